@@ -1,0 +1,29 @@
+use std::time::Duration;
+
+use jiff::{SignedDuration, Timestamp};
+use tokio::sync::watch;
+
+/// The system's time, plus however far a test has moved it. Clones share the offset.
+#[derive(Clone, Default)]
+pub struct Clock {
+    offset: watch::Sender<SignedDuration>,
+}
+
+impl Clock {
+    pub fn now(&self) -> Timestamp {
+        Timestamp::now() + *self.offset.borrow()
+    }
+
+    pub fn advance(&self, by: SignedDuration) {
+        self.offset.send_modify(|offset| *offset += by);
+    }
+
+    pub async fn sleep_until(&self, time: Timestamp) {
+        let mut moved = self.offset.subscribe();
+        while let Ok(left) = Duration::try_from(time.duration_since(self.now())) {
+            if tokio::time::timeout(left, moved.changed()).await.is_err() {
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+use std::ops::Deref;
+
+use tokio::sync::watch;
+
+use crate::{
+    DatabaseUrl, Migration, Reader, Result, Transaction,
+    engine::{Pools, Route},
+    migrations,
+    writer::Writer,
+};
+
+/// A migrated database. Reads go to a pool, and writes take turns on one connection.
+pub struct Database {
+    pools: Pools,
+    reader: Reader,
+    writer: Writer,
+}
+
+impl Database {
+    pub async fn open(url: &DatabaseUrl, migrations: &[Migration]) -> Result<Self> {
+        let pools = Pools::connect(url).await?;
+        let database = Self {
+            reader: Reader(Route::Pool(pools.readers.clone())),
+            writer: Writer::spawn(pools.writer.clone()),
+            pools,
+        };
+        migrations::apply(&database, url, migrations).await?;
+        Ok(database)
+    }
+
+    /// Waits for a turn to write. Everyone else waits until it is committed or dropped, so do no
+    /// network I/O while you hold it, and never ask for a second one.
+    pub async fn write(&self) -> Result<Transaction> {
+        self.writer.turn().await
+    }
+
+    /// Changes after each commit in this process that put a job on a queue.
+    pub(crate) fn new_jobs(&self) -> watch::Receiver<()> {
+        self.writer.new_jobs()
+    }
+
+    pub async fn close(&self) {
+        self.pools.readers.close().await;
+        self.pools.writer.close().await;
+    }
+}
+
+impl Deref for Database {
+    type Target = Reader;
+
+    fn deref(&self) -> &Reader {
+        &self.reader
+    }
+}

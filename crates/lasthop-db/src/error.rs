@@ -1,0 +1,24 @@
+use std::sync::Arc;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Cloneable, because one failed commit is reported to everyone who shared it.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Engine(Arc<sqlx::Error>),
+    #[error("column `{column}` holds a value that cannot be read: {reason}")]
+    Unreadable { column: &'static str, reason: String },
+    #[error(
+        "the database has schema version {found}, and this program knows only up to {known}: use a newer release"
+    )]
+    TooNew { found: usize, known: usize },
+    #[error("the database is closed")]
+    Closed,
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        Self::Engine(Arc::new(error))
+    }
+}

@@ -1,0 +1,32 @@
+//! Storage for both services: one query text for SQLite and PostgreSQL, shared commits, and the
+//! leased queue that all background work goes through.
+//!
+//! It knows neither permits nor addresses. Internal to Lasthop: only the binaries are a public
+//! interface.
+
+mod clock;
+mod columns;
+mod database;
+mod engine;
+mod error;
+mod keys;
+mod migrations;
+mod query;
+mod queue;
+mod schedule;
+mod url;
+mod worker;
+mod writer;
+
+pub use clock::Clock;
+pub use columns::Row;
+pub use database::Database;
+pub use engine::Reader;
+pub use error::{Error, Result};
+pub use migrations::Migration;
+pub use query::sql;
+pub use queue::{Job, LEASE, Next, Queue};
+pub use schedule::Schedule;
+pub use url::DatabaseUrl;
+pub use worker::{Work, Worker};
+pub use writer::Transaction;

@@ -1,0 +1,161 @@
+//! The leased queue. A job is a row that says when to work on a subject next, and it exists only
+//! while there is work. Claiming a job moves its due time to the end of the lease, so a crashed
+//! worker's jobs simply fall due again.
+
+use jiff::{SignedDuration, Timestamp};
+
+use crate::{Reader, Result, Transaction, sql};
+
+pub const LEASE: SignedDuration = SignedDuration::from_secs(10);
+
+#[derive(Clone, Copy)]
+pub struct Queue(pub &'static str);
+
+#[derive(Debug)]
+pub struct Job {
+    pub subject: String,
+    /// Failed attempts since the subject was last added.
+    pub failures: u32,
+    lease: i64,
+}
+
+/// What becomes of a job after an attempt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    Done,
+    /// The subject has more work: go on at once, with no failures counted.
+    Continue,
+    Retry(Timestamp),
+    /// Try again then, without counting this attempt as a failure.
+    Wait(Timestamp),
+}
+
+impl Queue {
+    /// Makes `subject` due now. If it is being worked on, it runs once more after that attempt, so
+    /// a subject never has two attempts in flight.
+    pub async fn add(
+        self,
+        transaction: &Transaction,
+        lane: &str,
+        subject: &str,
+        now: Timestamp,
+    ) -> Result<()> {
+        transaction.wake_workers();
+        sql("INSERT INTO jobs (queue, subject, lane, due_at, failures, again) VALUES ($1, $2, $3, $4, 0, 0)
+             ON CONFLICT (queue, subject) DO UPDATE SET
+                 failures = 0,
+                 again = CASE WHEN jobs.lease IS NULL THEN 0 ELSE 1 END,
+                 due_at = CASE WHEN jobs.lease IS NULL AND $4 < jobs.due_at THEN $4 ELSE jobs.due_at END")
+            .bind(self.0)
+            .bind(subject)
+            .bind(lane)
+            .bind(now)
+            .run(transaction)
+            .await
+            .map(drop)
+    }
+
+    /// Each lane that has jobs, with its earliest due time. It hops along the index from lane to
+    /// lane, so a long backlog costs nothing.
+    pub async fn lanes(self, reader: &Reader) -> Result<Vec<(String, Timestamp)>> {
+        sql("WITH RECURSIVE lanes (lane) AS (
+                 SELECT MIN(lane) FROM jobs WHERE queue = $1
+                 UNION ALL
+                 SELECT (SELECT MIN(jobs.lane) FROM jobs WHERE queue = $1 AND jobs.lane > lanes.lane)
+                 FROM lanes WHERE lanes.lane IS NOT NULL
+             )
+             SELECT lane, (SELECT MIN(due_at) FROM jobs WHERE queue = $1 AND jobs.lane = lanes.lane) AS due_at
+             FROM lanes WHERE lane IS NOT NULL")
+            .bind(self.0)
+            .all(reader, |row| Ok((row.get("lane")?, row.get("due_at")?)))
+            .await
+    }
+
+    pub async fn claim(
+        self,
+        transaction: &Transaction,
+        lane: &str,
+        limit: u32,
+        now: Timestamp,
+    ) -> Result<Vec<Job>> {
+        let lease = fastrand::i64(..);
+        sql("UPDATE jobs SET lease = $1, due_at = $2, again = 0
+             WHERE queue = $3 AND subject IN (
+                 SELECT subject FROM jobs WHERE queue = $3 AND lane = $4 AND due_at <= $5
+                 ORDER BY due_at LIMIT $6
+             )
+             RETURNING subject, failures")
+        .bind(lease)
+        .bind(now + LEASE)
+        .bind(self.0)
+        .bind(lane)
+        .bind(now)
+        .bind(limit)
+        .all(transaction, |row| {
+            Ok(Job { subject: row.get("subject")?, failures: row.get("failures")?, lease })
+        })
+        .await
+    }
+
+    /// Extends the lease, and says whether it was still this job's to extend.
+    pub async fn renew(self, transaction: &Transaction, job: &Job, now: Timestamp) -> Result<bool> {
+        let renewed =
+            sql("UPDATE jobs SET due_at = $1 WHERE queue = $2 AND subject = $3 AND lease = $4")
+                .bind(now + LEASE)
+                .bind(self.0)
+                .bind(&job.subject)
+                .bind(job.lease)
+                .run(transaction)
+                .await?;
+        Ok(renewed == 1)
+    }
+
+    /// Ends the lease. It does nothing if the lease has passed to another worker.
+    pub async fn release(
+        self,
+        transaction: &Transaction,
+        job: &Job,
+        next: Next,
+        now: Timestamp,
+    ) -> Result<()> {
+        let (due_at, failures) = match next {
+            Next::Done if self.remove(transaction, job).await? => return Ok(()),
+            Next::Done | Next::Continue => (now, 0),
+            Next::Retry(at) => (at, job.failures.saturating_add(1)),
+            Next::Wait(at) => (at, job.failures),
+        };
+        sql("UPDATE jobs SET lease = NULL, again = 0,
+                 due_at = CASE WHEN again = 1 THEN $1 ELSE $2 END,
+                 failures = CASE WHEN again = 1 THEN 0 ELSE $3 END
+             WHERE queue = $4 AND subject = $5 AND lease = $6")
+        .bind(now)
+        .bind(due_at)
+        .bind(failures)
+        .bind(self.0)
+        .bind(&job.subject)
+        .bind(job.lease)
+        .run(transaction)
+        .await
+        .map(drop)
+    }
+
+    async fn remove(self, transaction: &Transaction, job: &Job) -> Result<bool> {
+        let removed =
+            sql("DELETE FROM jobs WHERE queue = $1 AND subject = $2 AND lease = $3 AND again = 0")
+                .bind(self.0)
+                .bind(&job.subject)
+                .bind(job.lease)
+                .run(transaction)
+                .await?;
+        Ok(removed == 1)
+    }
+
+    /// The subjects in `lane` that are being worked on.
+    pub async fn in_flight(self, reader: &Reader, lane: &str) -> Result<Vec<String>> {
+        sql("SELECT subject FROM jobs WHERE queue = $1 AND lane = $2 AND lease IS NOT NULL")
+            .bind(self.0)
+            .bind(lane)
+            .all(reader, |row| row.get("subject"))
+            .await
+    }
+}
