@@ -1,0 +1,72 @@
+use jiff::Timestamp;
+use lasthop_wire::{
+    headers,
+    signing::{Signed, WebhookSecret},
+};
+use reqwest::{Response, StatusCode, header::CONTENT_TYPE};
+
+use crate::{GuardedClient, SendError};
+
+pub struct Webhook<'a> {
+    pub url: &'a str,
+    pub subscription_id: &'a str,
+    /// The same on every retry.
+    pub message_id: &'a str,
+    /// More than one while a secret is being replaced.
+    pub secrets: &'a [WebhookSecret],
+    pub body: Vec<u8>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum WebhookFailure {
+    #[error(transparent)]
+    Unsent(#[from] SendError),
+    #[error("answered {0}")]
+    Answered(StatusCode),
+}
+
+impl WebhookFailure {
+    /// The receiver does not want this message, now or later.
+    pub fn is_final(&self) -> bool {
+        matches!(self, Self::Answered(StatusCode::GONE | StatusCode::PAYLOAD_TOO_LARGE))
+    }
+
+    /// All that a subscriber may learn of a failed challenge, so that it cannot probe other servers.
+    pub fn category(&self) -> &'static str {
+        match self {
+            Self::Unsent(SendError::Timeout) => "timeout",
+            Self::Unsent(SendError::Tls) => "tls_error",
+            Self::Unsent(_) => "connection_refused",
+            Self::Answered(_) => "challenge_failed",
+        }
+    }
+}
+
+impl Webhook<'_> {
+    /// Signs the message as of `now` and posts it once.
+    pub async fn post(
+        self,
+        client: &GuardedClient,
+        now: Timestamp,
+    ) -> Result<Response, WebhookFailure> {
+        let timestamp = now.as_second().to_string();
+        let signed = Signed { id: self.message_id, timestamp: &timestamp, body: &self.body };
+        let signatures: Vec<_> = self.secrets.iter().map(|secret| secret.sign(&signed)).collect();
+
+        let response = client
+            .post(self.url, |request| {
+                request
+                    .header(CONTENT_TYPE, "application/json")
+                    .header(headers::WEBHOOK_ID, self.message_id)
+                    .header(headers::WEBHOOK_TIMESTAMP, timestamp)
+                    .header(headers::WEBHOOK_SIGNATURE, signatures.join(" "))
+                    .header(headers::SUBSCRIPTION_ID, self.subscription_id)
+                    .body(self.body)
+            })
+            .await?;
+        match response.status() {
+            status if status.is_success() => Ok(response),
+            status => Err(WebhookFailure::Answered(status)),
+        }
+    }
+}
