@@ -1,0 +1,15 @@
+//! What it takes to be a service: config files, logs, shutdown, sweeps, bearer tokens, problem
+//! documents and the page shell.
+//!
+//! It knows neither permits nor addresses. Internal to Lasthop: only the binaries are a public
+//! interface.
+
+pub mod config;
+pub mod http;
+pub mod pages;
+pub mod problem;
+pub mod process;
+pub mod public_url;
+pub mod sweeps;
+pub mod tokens;
+pub mod wording;

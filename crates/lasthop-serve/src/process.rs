@@ -1,0 +1,74 @@
+//! The outside of a program: runtime, logs, signals, output and exit code.
+
+use std::{
+    fmt::Display,
+    io::{self, IsTerminal, Write},
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result};
+use tokio_util::sync::CancellationToken;
+use tracing_subscriber::{filter::Targets, fmt, prelude::*};
+
+/// Our own progress, and only the troubles of our libraries.
+pub const USUAL_LOGS: &str = "warn,lasthop=info,permit_office=info";
+
+/// Runs a command to its end. `RUST_LOG` replaces `log_filter`.
+pub fn run(log_filter: &str, command: impl Future<Output = Result<()>>) -> ExitCode {
+    let outcome = start_logs(log_filter).and_then(|()| {
+        let runtime = tokio::runtime::Runtime::new()?;
+        let outcome = runtime.block_on(command);
+        // A read of stdin cannot be cancelled, and would keep the process alive.
+        runtime.shutdown_background();
+        outcome
+    });
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn start_logs(default_filter: &str) -> Result<()> {
+    let filter = std::env::var("RUST_LOG").unwrap_or_else(|_| default_filter.to_owned());
+    let filter: Targets = filter.parse().context("RUST_LOG")?;
+    let format = fmt::layer()
+        .with_writer(io::stderr)
+        .with_ansi(io::stderr().is_terminal())
+        .with_target(false);
+    Ok(tracing_subscriber::registry().with(format).with(filter).try_init()?)
+}
+
+/// Prints a line of results. A reader that has seen enough, such as `head`, is not an error.
+pub fn print(line: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.context("cannot write the result"),
+    }
+}
+
+/// Other people's text must not be able to steer a terminal.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+/// Cancelled by Ctrl-C or SIGTERM.
+pub fn shutdown_signal() -> Result<CancellationToken> {
+    #[cfg(unix)]
+    let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    #[cfg(windows)]
+    let mut terminate = tokio::signal::windows::ctrl_close()?;
+
+    let shutdown = CancellationToken::new();
+    let trigger = shutdown.clone();
+    tokio::spawn(async move {
+        tokio::select! {
+            _ = tokio::signal::ctrl_c() => {}
+            _ = terminate.recv() => {}
+        }
+        trigger.cancel();
+    });
+    Ok(shutdown)
+}

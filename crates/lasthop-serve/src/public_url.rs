@@ -1,0 +1,41 @@
+use serde::Deserialize;
+use url::Url;
+
+/// Where others reach a service. It may have a path, if a proxy strips that before passing on.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct PublicUrl(Url);
+
+impl PublicUrl {
+    /// `path` starts with a slash.
+    pub fn join(&self, path: &str) -> String {
+        format!("{}{path}", self.0.as_str().trim_end_matches('/'))
+    }
+
+    /// What a link within the service starts with: empty, or a path with no final slash.
+    pub fn base_path(&self) -> &str {
+        self.0.path().trim_end_matches('/')
+    }
+
+    pub fn url(&self) -> &Url {
+        &self.0
+    }
+}
+
+impl TryFrom<String> for PublicUrl {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        web_url(&text)
+            .filter(|url| url.query().is_none() && url.fragment().is_none())
+            .map(Self)
+            .ok_or_else(|| {
+                format!("`{text}` is not an http or https URL such as https://town.example")
+            })
+    }
+}
+
+/// Only http and https: no other scheme is safe to link to or to call.
+pub fn web_url(text: &str) -> Option<Url> {
+    Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}

@@ -1,0 +1,56 @@
+//! Random ids, and bearer tokens that are stored only as hashes.
+
+use std::fmt;
+
+use aws_lc_rs::{digest, rand};
+use axum::http::{HeaderMap, header::AUTHORIZATION};
+
+pub fn random_bytes(count: usize) -> Vec<u8> {
+    let mut bytes = vec![0; count];
+    rand::fill(&mut bytes).expect("the system provides randomness");
+    bytes
+}
+
+pub fn random_id(prefix: &str) -> String {
+    format!("{prefix}_{}", hex::encode(random_bytes(12)))
+}
+
+pub fn sha256_hex(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(digest::digest(&digest::SHA256, bytes.as_ref()))
+}
+
+#[derive(Clone, serde::Deserialize)]
+#[serde(from = "String")]
+pub struct Token(String);
+
+impl Token {
+    pub fn generate(prefix: &str) -> Self {
+        Self(format!("{prefix}_{}", hex::encode(random_bytes(24))))
+    }
+
+    pub fn bearer(headers: &HeaderMap) -> Option<Self> {
+        let (scheme, token) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+        scheme.eq_ignore_ascii_case("bearer").then(|| token.to_owned().into())
+    }
+
+    /// A plain hash is enough: a generated token is too random to guess.
+    pub fn hash(&self) -> String {
+        sha256_hex(&self.0)
+    }
+
+    pub fn reveal(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<String> for Token {
+    fn from(pasted: String) -> Self {
+        Self(pasted.trim().to_owned())
+    }
+}
+
+impl fmt::Debug for Token {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("Token(..)")
+    }
+}
