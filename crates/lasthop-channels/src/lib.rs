@@ -1,0 +1,10 @@
+//! The last hop itself: send one email or one Web Push message, and say what came of it.
+//!
+//! No database, no retries, no permits. Internal to Lasthop: only the binaries are a public
+//! interface.
+
+pub mod email;
+mod outcome;
+pub mod push;
+
+pub use outcome::Outcome;

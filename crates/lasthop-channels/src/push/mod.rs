@@ -1,0 +1,174 @@
+//! Web Push (RFC 8030), through the guarded client.
+
+mod encryption;
+mod notification;
+mod subscription;
+mod vapid;
+
+use std::num::NonZeroU16;
+
+use jiff::{SignedDuration, Timestamp, fmt::rfc2822::DateTimeParser};
+use lasthop_net::{Destinations, Guard, GuardedClient, HostPattern, NetworkConfig, Refused};
+pub use notification::Notification;
+use reqwest::{
+    StatusCode,
+    header::{AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE, RETRY_AFTER},
+};
+use serde::Deserialize;
+pub use subscription::PushSubscription;
+pub use vapid::generate_key;
+use vapid::{Subject, Vapid};
+
+use crate::Outcome;
+
+const BROWSER_SERVICES: [&str; 6] = [
+    "fcm.googleapis.com",
+    "jmt17.google.com",
+    "android.googleapis.com",
+    "updates.push.services.mozilla.com",
+    "*.notify.windows.com",
+    "*.push.apple.com",
+];
+/// How long a push service keeps the message for a device that is switched off.
+const TTL: SignedDuration = SignedDuration::from_hours(7 * 24);
+const LONGEST_RETRY_AFTER: SignedDuration = SignedDuration::from_hours(24);
+
+/// The `[push]` table.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PushConfig {
+    contact: Subject,
+    #[serde(default)]
+    services: Vec<HostPattern>,
+    #[serde(default = "default_concurrency")]
+    pub concurrency: NonZeroU16,
+}
+
+fn default_concurrency() -> NonZeroU16 {
+    const { NonZeroU16::new(32).unwrap() }
+}
+
+pub struct Pusher {
+    client: GuardedClient,
+    vapid: Vapid,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SetupError {
+    #[error("the stored VAPID key cannot be read: {0}")]
+    Key(#[from] aws_lc_rs::error::KeyRejected),
+    #[error("cannot set up HTTPS")]
+    Client(#[from] reqwest::Error),
+}
+
+impl Pusher {
+    /// `key` comes from [`generate_key`], and must stay the same: subscriptions belong to it.
+    pub fn new(
+        config: &PushConfig,
+        network: &NetworkConfig,
+        key: &[u8],
+    ) -> Result<Self, SetupError> {
+        let built_in =
+            BROWSER_SERVICES.map(|host| host.to_owned().try_into().expect("a host pattern"));
+        let services = built_in.into_iter().chain(config.services.clone()).collect();
+        Ok(Self {
+            client: GuardedClient::new(Guard::new(network, Destinations::PushServices(services)))?,
+            vapid: Vapid::new(key, config.contact.clone())?,
+        })
+    }
+
+    /// The `applicationServerKey` that a browser subscribes with.
+    pub fn public_key(&self) -> &str {
+        self.vapid.public_key()
+    }
+
+    pub async fn vet(&self, subscription: &PushSubscription) -> Result<(), Refused> {
+        self.client.vet(subscription.endpoint()).await.map(drop)
+    }
+
+    pub async fn send(
+        &self,
+        to: &PushSubscription,
+        notification: Notification,
+        now: Timestamp,
+    ) -> Outcome {
+        let topic = notification.tag.clone();
+        let Ok(body) = encryption::encrypt(&to.keys, notification.into_json()) else {
+            return Outcome::Refused("cannot encrypt for this subscription's keys".into());
+        };
+        let sending = self.client.post(to.endpoint(), |request| {
+            request
+                .header(AUTHORIZATION, self.vapid.authorization(&to.origin(), now))
+                .header(CONTENT_ENCODING, "aes128gcm")
+                .header(CONTENT_TYPE, "application/octet-stream")
+                .header("ttl", TTL.as_secs())
+                .header("topic", topic)
+                .body(body)
+        });
+        match sending.await {
+            Ok(response) => {
+                let retry_after =
+                    response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok());
+                classify(response.status(), retry_after, now)
+            }
+            Err(error) => Outcome::retry(format!("push service: {error}")),
+        }
+    }
+}
+
+fn classify(status: StatusCode, retry_after: Option<&str>, now: Timestamp) -> Outcome {
+    let reason = format!("the push service answered {status}");
+    match status.as_u16() {
+        200..300 => Outcome::Sent,
+        404 | 410 => Outcome::Dead(reason),
+        401 | 403 => Outcome::Misconfigured(format!(
+            "{reason}: was the subscription made with our public key?"
+        )),
+        // Windows says 406 for "slow down".
+        406 | 408 | 425 | 429 | 500.. => Outcome::Retry {
+            reason,
+            not_before: retry_after.and_then(|text| not_before(text, now)),
+        },
+        _ => Outcome::Refused(reason),
+    }
+}
+
+fn not_before(retry_after: &str, now: Timestamp) -> Option<Timestamp> {
+    let wait = match retry_after.parse::<u32>() {
+        Ok(seconds) => SignedDuration::from_secs(seconds.into()),
+        Err(_) => DateTimeParser::new().parse_timestamp(retry_after).ok()?.duration_since(now),
+    };
+    Some(now + wait.min(LONGEST_RETRY_AFTER))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn outcome(status: u16, retry_after: Option<&str>) -> Outcome {
+        classify(StatusCode::from_u16(status).unwrap(), retry_after, Timestamp::UNIX_EPOCH)
+    }
+
+    #[test]
+    fn only_404_and_410_condemn_a_subscription() {
+        let dead: Vec<_> = (200..600)
+            .filter(|&status| matches!(outcome(status, None), Outcome::Dead(_)))
+            .collect();
+        assert_eq!(dead, [404, 410]);
+    }
+
+    #[test]
+    fn retry_after_is_read_as_seconds_or_a_date_and_capped_at_a_day() {
+        for (header, seconds) in [
+            ("120", Some(120)),
+            ("Thu, 01 Jan 1970 00:05:00 GMT", Some(300)),
+            ("999999999", Some(86_400)),
+            ("x", None),
+        ] {
+            let Outcome::Retry { not_before, .. } = outcome(429, Some(header)) else {
+                panic!("429 is retried")
+            };
+            assert_eq!(not_before.map(Timestamp::as_second), seconds, "{header}");
+        }
+    }
+}

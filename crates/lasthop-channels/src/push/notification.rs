@@ -1,0 +1,78 @@
+use serde_json::json;
+
+/// RFC 8291 allows 3,993 bytes, but some push services take only about this many.
+const LARGEST: usize = 2800;
+const LONGEST_TITLE: usize = 120;
+/// A link cannot be shortened, so whoever makes a notification must pick one that fits.
+const LONGEST_LINK: usize = 1800;
+
+pub struct Notification {
+    pub title: String,
+    pub body: String,
+    pub navigate: String,
+    /// At most 32 base64url characters, and not secret: it is also the `Topic`. A repeat with the
+    /// same tag replaces the first, both at the push service and on the screen.
+    pub tag: String,
+}
+
+impl Notification {
+    pub fn link_fits(link: &str) -> bool {
+        json!(link).to_string().len() <= LONGEST_LINK
+    }
+
+    /// Declarative Web Push JSON, with the text shortened to fit.
+    pub(super) fn into_json(self) -> Vec<u8> {
+        let title = shorten(&self.title, LONGEST_TITLE);
+        let with_body = |body: &str| {
+            let notification =
+                json!({"title": title, "body": body, "navigate": self.navigate, "tag": self.tag});
+            json!({"web_push": 8030, "notification": notification}).to_string()
+        };
+        let room = LARGEST.saturating_sub(with_body("").len());
+        with_body(&shorten(&self.body, room)).into_bytes()
+    }
+}
+
+/// Cuts `text` between characters, so that as a JSON string it takes at most `room` bytes.
+fn shorten(text: &str, room: usize) -> String {
+    let room = room.saturating_sub('…'.len_utf8());
+    let mut used = 0;
+    for (offset, character) in text.char_indices() {
+        used += match character {
+            '"' | '\\' | '\n' => 2,
+            ..' ' => 6,
+            _ => character.len_utf8(),
+        };
+        if used > room {
+            return format!("{}…", &text[..offset]);
+        }
+    }
+    text.to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_text_of_any_kind_is_shortened_to_fit() {
+        for character in ["a", "é", "🎪", "\"", "\u{1}"] {
+            let text = character.repeat(5000);
+            let navigate = format!("https://town.example/{}", "x".repeat(1700));
+            assert!(Notification::link_fits(&navigate));
+
+            let json =
+                Notification { title: text.clone(), body: text, navigate, tag: "t".repeat(32) }
+                    .into_json();
+
+            assert!((LARGEST - 10..=LARGEST).contains(&json.len()), "{} bytes", json.len());
+            let parsed: serde_json::Value = serde_json::from_slice(&json).unwrap();
+            assert!(
+                parsed["notification"]["body"]
+                    .as_str()
+                    .unwrap()
+                    .ends_with(&format!("{character}…"))
+            );
+        }
+    }
+}
