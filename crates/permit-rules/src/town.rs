@@ -1,0 +1,68 @@
+//! The town, and its clock.
+
+use jiff::{
+    Timestamp, ToSpan, ZonedDateTime,
+    civil::{Date, DateTime, Time},
+    fmt::temporal::Pieces,
+    tz::TimeZone,
+};
+use serde::Deserialize;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Town {
+    pub name: String,
+    #[serde(with = "jiff::fmt::serde::tz::required")]
+    time_zone: TimeZone,
+    pub(crate) reference_prefix: String,
+    pub(crate) days_to_respond: u16,
+    pub(crate) days_to_appeal: u16,
+}
+
+impl Town {
+    pub fn local(&self, time: Timestamp) -> ZonedDateTime {
+        time.to_zoned_datetime(self.time_zone.clone())
+    }
+
+    /// RFC 3339 with the town's offset, so that a reader sees the time on the town's clocks.
+    pub fn rfc3339(&self, time: Timestamp) -> String {
+        format!("{:.0}", time.display_with_offset(self.time_zone.to_offset(time)))
+    }
+
+    /// What people quote in letters and on the phone.
+    pub fn reference(&self, number: i64, now: Timestamp) -> String {
+        format!("{}-{}-{number:05}", self.reference_prefix, self.local(now).year())
+    }
+
+    /// The last second of the day that is `days` after today.
+    pub(crate) fn deadline(&self, now: Timestamp, days: u16) -> Timestamp {
+        let day = self.local(now).date().saturating_add(i32::from(days).days());
+        self.time_zone.to_timestamp(day.at(23, 59, 59, 0)).unwrap_or(Timestamp::MAX)
+    }
+
+    /// Reads RFC 3339, or the town's local time if there is no offset. A bare date becomes the
+    /// midnight that `whole_day` picks.
+    pub(crate) fn read_time(
+        &self,
+        text: &str,
+        whole_day: fn(Date) -> Date,
+    ) -> Result<Timestamp, &'static str> {
+        const FORM: &str = "is not a date and time. Write it like 2027-06-12T14:00";
+        let pieces = Pieces::parse(text.trim()).map_err(|_| FORM)?;
+        if !(2000..3000).contains(&pieces.date().year()) {
+            return Err(FORM);
+        }
+        let local = match pieces.time() {
+            Some(time) => DateTime::from_parts(pieces.date(), time),
+            None => DateTime::from_parts(whole_day(pieces.date()), Time::midnight()),
+        };
+        let reading = self.time_zone.to_ambiguous_timestamp(local);
+        match (pieces.to_numeric_offset(), pieces.time()) {
+            (Some(offset), _) => offset.to_timestamp(local).map_err(|_| FORM),
+            (None, None) => reading.compatible().map_err(|_| FORM),
+            (None, Some(_)) => reading.unambiguous().map_err(|_| {
+                "is skipped or repeated when the clocks change. Add the offset, like 2027-10-31T02:30+02:00"
+            }),
+        }
+    }
+}
