@@ -1,0 +1,30 @@
+//! The permit office: an MCP server on which a citizen applies to use public land.
+//!
+//! Its reach ends at a signed webhook. It never asks for, stores or logs an email address or a push
+//! endpoint, and it cannot link to the code that sends to one. `mcp`, `web` and `cli` only translate:
+//! every change goes through the use cases beside them. Internal to Lasthop: only the binaries are
+//! a public interface.
+
+mod applications;
+pub mod cli;
+mod config;
+mod decisions;
+mod documents;
+mod drafts;
+mod error;
+mod events;
+mod history;
+mod mcp;
+mod office;
+mod parcels;
+mod payments;
+mod principals;
+mod service;
+mod sessions;
+mod web;
+
+pub use config::{Config, SAMPLE_CATALOGUE, SAMPLE_PARCELS};
+pub use office::Office;
+pub use parcels::{ImportReport, Parcel, Register};
+pub use principals::Role;
+pub use service::serve;

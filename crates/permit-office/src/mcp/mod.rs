@@ -1,0 +1,113 @@
+//! The office as an MCP server, over Streamable HTTP and stdio, in both protocol eras.
+
+mod events;
+mod host;
+mod schemas;
+mod tools;
+mod transports;
+
+use std::sync::Arc;
+
+use axum::http::request::Parts;
+use lasthop_serve::tokens::random_bytes;
+use lasthop_wire::events::{EARLY_CAPABILITY, EXTENSION};
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler,
+    model::{
+        CallToolRequestParams, CallToolResponse, CustomRequest, CustomResult, Implementation,
+        JsonObject, ListToolsResult, PaginatedRequestParams, RequestStateCodec, ServerCapabilities,
+        ServerConfig,
+    },
+    service::RequestContext,
+};
+pub use transports::{routes, serve_stdio};
+
+use crate::{Office, events::Callbacks, principals::Principal};
+
+type Context = RequestContext<RoleServer>;
+
+const INSTRUCTIONS: &str = "A town's permit office: the citizen you are helping can apply to use public land. \
+    The order is list_permit_types, select_permit_type, search_location, check_eligibility, commit_location, \
+    submit_documents, get_fee_schedule, acknowledge_fees, pay. Nothing binds the citizen before commit_location. \
+    A refusal is a normal result: its `reasons` say what to change. A clerk decides later, so do not keep calling \
+    check_status: give the citizen the reference and the status_url. Applications are kept, and check_status \
+    resumes one in any later conversation. Never send an email address or a card number: the office takes neither.";
+
+#[derive(Clone)]
+pub struct Server {
+    office: Arc<Office>,
+    callbacks: Callbacks,
+    request_states: Arc<RequestStateCodec>,
+    /// Over stdio, whoever started the process. Over HTTP, each request says who is calling.
+    fixed_caller: Option<Principal>,
+}
+
+impl Server {
+    pub async fn new(office: Arc<Office>, callbacks: Callbacks) -> anyhow::Result<Self> {
+        let key = office.database.key("request_state", || random_bytes(32)).await?;
+        Ok(Self {
+            office,
+            callbacks,
+            request_states: Arc::new(RequestStateCodec::try_new(key)?),
+            fixed_caller: None,
+        })
+    }
+
+    /// A legacy MCP session belongs to nobody, so the session never decides this.
+    fn caller(&self, context: &Context) -> Result<Principal, ErrorData> {
+        let from_request =
+            context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get());
+        let caller = from_request.or(self.fixed_caller.as_ref());
+        caller
+            .cloned()
+            .ok_or_else(|| ErrorData::invalid_request("this request carries no bearer token", None))
+    }
+}
+
+/// Whether the client opened with `initialize`, as all did before revision 2026-07-28.
+fn is_legacy(context: &Context) -> bool {
+    context.protocol_version().is_none_or(|version| version.has_initialize())
+}
+
+fn unavailable(cause: &lasthop_db::Error) -> ErrorData {
+    tracing::error!(%cause, "an MCP request failed");
+    ErrorData::internal_error("the office cannot use its database just now: try again", None)
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        let mut capabilities = ServerCapabilities::builder().enable_tools().build();
+        capabilities.extensions = Some([(EXTENSION.to_owned(), JsonObject::new())].into());
+        capabilities.extra.insert(EARLY_CAPABILITY.to_owned(), JsonObject::new().into());
+        let title = format!("{} permit office", self.office.catalogue.town.name);
+        ServerConfig::new(capabilities)
+            .with_server_info(
+                Implementation::new("permit-office", env!("CARGO_PKG_VERSION")).with_title(title),
+            )
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: Context,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(tools::describe_all()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: Context,
+    ) -> Result<CallToolResponse, ErrorData> {
+        tools::call(self, request, &context).await
+    }
+
+    async fn on_custom_request(
+        &self,
+        request: CustomRequest,
+        context: Context,
+    ) -> Result<CustomResult, ErrorData> {
+        events::answer(self, request, &context).await.map(CustomResult::new)
+    }
+}

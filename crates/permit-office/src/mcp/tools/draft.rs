@@ -1,0 +1,217 @@
+//! Four tools that explore, and the one that commits.
+
+use permit_rules::{Plan, Refusal};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{Call, Effect, Stop, Tool, names};
+
+const USUAL_LIMIT: u64 = 10;
+const LARGEST_LIMIT: u64 = 100;
+const LONGEST_QUERY: usize = 200;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ListPermitTypes {}
+
+#[derive(Serialize, JsonSchema)]
+pub struct PermitTypes {
+    permit_types: Vec<PermitType>,
+    /// The time in the town.
+    now: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct PermitType {
+    id: String,
+    title: String,
+    description: String,
+    documents: Vec<String>,
+}
+
+impl Tool for ListPermitTypes {
+    const NAME: &str = "list_permit_types";
+    const DESCRIPTION: &str =
+        "List the permits that this town issues, with the documents each one needs. Start here.";
+    const EFFECT: Effect = Effect::Reads;
+    type Output = PermitTypes;
+
+    async fn call(self, Call { office, .. }: Call<'_>) -> Result<PermitTypes, Stop> {
+        let permit_types = office.catalogue.permit_types.iter().map(|permit| PermitType {
+            id: permit.id.clone(),
+            title: permit.title.clone(),
+            description: permit.description.clone(),
+            documents: names(&permit.documents),
+        });
+        Ok(PermitTypes {
+            permit_types: permit_types.collect(),
+            now: office.catalogue.town.rfc3339(office.clock.now()),
+        })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SelectPermitType {
+    /// An id from list_permit_types.
+    permit_type: String,
+    /// Such as 2027-06-12T14:00. Without an offset, it is the town's local time.
+    starts_at: String,
+    ends_at: String,
+    /// How many people are expected.
+    attendees: i64,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Selection {
+    selected: bool,
+    /// The times as the office understood them.
+    starts_at: String,
+    ends_at: String,
+}
+
+impl Tool for SelectPermitType {
+    const NAME: &str = "select_permit_type";
+    const DESCRIPTION: &str = "Start a draft, or replace it: the permit type, the times and the number of people. \
+        It commits the citizen to nothing. Next: search_location.";
+    const EFFECT: Effect = Effect::Writes;
+    type Output = Selection;
+
+    async fn call(self, Call { office, citizen, .. }: Call<'_>) -> Result<Selection, Stop> {
+        let town = &office.catalogue.town;
+        let plan = Plan::read(town, &self.starts_at, &self.ends_at, self.attendees);
+        let plan = office.draft(&citizen, &self.permit_type, plan).await?;
+        Ok(Selection {
+            selected: true,
+            starts_at: town.rfc3339(plan.starts_at),
+            ends_at: town.rfc3339(plan.ends_at),
+        })
+    }
+
+    fn refused(_: &Refusal) -> Value {
+        json!({"selected": false})
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SearchLocation {
+    /// Words from the place's name. Leave it empty to list the largest places.
+    #[serde(default)]
+    query: String,
+    /// 10 if left out, and at most 100.
+    limit: Option<u64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Locations {
+    locations: Vec<Location>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Location {
+    parcel_id: String,
+    name: String,
+    area_m2: i64,
+    lon: f64,
+    lat: f64,
+}
+
+impl Tool for SearchLocation {
+    const NAME: &str = "search_location";
+    const DESCRIPTION: &str =
+        "Find parcels of public land by name. Next: check_eligibility with a parcel_id.";
+    const EFFECT: Effect = Effect::Reads;
+    type Output = Locations;
+
+    async fn call(self, Call { office, .. }: Call<'_>) -> Result<Locations, Stop> {
+        if self.query.chars().count() > LONGEST_QUERY {
+            return Err(Refusal::because(format!(
+                "The query may have at most {LONGEST_QUERY} characters."
+            ))
+            .into());
+        }
+        let limit = self.limit.unwrap_or(USUAL_LIMIT).min(LARGEST_LIMIT);
+        let parcels = office.search_parcels(&self.query, limit as usize).await?;
+        let location = |crate::Parcel { parcel_id, name, area_m2, lon, lat }| Location {
+            parcel_id,
+            name,
+            area_m2,
+            lon,
+            lat,
+        };
+        Ok(Locations { locations: parcels.into_iter().map(location).collect() })
+    }
+
+    fn refused(_: &Refusal) -> Value {
+        json!({"locations": []})
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CheckEligibility {
+    parcel_id: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Eligibility {
+    eligible: bool,
+}
+
+impl Tool for CheckEligibility {
+    const NAME: &str = "check_eligibility";
+    const DESCRIPTION: &str = "Check whether the draft could take place on a parcel. Try as many as you like. \
+        Next, once the citizen has chosen: commit_location.";
+    const EFFECT: Effect = Effect::Reads;
+    type Output = Eligibility;
+
+    async fn call(self, Call { office, citizen, .. }: Call<'_>) -> Result<Eligibility, Stop> {
+        office.check_eligibility(&citizen, &self.parcel_id).await?;
+        Ok(Eligibility { eligible: true })
+    }
+
+    fn refused(_: &Refusal) -> Value {
+        json!({"eligible": false})
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CommitLocation {
+    parcel_id: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Commitment {
+    committed: bool,
+    application_id: String,
+    reference: String,
+    status: String,
+    /// The kinds of document to file.
+    checklist: Vec<String>,
+}
+
+impl Tool for CommitLocation {
+    const NAME: &str = "commit_location";
+    const DESCRIPTION: &str = "Turn the draft into an application for this parcel. Call it only when the citizen has \
+        chosen the place. Next: submit_documents with what the checklist names.";
+    const EFFECT: Effect = Effect::Writes;
+    type Output = Commitment;
+
+    async fn call(self, Call { office, citizen, .. }: Call<'_>) -> Result<Commitment, Stop> {
+        let application = office.commit(&citizen, &self.parcel_id).await?;
+        Ok(Commitment {
+            committed: true,
+            status: application.case.status().to_string(),
+            checklist: names(application.case.checklist()),
+            application_id: application.id,
+            reference: application.reference,
+        })
+    }
+
+    fn refused(_: &Refusal) -> Value {
+        json!({"committed": false})
+    }
+}

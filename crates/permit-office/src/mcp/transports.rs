@@ -1,0 +1,49 @@
+use std::sync::Arc;
+
+use anyhow::Result;
+use axum::{Router, extract::Request, middleware};
+use rmcp::{
+    ServiceExt,
+    transport::{
+        StreamableHttpServerConfig, StreamableHttpService, stdio,
+        streamable_http_server::session::local::LocalSessionManager,
+    },
+};
+use tokio_util::sync::CancellationToken;
+
+use super::Server;
+use crate::{principals::Principal, web::Bearer};
+
+pub fn routes(server: Server, shutdown: CancellationToken) -> Router {
+    let office = server.office.clone();
+    let public_url = office.settings.public_url.url();
+    let (host, port) = (
+        public_url.host_str().unwrap_or_default(),
+        public_url.port_or_known_default().unwrap_or(80),
+    );
+    let config = StreamableHttpServerConfig::default()
+        .with_json_response(true)
+        .with_cancellation_token(shutdown)
+        .with_allowed_origins([format!("{}://{host}:{port}", public_url.scheme())])
+        // A page that rebinds a name to us still has no bearer token, and proxies rewrite `Host`.
+        .disable_allowed_hosts();
+    let service = StreamableHttpService::new(
+        move || Ok(server.clone()),
+        Arc::new(LocalSessionManager::default()),
+        config,
+    );
+
+    let name_the_caller = async |Bearer(caller): Bearer, mut request: Request| {
+        request.extensions_mut().insert(caller);
+        request
+    };
+    Router::new()
+        .route_service("/mcp", service)
+        .route_layer(middleware::map_request_with_state(office, name_the_caller))
+}
+
+/// Serves one caller on stdin and stdout, until stdin closes.
+pub async fn serve_stdio(server: Server, caller: Principal) -> Result<()> {
+    Server { fixed_caller: Some(caller), ..server }.serve(stdio()).await?.waiting().await?;
+    Ok(())
+}

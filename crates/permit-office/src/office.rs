@@ -1,0 +1,54 @@
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use lasthop_db::{Clock, Database, Migration, Reader, Transaction, sql};
+use permit_rules::Catalogue;
+
+use crate::{Config, config::Settings};
+
+const MIGRATIONS: &[Migration] = &[Migration {
+    sqlite: include_str!("../migrations/sqlite/0001_initial.sql"),
+    postgres: include_str!("../migrations/postgres/0001_initial.sql"),
+}];
+
+/// What every use case needs. Each module adds the use cases for its own noun.
+pub struct Office {
+    pub(crate) settings: Settings,
+    pub(crate) catalogue: Catalogue,
+    pub(crate) database: Arc<Database>,
+    pub(crate) clock: Clock,
+}
+
+impl Office {
+    pub async fn open(config: Config, clock: Clock) -> Result<Self> {
+        let Config { settings, catalogue } = config;
+        let database = Database::open(&settings.database, MIGRATIONS)
+            .await
+            .with_context(|| format!("database: cannot open {}", settings.database))?;
+        Ok(Self { settings, catalogue, database: Arc::new(database), clock })
+    }
+
+    pub async fn close(&self) {
+        self.database.close().await;
+    }
+}
+
+/// Numbers that rise in commit order. A PostgreSQL sequence would not, and a reader could then
+/// pass over a row that commits late.
+pub(crate) struct Counter(pub &'static str);
+
+impl Counter {
+    pub async fn next(&self, transaction: &Transaction) -> lasthop_db::Result<i64> {
+        sql("UPDATE counters SET value = value + 1 WHERE name = $1 RETURNING value")
+            .bind(self.0)
+            .one(transaction, |row| row.get("value"))
+            .await
+    }
+
+    pub async fn latest(&self, reader: &Reader) -> lasthop_db::Result<i64> {
+        sql("SELECT value FROM counters WHERE name = $1")
+            .bind(self.0)
+            .one(reader, |row| row.get("value"))
+            .await
+    }
+}

@@ -1,0 +1,39 @@
+use std::sync::Arc;
+
+use anyhow::Result;
+use lasthop_db::{Clock, Worker};
+use lasthop_serve::{http, sweeps};
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use crate::{Config, Office, events::Callbacks, mcp, sessions, web};
+
+const EVERY_MINUTE: &str = "0 * * * * *";
+
+/// Runs the office until `shutdown`: MCP at `/mcp`, the pages, and the webhook sender.
+pub async fn serve(
+    config: Config,
+    listener: TcpListener,
+    clock: Clock,
+    shutdown: CancellationToken,
+) -> Result<()> {
+    let office = Arc::new(Office::open(config, clock.clone()).await?);
+    let callbacks = Callbacks::new(office.clone())?;
+    let mcp =
+        mcp::routes(mcp::Server::new(office.clone(), callbacks.clone()).await?, shutdown.clone());
+    let routes = web::routes(office.clone())?.merge(mcp);
+    let sender = Worker::new(callbacks.clone(), office.database.clone(), clock.clone());
+    tracing::info!(address = %listener.local_addr()?, "the permit office is listening");
+
+    let forget_expired = async || {
+        callbacks.forget_expired(clock.now()).await?;
+        sessions::forget_expired(&office.database, clock.now()).await
+    };
+    let (swept, ..) = tokio::join!(
+        sweeps::run("expiry", EVERY_MINUTE, shutdown.clone(), forget_expired),
+        sender.run(shutdown.clone()),
+        http::serve(listener, routes, shutdown.clone()),
+    );
+    office.close().await;
+    swept
+}

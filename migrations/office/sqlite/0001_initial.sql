@@ -1,0 +1,146 @@
+-- Times are Unix milliseconds.
+
+CREATE TABLE keys (
+    name   TEXT PRIMARY KEY,
+    secret BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE jobs (
+    queue    TEXT NOT NULL,
+    subject  TEXT NOT NULL,
+    lane     TEXT NOT NULL,
+    due_at   INTEGER NOT NULL,
+    lease    INTEGER,
+    failures INTEGER NOT NULL,
+    again    INTEGER NOT NULL,
+    PRIMARY KEY (queue, subject)
+) STRICT;
+CREATE INDEX jobs_due ON jobs (queue, lane, due_at);
+CREATE INDEX jobs_leased ON jobs (queue, lane) WHERE lease IS NOT NULL;
+
+CREATE TABLE counters (
+    name  TEXT PRIMARY KEY,
+    value INTEGER NOT NULL
+) STRICT;
+INSERT INTO counters (name, value) VALUES ('applications', 0), ('events', 0);
+
+CREATE TABLE tokens (
+    hash       TEXT PRIMARY KEY,
+    name       TEXT NOT NULL,
+    role       TEXT NOT NULL,
+    created_at INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE sessions (
+    hash       TEXT PRIMARY KEY,
+    token_hash TEXT NOT NULL REFERENCES tokens ON DELETE CASCADE,
+    expires_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX sessions_expiry ON sessions (expires_at);
+
+CREATE TABLE parcels (
+    id          TEXT PRIMARY KEY,
+    name        TEXT NOT NULL,
+    search_name TEXT NOT NULL,
+    area_m2     INTEGER NOT NULL,
+    lon         REAL NOT NULL,
+    lat         REAL NOT NULL,
+    geometry    TEXT NOT NULL,
+    attributes  TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE drafts (
+    citizen     TEXT PRIMARY KEY,
+    permit_type TEXT NOT NULL,
+    starts_at   INTEGER NOT NULL,
+    ends_at     INTEGER NOT NULL,
+    attendees   INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE applications (
+    id          TEXT PRIMARY KEY,
+    number      INTEGER NOT NULL,
+    reference   TEXT NOT NULL UNIQUE,
+    citizen     TEXT NOT NULL,
+    permit_type TEXT NOT NULL,
+    permit      TEXT NOT NULL,
+    parcel_id   TEXT NOT NULL REFERENCES parcels,
+    place       TEXT NOT NULL,
+    starts_at   INTEGER NOT NULL,
+    ends_at     INTEGER NOT NULL,
+    attendees   INTEGER NOT NULL,
+    finished    INTEGER NOT NULL,
+    state       TEXT NOT NULL,
+    revision    INTEGER NOT NULL
+) STRICT;
+CREATE INDEX applications_of_citizen ON applications (citizen, finished, number);
+
+CREATE TABLE history (
+    application_id TEXT NOT NULL REFERENCES applications,
+    revision       INTEGER NOT NULL,
+    at             INTEGER NOT NULL,
+    actor          TEXT NOT NULL,
+    change         TEXT NOT NULL,
+    PRIMARY KEY (application_id, revision)
+) STRICT;
+
+CREATE TABLE documents (
+    application_id TEXT NOT NULL REFERENCES applications,
+    revision       INTEGER NOT NULL,
+    kind           TEXT NOT NULL,
+    text           TEXT NOT NULL,
+    screening      TEXT NOT NULL,
+    PRIMARY KEY (application_id, revision, kind)
+) STRICT;
+
+CREATE TABLE payments (
+    idempotency_key TEXT PRIMARY KEY,
+    application_id  TEXT NOT NULL REFERENCES applications,
+    attempt         INTEGER NOT NULL,
+    bill_version    INTEGER NOT NULL,
+    amount_minor    INTEGER NOT NULL,
+    method          TEXT NOT NULL,
+    state           TEXT NOT NULL,
+    created_at      INTEGER NOT NULL,
+    UNIQUE (application_id, attempt)
+) STRICT;
+CREATE UNIQUE INDEX payments_one_unresolved ON payments (application_id) WHERE state = 'unresolved';
+
+-- The sandbox provider's own books.
+CREATE TABLE sandbox_charges (
+    idempotency_key TEXT PRIMARY KEY,
+    amount_minor    INTEGER NOT NULL,
+    taken           INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE events (
+    position       INTEGER PRIMARY KEY,
+    id             TEXT NOT NULL,
+    application_id TEXT NOT NULL REFERENCES applications,
+    at             INTEGER NOT NULL,
+    data           TEXT NOT NULL
+) STRICT;
+CREATE INDEX events_of_application ON events (application_id, position);
+
+CREATE TABLE subscriptions (
+    id               TEXT PRIMARY KEY,
+    principal        TEXT NOT NULL,
+    url              TEXT NOT NULL,
+    origin           TEXT NOT NULL,
+    application_id   TEXT NOT NULL REFERENCES applications,
+    secret           TEXT NOT NULL,
+    old_secret       TEXT NOT NULL,
+    old_secret_until INTEGER NOT NULL,
+    expires_at       INTEGER NOT NULL
+) STRICT;
+CREATE INDEX subscriptions_of_application ON subscriptions (application_id);
+CREATE INDEX subscriptions_of_principal ON subscriptions (principal, url, expires_at);
+CREATE INDEX subscriptions_expiry ON subscriptions (expires_at);
+
+-- A row lasts until its message is acknowledged or given up.
+CREATE TABLE webhooks (
+    id              TEXT PRIMARY KEY,
+    subscription_id TEXT NOT NULL REFERENCES subscriptions ON DELETE CASCADE,
+    position        INTEGER NOT NULL REFERENCES events
+) STRICT;
+CREATE INDEX webhooks_of_subscription ON webhooks (subscription_id, position);
