@@ -1,0 +1,102 @@
+//! `lasthop.toml`, and the profiles that it names.
+
+use std::{
+    collections::BTreeMap,
+    net::SocketAddr,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use jiff::SignedDuration;
+use lasthop_channels::{email::EmailConfig, push::PushConfig};
+use lasthop_db::{Database, DatabaseUrl, Migration, Schedule};
+use lasthop_net::NetworkConfig;
+use lasthop_serve::{config::ConfigFile, public_url::PublicUrl};
+use serde::Deserialize;
+
+use crate::{
+    profiles::Profile,
+    sources::{SourceConfig, SourceName},
+};
+
+pub(crate) const SAMPLE_CONFIG: &str = include_str!("../samples/lasthop.toml");
+
+const MIGRATIONS: &[Migration] = &[Migration {
+    sqlite: include_str!("../migrations/sqlite/0001_initial.sql"),
+    postgres: include_str!("../migrations/postgres/0001_initial.sql"),
+}];
+
+pub struct Config {
+    pub(crate) settings: Settings,
+    /// Each source's profile.
+    pub(crate) profiles: BTreeMap<SourceName, Profile>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Settings {
+    pub listen: SocketAddr,
+    pub public_url: PublicUrl,
+    database: DatabaseUrl,
+    profiles: Option<PathBuf>,
+    pub email: EmailConfig,
+    pub push: PushConfig,
+    #[serde(default)]
+    pub network: NetworkConfig,
+    #[serde(default)]
+    pub deliveries: Deliveries,
+    #[serde(default)]
+    pub sources: BTreeMap<SourceName, SourceConfig>,
+}
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Deliveries {
+    pub retry: Schedule,
+}
+
+impl Default for Deliveries {
+    /// Close together for ten minutes, so that a short outage costs seconds. About three days in all.
+    fn default() -> Self {
+        let steps = [(2.0, 2), (15.0, 45), (60.0, 20), (300.0, 18), (1800.0, 160)];
+        Self { retry: Schedule::of(&steps) }
+    }
+}
+
+impl Config {
+    pub fn load(path: &Path) -> Result<Self> {
+        let file = ConfigFile::read(path)?;
+        let mut settings: Settings = file.parse()?;
+        settings.database = settings.database.relative_to(file.folder());
+
+        let own_profiles = settings.profiles.as_ref().map(|folder| file.folder().join(folder));
+        if let Some(folder) = own_profiles.as_ref().filter(|folder| !folder.is_dir()) {
+            return Err(
+                file.fault(&["profiles"], format_args!("{} is not a folder", folder.display()))
+            );
+        }
+        let mut profiles = BTreeMap::new();
+        for (name, source) in &settings.sources {
+            let fault =
+                |key, message: String| file.fault(&["sources", name.as_str(), key], message);
+            if !(SignedDuration::from_secs(1)..=SignedDuration::from_hours(24))
+                .contains(&source.refresh_every)
+            {
+                return Err(fault("refresh_every", "it must be from 1s to 24h".into()));
+            }
+            let profile = Profile::load(&source.profile, own_profiles.as_deref());
+            profiles.insert(
+                name.clone(),
+                profile.map_err(|error| fault("profile", format!("{error:#}")))?,
+            );
+        }
+        Ok(Self { settings, profiles })
+    }
+
+    pub(crate) async fn open_database(&self) -> Result<Database> {
+        let url = &self.settings.database;
+        Database::open(url, MIGRATIONS)
+            .await
+            .with_context(|| format!("database: cannot open {url}"))
+    }
+}

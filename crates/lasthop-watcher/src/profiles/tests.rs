@@ -1,0 +1,143 @@
+use std::fs;
+
+use jiff::tz::TimeZone;
+use serde_json::{Value, json};
+
+use super::*;
+
+fn decision(changes: Value) -> Object {
+    let mut data = json!({
+        "reference": "RIV-2027-00001", "revision": 5, "permit": "Festival", "place": "Riverside Meadow",
+        "starts_at": "2027-06-12T14:00:00+02:00", "ends_at": "2027-06-12T22:00:00+02:00",
+        "status_url": "https://riverton.example/applications/app_1",
+    });
+    data.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    serde_json::from_value(data).unwrap()
+}
+
+fn news(data: &Object) -> News<'_> {
+    News { event: "permit.decision", data, sender: "Riverton Permits", time_zone: None }
+}
+
+fn permit() -> Profile {
+    Profile::load("permit", None).unwrap()
+}
+
+fn as_read(profile: &Profile, news: &News) -> String {
+    let letter = profile.word(news);
+    let (text, _) = profile.mail_bodies(&letter).unwrap();
+    format!("Subject: {}\nPush: {} / {}\n\n{text}", letter.subject, letter.heading, letter.push)
+}
+
+fn own_profile(name: &str, files: &[(&str, &str)]) -> anyhow::Result<Profile> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join(name)).unwrap();
+    for (file, text) in files {
+        fs::write(folder.path().join(name).join(file), text).unwrap();
+    }
+    Profile::load(name, Some(folder.path()))
+}
+
+#[test]
+fn each_decision_says_what_why_and_what_next() {
+    let deadline = "2027-03-01T23:59:59+01:00";
+    for (name, changes) in [
+        (
+            "approved",
+            json!({"status": "Approved", "decision": "APPROVED", "detail": "Music ends at 22:00."}),
+        ),
+        (
+            "denied",
+            json!({"status": "Denied", "decision": "DENIED", "detail": "Birds nest there.", "appeal_by": deadline}),
+        ),
+        (
+            "more_info",
+            json!({
+                "status": "ChecklistIssued", "decision": "MORE_INFO", "detail": "The plan shows no exits.",
+                "needs": ["SITE_PLAN", "INSURANCE"], "needs_titles": ["Site plan", "Insurance"], "respond_by": deadline,
+            }),
+        ),
+    ] {
+        insta::assert_snapshot!(name, as_read(&permit(), &news(&decision(changes))));
+    }
+}
+
+#[test]
+fn a_closed_application_never_reads_as_approved() {
+    for status in ["Revoked", "Withdrawn", "Expired", "SomethingNew"] {
+        let data = decision(json!({"status": status, "decision": "APPROVED"}));
+        let letter = permit().word(&news(&data));
+        assert!(!as_read(&permit(), &news(&data)).to_lowercase().contains("approved"), "{status}");
+        assert!(
+            letter.subject.contains("RIV-2027-00001") && letter.push.contains("RIV-2027-00001"),
+            "{status}"
+        );
+    }
+}
+
+#[test]
+fn an_event_with_hardly_any_fields_still_gives_the_outcome_and_the_reference() {
+    let data = serde_json::from_value(json!({"status": "Approved", "reference": "R-1"})).unwrap();
+    let mail = as_read(&permit(), &news(&data));
+    assert!(mail.starts_with("Subject: Approved: your permit application R-1\n"), "{mail}");
+    assert!(!mail.contains('{'), "{mail}");
+}
+
+#[test]
+fn the_default_profile_shows_the_name_and_the_plain_fields() {
+    let data = json!({"build_id": 42, "result": "failed", "at": "2027-01-05T09:30:00Z", "log": {"tail": "private"}});
+    let data = serde_json::from_value(data).unwrap();
+    let profile = Profile::load("default", None).unwrap();
+    insta::assert_snapshot!(
+        "default",
+        as_read(&profile, &News { event: "build.finished", ..news(&data) })
+    );
+}
+
+#[test]
+fn an_events_text_stays_text_and_only_a_web_link_is_linked() {
+    let text = "<script>alert(1)</script> {{ 7 * 7 }} { $reference }";
+    let data = decision(
+        json!({"status": "Denied", "detail": text, "place": text, "status_url": "javascript:alert(1)"}),
+    );
+    let (plain, html) = permit().mail_bodies(&permit().word(&news(&data))).unwrap();
+    assert_eq!(plain.matches(text).count(), 3);
+    assert_eq!(html.matches("&lt;script&gt;").count(), 3);
+    assert!(!html.contains("<script") && !html.contains("href"));
+}
+
+#[test]
+fn a_time_on_another_clock_than_the_sources_names_its_zone() {
+    let data = decision(json!({"status": "Approved"}));
+    let in_zone =
+        |name| as_read(&permit(), &News { time_zone: TimeZone::get(name).ok(), ..news(&data) });
+    assert!(in_zone("Europe/London").contains("Starts: Saturday 12 June 2027, 13:00 BST\n"));
+    assert!(in_zone("Europe/Berlin").contains("Starts: Saturday 12 June 2027, 14:00\n"));
+}
+
+#[test]
+fn an_operators_file_replaces_only_what_it_has() {
+    let saved_on_windows =
+        "\u{feff}approved =\r\n    .subject = Good news about { $reference }\r\n";
+    let profile = own_profile("permit", &[("en.ftl", saved_on_windows)]).unwrap();
+    let subject = |status| profile.word(&news(&decision(json!({"status": status})))).subject;
+    assert_eq!(subject("Approved"), "Good news about RIV-2027-00001");
+    assert_eq!(subject("Denied"), "Denied: your permit application RIV-2027-00001");
+}
+
+#[test]
+fn a_fault_in_a_profile_names_its_file_and_line() {
+    for (file, text, expected) in [
+        (
+            "profile.toml",
+            "\n[[messages]]\nuse = 'nope'",
+            "profile.toml, line 3: messages[0].use: en.ftl has no message",
+        ),
+        ("profile.toml", "lnik = 'url'", "profile.toml, line 1: lnik: unknown field"),
+        ("en.ftl", "a = b\nc = { $\n", "en.ftl, line 2"),
+        ("mail.txt", "\n{% if %}", "mail.txt:2"),
+    ] {
+        let error = format!("{:#}", own_profile("mine", &[(file, text)]).err().unwrap());
+        assert!(error.contains(expected), "{error}");
+    }
+}

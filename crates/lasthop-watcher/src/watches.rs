@@ -1,0 +1,220 @@
+//! A watch is one person's interest in one event at a source. It is stored first and subscribed
+//! after, so a source that is down loses nothing.
+
+use jiff::Timestamp;
+use lasthop_db::{Reader, Row, Transaction, sql};
+use lasthop_serve::tokens::random_id;
+use lasthop_wire::events::{Object, canonical};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    deliveries,
+    error::{Error, Result, invalid},
+    people::{self, PersonId},
+    sources::Source,
+    subscriptions::{self, Topic},
+    watcher::Watcher,
+};
+
+const LONGEST_EVENT_NAME: usize = 200;
+const LARGEST_ARGUMENTS: usize = 2048;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum WatchState {
+    Pending,
+    Active,
+    Done,
+    Failed,
+}
+
+#[derive(Serialize)]
+pub struct Watch {
+    pub id: String,
+    pub person: String,
+    #[serde(flatten)]
+    pub topic: Topic,
+    pub state: WatchState,
+    /// What went wrong at the source when it was last checked.
+    reason: Option<String>,
+    pub created_at: Timestamp,
+    #[serde(skip)]
+    subscription_id: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NewWatch {
+    person: PersonId,
+    source: String,
+    event: String,
+    arguments: Option<Object>,
+}
+
+impl Watch {
+    fn read(row: &Row) -> lasthop_db::Result<Self> {
+        Ok(Self {
+            id: row.get("id")?,
+            person: row.get("person_id")?,
+            topic: Topic::read(row)?,
+            state: row.parse("state")?,
+            reason: row.optional("reason")?,
+            created_at: row.get("created_at")?,
+            subscription_id: row.optional("subscription_id")?,
+        })
+    }
+
+    pub async fn find(reader: &Reader, id: &str) -> Result<Self> {
+        let found = sql("SELECT * FROM watches WHERE id = $1")
+            .bind(id)
+            .optional(reader, Self::read)
+            .await?;
+        found.ok_or(Error::NoSuchWatch)
+    }
+}
+
+pub async fn of_person(reader: &Reader, person: &PersonId) -> lasthop_db::Result<Vec<Watch>> {
+    sql("SELECT * FROM watches WHERE person_id = $1 ORDER BY created_at, id")
+        .bind(person.as_str())
+        .all(reader, Watch::read)
+        .await
+}
+
+/// The pending and active watches that share a subscription.
+pub async fn sharing(reader: &Reader, subscription_id: &str) -> lasthop_db::Result<Vec<Watch>> {
+    sql("SELECT * FROM watches WHERE subscription_id = $1")
+        .bind(subscription_id)
+        .all(reader, Watch::read)
+        .await
+}
+
+pub async fn activate(transaction: &Transaction, watch_id: &str) -> lasthop_db::Result<()> {
+    let activation = sql("UPDATE watches SET state = 'active' WHERE id = $1 AND state = 'pending'");
+    activation.bind(watch_id).run(transaction).await.map(drop)
+}
+
+pub async fn explain(
+    transaction: &Transaction,
+    subscription_id: &str,
+    reason: Option<&str>,
+) -> lasthop_db::Result<()> {
+    sql("UPDATE watches SET reason = $1 WHERE subscription_id = $2 AND reason IS DISTINCT FROM $1")
+        .bind(reason)
+        .bind(subscription_id)
+        .run(transaction)
+        .await
+        .map(drop)
+}
+
+/// What is queued for these watches still goes out.
+pub async fn fail(
+    transaction: &Transaction,
+    subscription_id: &str,
+    reason: &str,
+) -> lasthop_db::Result<()> {
+    sql("UPDATE watches SET state = 'failed', reason = $1, subscription_id = NULL WHERE subscription_id = $2")
+        .bind(reason)
+        .bind(subscription_id)
+        .run(transaction)
+        .await
+        .map(drop)
+}
+
+impl Watcher {
+    /// The same request twice is one watch. Repeating that of a failed watch tries it again.
+    pub async fn watch(&self, new: NewWatch) -> Result<Watch> {
+        let topic = Topic {
+            source: new.source,
+            event: new.event,
+            arguments: new.arguments.unwrap_or_default(),
+        };
+        let arguments = self.source_of(&topic)?.profile.complete(&topic.arguments);
+        let at_source = Topic { arguments, ..topic.clone() };
+
+        let (transaction, now) = (self.database.write().await?, self.clock.now());
+        people::find(&transaction, &new.person).await?;
+        let shared = subscriptions::id_of(&transaction, &at_source).await?;
+        let earlier = sql("SELECT * FROM watches WHERE person_id = $1 AND state <> 'done'
+                 AND (subscription_id = $2 OR (source = $3 AND event = $4 AND arguments = $5))
+             ORDER BY subscription_id IS NULL")
+        .bind(new.person.as_str())
+        .bind(shared.as_ref())
+        .bind(&topic.source)
+        .bind(&topic.event)
+        .bind(canonical(&topic.arguments))
+        .optional(&transaction, Watch::read)
+        .await?;
+        let id = match earlier {
+            Some(failed) if failed.state == WatchState::Failed => failed.id,
+            Some(live) => return Ok(transaction.commit().await.map(|()| live)?),
+            None => random_id("wat"),
+        };
+
+        let subscription_id = match shared {
+            Some(id) => id,
+            None => subscriptions::create(&transaction, &at_source).await?,
+        };
+        let watch = sql("INSERT INTO watches (id, person_id, source, event, arguments, subscription_id, state, created_at)
+             VALUES ($1, $2, $3, $4, $5, $6, 'pending', $7)
+             ON CONFLICT (id) DO UPDATE SET subscription_id = $6, state = 'pending', reason = NULL
+             RETURNING *")
+            .bind(id)
+            .bind(new.person.as_str())
+            .bind(&topic.source)
+            .bind(&topic.event)
+            .bind(canonical(&topic.arguments))
+            .bind(&subscription_id)
+            .bind(now)
+            .one(&transaction, Watch::read)
+            .await?;
+        subscriptions::queue_check(&transaction, &topic.source, &subscription_id, now).await?;
+        transaction.commit().await?;
+        Ok(watch)
+    }
+
+    /// Nothing more is sent for it, not even what is queued.
+    pub async fn stop_watch(&self, id: &str) -> Result<()> {
+        let transaction = self.database.write().await?;
+        let watch = Watch::find(&transaction, id).await?;
+        sql("UPDATE watches SET state = 'done', reason = NULL, subscription_id = NULL WHERE id = $1")
+            .bind(id)
+            .run(&transaction)
+            .await?;
+        deliveries::cancel(&transaction, id, None, "the watch was stopped").await?;
+        // The check unsubscribes if this was the last watch to leave.
+        if let Some(subscription_id) = &watch.subscription_id {
+            subscriptions::queue_check(
+                &transaction,
+                &watch.topic.source,
+                subscription_id,
+                self.clock.now(),
+            )
+            .await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    fn source_of(&self, topic: &Topic) -> Result<&Source> {
+        if topic.event.is_empty()
+            || topic.event.len() > LONGEST_EVENT_NAME
+            || topic.event.contains(char::is_control)
+        {
+            return invalid(format!(
+                "event: an event's name is one line of 1 to {LONGEST_EVENT_NAME} bytes"
+            ));
+        }
+        if canonical(&topic.arguments).len() > LARGEST_ARGUMENTS {
+            return invalid(format!(
+                "arguments: they may take at most {LARGEST_ARGUMENTS} bytes as JSON"
+            ));
+        }
+        self.sources.get(topic.source.as_str()).ok_or_else(|| {
+            let names: Vec<_> = self.sources.keys().map(|name| name.as_str()).collect();
+            Error::Invalid(format!(
+                "source: there is no such source; the config names [{}]",
+                names.join(", ")
+            ))
+        })
+    }
+}

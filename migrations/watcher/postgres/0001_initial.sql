@@ -1,0 +1,106 @@
+-- Times are Unix milliseconds.
+
+CREATE TABLE keys (
+    name   TEXT PRIMARY KEY,
+    secret BYTEA NOT NULL
+);
+
+CREATE TABLE jobs (
+    queue    TEXT NOT NULL,
+    subject  TEXT NOT NULL,
+    lane     TEXT NOT NULL,
+    due_at   BIGINT NOT NULL,
+    lease    BIGINT,
+    failures BIGINT NOT NULL,
+    again    BIGINT NOT NULL,
+    PRIMARY KEY (queue, subject)
+);
+CREATE INDEX jobs_due ON jobs (queue, lane, due_at);
+CREATE INDEX jobs_leased ON jobs (queue, lane) WHERE lease IS NOT NULL;
+
+CREATE TABLE api_keys (
+    hash       TEXT PRIMARY KEY,
+    name       TEXT NOT NULL,
+    created_at BIGINT NOT NULL
+);
+
+CREATE TABLE people (
+    id        TEXT PRIMARY KEY,
+    locale    TEXT,
+    time_zone TEXT
+);
+
+CREATE TABLE contacts (
+    id         TEXT PRIMARY KEY,
+    person_id  TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+    -- A hash that is the same for every spelling of the address.
+    identity   TEXT NOT NULL,
+    address    TEXT NOT NULL,
+    state      TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    UNIQUE (person_id, identity)
+);
+
+CREATE TABLE subscriptions (
+    id         TEXT PRIMARY KEY,
+    source     TEXT NOT NULL,
+    event      TEXT NOT NULL,
+    arguments  TEXT NOT NULL,
+    secret     TEXT NOT NULL,
+    -- The source's own id for it, which each webhook carries.
+    remote_id  TEXT,
+    -- Everything up to here is stored. No webhook ever moves it.
+    cursor     TEXT,
+    -- Both are NULL while the subscription is queued for a check.
+    checked_at BIGINT,
+    refresh_at BIGINT,
+    -- Checks that have failed in a row.
+    failures   BIGINT NOT NULL,
+    UNIQUE (source, event, arguments)
+);
+CREATE INDEX subscriptions_by_remote_id ON subscriptions (source, remote_id);
+CREATE INDEX subscriptions_to_refresh ON subscriptions (source, refresh_at);
+CREATE INDEX subscriptions_to_repair ON subscriptions (source, checked_at);
+
+CREATE TABLE watches (
+    id              TEXT PRIMARY KEY,
+    person_id       TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+    source          TEXT NOT NULL,
+    event           TEXT NOT NULL,
+    arguments       TEXT NOT NULL,
+    -- NULL once the watch is done or has failed.
+    subscription_id TEXT REFERENCES subscriptions,
+    state           TEXT NOT NULL,
+    reason          TEXT,
+    -- The highest value seen so far in the field that the profile orders events by.
+    revision        BIGINT,
+    created_at      BIGINT NOT NULL,
+    UNIQUE (subscription_id, person_id)
+);
+CREATE INDEX watches_of_person ON watches (person_id);
+
+CREATE TABLE notices (
+    id         BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    watch_id   TEXT NOT NULL REFERENCES watches ON DELETE CASCADE,
+    event_id   TEXT NOT NULL,
+    -- A hash of source, event, arguments and event_id.
+    identity   TEXT NOT NULL,
+    revision   BIGINT,
+    data       TEXT NOT NULL,
+    created_at BIGINT NOT NULL,
+    UNIQUE (watch_id, identity)
+);
+
+CREATE TABLE deliveries (
+    notice_id  BIGINT NOT NULL REFERENCES notices ON DELETE CASCADE,
+    contact_id TEXT NOT NULL REFERENCES contacts ON DELETE CASCADE,
+    -- One watch and one contact: their deliveries go out one at a time, in order.
+    thread     TEXT NOT NULL,
+    state      TEXT NOT NULL,
+    attempts   BIGINT NOT NULL,
+    reason     TEXT,
+    sent_at    BIGINT,
+    PRIMARY KEY (notice_id, contact_id)
+);
+CREATE INDEX deliveries_queued ON deliveries (thread, notice_id) WHERE state = 'queued';
+CREATE INDEX deliveries_to_contact ON deliveries (contact_id, state);
