@@ -1,0 +1,207 @@
+use std::sync::{Arc, Mutex};
+
+use jiff::{SignedDuration, Timestamp};
+use lasthop_db::{
+    Clock, Database, DatabaseUrl, Error, Job, LEASE, Migration, Next, Queue, Result, Transaction,
+    Work, Worker, sql,
+};
+use tempfile::TempDir;
+use tokio::{sync::Semaphore, task::JoinSet};
+
+const QUEUE: Queue = Queue("test");
+const START: Timestamp = Timestamp::UNIX_EPOCH;
+
+const fn migration(script: &'static str) -> Migration {
+    Migration { sqlite: script, postgres: script }
+}
+
+const MIGRATIONS: &[Migration] = &[
+    migration(
+        "CREATE TABLE counter (n BIGINT); INSERT INTO counter VALUES (0);
+         CREATE TABLE jobs (queue TEXT, subject TEXT, lane TEXT, due_at BIGINT, lease BIGINT,
+             failures BIGINT, again BIGINT, PRIMARY KEY (queue, subject))",
+    ),
+    migration("UPDATE counter SET n = n + 1000"),
+];
+
+async fn open(folder: &TempDir, version: usize) -> Result<Database> {
+    Database::open(&DatabaseUrl::Sqlite(folder.path().join("test.db")), &MIGRATIONS[..version])
+        .await
+}
+
+async fn fresh() -> (Arc<Database>, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    (Arc::new(open(&folder, 1).await.unwrap()), folder)
+}
+
+async fn count(reader: &lasthop_db::Reader) -> i64 {
+    sql("SELECT n FROM counter").one(reader, |row| row.get("n")).await.unwrap()
+}
+
+async fn read_then_write(database: &Database) -> Transaction {
+    let transaction = database.write().await.unwrap();
+    let next = count(&transaction).await + 1;
+    sql("UPDATE counter SET n = $1").bind(next).run(&transaction).await.unwrap();
+    transaction
+}
+
+async fn committed<T>(
+    database: &Database,
+    change: impl AsyncFnOnce(&Transaction) -> Result<T>,
+) -> T {
+    let transaction = database.write().await.unwrap();
+    let value = change(&transaction).await.unwrap();
+    transaction.commit().await.unwrap();
+    value
+}
+
+async fn add(database: &Database, lane: &str, subject: &str) {
+    committed(database, async |transaction| QUEUE.add(transaction, lane, subject, START).await)
+        .await;
+}
+
+async fn claim(database: &Database, now: Timestamp) -> Option<Job> {
+    committed(database, async |transaction| QUEUE.claim(transaction, "lane", 1, now).await)
+        .await
+        .pop()
+}
+
+async fn release(database: &Database, job: &Job, next: Next) {
+    committed(database, async |transaction| QUEUE.release(transaction, job, next, START).await)
+        .await;
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn transactions_of_two_programs_that_read_and_then_write_at_once_all_commit() {
+    let (one, folder) = fresh().await;
+    let other = Arc::new(open(&folder, 1).await.unwrap());
+    let mut writers = JoinSet::new();
+
+    for database in [&one, &other].repeat(100) {
+        let database = Arc::clone(database);
+        writers.spawn(async move { read_then_write(&database).await.commit().await.unwrap() });
+    }
+
+    writers.join_all().await;
+    assert_eq!(count(&one).await, 200);
+}
+
+#[tokio::test]
+async fn a_dropped_transaction_takes_nothing_else_in_its_commit_with_it() {
+    let (database, _folder) = fresh().await;
+    let keep = async || read_then_write(&database).await.commit().await.unwrap();
+    let fail = async {
+        let transaction = read_then_write(&database).await;
+        assert!(sql("UPDATE nowhere SET n = 1").run(&transaction).await.is_err());
+    };
+
+    tokio::join!(keep(), fail, keep());
+
+    assert_eq!(count(&database).await, 2);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn programs_that_start_together_migrate_once_and_an_older_one_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+
+    let (one, ..) = tokio::try_join!(open(&folder, 2), open(&folder, 2), open(&folder, 2)).unwrap();
+
+    assert_eq!(count(&one).await, 1000);
+    assert!(matches!(open(&folder, 1).await, Err(Error::TooNew { found: 2, known: 1 })));
+}
+
+#[tokio::test]
+async fn a_crashed_workers_job_falls_due_again_and_its_late_result_is_ignored() {
+    let (database, _folder) = fresh().await;
+    add(&database, "lane", "a").await;
+    let crashed = claim(&database, START).await.unwrap();
+    assert!(claim(&database, START + LEASE / 2).await.is_none());
+
+    let successor = claim(&database, START + LEASE).await.unwrap();
+    release(&database, &crashed, Next::Done).await;
+
+    assert_eq!(QUEUE.in_flight(&database, "lane").await.unwrap(), ["a"]);
+    release(&database, &successor, Next::Done).await;
+    assert_eq!(QUEUE.lanes(&database).await.unwrap(), []);
+}
+
+#[tokio::test]
+async fn a_subject_added_during_its_attempt_runs_once_more_but_not_meanwhile() {
+    let (database, _folder) = fresh().await;
+    add(&database, "lane", "a").await;
+    let first = claim(&database, START).await.unwrap();
+
+    add(&database, "lane", "a").await;
+
+    assert!(claim(&database, START).await.is_none());
+    release(&database, &first, Next::Done).await;
+    assert!(claim(&database, START).await.is_some());
+}
+
+#[tokio::test]
+async fn a_retry_counts_as_a_failure_and_a_wait_does_not() {
+    let (database, _folder) = fresh().await;
+    let later = START + SignedDuration::from_mins(1);
+    add(&database, "lane", "a").await;
+
+    release(&database, &claim(&database, START).await.unwrap(), Next::Retry(later)).await;
+    assert!(claim(&database, START + LEASE).await.is_none());
+    release(&database, &claim(&database, later).await.unwrap(), Next::Wait(later)).await;
+
+    assert_eq!(claim(&database, later).await.unwrap().failures, 1);
+}
+
+/// Subjects named `stalls` wait at a gate.
+struct Gated {
+    gate: Arc<Semaphore>,
+    started: Arc<Mutex<Vec<String>>>,
+}
+
+impl Work for Gated {
+    const QUEUE: Queue = QUEUE;
+    const LOOK_EVERY: SignedDuration = SignedDuration::from_hours(1);
+    type Report = ();
+
+    fn concurrency(&self, _: &str) -> usize {
+        1
+    }
+
+    async fn attempt(&self, job: &Job, _: Timestamp) -> Result<()> {
+        self.started.lock().unwrap().push(job.subject[..6].to_owned());
+        if job.subject.starts_with("stalls") {
+            drop(self.gate.acquire().await);
+        }
+        Ok(())
+    }
+
+    async fn record(&self, _: &Transaction, _: &Job, (): (), _: Timestamp) -> Result<Next> {
+        Ok(Next::Done)
+    }
+}
+
+#[tokio::test]
+async fn a_stalled_lane_keeps_to_its_limit_and_holds_up_no_other() {
+    let (database, _folder) = fresh().await;
+    let (gate, started) = (Arc::new(Semaphore::new(0)), Arc::new(Mutex::default()));
+    let mut worker = Worker::new(
+        Gated { gate: gate.clone(), started: started.clone() },
+        database.clone(),
+        Clock::default(),
+    );
+    for (lane, subject) in
+        [("a", "stalls 1"), ("a", "stalls 2"), ("b", "passes 1"), ("b", "passes 2")]
+    {
+        add(&database, lane, subject).await;
+    }
+
+    while QUEUE.lanes(&database).await.unwrap().len() > 1 {
+        worker.step(START).await.unwrap();
+    }
+    assert_eq!(*started.lock().unwrap(), ["stalls", "passes", "passes"]);
+
+    gate.add_permits(1);
+    worker.settle().await;
+    worker.step(START).await.unwrap();
+    worker.settle().await;
+    assert_eq!(QUEUE.lanes(&database).await.unwrap(), []);
+}
