@@ -1,0 +1,168 @@
+//! How the watcher subscribes, refreshes and repairs.
+
+use jiff::SignedDuration;
+
+use crate::support::*;
+
+const SUBSCRIBE: &str = "events/subscribe";
+const POLL: &str = "events/poll";
+
+fn missed(source: &Source, ids: &[&str]) {
+    source.script().feed.extend(ids.iter().map(|id| source.event(id, json!({"id": id}))));
+}
+
+async fn until_told(watcher: &Watcher, watch: &str, ids: &[&str]) {
+    let told = watcher.until_deliveries(watch, json!(vec![["sent"]; ids.len()])).await;
+    assert_eq!(each(&told["notices"], "/event_id"), json!(ids));
+}
+
+#[tokio::test]
+async fn a_watch_registers_a_webhook_with_the_token_the_headers_and_the_profiles_arguments() {
+    let (source, watcher, _) = Source::watched("permit").await;
+
+    let params = source.call(SUBSCRIBE, 1).await;
+    assert_eq!(params["arguments"], json!({"project": "bridge", "include_current": true}));
+    assert_eq!(
+        [&params["delivery"]["url"], &params["cursor"]],
+        [&watcher.url("/hooks/source"), "0"]
+    );
+    let headers = &source.requests(SUBSCRIBE).await[0].headers;
+    let sent = ["authorization", "mcp-protocol-version", "mcp-name", "mcp-param-project"]
+        .map(|name| &headers[name]);
+    assert_eq!(sent, ["Bearer sample-token", "2026-07-28", Source::EVENT, "bridge"]);
+}
+
+#[tokio::test]
+async fn a_subscription_is_refreshed_before_it_runs_out() {
+    let source = Source::start().await;
+    source.script().refresh_before = Some(source.clock.now() + SignedDuration::from_secs(200));
+    let watcher = source.watcher("default").await;
+    source.watch(&watcher, "ada").await;
+
+    source.clock.advance(SignedDuration::from_secs(101));
+
+    assert_eq!(
+        source.call(SUBSCRIBE, 2).await["delivery"],
+        source.call(SUBSCRIBE, 1).await["delivery"]
+    );
+}
+
+#[tokio::test]
+async fn a_refresh_finds_what_no_webhook_brought_though_a_webhooks_cursor_has_passed_it() {
+    let (source, watcher, watch) = Source::watched("default").await;
+    missed(&source, &["abandoned", "also abandoned", "delivered"]);
+    let mut delivered = source.event("delivered", json!({}));
+    delivered["cursor"] = "3".into();
+    source.post(delivered).await.ok();
+    until_told(&watcher, &watch, &["delivered"]).await;
+
+    source.clock.advance(SignedDuration::from_mins(5));
+
+    until_told(&watcher, &watch, &["delivered", "abandoned", "also abandoned"]).await;
+    assert_eq!(source.call(SUBSCRIBE, 2).await["cursor"], "3");
+    watcher.relay.expect::<3>().await;
+}
+
+#[tokio::test]
+async fn a_gap_is_polled_at_once() {
+    let (source, watcher, watch) = Source::watched("default").await;
+    missed(&source, &["e1"]);
+
+    source.post(json!({"type": "gap", "cursor": "1"})).await.ok();
+
+    until_told(&watcher, &watch, &["e1"]).await;
+}
+
+#[tokio::test]
+async fn after_truncation_or_a_cursor_that_is_refused_what_stands_is_read_again() {
+    let (source, watcher, watch) = Source::watched("default").await;
+    missed(&source, &["forgotten"]);
+    source.script().oldest = 1;
+    source.script().current = vec![source.event("standing", json!({}))];
+    source.post(json!({"type": "gap"})).await.ok();
+    until_told(&watcher, &watch, &["standing"]).await;
+
+    source.script().current = vec![source.event("after the reset", json!({}))];
+    source.script().feed.clear();
+    source.post(json!({"type": "gap"})).await.ok();
+
+    until_told(&watcher, &watch, &["standing", "after the reset"]).await;
+}
+
+#[tokio::test]
+async fn people_share_a_subscription_and_only_the_last_to_leave_ends_it() {
+    let (source, watcher, first) = Source::watched("default").await;
+    missed(&source, &["before the second came"]);
+    source.clock.advance(SignedDuration::from_secs(1));
+    source.script().current = vec![source.event("standing", json!({}))];
+    watcher.add_email("ben", "sample.neighbour@example.org").await;
+
+    let second = source.watch(&watcher, "ben").await;
+    until_told(&watcher, &first, &["before the second came"]).await;
+    watcher.stop_watch(&first).await;
+    source.call(SUBSCRIBE, 3).await;
+    source.tell("after the first left", json!({})).await;
+
+    until_told(&watcher, &second, &["standing", "after the first left"]).await;
+    until_told(&watcher, &first, &["before the second came"]).await;
+    assert_eq!(
+        source.call(SUBSCRIBE, 2).await["delivery"],
+        source.call(SUBSCRIBE, 1).await["delivery"]
+    );
+    assert!(source.requests("events/unsubscribe").await.is_empty());
+    watcher.stop_watch(&second).await;
+    assert_eq!(
+        source.call("events/unsubscribe", 1).await["delivery"],
+        json!({"url": watcher.url("/hooks/source")})
+    );
+}
+
+#[tokio::test]
+async fn a_watch_that_the_source_refuses_fails_with_the_reason_and_can_be_tried_again() {
+    let (source, watcher, watch) = Source::watched("default").await;
+    let wrong_event = watcher.ask_to_watch("ada", "build.started", json!({})).await;
+    assert_mentions(
+        &watcher.until_state(&wrong_event, "failed").await["reason"],
+        "it offers [build.finished]",
+    );
+
+    source.script().refusal = Some((POLL, -32024));
+    source.post(json!({"type": "terminated"})).await.ok();
+    assert_mentions(&watcher.until_state(&watch, "failed").await["reason"], "as scripted");
+
+    source.script().refusal = None;
+    assert_eq!(source.watch(&watcher, "ada").await, watch);
+}
+
+#[tokio::test]
+async fn a_source_in_trouble_fails_no_watch_and_is_caught_up_with() {
+    let (source, watcher, watch) = Source::watched("default").await;
+    source.script().refusal = Some((POLL, -32603));
+    missed(&source, &["e1"]);
+    source.post(json!({"type": "gap"})).await.ok();
+    assert_eq!(watcher.until(&watch, |watch| !watch["reason"].is_null()).await["state"], "active");
+
+    source.script().refusal = None;
+
+    until_told(&watcher, &watch, &["e1"]).await;
+}
+
+#[tokio::test]
+async fn a_source_with_only_one_mode_and_streamed_answers_is_followed_by_that_mode() {
+    for (mode, unused) in [("poll", SUBSCRIBE), ("webhook", POLL)] {
+        let source = Source::start().await;
+        source.script().modes = vec![mode];
+        source.script().answers_by_stream = true;
+        let watcher = source.watcher("default").await;
+        let watch = source.watch(&watcher, "ada").await;
+
+        missed(&source, &["e1"]);
+        match mode {
+            "poll" => source.clock.advance(SignedDuration::from_secs(5)),
+            _ => source.tell("e1", json!({})).await,
+        }
+
+        until_told(&watcher, &watch, &["e1"]).await;
+        assert!(source.requests(unused).await.is_empty());
+    }
+}

@@ -1,0 +1,152 @@
+use std::{
+    fs,
+    ops::{Deref, DerefMut},
+};
+
+use lasthop::conversation::Conversation;
+use lasthop_db::Clock;
+use permit_office::{Config, Register, Role, SAMPLE_CATALOGUE, SAMPLE_PARCELS};
+use reqwest::{Method, RequestBuilder};
+
+use super::{service::Service, *};
+
+/// The office of the sample town.
+pub struct Office {
+    service: Service,
+    pub clock: Clock,
+    /// Tokens.
+    pub citizen: String,
+    pub neighbour: String,
+    pub clerk: String,
+    pub watcher: String,
+}
+
+pub struct Application {
+    pub id: String,
+    pub reference: String,
+}
+
+impl Deref for Office {
+    type Target = Service;
+
+    fn deref(&self) -> &Service {
+        &self.service
+    }
+}
+
+impl DerefMut for Office {
+    fn deref_mut(&mut self) -> &mut Service {
+        &mut self.service
+    }
+}
+
+impl Office {
+    pub async fn start() -> Self {
+        Self::start_with(Mode::InProcess, "").await
+    }
+
+    pub async fn start_with(mode: Mode, more_config: &str) -> Self {
+        let (service, clock) =
+            (Service::new(env!("CARGO_BIN_EXE_permit-office"), mode).await, Clock::default());
+        fs::write(service.folder.path().join("catalogue.toml"), SAMPLE_CATALOGUE).unwrap();
+        service.configure(&format!(
+            "catalogue = 'catalogue.toml'\npayments.provider = 'sandbox'\nnetwork.allow = ['127.0.0.0/8']\n{more_config}"
+        ));
+        let admin =
+            permit_office::Office::open(Config::load(&service.config()).unwrap(), clock.clone())
+                .await
+                .unwrap();
+        admin.import_parcels(&Register::parse(SAMPLE_PARCELS, None).unwrap()).await.unwrap();
+        let token =
+            async |name, role| admin.create_token(name, role).await.unwrap().reveal().to_owned();
+        let mut office = Self {
+            citizen: token("sample-citizen", Role::Citizen).await,
+            neighbour: token("sample-neighbour", Role::Citizen).await,
+            clerk: token("sample-clerk", Role::Clerk).await,
+            watcher: token("lasthop", Role::Watcher).await,
+            service,
+            clock,
+        };
+        admin.close().await;
+        office.resume().await;
+        office
+    }
+
+    pub async fn resume(&mut self) {
+        let (config, clock) = (Config::load(&self.config()).unwrap(), self.clock.clone());
+        self.service
+            .start(|listener, shutdown| permit_office::serve(config, listener, clock, shutdown))
+            .await;
+    }
+
+    pub async fn restart(&mut self) {
+        self.stop().await;
+        self.resume().await;
+    }
+
+    pub async fn assistant(&self) -> Assistant {
+        self.connect(Host::agreeing(), Era::Stateless, &self.citizen).await
+    }
+
+    pub async fn connect(&self, host: Host, era: Era, token: &str) -> Assistant {
+        let conversation =
+            Conversation::over_http(host, era, &self.url("/mcp"), token).await.unwrap();
+        Assistant { conversation, process: None }
+    }
+
+    pub async fn connect_by_stdio(&self, host: Host, era: Era) -> Assistant {
+        Assistant::by_stdio(host, era, self.command(&["stdio", "--citizen", "sample-citizen"]))
+            .await
+    }
+
+    /// The citizen applies, pays and leaves.
+    pub async fn application_under_review(&self) -> Application {
+        let assistant = self.assistant().await;
+        let application = assistant.apply_and_pay().await;
+        assistant.close().await;
+        application
+    }
+
+    pub async fn decide(&self, application: &Application, body: Value) -> Answer {
+        let url = self.url(&format!("/v1/applications/{}/decision", application.id));
+        send(request(Method::POST, url).bearer_auth(&self.clerk).json(&body)).await
+    }
+
+    pub async fn approve(&self, application: &Application) {
+        self.decide(application, json!({"decision": "APPROVED", "detail": "Music ends at 22:00."}))
+            .await
+            .ok();
+    }
+
+    pub async fn ask_for_a_plan(&self, application: &Application) {
+        let body = json!({"decision": "MORE_INFO", "detail": "The plan shows no exits.", "needs": ["SITE_PLAN"]});
+        self.decide(application, body).await.ok();
+    }
+
+    pub async fn show(&self, application: &Application) -> Value {
+        serde_json::from_str(&self.cli(&["show", &application.id, "--json"]).await.stdout).unwrap()
+    }
+
+    /// One stateless request, with no MCP library in between. It gives the whole JSON-RPC answer.
+    pub async fn rpc(&self, token: &str, method: &str, params: Value) -> Value {
+        let name = params["name"].as_str().unwrap_or_default().to_owned();
+        let answer =
+            send(self.rpc_request(method, params).header("mcp-name", name).bearer_auth(token))
+                .await;
+        assert!(answer.json.is_object(), "{answer:?}");
+        answer.json
+    }
+
+    pub fn rpc_request(&self, method: &str, mut params: Value) -> RequestBuilder {
+        params["_meta"] = json!({
+            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+            "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "1"},
+            "io.modelcontextprotocol/clientCapabilities": {"elicitation": {}},
+        });
+        request(Method::POST, self.url("/mcp"))
+            .header("accept", "application/json, text/event-stream")
+            .header("mcp-protocol-version", "2026-07-28")
+            .header("mcp-method", method)
+            .json(&json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))
+    }
+}

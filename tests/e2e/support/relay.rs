@@ -1,0 +1,123 @@
+//! A mocked SMTP relay.
+
+use std::{
+    io,
+    net::SocketAddr,
+    sync::{Arc, Mutex},
+};
+
+use mail_parser::MessageParser;
+use mailin::{Handler, Response, response::OK};
+use tokio::{net::TcpListener, task::JoinHandle};
+
+use super::{eventually, service::spare_address};
+
+pub struct Relay {
+    pub address: SocketAddr,
+    state: Arc<Mutex<State>>,
+    server: JoinHandle<io::Result<()>>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Every whole message, also those that were then refused.
+    offered: Vec<Mail>,
+    taken: Vec<Mail>,
+    recipient_refusal: Option<Response>,
+    message_refusal: Option<Response>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mail {
+    pub to: String,
+    pub id: String,
+    pub subject: String,
+    pub text: String,
+    pub html: String,
+    pub raw: String,
+}
+
+impl Relay {
+    pub async fn start() -> Self {
+        let (address, state) = (spare_address(), Arc::default());
+        Self { server: listen(address, &state).await, address, state }
+    }
+
+    pub async fn stop(&mut self) {
+        self.server.abort();
+        assert!((&mut self.server).await.unwrap_err().is_cancelled());
+    }
+
+    pub async fn resume(&mut self) {
+        self.server = listen(self.address, &self.state).await;
+    }
+
+    pub fn refuse_recipients(&self, code: u16, text: &str) {
+        self.state.lock().unwrap().recipient_refusal = Some(Response::custom(code, text.into()));
+    }
+
+    pub fn refuse_messages(&self, code: u16, text: &str) {
+        self.state.lock().unwrap().message_refusal = Some(Response::custom(code, text.into()));
+    }
+
+    pub fn take_all(&self) {
+        let mut state = self.state.lock().unwrap();
+        (state.recipient_refusal, state.message_refusal) = (None, None);
+    }
+
+    pub fn offered(&self) -> Vec<Mail> {
+        self.state.lock().unwrap().offered.clone()
+    }
+
+    pub fn count(&self) -> usize {
+        self.state.lock().unwrap().taken.len()
+    }
+
+    /// Waits for `N` mails, and fails if there are more.
+    pub async fn expect<const N: usize>(&self) -> [Mail; N] {
+        eventually("mail", async || (self.count() >= N).then_some(())).await;
+        self.state.lock().unwrap().taken.clone().try_into().unwrap()
+    }
+}
+
+async fn listen(address: SocketAddr, state: &Arc<Mutex<State>>) -> JoinHandle<io::Result<()>> {
+    let session = Session { state: state.clone(), to: String::new(), message: Vec::new() };
+    tokio::spawn(lasthop::smtp::serve(TcpListener::bind(address).await.unwrap(), session))
+}
+
+#[derive(Clone)]
+struct Session {
+    state: Arc<Mutex<State>>,
+    to: String,
+    message: Vec<u8>,
+}
+
+impl Handler for Session {
+    fn rcpt(&mut self, to: &str) -> Response {
+        self.to = to.to_owned();
+        self.state.lock().unwrap().recipient_refusal.clone().unwrap_or(OK)
+    }
+
+    fn data(&mut self, part: &[u8]) -> io::Result<()> {
+        io::Write::write_all(&mut self.message, part)
+    }
+
+    fn data_end(&mut self) -> Response {
+        let raw = String::from_utf8(std::mem::take(&mut self.message)).unwrap();
+        let message = MessageParser::new().parse(&raw).unwrap();
+        let mail = Mail {
+            to: self.to.clone(),
+            id: message.message_id().unwrap().into(),
+            subject: message.subject().unwrap().into(),
+            text: message.body_text(0).unwrap().replace("\r\n", "\n"),
+            html: message.body_html(0).unwrap().into(),
+            raw: raw.clone(),
+        };
+        let mut state = self.state.lock().unwrap();
+        state.offered.push(mail.clone());
+        state.message_refusal.clone().unwrap_or_else(|| {
+            state.taken.push(mail);
+            OK
+        })
+    }
+}

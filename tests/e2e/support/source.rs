@@ -1,0 +1,185 @@
+//! A scripted MCP Events server with one event. It signs with the `standardwebhooks` library.
+
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use lasthop_db::Clock;
+use reqwest::{Method, RequestBuilder};
+use wiremock::{Mock, MockServer, Request, ResponseTemplate, matchers::any};
+
+use super::*;
+
+pub struct Source {
+    server: MockServer,
+    script: Arc<Mutex<Script>>,
+    pub clock: Clock,
+}
+
+#[derive(Default)]
+pub struct Script {
+    pub modes: Vec<&'static str>,
+    /// A cursor is a position in it, and one event makes a page.
+    pub feed: Vec<Value>,
+    /// What a poll with no cursor gives.
+    pub current: Vec<Value>,
+    /// A cursor before this position is `truncated`.
+    pub oldest: usize,
+    /// A method, and the JSON-RPC error code that it answers with.
+    pub refusal: Option<(&'static str, i32)>,
+    pub refresh_before: Option<jiff::Timestamp>,
+    pub answers_by_stream: bool,
+}
+
+impl Source {
+    pub const EVENT: &str = "build.finished";
+    pub const SUBSCRIPTION: &str = "sub-1";
+
+    pub async fn start() -> Self {
+        let script =
+            Arc::new(Mutex::new(Script { modes: vec!["webhook", "poll"], ..Script::default() }));
+        let (server, shared) = (MockServer::builder().start().await, script.clone());
+        let respond =
+            move |request: &Request| shared.lock().unwrap().respond(request.body_json().unwrap());
+        Mock::given(any()).respond_with(respond).mount(&server).await;
+        Self { server, script, clock: Clock::default() }
+    }
+
+    pub fn script(&self) -> MutexGuard<'_, Script> {
+        self.script.lock().unwrap()
+    }
+
+    /// A watcher of this source, which knows the person `ada` by email.
+    pub async fn watcher(&self, profile: &str) -> Watcher {
+        let config = format!(
+            "url = '{}/mcp'\ntoken = 'sample-token'\nprofile = '{profile}'",
+            self.server.uri()
+        );
+        let watcher = Watcher::start(Mode::InProcess, self.clock.clone(), &config).await;
+        watcher.add_email("ada", ADDRESS).await;
+        watcher
+    }
+
+    pub async fn watch(&self, watcher: &Watcher, person: &str) -> String {
+        let watch = watcher.ask_to_watch(person, Self::EVENT, json!({"project": "bridge"})).await;
+        watcher.until_state(&watch, "active").await;
+        watch
+    }
+
+    /// A source, its watcher, and `ada`'s active watch.
+    pub async fn watched(profile: &str) -> (Self, Watcher, String) {
+        let source = Self::start().await;
+        let watcher = source.watcher(profile).await;
+        let watch = source.watch(&watcher, "ada").await;
+        (source, watcher, watch)
+    }
+
+    pub async fn requests(&self, method: &str) -> Vec<Request> {
+        let mut requests = self.server.received_requests().await.unwrap();
+        requests.retain(|request| request.headers["mcp-method"] == method);
+        requests
+    }
+
+    /// Waits for the `nth` call of a method, from 1, and gives its params.
+    pub async fn call(&self, method: &str, nth: usize) -> Value {
+        let request =
+            eventually(method, async || self.requests(method).await.into_iter().nth(nth - 1)).await;
+        request.body_json::<Value>().unwrap()["params"].take()
+    }
+
+    pub fn event(&self, id: &str, data: Value) -> Value {
+        json!({"eventId": id, "name": Self::EVENT, "timestamp": self.clock.now(), "data": data})
+    }
+
+    /// Posts an event, and expects it to be acknowledged.
+    pub async fn tell(&self, id: &str, data: Value) {
+        self.post(self.event(id, data)).await.ok();
+    }
+
+    pub async fn post(&self, body: impl ToString) -> Answer {
+        send(self.webhook(&body.to_string(), |_| ()).await).await
+    }
+
+    /// A webhook that is right, unless `change` alters it.
+    pub async fn webhook(&self, body: &str, change: impl FnOnce(&mut Webhook)) -> RequestBuilder {
+        let delivery = self.call("events/subscribe", 1).await["delivery"].take();
+        let mut webhook = Webhook {
+            secret: text(&delivery["secret"]),
+            subscription: Self::SUBSCRIPTION,
+            sent_at: self.clock.now().as_second(),
+            signatures: |right| right,
+            other_body: None,
+        };
+        change(&mut webhook);
+        let signer = standardwebhooks::Webhook::new(&webhook.secret).unwrap();
+        request(Method::POST, text(&delivery["url"]))
+            .header("x-mcp-subscription-id", webhook.subscription)
+            .header("webhook-id", "msg_1")
+            .header("webhook-timestamp", webhook.sent_at)
+            .header(
+                "webhook-signature",
+                (webhook.signatures)(
+                    signer.sign("msg_1", webhook.sent_at, body.as_bytes()).unwrap(),
+                ),
+            )
+            .body(webhook.other_body.unwrap_or_else(|| body.to_owned()))
+    }
+}
+
+pub struct Webhook {
+    pub secret: String,
+    pub subscription: &'static str,
+    pub sent_at: i64,
+    pub signatures: fn(String) -> String,
+    /// Sent in place of the one that was signed.
+    pub other_body: Option<String>,
+}
+
+impl Script {
+    fn respond(&self, call: Value) -> ResponseTemplate {
+        let mut answer = json!({"jsonrpc": "2.0", "id": call["id"]});
+        match self.result(&text(&call["method"]), &call["params"]) {
+            Ok(result) => answer["result"] = result,
+            Err(code) => answer["error"] = json!({"code": code, "message": "as scripted"}),
+        }
+        if !self.answers_by_stream {
+            return ResponseTemplate::new(200).set_body_json(answer);
+        }
+        let notification =
+            json!({"jsonrpc": "2.0", "method": "notifications/message", "params": {}});
+        ResponseTemplate::new(200).set_body_raw(
+            format!(": hello\n\ndata: {notification}\n\ndata: {answer}\n\n"),
+            "text/event-stream",
+        )
+    }
+
+    fn result(&self, method: &str, params: &Value) -> Result<Value, i32> {
+        if let Some((_, code)) = self.refusal.filter(|(refused, _)| *refused == method) {
+            return Err(code);
+        }
+        let head = self.feed.len();
+        Ok(
+            match (method, params["cursor"].as_str().map(|cursor| cursor.parse::<usize>().unwrap()))
+            {
+                ("events/list", _) => {
+                    let schema = json!({"properties": {"project": {"type": "string", "x-mcp-header": "Project"}}});
+                    json!({"events": [{"name": Source::EVENT, "delivery": self.modes, "inputSchema": schema}]})
+                }
+                ("events/poll", None) => {
+                    json!({"events": self.current, "cursor": head.to_string(), "nextPollMs": 5000})
+                }
+                ("events/poll", Some(cursor)) if cursor > head => return Err(-32602),
+                ("events/poll", Some(cursor)) => {
+                    let (start, end) =
+                        (cursor.max(self.oldest), head.min(cursor.max(self.oldest) + 1));
+                    json!({
+                        "events": self.feed[start..end], "cursor": end.to_string(), "nextPollMs": 5000,
+                        "hasMore": end < head, "truncated": start > cursor,
+                    })
+                }
+                ("events/subscribe", _) => {
+                    json!({"id": Source::SUBSCRIPTION, "refreshBefore": self.refresh_before, "cursor": head.to_string()})
+                }
+                _ => json!({}),
+            },
+        )
+    }
+}

@@ -1,0 +1,142 @@
+use std::ops::{Deref, DerefMut};
+
+use lasthop_db::Clock;
+use lasthop_watcher::Config;
+use reqwest::Method;
+
+use super::{service::Service, *};
+
+/// A watcher with one source, named `source`, and a relay of its own.
+pub struct Watcher {
+    service: Service,
+    pub clock: Clock,
+    pub relay: Relay,
+    key: String,
+}
+
+impl Deref for Watcher {
+    type Target = Service;
+
+    fn deref(&self) -> &Service {
+        &self.service
+    }
+}
+
+impl DerefMut for Watcher {
+    fn deref_mut(&mut self) -> &mut Service {
+        &mut self.service
+    }
+}
+
+impl Watcher {
+    pub async fn beside(office: &Office, mode: Mode) -> Self {
+        let source = format!(
+            "url = '{}'\ntoken = '{}'\nprofile = 'permit'",
+            office.url("/mcp"),
+            office.watcher
+        );
+        Self::start(mode, office.clock.clone(), &source).await
+    }
+
+    pub async fn start(mode: Mode, clock: Clock, source: &str) -> Self {
+        let (service, relay) =
+            (Service::new(env!("CARGO_BIN_EXE_lasthop"), mode).await, Relay::start().await);
+        service.configure(&format!(
+            "email = {{ smtp_url = 'smtp://{}', from = 'Riverton Permits <permits@riverton.example>' }}
+             push.contact = 'mailto:ops@riverton.example'
+             network.allow = ['127.0.0.0/8']
+             [sources.source]
+             {source}",
+            relay.address
+        ));
+        let key = lasthop_watcher::create_key(&Config::load(&service.config()).unwrap(), "test")
+            .await
+            .unwrap();
+        let mut watcher = Self { service, clock, relay, key: key.reveal().to_owned() };
+        watcher.resume().await;
+        watcher
+    }
+
+    pub async fn resume(&mut self) {
+        let (config, clock) = (Config::load(&self.config()).unwrap(), self.clock.clone());
+        self.service
+            .start(|listener, shutdown| lasthop_watcher::serve(config, listener, clock, shutdown))
+            .await;
+    }
+
+    pub async fn reconfigure(&mut self, from: &str, to: &str) {
+        self.stop().await;
+        self.edit_config(from, to);
+        self.resume().await;
+    }
+
+    pub fn request(&self, method: Method, path: &str) -> reqwest::RequestBuilder {
+        request(method, self.url(path)).bearer_auth(&self.key)
+    }
+
+    pub async fn get(&self, path: &str) -> Answer {
+        send(self.request(Method::GET, path)).await
+    }
+
+    pub async fn post(&self, path: &str, body: Value) -> Answer {
+        send(self.request(Method::POST, path).json(&body)).await
+    }
+
+    pub async fn put_person(&self, person: &str, body: Value) -> Answer {
+        send(self.request(Method::PUT, &format!("/v1/people/{person}")).json(&body)).await
+    }
+
+    /// Creates the person too.
+    pub async fn add_contact(&self, person: &str, contact: Value) -> Answer {
+        self.put_person(person, json!({})).await.ok();
+        self.post(&format!("/v1/people/{person}/contacts"), contact).await
+    }
+
+    pub async fn add_email(&self, person: &str, address: &str) {
+        self.add_contact(person, json!({"email": address, "confirmed": true})).await.ok();
+    }
+
+    pub async fn contact_states(&self, person: &str) -> Value {
+        each(&self.get(&format!("/v1/people/{person}")).await.ok()["contacts"], "/state")
+    }
+
+    /// Gives the watch's id, without waiting for the source.
+    pub async fn ask_to_watch(&self, person: &str, event: &str, arguments: Value) -> String {
+        let body =
+            json!({"person": person, "source": "source", "event": event, "arguments": arguments});
+        text(&self.post("/v1/watches", body).await.ok()["id"])
+    }
+
+    pub async fn watch_application(&self, person: &str, application: &Application) -> String {
+        let watch = self
+            .ask_to_watch(person, "permit.decision", json!({"application_id": application.id}))
+            .await;
+        self.until_state(&watch, "active").await;
+        watch
+    }
+
+    pub async fn stop_watch(&self, watch: &str) {
+        send(self.request(Method::DELETE, &format!("/v1/watches/{watch}"))).await.ok();
+    }
+
+    pub async fn show(&self, watch: &str) -> Value {
+        self.get(&format!("/v1/watches/{watch}")).await.ok()
+    }
+
+    pub async fn until(&self, watch: &str, holds: impl Fn(&Value) -> bool) -> Value {
+        eventually("a watch to change", async || Some(self.show(watch).await).filter(&holds)).await
+    }
+
+    pub async fn until_state(&self, watch: &str, state: &str) -> Value {
+        self.until(watch, |watch| watch["state"] == state).await
+    }
+
+    /// Waits until each notice's deliveries are in these states, such as `[["cancelled"], ["sent"]]`.
+    pub async fn until_deliveries(&self, watch: &str, states: Value) -> Value {
+        let of_notice = |notice: &Value| each(&notice["deliveries"], "/state");
+        self.until(watch, |watch| {
+            Value::from_iter(watch["notices"].as_array().unwrap().iter().map(of_notice)) == states
+        })
+        .await
+    }
+}
