@@ -1,0 +1,76 @@
+"""A citizen's assistant, on the official Python MCP client."""
+
+import asyncio
+from datetime import date, timedelta
+from typing import Any, Literal
+
+import httpx2
+from mcp import Client, StdioServerParameters, types
+from mcp.client.streamable_http import streamable_http_client
+
+from programs import Office
+
+Mode = Literal["legacy", "auto"]
+# "auto" falls back to the legacy handshake in silence, so the revision is checked.
+REVISIONS: dict[Mode, str] = {"legacy": "2025-11-25", "auto": "2026-07-28"}
+
+
+def book_over_http(office: Office, mode: Mode) -> Any:
+    headers = {"Authorization": f"Bearer {office.token('sample-citizen', 'citizen')}"}
+
+    async def connect() -> Any:
+        async with httpx2.AsyncClient(headers=headers, trust_env=False) as http:
+            return await book(streamable_http_client(f"{office.url}/mcp", http_client=http), mode)
+
+    return asyncio.run(connect())
+
+
+def book_over_stdio(office: Office, mode: Mode) -> Any:
+    program = office.command[0]
+    arguments = [*office.command[1:], "stdio", "--citizen", "sample-citizen"]
+    return asyncio.run(book(StdioServerParameters(command=program, args=arguments), mode))
+
+
+async def book(server: Any, mode: Mode) -> Any:
+    """Books a festival in Longford Park, pays and disconnects. Gives the last status."""
+    asked = []
+
+    async def model(context: object, params: object) -> types.CreateMessageResult:
+        asked.append("model")
+        answer = types.TextContent(type="text", text="YES, it shows both.")
+        return types.CreateMessageResult(role="assistant", content=answer, model="scripted")
+
+    async def person(context: object, params: object) -> types.ElicitResult:
+        asked.append("person")
+        return types.ElicitResult(action="accept", content={"agreed": True})
+
+    client = Client(server, mode=mode, sampling_callback=model, elicitation_callback=person)
+    async with client:
+        assert client.protocol_version == REVISIONS[mode]
+
+        async def call(tool: str, **arguments: object) -> Any:
+            result = await client.call_tool(tool, arguments)
+            assert not result.is_error
+            return result.structured_content
+
+        # The client checks each result against the tool's output schema, refusals too.
+        for tool in (await client.list_tools()).tools:
+            assert (await call(tool.name, nonsense=1))["reasons"]
+
+        assert "festival" in [
+            one["id"] for one in (await call("list_permit_types"))["permit_types"]
+        ]
+        day = date.today() + timedelta(days=90)
+        plan = {"starts_at": f"{day}T12:00:00", "ends_at": f"{day}T22:00:00", "attendees": 200}
+        assert (await call("select_permit_type", permit_type="festival", **plan))["selected"]
+        park = (await call("search_location", query="Longford Park", limit=5))["locations"][0]
+        assert (park["name"], park["area_m2"]) == ("Longford Park", 291_222)
+        assert (await call("check_eligibility", parcel_id=park["parcel_id"]))["eligible"]
+        checklist = (await call("commit_location", parcel_id=park["parcel_id"]))["checklist"]
+        filed = [{"kind": kind, "text": "A sample document."} for kind in checklist]
+        assert (await call("submit_documents", filed=filed))["accepted"]
+        assert (await call("get_fee_schedule"))["total_eur"] == 470
+        assert (await call("acknowledge_fees"))["status"] == "AwaitingPayment"
+        assert (await call("pay", method_token="sandbox_ok"))["paid"]
+        assert asked == ["model", "person"]
+        return await call("check_status")
