@@ -302,3 +302,38 @@ async fn a_citizen_follows_only_their_own_application() {
         assert_eq!([code(&office.neighbour).await, code(&office.clerk).await], [-32024; 2]);
     }
 }
+
+#[tokio::test]
+async fn a_citizen_holds_32_subscriptions_and_a_watcher_more() {
+    let subscriber = Subscriber::new("").await;
+    let office = &subscriber.office;
+    let subscribe = async |token, number: u32| {
+        let url = format!("{}/{number}", subscriber.callback.uri());
+        let params = subscriber.params(json!({"delivery.url": url}));
+        office.rpc(token, "events/subscribe", params).await["error"]["data"].take()
+    };
+    for number in 1..=32 {
+        assert_eq!(subscribe(&office.citizen, number).await, Value::Null);
+        assert_eq!(subscribe(&office.watcher, number).await, Value::Null);
+    }
+
+    assert_eq!(subscribe(&office.citizen, 33).await, json!({"limit": "subscriptions", "max": 32}));
+    assert_eq!(subscribe(&office.citizen, 32).await, Value::Null, "a refresh is no new one");
+    assert_eq!(subscribe(&office.watcher, 33).await, Value::Null);
+}
+
+#[tokio::test]
+async fn challenges_are_rationed_by_the_limit_that_the_official_client_waits_out() {
+    let subscriber = Subscriber::new("").await;
+    let deaf = json!({"delivery.url": subscriber.callback.uri() + "/deaf"});
+
+    let refusal = eventually("the ration to run out", async || {
+        let error = subscriber.call("subscribe", deaf.clone()).await["error"].take();
+        (error["code"] != -32027).then_some(error)
+    })
+    .await;
+
+    assert_eq!(refusal["code"], -32025);
+    assert_eq!(refusal["data"], json!({"limit": "verification", "retryAfterMs": 60_000}));
+    assert!(subscriber.callback.received_requests().await.unwrap().len() >= 60);
+}

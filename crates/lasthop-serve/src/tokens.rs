@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use aws_lc_rs::{digest, rand};
+use aws_lc_rs::digest;
 use axum::http::{HeaderMap, header::AUTHORIZATION};
 
+/// Straight from the system: aws-lc takes some 40 ms to seed itself, which each command would pay.
 pub fn random_bytes(count: usize) -> Vec<u8> {
     let mut bytes = vec![0; count];
-    rand::fill(&mut bytes).expect("the system provides randomness");
+    getrandom::fill(&mut bytes).expect("the system provides randomness");
     bytes
 }
 

@@ -97,7 +97,7 @@ impl From<EventsError> for ErrorData {
                 (codes::EXHAUSTED, Some(json!({"limit": "subscriptions", "max": most})))
             }
             EventsError::TooManyChallenges => {
-                (codes::EXHAUSTED, Some(json!({"limit": "verifications", "retryAfterMs": 60_000})))
+                (codes::EXHAUSTED, Some(json!({"limit": "verification", "retryAfterMs": 60_000})))
             }
             EventsError::UnsupportedMode => {
                 (codes::UNSUPPORTED, Some(json!({"feature": "deliveryMode"})))
