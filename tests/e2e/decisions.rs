@@ -31,6 +31,18 @@ async fn more_info_folds_back_to_the_checklist_and_then_straight_to_review() {
 }
 
 #[tokio::test]
+async fn a_question_that_names_no_document_is_answered_by_filing_any() {
+    let office = Office::start().await;
+    let application = office.application_under_review().await;
+    let question = json!({"decision": "MORE_INFO", "detail": "Where will the stage be?"});
+    office.decide(&application, question).await.ok();
+
+    office.assistant().await.file(&application, &["SITE_PLAN"]).await;
+
+    assert_eq!(office.show(&application).await["status"], "UnderReview");
+}
+
+#[tokio::test]
 async fn of_two_decisions_at_once_one_stands_and_has_the_only_event() {
     let office = Office::start().await;
     let application = office.application_under_review().await;

@@ -155,6 +155,23 @@ async fn a_wrong_argument_gets_a_refusal_that_says_what_to_change() {
 }
 
 #[tokio::test]
+async fn a_refused_choice_leaves_no_older_draft_to_commit_by_mistake() {
+    let office = Office::start().await;
+    let assistant = office.assistant().await;
+    let parcel = assistant.parcel("Mill Common").await;
+    let select = async |attendees: Value| {
+        let mut plan = assistant.festival();
+        plan["attendees"] = attendees;
+        assistant.call("select_permit_type", plan).await["selected"].take()
+    };
+    for wrong in [json!(0), json!("20"), json!(20.5)] {
+        assert_eq!(select(json!(200.0)).await, true);
+        assert_eq!(select(wrong).await, false);
+        assert_mentions(assistant.call("commit_location", parcel.clone()).await, "no draft");
+    }
+}
+
+#[tokio::test]
 async fn search_ignores_case_and_accents_and_takes_no_wildcards() {
     let office = Office::start().await;
     let assistant = office.assistant().await;
@@ -275,6 +292,33 @@ async fn another_citizens_application_looks_like_none_at_all() {
             assert!(answers.iter().all(|answer| *answer == answers[0]), "{answers:?}");
         }
     }
+}
+
+#[tokio::test]
+async fn a_legacy_session_answers_only_the_citizen_who_opened_it() {
+    let office = Office::start().await;
+    let mcp = |method, token: &str| {
+        let request = request(method, office.url("/mcp")).bearer_auth(token);
+        request.header("accept", "application/json, text/event-stream")
+    };
+    let client = json!({"name": "test", "version": "1"});
+    let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": client});
+    let initialize = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello});
+    let opened = send(mcp(Method::POST, &office.citizen).json(&initialize)).await;
+    let session = opened.headers["mcp-session-id"].to_str().unwrap();
+    let message = json!({"jsonrpc": "2.0", "method": "notifications/initialized"});
+    let status = async |method, token, id: &str| {
+        let request = mcp(method, token).header("mcp-session-id", id).json(&message);
+        request.send().await.unwrap().status()
+    };
+
+    for id in [session, session.split('.').next().unwrap()] {
+        for method in [Method::GET, Method::POST, Method::DELETE] {
+            assert_eq!(status(method, &office.neighbour, id).await, 404);
+        }
+    }
+    assert_eq!(status(Method::POST, &office.citizen, session).await, 202);
+    assert_eq!(status(Method::DELETE, &office.citizen, session).await, 204);
 }
 
 #[tokio::test]

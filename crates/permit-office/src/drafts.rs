@@ -1,6 +1,6 @@
 //! The first half of the errand. Nothing binds the citizen until the draft is committed.
 
-use lasthop_db::{Reader, sql};
+use lasthop_db::{Reader, Transaction, sql};
 use permit_rules::{Case, PermitType, Plan, Refusal};
 
 use crate::{Office, Parcel, applications::Application, error::Result, principals::Citizen};
@@ -32,7 +32,7 @@ impl Office {
             }
         };
         let transaction = self.database.write().await?;
-        sql("DELETE FROM drafts WHERE citizen = $1").bind(citizen.name()).run(&transaction).await?;
+        discard(&transaction, citizen).await?;
         if let Ok((permit, plan)) = &checked {
             sql("INSERT INTO drafts (citizen, permit_type, starts_at, ends_at, attendees) VALUES ($1, $2, $3, $4, $5)")
                 .bind(citizen.name())
@@ -47,6 +47,12 @@ impl Office {
         Ok(checked?.1)
     }
 
+    pub(crate) async fn discard_draft(&self, citizen: &Citizen) -> Result<()> {
+        let transaction = self.database.write().await?;
+        discard(&transaction, citizen).await?;
+        Ok(transaction.commit().await?)
+    }
+
     pub(crate) async fn check_eligibility(&self, citizen: &Citizen, parcel_id: &str) -> Result<()> {
         self.eligible(&self.database, citizen, parcel_id).await.map(drop)
     }
@@ -56,7 +62,7 @@ impl Office {
         let transaction = self.database.write().await?;
         let eligible = self.eligible(&transaction, citizen, parcel_id).await?;
         let application = self.open_application(&transaction, citizen, eligible).await?;
-        sql("DELETE FROM drafts WHERE citizen = $1").bind(citizen.name()).run(&transaction).await?;
+        discard(&transaction, citizen).await?;
         transaction.commit().await?;
         Ok(application)
     }
@@ -85,4 +91,9 @@ impl Office {
             permit.open_case(&plan, parcel.area_m2, &self.catalogue.town, self.clock.now())?;
         Ok(Eligible { permit, plan, parcel, case })
     }
+}
+
+async fn discard(transaction: &Transaction, citizen: &Citizen) -> lasthop_db::Result<()> {
+    let discarding = sql("DELETE FROM drafts WHERE citizen = $1").bind(citizen.name());
+    discarding.run(transaction).await.map(drop)
 }

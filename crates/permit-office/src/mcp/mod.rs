@@ -2,6 +2,7 @@
 
 mod events;
 mod host;
+mod legacy_sessions;
 mod schemas;
 mod tools;
 mod transports;
@@ -53,7 +54,6 @@ impl Server {
         })
     }
 
-    /// A legacy MCP session belongs to nobody, so the session never decides this.
     fn caller(&self, context: &Context) -> Result<Principal, ErrorData> {
         let from_request =
             context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get());

@@ -11,7 +11,10 @@ use rmcp::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::Server;
+use super::{
+    Server,
+    legacy_sessions::{self, Seal},
+};
 use crate::{principals::Principal, web::Bearer};
 
 pub fn routes(server: Server, shutdown: CancellationToken) -> Router {
@@ -39,6 +42,10 @@ pub fn routes(server: Server, shutdown: CancellationToken) -> Router {
     };
     Router::new()
         .route_service("/mcp", service)
+        .route_layer(middleware::from_fn_with_state(
+            Seal::generate(),
+            legacy_sessions::keep_to_caller,
+        ))
         .route_layer(middleware::map_request_with_state(office, name_the_caller))
 }
 

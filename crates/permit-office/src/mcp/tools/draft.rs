@@ -89,6 +89,11 @@ impl Tool for SelectPermitType {
         })
     }
 
+    async fn misfit(call: Call<'_>, refusal: Refusal) -> Result<Selection, Stop> {
+        call.office.discard_draft(&call.citizen).await?;
+        Err(refusal.into())
+    }
+
     fn refused(_: &Refusal) -> Value {
         json!({"selected": false})
     }

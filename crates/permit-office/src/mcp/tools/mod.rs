@@ -64,6 +64,11 @@ trait Tool: DeserializeOwned + JsonSchema {
 
     async fn call(self, call: Call<'_>) -> Result<Self::Output, Stop>;
 
+    /// Runs in place of `call` if the arguments do not fit the schema.
+    async fn misfit(_: Call<'_>, refusal: Refusal) -> Result<Self::Output, Stop> {
+        Err(refusal.into())
+    }
+
     /// What a refusal says besides its `reasons`.
     fn refused(_: &Refusal) -> Value {
         json!({})
@@ -142,11 +147,16 @@ async fn run<T: Tool>(
         let citizen = caller
             .into_citizen()
             .ok_or_else(|| Refusal::because("Only a citizen's token can use tools."))?;
-        let tool: T = serde_path_to_error::deserialize(request.arguments.unwrap_or_default())
-            .map_err(|fault| {
-                Refusal::because(format!("The arguments do not fit the tool's schema: {fault}."))
-            })?;
-        tool.call(Call { office: &server.office, citizen, host }).await
+        let call = Call { office: &server.office, citizen, host };
+        let mut arguments = request.arguments.unwrap_or_default();
+        arguments.values_mut().for_each(drop_zero_fraction);
+        match serde_path_to_error::deserialize::<_, T>(arguments) {
+            Ok(tool) => tool.call(call).await,
+            Err(fault) => {
+                let reason = format!("The arguments do not fit the tool's schema: {fault}.");
+                T::misfit(call, Refusal::because(reason)).await
+            }
+        }
     };
 
     let (mut result, reasons) = match outcome.await {
@@ -159,6 +169,13 @@ async fn run<T: Tool>(
         result["reasons"] = reasons.into();
     }
     Ok(CallToolResult::structured(result).into())
+}
+
+/// `200.0` is an integer to JSON Schema, and some hosts write every number so.
+fn drop_zero_fraction(value: &mut Value) {
+    if let Some(number) = value.as_f64().filter(|number| value.is_f64() && number.fract() == 0.0) {
+        *value = (number as i64).into();
+    }
 }
 
 /// The reasons of a refusal, for a tool that has more to say beside them.
