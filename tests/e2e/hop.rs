@@ -79,6 +79,20 @@ async fn a_watch_made_after_the_decision_still_tells_it() {
 }
 
 #[tokio::test]
+async fn one_decision_is_the_same_message_whether_it_is_watched_by_id_or_by_reference() {
+    let errand = Errand::paid(Mode::InProcess, "").await;
+    errand.watch().await;
+    let by_reference = json!({"application_id": errand.application.reference});
+    errand.watcher.ask_to_watch("ada", "permit.decision", by_reference).await;
+
+    errand.approve().await;
+
+    let ([mail, repeat], [push, again]) =
+        (errand.watcher.relay.expect().await, errand.browser.expect().await);
+    assert_eq!((mail.id, &push.headers["topic"]), (repeat.id, &again.headers["topic"]));
+}
+
+#[tokio::test]
 async fn a_watcher_that_was_killed_before_the_decision_tells_it_once_started() {
     let mut errand = Errand::paid(Mode::Process, "").await;
     let watch = errand.watch().await;

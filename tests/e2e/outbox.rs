@@ -104,6 +104,24 @@ async fn a_relay_that_is_down_delays_no_push_and_gets_its_mails_in_order_on_its_
 }
 
 #[tokio::test]
+async fn later_notices_do_not_hurry_one_that_was_told_to_wait() {
+    let (source, watcher, watch) = Source::watched("default").await;
+    let slow_down = ResponseTemplate::new(429).insert_header("retry-after", "3600");
+    let browser = add_browser(&watcher, slow_down).await;
+    source.tell("e1", json!({})).await;
+    watcher.until(&watch, |watch| watch["notices"][0]["deliveries"][1]["attempts"] == 1).await;
+
+    for (count, id) in (2..).zip(["e2", "e3", "e4"]) {
+        source.tell(id, json!({})).await;
+        watcher.until_deliveries(&watch, json!(vec![["sent", "queued"]; count])).await;
+    }
+
+    browser.expect::<1>().await;
+    source.clock.advance(SignedDuration::from_hours(1));
+    browser.expect::<2>().await;
+}
+
+#[tokio::test]
 async fn a_notice_that_is_overtaken_while_it_waits_is_not_sent() {
     let (source, watcher, watch) = Source::watched("permit").await;
     watcher.relay.refuse_messages(451, "4.3.0 try later");

@@ -119,7 +119,8 @@ async fn people_share_a_subscription_and_only_the_last_to_leave_ends_it() {
 
 #[tokio::test]
 async fn a_watch_that_the_source_refuses_fails_with_the_reason_and_can_be_tried_again() {
-    let (source, watcher, watch) = Source::watched("default").await;
+    let source = Source::start().await;
+    let watcher = source.watcher("default").await;
     let wrong_event = watcher.ask_to_watch("ada", "build.started", json!({})).await;
     assert_mentions(
         &watcher.until_state(&wrong_event, "failed").await["reason"],
@@ -127,11 +128,36 @@ async fn a_watch_that_the_source_refuses_fails_with_the_reason_and_can_be_tried_
     );
 
     source.script().refusal = Some((POLL, -32024));
-    source.post(json!({"type": "terminated"})).await.ok();
+    let watch = watcher.ask_to_watch("ada", Source::EVENT, json!({"project": "bridge"})).await;
     assert_mentions(&watcher.until_state(&watch, "failed").await["reason"], "as scripted");
 
     source.script().refusal = None;
     assert_eq!(source.watch(&watcher, "ada").await, watch);
+}
+
+#[tokio::test]
+async fn a_watch_that_is_refused_after_it_worked_recovers_by_itself_and_misses_nothing() {
+    let (source, watcher, watch) = Source::watched("default").await;
+    source.script().refusal = Some((POLL, -32024));
+    source.post(json!({"type": "terminated"})).await.ok();
+    assert_mentions(&watcher.until_state(&watch, "failed").await["reason"], "as scripted");
+    missed(&source, &["while it was refused"]);
+
+    source.script().refusal = None;
+
+    until_told(&watcher, &watch, &["while it was refused"]).await;
+    assert_eq!(watcher.until_state(&watch, "active").await["reason"], Value::Null);
+}
+
+#[tokio::test]
+async fn a_malformed_event_in_the_feed_holds_up_none_behind_it() {
+    let (source, watcher, watch) = Source::watched("default").await;
+    source.script().feed.extend([source.event("no data", Value::Null), json!("no event")]);
+    missed(&source, &["e3"]);
+
+    source.post(json!({"type": "gap"})).await.ok();
+
+    until_told(&watcher, &watch, &["e3"]).await;
 }
 
 #[tokio::test]
@@ -141,6 +167,7 @@ async fn a_source_in_trouble_fails_no_watch_and_is_caught_up_with() {
     missed(&source, &["e1"]);
     source.post(json!({"type": "gap"})).await.ok();
     assert_eq!(watcher.until(&watch, |watch| !watch["reason"].is_null()).await["state"], "active");
+    assert!(source.requests(SUBSCRIBE).await.len() > 1, "the webhook is kept alive meanwhile");
 
     source.script().refusal = None;
 

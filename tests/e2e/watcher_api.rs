@@ -137,12 +137,17 @@ async fn an_endpoint_on_this_machine_is_refused_when_posted_and_again_when_sendi
     let browser = Browser::new().await;
     watcher.add_contact("ada", browser.contact()).await.ok();
     watcher.reconfigure("'127.0.0.0/8'", "").await;
+    watcher.reconfigure("push.contact", "push.services = ['localhost']\npush.contact").await;
 
-    for host in ["http://127.0.0.1", "https://[::ffff:127.0.0.1]", "https://localhost"] {
+    for (host, rule) in [
+        ("http://127.0.0.1", "must be https"),
+        ("https://[::ffff:127.0.0.1]", "not a known push service"),
+        ("https://localhost", "must have a public address"),
+    ] {
         let mut contact = browser.contact();
         contact["push"]["endpoint"] =
             format!("{host}:{}/fcm.googleapis.com", browser.service.address().port()).into();
-        watcher.add_contact("ada", contact).await.is_problem(422, "push.endpoint");
+        watcher.add_contact("ada", contact).await.is_problem(422, rule);
     }
     source.tell("e1", json!({})).await;
 

@@ -30,7 +30,7 @@ pub struct Site<'a> {
 
 impl Pages {
     pub fn new(site: &Site) -> Result<Self> {
-        let mut wording = Wording::english();
+        let mut wording = Wording::default();
         wording.add("the pages' messages", site.messages)?;
 
         let mut environment = Environment::new();

@@ -39,7 +39,7 @@ pub struct Delivery {
 /// The head of a thread, with all that it takes to send it.
 pub struct Outgoing {
     pub notice_id: i64,
-    pub notice_identity: String,
+    pub event_id: String,
     pub created_at: Timestamp,
     pub source: String,
     pub event: String,
@@ -52,7 +52,7 @@ pub struct Outgoing {
 
 impl Outgoing {
     pub async fn first_of(reader: &Reader, thread: &str) -> Result<Option<Self>> {
-        sql("SELECT notice_id, notices.identity, notices.created_at, source, event, data, contact_id, address,
+        sql("SELECT notice_id, event_id, notices.created_at, source, event, data, contact_id, address,
                  time_zone, attempts
              FROM deliveries
              JOIN notices ON notices.id = notice_id
@@ -68,7 +68,7 @@ impl Outgoing {
     fn read(row: &Row) -> Result<Self> {
         Ok(Self {
             notice_id: row.get("notice_id")?,
-            notice_identity: row.get("identity")?,
+            event_id: row.get("event_id")?,
             created_at: row.get("created_at")?,
             source: row.get("source")?,
             event: row.get("event")?,
@@ -110,6 +110,8 @@ pub async fn queue(
     now: Timestamp,
 ) -> Result<()> {
     let thread = format!("{}/{}", notice.watch_id, contact.id);
+    // Waking a thread that waits to retry would use up the attempts of the delivery at its head.
+    let is_first = !any_queued(transaction, &thread).await?;
     let added = sql("INSERT INTO deliveries (notice_id, contact_id, thread, state, attempts)
          VALUES ($1, $2, $3, 'queued', 0) ON CONFLICT (notice_id, contact_id) DO NOTHING")
     .bind(notice.id)
@@ -117,7 +119,7 @@ pub async fn queue(
     .bind(&thread)
     .run(transaction)
     .await?;
-    if added == 1 {
+    if added == 1 && is_first {
         Outbox::QUEUE.add(transaction, &contact.address.lane(), &thread, now).await?;
     }
     Ok(())

@@ -3,16 +3,14 @@
 use jiff::Timestamp;
 use lasthop_db::{Reader, Result, Row, Transaction, sql};
 use lasthop_serve::tokens::sha256_hex;
-use lasthop_wire::events::{Occurrence, canonical};
+use lasthop_wire::events::Occurrence;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::{
     contacts::{self, ContactState},
     deliveries::{self, Delivery},
     people::PersonId,
     profiles::Profile,
-    subscriptions::Topic,
     watches::Watch,
 };
 
@@ -62,18 +60,18 @@ pub async fn plan(
         return Ok(());
     }
 
-    let Topic { source, event: name, arguments } = &watch.topic;
-    let new = sql("INSERT INTO notices (watch_id, event_id, identity, revision, data, created_at)
+    let new =
+        sql("INSERT INTO notices (watch_id, event_id, event_hash, revision, data, created_at)
          VALUES ($1, $2, $3, $4, $5, $6)
-         ON CONFLICT (watch_id, identity) DO NOTHING RETURNING id, watch_id")
-    .bind(&watch.id)
-    .bind(&event.event_id)
-    .bind(sha256_hex(json!([source, name, canonical(arguments), event.event_id]).to_string()))
-    .bind(revision)
-    .bind_json(&event.data)
-    .bind(now)
-    .optional(transaction, NoticeId::read)
-    .await?;
+         ON CONFLICT (watch_id, event_hash) DO NOTHING RETURNING id, watch_id")
+        .bind(&watch.id)
+        .bind(&event.event_id)
+        .bind(sha256_hex(&event.event_id))
+        .bind(revision)
+        .bind_json(&event.data)
+        .bind(now)
+        .optional(transaction, NoticeId::read)
+        .await?;
     let Some(notice) = new else { return Ok(()) };
 
     let contacts = contacts::of(transaction, &watch.person).await?;
@@ -87,7 +85,7 @@ pub async fn plan(
 pub async fn standing(reader: &Reader, person: &PersonId) -> Result<Vec<NoticeId>> {
     sql("SELECT notices.id, watch_id FROM watches
          JOIN notices ON notices.id = (SELECT MAX(id) FROM notices WHERE watch_id = watches.id)
-         WHERE person_id = $1 AND state <> 'done'
+         WHERE person_id = $1 AND subscription_id IS NOT NULL
              AND (notices.revision IS NULL OR notices.revision = watches.revision)")
     .bind(person.as_str())
     .all(reader, NoticeId::read)

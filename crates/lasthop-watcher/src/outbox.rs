@@ -13,6 +13,8 @@ use lasthop_channels::{
 };
 use lasthop_db::{Job, Next, Queue, Result, Transaction, Work};
 use lasthop_serve::tokens::random_bytes;
+use lasthop_wire::events::canonical;
+use serde_json::json;
 
 use crate::{
     contacts::{self, Address, EMAIL_LANE},
@@ -69,11 +71,13 @@ impl Outbox {
         })
     }
 
-    /// The `Message-ID`, or the push `Topic` and tag. It depends on no row's id, so a repeat after a
-    /// crash or a restore is recognisably the same message.
+    /// The `Message-ID`, or the push `Topic` and tag. It depends on no row and no watch, so a
+    /// repeat after a crash or a restore is recognisably the same message. The data is part of it,
+    /// because an event's id need be unique only within one subscription.
     fn message_id(&self, outgoing: &Outgoing) -> String {
+        let Outgoing { source, event, event_id, data, address, .. } = outgoing;
         let what_and_to_whom =
-            format!("{} {}", outgoing.notice_identity, outgoing.address.identity());
+            json!([source, event, event_id, canonical(data), address.identity()]).to_string();
         BASE64_URL_SAFE_NO_PAD
             .encode(&hmac::sign(&self.message_id_key, what_and_to_whom.as_bytes()).as_ref()[..24])
     }

@@ -1,5 +1,5 @@
 //! A watch is one person's interest in one event at a source. It is stored first and subscribed
-//! after, so a source that is down loses nothing.
+//! after, so it can be made while the source is down.
 
 use jiff::Timestamp;
 use lasthop_db::{Reader, Row, Transaction, sql};
@@ -81,7 +81,6 @@ pub async fn of_person(reader: &Reader, person: &PersonId) -> lasthop_db::Result
         .await
 }
 
-/// The pending and active watches that share a subscription.
 pub async fn sharing(reader: &Reader, subscription_id: &str) -> lasthop_db::Result<Vec<Watch>> {
     sql("SELECT * FROM watches WHERE subscription_id = $1")
         .bind(subscription_id)
@@ -107,22 +106,34 @@ pub async fn explain(
         .map(drop)
 }
 
-/// What is queued for these watches still goes out.
-pub async fn fail(
+/// Ends a watch that the source never accepted.
+pub async fn reject(transaction: &Transaction, watch_id: &str) -> lasthop_db::Result<()> {
+    sql("UPDATE watches SET state = 'failed', subscription_id = NULL WHERE id = $1 AND state = 'pending'")
+        .bind(watch_id)
+        .run(transaction)
+        .await
+        .map(drop)
+}
+
+/// A watch that once worked keeps its subscription while it is refused, and recovers by itself: a
+/// wrong token in the config for one start must not end everyone's watch.
+pub async fn set_refused(
     transaction: &Transaction,
     subscription_id: &str,
-    reason: &str,
+    refused: bool,
 ) -> lasthop_db::Result<()> {
-    sql("UPDATE watches SET state = 'failed', reason = $1, subscription_id = NULL WHERE subscription_id = $2")
-        .bind(reason)
+    let (from, to) = if refused { ("active", "failed") } else { ("failed", "active") };
+    sql("UPDATE watches SET state = $1 WHERE subscription_id = $2 AND state = $3")
+        .bind(to)
         .bind(subscription_id)
+        .bind(from)
         .run(transaction)
         .await
         .map(drop)
 }
 
 impl Watcher {
-    /// The same request twice is one watch. Repeating that of a failed watch tries it again.
+    /// The same request twice is one watch. Repeating that of a rejected watch tries it again.
     pub async fn watch(&self, new: NewWatch) -> Result<Watch> {
         let topic = Topic {
             source: new.source,
@@ -146,7 +157,7 @@ impl Watcher {
         .optional(&transaction, Watch::read)
         .await?;
         let id = match earlier {
-            Some(failed) if failed.state == WatchState::Failed => failed.id,
+            Some(rejected) if rejected.subscription_id.is_none() => rejected.id,
             Some(live) => return Ok(transaction.commit().await.map(|()| live)?),
             None => random_id("wat"),
         };

@@ -82,10 +82,11 @@ pub struct PollParams {
     pub max_events: Option<u32>,
 }
 
+/// A reader can take `Event` as raw JSON, so that one bad event does not spoil the page.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct PollResult {
-    pub events: Vec<Occurrence>,
+pub struct PollResult<Event = Occurrence> {
+    pub events: Vec<Event>,
     pub cursor: Option<String>,
     #[serde(default)]
     pub truncated: bool,

@@ -68,7 +68,7 @@ CREATE TABLE watches (
     source          TEXT NOT NULL,
     event           TEXT NOT NULL,
     arguments       TEXT NOT NULL,
-    -- NULL once the watch is done or has failed.
+    -- NULL once the watch is done, or if the source never accepted it.
     subscription_id TEXT REFERENCES subscriptions,
     state           TEXT NOT NULL,
     reason          TEXT,
@@ -83,12 +83,12 @@ CREATE TABLE notices (
     id         BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     watch_id   TEXT NOT NULL REFERENCES watches ON DELETE CASCADE,
     event_id   TEXT NOT NULL,
-    -- A hash of source, event, arguments and event_id.
-    identity   TEXT NOT NULL,
+    -- A hash of event_id, which may be too long for an index.
+    event_hash TEXT NOT NULL,
     revision   BIGINT,
     data       TEXT NOT NULL,
     created_at BIGINT NOT NULL,
-    UNIQUE (watch_id, identity)
+    UNIQUE (watch_id, event_hash)
 );
 
 CREATE TABLE deliveries (

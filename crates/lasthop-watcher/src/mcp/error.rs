@@ -23,8 +23,7 @@ pub enum SourceError {
 }
 
 impl SourceError {
-    /// Whether it is the event or its arguments that the source will not have, so that trying
-    /// again is of no use. All else may pass, or be mended by the operator.
+    /// Whether it is the event or its arguments that the source will not have.
     pub fn refuses_the_topic(&self) -> bool {
         matches!(
             self,

@@ -25,7 +25,7 @@ use serde::{
     Serialize,
     de::{DeserializeOwned, IgnoredAny},
 };
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::sync::Mutex;
 use transport::Transport;
 pub use transport::http_client;
@@ -96,7 +96,7 @@ impl Offer<'_> {
         self.event.delivery.contains(&mode)
     }
 
-    pub async fn poll(&self, cursor: Option<String>) -> Result<PollResult, SourceError> {
+    pub async fn poll(&self, cursor: Option<String>) -> Result<PollResult<Value>, SourceError> {
         let Topic { event: name, arguments, .. } = self.topic.clone();
         self.call(
             POLL,

@@ -42,7 +42,7 @@ impl Profile {
         };
         let topmost = |file| layers(file)?.pop().context("the default profile has every file");
 
-        let mut wording = Wording::english();
+        let mut wording = Wording::default();
         for file in layers("en.ftl")? {
             wording.add(&file.path().display().to_string(), file.text())?;
         }

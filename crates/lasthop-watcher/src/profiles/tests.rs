@@ -126,6 +126,17 @@ fn an_operators_file_replaces_only_what_it_has() {
 }
 
 #[test]
+fn replacing_one_part_of_a_message_keeps_its_other_parts() {
+    let own = "notice =\n    .footer = Kind regards\napproved =\n    .next = Have fun.\n";
+    let data = decision(json!({"status": "Approved"}));
+    let [built_in, changed] = [permit(), own_profile("permit", &[("en.ftl", own)]).unwrap()]
+        .map(|profile| as_read(&profile, &news(&data)));
+
+    let differences = built_in.lines().zip(changed.lines()).filter(|(old, new)| old != new);
+    assert_eq!(Vec::from_iter(differences.map(|(_, new)| new)), ["Have fun.", "Kind regards"]);
+}
+
+#[test]
 fn a_fault_in_a_profile_names_its_file_and_line() {
     for (file, text, expected) in [
         (

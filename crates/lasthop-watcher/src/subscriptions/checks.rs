@@ -8,7 +8,7 @@ use lasthop_wire::events::Mode;
 
 use super::{Subscription, polls::Repair};
 use crate::{
-    mcp::SourceError,
+    mcp::{Offer, SourceError},
     sources::Source,
     watcher::Watcher,
     watches::{self, WatchState},
@@ -54,35 +54,48 @@ impl Checks {
         has_newcomers: bool,
     ) -> Result<Finding, Fault> {
         let offer = source.client.offer(subscription.topic.clone()).await?;
-        let (polls, mut check_in) = (offer.has(Mode::Poll), source.refresh_every);
-        if polls {
-            let repair =
-                Repair { watcher: &self.0, profile: &source.profile, offer: &offer, subscription };
-            let caught = repair.run(has_newcomers).await?;
-            if caught.has_more {
-                check_in = SignedDuration::ZERO;
-            }
-            if !offer.has(Mode::Webhook) {
-                return Ok(Finding::Well { check_in: check_in.min(caught.pause) });
-            }
+        if !offer.has(Mode::Poll) {
+            let check_in = self.subscribe(source, &offer, subscription).await?;
+            return Ok(Finding::Well { check_in });
         }
+        let repair =
+            Repair { watcher: &self.0, profile: &source.profile, offer: &offer, subscription };
+        let caught = repair.run(has_newcomers).await;
+        let is_hopeless = matches!(&caught, Err(Fault::Source(error))
+            if error.refuses_the_topic() || matches!(error, SourceError::Unreachable(_)));
 
-        // From the cursor, so that nothing falls between the poll and the subscription.
-        let granted = match offer
-            .subscribe(&source.callback_url, &subscription.secret, subscription.cursor.clone())
-            .await
-        {
-            Ok(granted) => granted,
-            Err(error) if polls => return Ok(Finding::PollOnly(error)),
-            Err(error) => return Err(error.into()),
+        // Also after a poll that failed, or the webhook would run out and both ways be shut.
+        let subscribed = if offer.has(Mode::Webhook) && !is_hopeless {
+            Some(self.subscribe(source, &offer, subscription).await)
+        } else {
+            None
         };
+        let caught = caught?;
+        let check_in = match subscribed.transpose() {
+            Err(error) => return Ok(Finding::PollOnly(error)),
+            Ok(_) if caught.has_more => SignedDuration::ZERO,
+            Ok(check_in) => check_in.unwrap_or(source.refresh_every.min(caught.pause)),
+        };
+        Ok(Finding::Well { check_in })
+    }
+
+    /// Subscribes or refreshes, and says how soon to do so again.
+    async fn subscribe(
+        &self,
+        source: &Source,
+        offer: &Offer<'_>,
+        subscription: &mut Subscription,
+    ) -> Result<SignedDuration, SourceError> {
+        // From the cursor, so that nothing falls between the poll and the subscription.
+        let cursor = subscription.cursor.clone();
+        let granted = offer.subscribe(&source.callback_url, &subscription.secret, cursor).await?;
         subscription.remote_id = Some(granted.id);
-        if !polls {
+        if !offer.has(Mode::Poll) {
             subscription.cursor = granted.cursor;
         }
         let half_its_life =
             granted.refresh_before.map(|end| end.duration_since(self.0.clock.now()) / 2);
-        Ok(Finding::Well { check_in: check_in.min(half_its_life.unwrap_or(check_in)) })
+        Ok(half_its_life.map_or(source.refresh_every, |half| half.min(source.refresh_every)))
     }
 }
 
@@ -157,32 +170,32 @@ impl Work for Checks {
             Finding::PollOnly(error) => {
                 (retry_at, Some(format!("polling, because subscribing failed: {error}")))
             }
-            Finding::Failed(error) if !error.refuses_the_topic() => {
-                (retry_at, Some(error.to_string()))
-            }
-            Finding::Failed(error) => {
-                tracing::warn!(source, subscription = id, %error, "the source refuses a subscription, so its watches have failed");
-                watches::fail(transaction, id, &error.to_string()).await?;
-                return subscription.remove_if_unused(transaction).await.map(|()| Next::Done);
-            }
+            Finding::Failed(error) => (retry_at, Some(error.to_string())),
             Finding::Unused => {
                 return subscription.remove_if_unused(transaction).await.map(|()| Next::Done);
             }
         };
-        if !matches!(finding, Finding::Failed(_)) {
-            for watch_id in newcomers {
-                watches::activate(transaction, &watch_id).await?;
-            }
-        }
         if let (Some(trouble), 0) = (&trouble, subscription.failures) {
-            tracing::warn!(
-                source,
-                subscription = id,
-                trouble,
-                "a check failed, and will be retried"
-            );
+            tracing::warn!(source, subscription = id, trouble, "a check failed");
         }
         watches::explain(transaction, id, trouble.as_deref()).await?;
+
+        match &finding {
+            Finding::Failed(error) if error.refuses_the_topic() => {
+                for watch_id in newcomers {
+                    watches::reject(transaction, &watch_id).await?;
+                }
+                watches::set_refused(transaction, id, true).await?;
+                subscription.remove_if_unused(transaction).await?;
+            }
+            Finding::Failed(_) => {}
+            _ => {
+                for watch_id in newcomers {
+                    watches::activate(transaction, &watch_id).await?;
+                }
+                watches::set_refused(transaction, id, false).await?;
+            }
+        }
         subscription.failures = trouble.map_or(0, |_| subscription.failures.saturating_add(1));
         subscription.store_check(transaction, refresh_at, now).await.map(|()| Next::Done)
     }

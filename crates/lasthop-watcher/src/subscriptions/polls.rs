@@ -5,6 +5,8 @@ use lasthop_wire::{
     codes,
     events::{Occurrence, PollResult},
 };
+use serde::Deserialize;
+use serde_json::Value;
 
 use super::{Subscription, checks::Fault};
 use crate::{
@@ -85,20 +87,34 @@ impl Repair<'_> {
     }
 
     /// The events and the cursor that is past them commit together.
-    async fn store(&mut self, page: &PollResult, reading: Reading) -> lasthop_db::Result<()> {
+    async fn store(
+        &mut self,
+        page: &PollResult<Value>,
+        reading: Reading,
+    ) -> lasthop_db::Result<()> {
         if !matches!(reading, Reading::Again { .. }) {
             self.subscription.cursor = page.cursor.clone();
         }
+        let events: Vec<_> = page.events.iter().filter_map(|event| self.readable(event)).collect();
         let (transaction, now) = (self.watcher.database.write().await?, self.watcher.clock.now());
-        if !page.events.is_empty() {
+        if !events.is_empty() {
             for watch in watches::sharing(&transaction, &self.subscription.id).await? {
-                for event in page.events.iter().filter(|event| reading.concerns(&watch, event)) {
+                for event in events.iter().filter(|event| reading.concerns(&watch, event)) {
                     notices::plan(&transaction, self.profile, &watch, event, now).await?;
                 }
             }
         }
         self.subscription.store_cursor(&transaction).await?;
         transaction.commit().await
+    }
+
+    /// A malformed event will never mend, and must not hold up those behind it.
+    fn readable(&self, event: &Value) -> Option<Occurrence> {
+        let Subscription { id: subscription, topic, .. } = &*self.subscription;
+        let read = Occurrence::deserialize(event).inspect_err(|error| {
+            tracing::error!(source = topic.source, subscription, %error, "skipped a malformed event");
+        });
+        read.ok()
     }
 }
 
