@@ -159,3 +159,16 @@ async fn both_services_end_well_on_sigterm_even_with_a_client_connected() {
 
     assert!(office.terminate().await && watcher.terminate().await);
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn only_their_owner_can_read_configs_and_databases() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::initialised().await;
+    assert!(folder.run(WATCHER, "key create host").await.succeeded);
+
+    for file in ["lasthop.toml", "office.toml", "lasthop.db"] {
+        let mode = fs::metadata(folder.0.path().join(file)).unwrap().permissions().mode();
+        assert_eq!(mode & 0o777, 0o600, "{file}");
+    }
+}

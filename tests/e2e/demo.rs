@@ -67,6 +67,22 @@ async fn once_fails_if_the_story_does_not_reach_the_mail() {
 }
 
 #[tokio::test]
+async fn once_fails_if_all_goes_well_but_no_mail_arrives() {
+    let folder = tempfile::tempdir().unwrap();
+    let once = async || run(DEMO, folder.path(), &["--once", "--dir", "."]).await;
+    assert!(once().await.succeeded);
+    let (config, elsewhere) = (folder.path().join("lasthop.toml"), Relay::start().await);
+    let to_elsewhere = format!("smtp_url = 'smtp://{}' # was", elsewhere.address);
+    fs::write(&config, fs::read_to_string(&config).unwrap().replace("smtp_url =", &to_elsewhere))
+        .unwrap();
+
+    let output = once().await;
+
+    assert!(!output.succeeded);
+    assert_mentions(output.stderr, "no mail arrived");
+}
+
+#[tokio::test]
 async fn a_newcomer_can_do_it_all_again_with_what_an_earlier_run_printed() {
     let parent = tempfile::tempdir().unwrap();
     let folder = parent.path().join("a folder's name");

@@ -103,8 +103,15 @@ pub fn write_new(folder: &Path, files: &[(&str, &str)]) -> Result<Vec<PathBuf>> 
         );
     }
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    // Tokens and passwords go in these files.
+    let mut owner_only = fs::OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut owner_only, 0o600);
     for (path, (_, text)) in paths.iter().zip(files) {
-        fs::File::create_new(path)
+        owner_only
+            .write(true)
+            .create_new(true)
+            .open(path)
             .and_then(|mut file| file.write_all(text.as_bytes()))
             .with_context(|| format!("cannot write {}", path.display()))?;
     }

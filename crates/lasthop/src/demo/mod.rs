@@ -31,7 +31,7 @@ pub struct Cli {
     /// The property that holds each parcel's name [default: name]
     #[arg(long, value_name = "COL", requires = "parcels")]
     name: Option<String>,
-    /// Where to keep configs, databases and mail [default: lasthop-demo; with --once, a temporary folder]
+    /// Where to keep configs, databases and mail [default: demo-town; with --once, a temporary folder]
     #[arg(long, value_name = "DIR")]
     dir: Option<PathBuf>,
     #[command(subcommand)]
@@ -60,7 +60,7 @@ impl Cli {
         };
         match (&self.dir, self.once) {
             (Some(folder), _) => self.run_in(folder, &register).await,
-            (None, false) => self.run_in(Path::new("lasthop-demo"), &register).await,
+            (None, false) => self.run_in(Path::new("demo-town"), &register).await,
             (None, true) => self.run_in(tempfile::tempdir()?.path(), &register).await,
         }
     }
