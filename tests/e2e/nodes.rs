@@ -54,7 +54,7 @@ async fn an_errand_can_go_to_either_office_and_of_two_rulings_at_once_only_one_s
     let client = without_keep_alive.build().unwrap();
     let conversation =
         Conversation::over(client, Host::agreeing(), Era::Stateless, &url, &office.citizen).await;
-    let assistant = Assistant { conversation: conversation.unwrap(), process: None };
+    let assistant = Assistant::new(conversation.unwrap());
     let application = assistant.apply_and_pay().await;
     watcher.add_email("ada", ADDRESS).await;
     let watch = watcher.watch_application("ada", &application).await;

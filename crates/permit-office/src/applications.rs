@@ -1,16 +1,17 @@
 //! Applications: finding one, and the single path by which one changes.
 
+use jiff::Timestamp;
 use lasthop_db::{Reader, Row, Transaction, sql};
 use lasthop_serve::tokens::random_id;
-use permit_rules::{Case, Cents, Plan, Refusal, Status};
+use permit_rules::{Case, Cents, Plan, Refusal, Statement, Status};
 
 use crate::{
-    Office,
+    Office, calendar,
     drafts::Eligible,
     error::{Error, Result, refuse},
     events,
     history::{self, Change, Consent},
-    listeners,
+    lapses, listeners,
     office::Counter,
     payments,
     principals::{Citizen, Principal},
@@ -23,35 +24,41 @@ const MOST_ON_THE_DESK: u32 = 100;
 #[derive(Clone, Debug)]
 pub struct Application {
     pub id: String,
+    pub number: i64,
     pub reference: String,
+    /// Opens the permit's public validity page.
+    pub code: String,
+    /// Empty once it is erased.
     pub citizen: String,
+    pub statement: Statement,
+    pub permit_type: String,
+    pub parcel_id: String,
     /// The permit type's title and the parcel's name, as they were when the citizen applied.
     pub permit: String,
     pub place: String,
     pub plan: Plan,
     pub case: Case,
     pub revision: i64,
-}
-
-pub fn read_plan(row: &Row) -> lasthop_db::Result<Plan> {
-    Ok(Plan {
-        starts_at: row.get("starts_at")?,
-        ends_at: row.get("ends_at")?,
-        attendees: row.get("attendees")?,
-    })
+    pub opened_at: Timestamp,
 }
 
 impl Application {
-    fn read(row: &Row) -> lasthop_db::Result<Self> {
+    pub fn read(row: &Row) -> lasthop_db::Result<Self> {
         Ok(Self {
             id: row.get("id")?,
+            number: row.get("number")?,
             reference: row.get("reference")?,
+            code: row.get("code")?,
             citizen: row.get("citizen")?,
+            statement: row.json("statement")?,
+            permit_type: row.get("permit_type")?,
+            parcel_id: row.get("parcel_id")?,
             permit: row.get("permit")?,
             place: row.get("place")?,
-            plan: read_plan(row)?,
+            plan: row.json("plan")?,
             case: row.json("state")?,
             revision: row.get("revision")?,
+            opened_at: row.get("opened_at")?,
         })
     }
 
@@ -95,6 +102,14 @@ impl Application {
     pub async fn latest(reader: &Reader) -> lasthop_db::Result<Vec<Self>> {
         let query = sql("SELECT * FROM applications ORDER BY number DESC LIMIT $1");
         query.bind(MOST_ON_THE_DESK).all(reader, Self::read).await
+    }
+
+    pub fn new_code() -> String {
+        random_id("permit")
+    }
+
+    pub fn is_erased(&self) -> bool {
+        self.citizen.is_empty()
     }
 
     pub fn path(&self) -> String {
@@ -174,7 +189,7 @@ impl Office {
 
     pub(crate) fn as_withdrawn(&self, application: &Application) -> Result<Case, Refusal> {
         if application.case.status() == Status::Approved
-            && application.plan.starts_at <= self.clock.now()
+            && application.plan.held(&self.catalogue.town).starts_at <= self.clock.now()
         {
             return Err(Refusal::because(
                 "The permit has begun, so it can no longer be withdrawn.",
@@ -190,64 +205,75 @@ impl Office {
         eligible: Eligible<'_>,
     ) -> Result<Application> {
         let (number, now) = (NUMBERS.next(transaction).await?, self.clock.now());
+        let Eligible { permit, draft, parcel, case } = eligible;
         let application = sql("INSERT INTO applications (id, number, reference, citizen, permit_type, permit, parcel_id,
-                 place, starts_at, ends_at, attendees, state, finished, revision)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, 0, 1) RETURNING *")
+                 place, plan, statement, state, code, opened_at, finished, revision)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, 0, 1) RETURNING *")
             .bind(random_id("app"))
             .bind(number)
             .bind(self.catalogue.town.reference(number, now))
             .bind(citizen.name())
-            .bind(&eligible.permit.id)
-            .bind(&eligible.permit.title)
-            .bind(eligible.parcel.parcel_id)
-            .bind(eligible.parcel.name)
-            .bind(eligible.plan.starts_at)
-            .bind(eligible.plan.ends_at)
-            .bind(eligible.plan.attendees)
-            .bind_json(&eligible.case)
+            .bind(&permit.id)
+            .bind(&permit.title)
+            .bind(parcel.parcel_id)
+            .bind(parcel.name)
+            .bind_json(&draft.plan)
+            .bind_json(&draft.statement)
+            .bind_json(&case)
+            .bind(Application::new_code())
+            .bind(now)
             .one(transaction, Application::read)
             .await?;
+        self.hold(transaction, &application).await?;
+        lapses::schedule(transaction, &application).await?;
         history::append(transaction, &application, citizen.principal(), &Change::Opened, now)
             .await?;
         Ok(application)
     }
 
-    /// Stores a transition. Its history entry, its event and its refund are part of the same
-    /// transaction, so no caller can forget them.
+    /// Stores a transition. Its deadline, its history entry, its event, its refund and the freeing
+    /// of its place are part of the same transaction, so no caller can forget them.
     pub(crate) async fn advance(
         &self,
         transaction: &Transaction,
-        before: Application,
+        application: Application,
         case: Case,
         actor: &Principal,
         change: Change,
-    ) -> Result<Application> {
-        let (is_news, refund) =
-            (case.is_news_since(&before.case), before.case.paid() - case.paid());
-        let was_payable = before.case.status() == Status::AwaitingPayment;
-        let written =
-            sql("UPDATE applications SET state = $1, finished = $2, revision = revision + 1, changed = $5
-             WHERE id = $3 AND revision = $4")
-            .bind_json(&case)
-            .bind(case.status().is_finished())
-            .bind(&before.id)
-            .bind(before.revision)
+    ) -> lasthop_db::Result<Application> {
+        let (before, now) = (application.case.clone(), self.clock.now());
+        let terms = self.catalogue.terms(&application.permit_type);
+        let case = case.timed(&before, &application.plan, &terms, now);
+        let after = Application { case, revision: application.revision + 1, ..application };
+        // Writers take turns, so the revision can differ only if a caller read outside its turn.
+        sql("UPDATE applications SET state = $1, finished = $2, closed_at = $3, citizen = $4, statement = $5, code = $6,
+                 changed = $7, revision = $8 WHERE id = $9 AND revision = $8 - 1 RETURNING id")
+            .bind_json(&after.case)
+            .bind(after.case.status().is_finished())
+            .bind(after.closed_at(now))
+            .bind(&after.citizen)
+            .bind_json(&after.statement)
+            .bind(&after.code)
             .bind(listeners::CHANGES.next(transaction).await?)
-            .run(transaction)
+            .bind(after.revision)
+            .bind(&after.id)
+            .one(transaction, |_| Ok(()))
             .await?;
-        if written == 0 {
-            return refuse("The application changed in the meantime. Look at it again.");
-        }
-        let (after, now) =
-            (Application { case, revision: before.revision + 1, ..before }, self.clock.now());
         history::append(transaction, &after, actor, &change, now).await?;
-        if refund > Cents::ZERO {
-            self.give_back(transaction, &after, refund).await?;
+
+        if before.status().holds_the_place() && !after.case.status().holds_the_place() {
+            calendar::free(transaction, &after).await?;
         }
-        if was_payable {
+        if after.case.lapses_at() != before.lapses_at() {
+            lapses::schedule(transaction, &after).await?;
+        }
+        if before.paid() > after.case.paid() {
+            self.give_back(transaction, &after, before.paid() - after.case.paid()).await?;
+        }
+        if before.status() == Status::AwaitingPayment {
             payments::recheck(transaction, &after.id, now).await?;
         }
-        if is_news {
+        if after.case.is_news_since(&before) {
             events::publish(transaction, &self.report(&after), now).await?;
         }
         Ok(after)

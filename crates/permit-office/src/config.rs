@@ -53,6 +53,8 @@ pub(crate) struct Settings {
     pub webhooks: Webhooks,
     #[serde(default)]
     pub limits: Limits,
+    #[serde(default)]
+    pub retention: Retention,
 }
 
 #[derive(Deserialize)]
@@ -88,6 +90,18 @@ impl Default for Limits {
     }
 }
 
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Retention {
+    pub closed_cases_days: u16,
+}
+
+impl Default for Retention {
+    fn default() -> Self {
+        Self { closed_cases_days: 730 }
+    }
+}
+
 impl Config {
     pub fn load(path: &Path) -> Result<Self> {
         let file = ConfigFile::read(path)?;
@@ -107,6 +121,9 @@ impl Config {
             .map_err(|error| file.fault(&["catalogue"], format_args!("{error:#}")))?;
         let catalogue: Catalogue = catalogue_file.parse()?;
         catalogue.check().map_err(|fault| catalogue_file.fault(&fault.key, fault.message))?;
+        if let Some(advice) = settings.payments.cannot_take(catalogue.town.currency) {
+            return Err(catalogue_file.fault(&["town", "currency"], advice));
+        }
         let site = settings.site.load(&file, &catalogue.town.name, LANGUAGES)?;
         Ok(Self { settings, catalogue, site, sample_sign_ins: Vec::new() })
     }

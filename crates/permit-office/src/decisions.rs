@@ -1,112 +1,118 @@
-//! A clerk's decisions, and the report of where an application stands.
+//! What a clerk can do to an application.
 
-use permit_rules::{BillLine, Decision, DocumentKind, Ruling, Status};
-use schemars::JsonSchema;
-use serde::Serialize;
-use strum::VariantNames;
+use jiff::civil::Date;
+use permit_rules::{BillLine, Case, Cents, Decision, DocumentKind, Refusal, Ruling, Status};
 
 use crate::{
     Office,
     applications::Application,
-    error::{Error, Result},
+    error::{Error, Result, refuse},
     history::Change,
     principals::Principal,
 };
 
-/// Both the result of `check_status` and the data of `permit.decision`, so the two cannot disagree.
-/// It leaves the office, so it holds nothing about the citizen.
-#[derive(Serialize, JsonSchema)]
-#[schemars(description = "Where an application stands.")]
-pub struct Report {
-    pub application_id: String,
-    /// What the citizen quotes to the office.
-    pub reference: String,
-    /// Rises with every change to the application.
-    pub revision: i64,
-    #[schemars(with = "String", extend("enum" = Decision::VARIANTS))]
-    pub decision: Decision,
-    #[schemars(with = "String", extend("enum" = Status::VARIANTS))]
-    pub status: Status,
-    /// The clerk's reasons or conditions.
-    pub detail: Option<String>,
-    pub permit: String,
-    pub place: String,
-    pub starts_at: String,
-    pub ends_at: String,
-    /// The application's page, where the citizen signs in.
-    pub status_url: String,
-    /// The kinds of document that are still missing.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    #[schemars(with = "Vec<String>")]
-    pub needs: Vec<DocumentKind>,
-    /// The same kinds, in words for the citizen.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub needs_titles: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub respond_by: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub appeal_by: Option<String>,
+pub enum Action {
+    Decide {
+        decision: Decision,
+        detail: String,
+        needs: Vec<DocumentKind>,
+        respond_by: Option<Date>,
+    },
+    /// Only the difference is then charged or refunded.
+    Reassess {
+        lines: Vec<BillLine>,
+        reason: String,
+    },
+    Revoke {
+        reason: String,
+    },
+    Reopen {
+        reason: String,
+    },
+    ReturnDeposit {
+        kept: Cents,
+        reason: String,
+    },
 }
 
 impl Office {
-    pub(crate) async fn decide(
+    /// With `seen_revision`, it acts only on the application as the clerk has seen it.
+    pub(crate) async fn act(
         &self,
         clerk: &Principal,
         id: &str,
-        decision: Decision,
-        detail: &str,
-        needs: Vec<DocumentKind>,
-    ) -> Result<Report> {
-        let ruling = Ruling::new(decision, detail, needs, &self.catalogue, self.clock.now())
-            .map_err(Error::Invalid)?;
-        let transaction = self.database.write().await?;
-        let application = Application::named(&transaction, id).await?;
-        let case = application.case.decide(ruling.clone())?;
-        let application =
-            self.advance(&transaction, application, case, clerk, Change::Decided(ruling)).await?;
-        transaction.commit().await?;
-        Ok(self.report(&application))
-    }
-
-    /// Only the difference is then charged or refunded.
-    pub(crate) async fn reassess(
-        &self,
-        clerk: &Principal,
-        id: &str,
-        lines: Vec<BillLine>,
-        reason: &str,
+        seen_revision: Option<i64>,
+        action: Action,
     ) -> Result<Application> {
         let transaction = self.database.write().await?;
-        let application = Application::named(&transaction, id).await?;
-        application.case.may_reassess()?;
-        let case = application.case.reassess(lines, reason).map_err(Error::Invalid)?;
-        let change = Change::Reassessed { bill: case.bill()?.clone() };
+        let mut application = Application::named(&transaction, id).await?;
+        if seen_revision.is_some_and(|seen| seen != application.revision) {
+            return Err(Error::Stale);
+        }
+        if application.is_erased() {
+            return refuse("This case was closed long ago, and has been erased.");
+        }
+        let (case, change) = self.outcome_of(action, &application)?;
+        if matches!(change, Change::Reopened { .. }) {
+            self.hold(&transaction, &application).await?;
+            // A paper from before must not read as valid if the case is approved anew.
+            application.code = Application::new_code();
+        }
         let application = self.advance(&transaction, application, case, clerk, change).await?;
         Ok(transaction.commit().await.map(|()| application)?)
     }
 
-    pub(crate) fn report(&self, application: &Application) -> Report {
-        let (case, local) = (&application.case, |time| self.catalogue.town.rfc3339(time));
-        Report {
-            application_id: application.id.clone(),
-            reference: application.reference.clone(),
-            revision: application.revision,
-            decision: case.decision(),
-            status: case.status(),
-            detail: case.detail().map(str::to_owned),
-            permit: application.permit.clone(),
-            place: application.place.clone(),
-            starts_at: local(application.plan.starts_at),
-            ends_at: local(application.plan.ends_at),
-            status_url: self.status_url(application),
-            needs: case.missing().to_vec(),
-            needs_titles: case
-                .missing()
-                .iter()
-                .map(|kind| self.catalogue.document_title(kind))
-                .collect(),
-            respond_by: case.ruling().and_then(Ruling::respond_by).map(local),
-            appeal_by: case.ruling().and_then(Ruling::appeal_by).map(local),
-        }
+    fn outcome_of(&self, action: Action, application: &Application) -> Result<(Case, Change)> {
+        let (case, now) = (&application.case, self.clock.now());
+        let rule = |decision, detail: &str, request| {
+            Ruling::new(decision, detail, request, &self.catalogue, now).map_err(Error::Invalid)
+        };
+        Ok(match action {
+            Action::Decide { decision, detail, needs, respond_by } => {
+                let ruling = rule(decision, &detail, (&needs, respond_by))?;
+                (case.decide(ruling.clone())?, Change::Decided(ruling))
+            }
+            Action::Reassess { lines, reason } => {
+                case.may_reassess()?;
+                let case = case.reassess(lines, &reason).map_err(Error::Invalid)?;
+                let bill = case.bill()?.clone();
+                (case, Change::Reassessed { bill })
+            }
+            Action::Revoke { reason } => {
+                let denial = rule(Decision::Denied, &reason, (&[], None))?;
+                self.may_revoke(application)?;
+                (case.revoke(denial)?, Change::Revoked { reason: reason.trim().into() })
+            }
+            Action::Reopen { reason } => {
+                self.may_reopen(application)?;
+                let case = case.reopen(&reason).map_err(Error::Invalid)?;
+                (case, Change::Reopened { reason: reason.trim().into() })
+            }
+            Action::ReturnDeposit { kept, reason } => {
+                self.may_return_deposit(application)?;
+                let after = case.return_deposit(kept, &reason).map_err(Error::Invalid)?;
+                let change = Change::deposit_returned(case, &after, &reason);
+                (after, change)
+            }
+        })
+    }
+
+    pub(crate) fn may_revoke(&self, application: &Application) -> Result<(), Refusal> {
+        application.case.may_revoke()?;
+        let is_over = application.plan.held(&self.catalogue.town).ends_at <= self.clock.now();
+        Refusal::if_any(is_over.then(|| "The event is over, so there is nothing to revoke.".into()))
+    }
+
+    pub(crate) fn may_reopen(&self, application: &Application) -> Result<(), Refusal> {
+        application.case.may_reopen()?;
+        let is_late = application.plan.starts_at <= self.clock.now();
+        Refusal::if_any(is_late.then(|| "Its date has come, so it needs a new application.".into()))
+    }
+
+    pub(crate) fn may_return_deposit(&self, application: &Application) -> Result<(), Refusal> {
+        let Application { case, plan, .. } = application;
+        case.may_return_deposit()?;
+        let is_early = case.status() == Status::Approved && self.clock.now() < plan.ends_at;
+        Refusal::if_any(is_early.then(|| "The deposit is held until the event is over.".into()))
     }
 }

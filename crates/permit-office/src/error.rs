@@ -6,6 +6,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error("There is no application with that id or reference.")]
     NotFound,
+    #[error("The application has changed since it was shown. Look at it again.")]
+    Stale,
     /// It would be wrong for any application.
     #[error(transparent)]
     Invalid(Refusal),
@@ -18,7 +20,7 @@ pub enum Error {
 impl Error {
     pub fn into_refusal(self) -> Result<Refusal, lasthop_db::Error> {
         match self {
-            Self::NotFound => Ok(Refusal::because(self.to_string())),
+            Self::NotFound | Self::Stale => Ok(Refusal::because(self.to_string())),
             Self::Invalid(refusal) | Self::Refused(refusal) => Ok(refusal),
             Self::Database(cause) => Err(cause),
         }

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use lasthop_db::{Reader, Result, Row, Transaction, sql};
 use lasthop_wire::handoff::NoticeState;
-use permit_rules::{Bill, Cents, DocumentKind, Ruling};
+use permit_rules::{Bill, Case, Cents, DocumentKind, Ruling};
 use serde::{Deserialize, Serialize};
 
 use crate::{applications::Application, payments::Provider, principals::Principal};
@@ -34,10 +34,43 @@ pub enum Change {
     },
     Withdrawn,
     Decided(Ruling),
+    Revoked {
+        reason: String,
+    },
+    Reopened {
+        reason: String,
+    },
+    /// The citizen's time ran out.
+    Lapsed,
+    DepositReturned {
+        amount_minor: Cents,
+        kept_minor: Cents,
+        reason: String,
+    },
+    Erased,
     /// For the notice of this revision.
     Receipt {
         state: NoticeState,
     },
+}
+
+impl Change {
+    pub fn deposit_returned(before: &Case, after: &Case, reason: &str) -> Self {
+        let amount_minor = before.paid() - after.paid();
+        let kept_minor = before.deposit_held() - amount_minor;
+        Self::DepositReturned { amount_minor, kept_minor, reason: reason.trim().into() }
+    }
+
+    fn erase_words(&mut self) {
+        match self {
+            Self::Decided(ruling) => ruling.erase_words(),
+            Self::Reassessed { bill } => bill.reason = None,
+            Self::Revoked { reason }
+            | Self::Reopened { reason }
+            | Self::DepositReturned { reason, .. } => reason.clear(),
+            _ => {}
+        }
+    }
 }
 
 /// Where the citizen said yes.
@@ -91,4 +124,24 @@ pub async fn of(reader: &Reader, application: &Application) -> Result<Vec<Entry>
     entries.extend(receipts);
     entries.sort_by_key(|entry| entry.revision);
     Ok(entries)
+}
+
+/// Takes out the citizen's name, and the clerks' words, which may be about them.
+pub async fn erase_words(transaction: &Transaction, application: &Application) -> Result<()> {
+    let changes: Vec<(i64, Change)> =
+        sql("SELECT revision, change FROM history WHERE application_id = $1")
+            .bind(&application.id)
+            .all(transaction, |row| Ok((row.get("revision")?, row.json("change")?)))
+            .await?;
+    for (revision, mut change) in changes {
+        change.erase_words();
+        sql("UPDATE history SET change = $1, actor = CASE WHEN actor LIKE 'citizen:%' THEN 'citizen:' ELSE actor END
+             WHERE application_id = $2 AND revision = $3")
+            .bind_json(&change)
+            .bind(&application.id)
+            .bind(revision)
+            .run(transaction)
+            .await?;
+    }
+    Ok(())
 }

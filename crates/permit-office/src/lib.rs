@@ -7,6 +7,7 @@
 
 mod answers;
 mod applications;
+mod calendar;
 pub mod cli;
 mod config;
 mod decisions;
@@ -16,6 +17,7 @@ mod error;
 mod events;
 mod history;
 mod identity;
+mod lapses;
 mod listeners;
 mod mcp;
 mod office;
@@ -23,6 +25,8 @@ mod parcels;
 mod payments;
 mod principals;
 mod receipts;
+mod reports;
+mod retention;
 mod service;
 mod sessions;
 mod tickets;

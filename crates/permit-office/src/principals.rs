@@ -55,6 +55,11 @@ impl Principal {
         Self { name: provider.to_string(), role: Role::Provider }
     }
 
+    /// For what happens by itself.
+    pub fn office() -> Self {
+        Self { name: "the office".into(), role: Role::Clerk }
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -7,13 +7,14 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Config, Office, answers, events::Callbacks, mcp, payments::Settling, sessions, tickets, web,
+    Config, Office, answers, events::Callbacks, lapses::Lapses, mcp, payments::Settling, sessions,
+    tickets, web,
 };
 
 const EVERY_MINUTE: &str = "0 * * * * *";
 
-/// Runs the office until `shutdown`: MCP at `/mcp`, the pages, the webhook sender, and the
-/// settling of payments.
+/// Runs the office until `shutdown`: MCP at `/mcp`, the pages, the webhook sender, the settling of
+/// payments, deadlines and retention.
 pub async fn serve(
     config: Config,
     listener: TcpListener,
@@ -27,18 +28,21 @@ pub async fn serve(
     let routes = web::routes(office.clone())?.merge(mcp);
     let sender = Worker::new(callbacks.clone(), office.database.clone(), clock.clone());
     let settling = Worker::new(Settling(office.clone()), office.database.clone(), clock.clone());
+    let lapses = Worker::new(Lapses(office.clone()), office.database.clone(), clock.clone());
     tracing::info!(address = %listener.local_addr()?, "the permit office is listening");
 
     let forget_expired = async || {
         callbacks.forget_expired(clock.now()).await?;
         tickets::forget_expired(&office.database, clock.now()).await?;
         answers::forget_expired(&office.database, clock.now()).await?;
-        sessions::forget_expired(&office.database, clock.now()).await
+        sessions::forget_expired(&office.database, clock.now()).await?;
+        office.erase_what_is_old(clock.now()).await
     };
     let (swept, ..) = tokio::join!(
         sweeps::run("expiry", EVERY_MINUTE, shutdown.clone(), forget_expired),
         sender.run(shutdown.clone()),
         settling.run(shutdown.clone()),
+        lapses.run(shutdown.clone()),
         http::serve(listener, routes, shutdown.clone()),
     );
     office.close().await;

@@ -2,13 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use jiff::Timestamp;
 use serde::Deserialize;
 
-use crate::{
-    Bill, Case, DocumentKind, Plan, Refunds, Refusal, Town, bill::Fee, eligibility::Rules,
-    refusal::listed,
-};
+use crate::{DocumentKind, PermitType, Refusal, Town, refusal::listed};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -27,19 +23,22 @@ struct Document {
     needs_file: bool,
 }
 
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct PermitType {
-    pub id: String,
-    pub title: String,
-    #[serde(default)]
-    pub description: String,
-    pub documents: Vec<DocumentKind>,
-    #[serde(default)]
-    rules: Rules,
-    fees: Vec<Fee>,
-    #[serde(default)]
-    refunds: Refunds,
+/// What becomes of an application when a request for documents goes unanswered.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Unanswered {
+    #[default]
+    Expire,
+    Deny,
+    /// A clerk decides on what there is.
+    Review,
+}
+
+/// The time limits of one permit type.
+pub struct Terms<'a> {
+    pub(crate) town: &'a Town,
+    pub(crate) days_to_decide: u16,
+    pub(crate) when_unanswered: Unanswered,
 }
 
 /// Something that is wrong between the catalogue's keys.
@@ -65,27 +64,36 @@ impl Catalogue {
                     format!("`{}` is the id of an earlier permit type too", permit.id),
                 );
             }
-            if permit.documents.is_empty() {
-                return fault("documents", "a permit type asks for at least one document".into());
+            let unknown = |kind: &&DocumentKind| !self.documents.contains_key(kind);
+            for (key, kind) in [
+                ("documents", permit.documents.iter().find(unknown)),
+                ("documents_above", permit.documents_above.iter().map(|it| &it.kind).find(unknown)),
+            ] {
+                if let Some(kind) = kind {
+                    return fault(key, format!("there is no [documents.{kind}] table"));
+                }
             }
-            if let Some(kind) =
-                permit.documents.iter().find(|kind| !self.documents.contains_key(kind))
-            {
-                return fault("documents", format!("there is no [documents.{kind}] table"));
-            }
-            let Refunds { denied, withdrawn, withdrawn_after_approval } = permit.refunds;
-            if denied.max(withdrawn).max(withdrawn_after_approval) > 100 {
-                return fault("refunds", "each is a percentage from 0 to 100".into());
-            }
-            if permit.rules.max_notice_days.is_some_and(|most| most < permit.rules.min_notice_days)
-            {
-                return fault(
-                    "rules.max_notice_days",
-                    "it is below min_notice_days, so no date would do".into(),
-                );
+            if let Some((key, advice)) = permit.fault(self.town.currency) {
+                return fault(&key, advice);
             }
         }
         Ok(())
+    }
+
+    /// The town's, for a type that has none of its own or is gone.
+    pub fn terms(&self, permit_type: &str) -> Terms<'_> {
+        let (town, permit) = (&self.town, self.permit_type(permit_type).ok());
+        Terms {
+            town,
+            days_to_decide: permit.and_then(|it| it.days_to_decide).unwrap_or(town.days_to_decide),
+            when_unanswered: permit
+                .and_then(|it| it.when_unanswered)
+                .unwrap_or(town.when_unanswered),
+        }
+    }
+
+    pub fn document_kinds(&self) -> impl Iterator<Item = &DocumentKind> {
+        self.documents.keys()
     }
 
     pub fn permit_type(&self, id: &str) -> Result<&PermitType, Refusal> {
@@ -124,24 +132,5 @@ impl Catalogue {
     /// The yes-or-no question that a document of this kind is screened with, if any.
     pub fn screening_question(&self, kind: &DocumentKind) -> Option<&str> {
         self.documents.get(kind)?.screening.as_deref()
-    }
-}
-
-impl PermitType {
-    pub fn check_plan(&self, plan: &Plan, town: &Town, now: Timestamp) -> Result<(), Refusal> {
-        Refusal::if_any(self.rules.against_plan(plan, town, now))
-    }
-
-    /// The only way to a [`Case`], so none exists that was not eligible when it was opened.
-    pub fn open_case(
-        &self,
-        plan: &Plan,
-        area_m2: i64,
-        town: &Town,
-        now: Timestamp,
-    ) -> Result<Case, Refusal> {
-        let against_place = self.rules.against_place(plan, area_m2);
-        Refusal::if_any(self.rules.against_plan(plan, town, now).into_iter().chain(against_place))?;
-        Ok(Case::open(&self.documents, Bill::assess(&self.fees, self.refunds, plan, town)))
     }
 }

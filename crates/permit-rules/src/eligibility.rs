@@ -1,46 +1,62 @@
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp, ToSpan};
 use serde::Deserialize;
 
-use crate::{Plan, Town};
+use crate::{Attributes, Place, Plan, Town, days::Season, place::choices};
 
 /// A permit type's limits. One that is left out does not apply.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Rules {
-    pub min_notice_days: u16,
-    pub max_notice_days: Option<u16>,
-    max_days: Option<u32>,
+    min_notice_days: u16,
+    max_notice_days: Option<u16>,
+    season: Option<Season>,
+    min_hours: u16,
+    max_hours: Option<u16>,
+    max_days: Option<usize>,
+    /// Of setting up and taking down together.
+    pub max_setup_days: Option<u16>,
     max_attendees: Option<u32>,
     min_area_m2: u32,
+    max_area_m2: Option<u32>,
     min_area_per_attendee_m2: u32,
+    /// Attributes that the parcel must have, and must not have.
+    only_on: Attributes,
+    not_on: Attributes,
 }
 
 impl Rules {
     /// What is wrong with the plan, wherever it might take place.
     pub fn against_plan(&self, plan: &Plan, town: &Town, now: Timestamp) -> Vec<String> {
-        let mut reasons = Vec::new();
-        let (notice, days) = (plan.days_of_notice(town, now), plan.days(town));
-        let day_in = |days| town.local(town.deadline(now, days)).date();
+        let mut reasons = self.against_notice(plan, town, now);
+        let (days, hours) =
+            (plan.days(town), |count: u16| SignedDuration::from_hours(count.into()));
+        let is_missed = |season: &&Season| !days.iter().all(|&(date, _)| season.contains(date));
 
-        if notice < self.min_notice_days.into() || plan.starts_at <= now {
-            let least = self.min_notice_days;
-            reasons.push(match least {
-                0 => "The event must start in the future.".to_owned(),
-                _ => format!(
-                    "The office needs {least} days' notice, so start on {} or later.",
-                    day_in(least)
-                ),
-            });
+        if let Some(season) = self.season.as_ref().filter(is_missed) {
+            reasons.push(format!("This permit is for events {season}."));
         }
-        if let Some(most) = self.max_notice_days.filter(|&most| notice > most.into()) {
+        if plan.length() < hours(self.min_hours) {
+            let (length, least) = (plan.length(), self.min_hours);
             reasons.push(format!(
-                "Applications open {most} days ahead, so start on {} or earlier.",
-                day_in(most)
+                "The event lasts {length:#}, and the least for this permit is {least}h."
             ));
         }
-        if let Some(most) = self.max_days.filter(|&most| days > most) {
+        if let Some(most) = self.max_hours.filter(|&most| plan.length() > hours(most)) {
+            let length = plan.length();
+            reasons.push(format!(
+                "The event lasts {length:#}, and the most for this permit is {most}h."
+            ));
+        }
+        if let Some(most) = self.max_days.filter(|&most| days.len() > most) {
+            let days = days.len();
             reasons.push(format!(
                 "The event covers {days} days, and the most for this permit is {most}."
+            ));
+        }
+        let working_days = plan.setup_days + plan.takedown_days;
+        if let Some(most) = self.max_setup_days.filter(|&most| working_days > most) {
+            reasons.push(format!(
+                "Setting up and taking down come to {working_days} days, and the most for this permit is {most}."
             ));
         }
         if let Some(most) = self.max_attendees.filter(|&most| plan.attendees > most) {
@@ -50,21 +66,112 @@ impl Rules {
         reasons
     }
 
-    pub fn against_place(&self, plan: &Plan, area_m2: i64) -> Vec<String> {
+    /// The least notice counts to the first day of setting up.
+    fn against_notice(&self, plan: &Plan, town: &Town, now: Timestamp) -> Vec<String> {
         let mut reasons = Vec::new();
-        let (least, people) = (self.min_area_m2, plan.attendees);
-        let room = i64::from(self.min_area_per_attendee_m2) * i64::from(people);
+        let (day, least) = (town.local(plan.starts_at).date(), self.min_notice_days);
+        let day_in = |days: u16| town.local(now).date().saturating_add(i32::from(days).days());
+        let earliest = day_in(least.saturating_add(plan.setup_days));
 
-        if area_m2 < least.into() {
-            reasons.push(format!(
-                "This permit needs a place of at least {least} m², and this one has {area_m2} m²."
-            ));
+        if day < earliest || plan.held(town).starts_at <= now {
+            reasons.push(match least {
+                0 => "The event must start in the future, and so must any setting up.".to_owned(),
+                _ => format!(
+                    "The office needs {least} days' notice, so start on {earliest} or later."
+                ),
+            });
         }
-        if area_m2 < room {
+        if let Some(most) = self.max_notice_days.filter(|&most| day > day_in(most)) {
             reasons.push(format!(
-                "{people} people need {room} m², and this place has {area_m2} m². Choose a larger one, or fewer people."
+                "Applications open {most} days ahead, so start on {} or earlier.",
+                day_in(most)
             ));
         }
         reasons
+    }
+
+    /// What is wrong with the place. A search asks this of thousands, so nothing is put into words yet.
+    pub fn against_place(&self, plan: &Plan, place: &Place) -> impl Iterator<Item = Misfit<'_>> {
+        let (area, people) = (place.area_m2, plan.attendees);
+        let room = i64::from(self.min_area_per_attendee_m2) * i64::from(people);
+        let by_size = [
+            (area < self.min_area_m2.into()).then_some(Misfit::TooSmall(self.min_area_m2)),
+            self.max_area_m2.filter(|&most| area > most.into()).map(Misfit::TooLarge),
+            (area < room).then_some(Misfit::Crowded { people, room }),
+        ];
+        let lacked = self.only_on.iter().filter(|(name, wanted)| !place.has(name, wanted));
+        let barred = self.not_on.iter().filter(|(name, barred)| place.has(name, barred));
+        (by_size.into_iter().flatten())
+            .chain(lacked.map(|(name, wanted)| Misfit::Lacks(name, wanted)))
+            .chain(barred.map(|(name, _)| Misfit::Has(name)))
+    }
+
+    /// The rule that nothing could meet, and why.
+    pub fn fault(&self) -> Option<(&'static str, &'static str)> {
+        let faults = [
+            (
+                self.max_notice_days.is_some_and(|most| most < self.min_notice_days),
+                ("max_notice_days", "it is below min_notice_days, so no date would do"),
+            ),
+            (
+                self.max_hours.is_some_and(|most| most < self.min_hours),
+                ("max_hours", "it is below min_hours, so no event would do"),
+            ),
+            (
+                self.max_area_m2.is_some_and(|most| most < self.min_area_m2),
+                ("max_area_m2", "it is below min_area_m2, so no place would do"),
+            ),
+            (!is_plain(&self.only_on), ("only_on", PLAIN)),
+            (!is_plain(&self.not_on), ("not_on", PLAIN)),
+        ];
+        faults.into_iter().find_map(|(holds, fault)| holds.then_some(fault))
+    }
+}
+
+const PLAIN: &str = "give each attribute a value or a list of them, such as kind = [\"park\"]";
+
+fn is_plain(attributes: &Attributes) -> bool {
+    let is_one = |value: &serde_json::Value| !value.is_array() && !value.is_object();
+    attributes.values().all(|wanted| match wanted.as_array() {
+        Some(list) => !list.is_empty() && list.iter().all(is_one),
+        None => is_one(wanted),
+    })
+}
+
+pub(crate) enum Misfit<'a> {
+    TooSmall(u32),
+    TooLarge(u32),
+    Crowded { people: u32, room: i64 },
+    Lacks(&'a str, &'a serde_json::Value),
+    Has(&'a str),
+}
+
+impl Misfit<'_> {
+    pub fn in_words(&self, place: &Place) -> String {
+        let area = place.area_m2;
+        let own = |name| place.attribute(name).unwrap_or_else(|| "not recorded".into());
+        match *self {
+            Self::TooSmall(least) => {
+                format!(
+                    "This permit needs a place of at least {least} m², and this one has {area} m²."
+                )
+            }
+            Self::TooLarge(most) => {
+                format!(
+                    "This permit is for a place of at most {most} m², and this one has {area} m²."
+                )
+            }
+            Self::Crowded { people, room } => format!(
+                "{people} people need {room} m², and this place has {area} m². Choose a larger one, or fewer people."
+            ),
+            Self::Lacks(name, wanted) => format!(
+                "This permit needs a place whose “{name}” is {}, and here it is {}.",
+                Vec::from_iter(choices(wanted)).join(" or "),
+                own(name)
+            ),
+            Self::Has(name) => {
+                format!("This permit is not for a place whose “{name}” is {}.", own(name))
+            }
+        }
     }
 }

@@ -1,17 +1,17 @@
 use std::{
-    fmt,
     iter::Sum,
     ops::{Add, Sub},
     str::FromStr,
 };
 
-use serde::{Deserialize, Deserializer, Serialize, de::Error};
+use serde::{Deserialize, Serialize};
 
-/// With at most a million attendees, no bill can then overflow or lose a cent as a JSON number.
-const LARGEST_PRICE: f64 = 1_000_000.0;
-const FORM: &str =
-    "expected euros as a number from 0 to 1000000 with at most two decimals, such as 12.50";
+use crate::Refusal;
 
+/// With at most a million attendees, no line can then overflow or lose a cent as a JSON number.
+const LARGEST_PRICE: Cents = Cents(100_000_000);
+
+/// An amount in the currency's minor unit, whatever that is called.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Cents(pub i64);
@@ -20,44 +20,27 @@ impl Cents {
     pub const ZERO: Self = Self(0);
 
     pub fn times(self, quantity: u32) -> Self {
-        Self(self.0 * i64::from(quantity))
+        Self(self.0.saturating_mul(quantity.into()))
     }
 
-    /// Rounded in the citizen's favour.
+    /// For a refund, so it is rounded in the citizen's favour.
     pub(crate) fn percent(self, percent: u8) -> Self {
-        Self((self.0 * i64::from(percent) + 99) / 100)
+        self.share(i128::from(percent) * 100, 9999)
+    }
+
+    /// For a fee. The percentage counts to two decimals, and half a cent is rounded up.
+    pub(crate) fn nearest_percent(self, percent: f64) -> Self {
+        self.share((percent * 100.0).round() as i128, 5000)
+    }
+
+    fn share(self, ten_thousandths: i128, rounding: i128) -> Self {
+        let share = (i128::from(self.0) * ten_thousandths + rounding) / 10_000;
+        Self(share.try_into().unwrap_or(i64::MAX))
     }
 
     /// Whether a clerk may enter it.
     pub fn is_a_price(self) -> bool {
-        (0.0..=LARGEST_PRICE * 100.0).contains(&(self.0 as f64))
-    }
-
-    /// With no sign, as a form takes it back.
-    pub fn figure(self) -> String {
-        format!("{}.{:02}", self.0 / 100, self.0 % 100)
-    }
-
-    /// Reads a price as people write it: `150` or `12.50`.
-    pub(crate) fn from_euros<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        f64::deserialize(deserializer).ok().and_then(Self::exactly).ok_or(D::Error::custom(FORM))
-    }
-
-    fn exactly(euros: f64) -> Option<Self> {
-        let cents = (euros * 100.0).round();
-        ((0.0..=LARGEST_PRICE).contains(&euros) && cents / 100.0 == euros)
-            .then_some(Self(cents as i64))
-    }
-}
-
-/// With a point or a comma. `1.200` is refused, since it may mean twelve hundred.
-impl FromStr for Cents {
-    type Err = &'static str;
-
-    fn from_str(typed: &str) -> Result<Self, Self::Err> {
-        let figure = typed.trim().trim_matches('€').trim().replace(',', ".");
-        let has_few_decimals = figure.split_once('.').is_none_or(|(_, cents)| cents.len() <= 2);
-        figure.parse().ok().filter(|_| has_few_decimals).and_then(Self::exactly).ok_or(FORM)
+        (Self::ZERO..=LARGEST_PRICE).contains(&self)
     }
 }
 
@@ -65,7 +48,7 @@ impl Add for Cents {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0)
+        Self(self.0.saturating_add(other.0))
     }
 }
 
@@ -84,8 +67,99 @@ impl Sum for Cents {
     }
 }
 
-impl fmt::Display for Cents {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "€{}", self.figure())
+/// One of ISO 4217.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "&'static str")]
+pub struct Currency(iso_currency::Currency);
+
+impl Currency {
+    pub const EURO: Self = Self(iso_currency::Currency::EUR);
+
+    pub fn code(self) -> &'static str {
+        self.0.code()
+    }
+
+    /// `£12.50`, or `CHF 12.50` where the sign is not known everywhere.
+    pub fn show(self, amount: Cents) -> String {
+        match self.0.symbol().symbol.as_str() {
+            sign @ ("€" | "£" | "$" | "¥") => format!("{sign}{}", self.figure(amount)),
+            _ => format!("{} {}", self.code(), self.figure(amount)),
+        }
+    }
+
+    /// With no sign, as a form takes it back.
+    pub fn figure(self, Cents(minor): Cents) -> String {
+        match self.decimals() {
+            0 => minor.to_string(),
+            width => format!("{}.{:0width$}", minor / self.unit(), minor % self.unit()),
+        }
+    }
+
+    /// With a point or a comma. In euros `1.200` is refused, since it may mean twelve hundred.
+    pub fn read(self, typed: &str) -> Result<Cents, Refusal> {
+        let bare = typed.to_uppercase().replace(self.code(), "");
+        let bare = bare.replace(&self.0.symbol().symbol.to_uppercase(), "");
+        let figure = if self.decimals() < 3 { bare.replace(',', ".") } else { bare };
+        let figure = figure.trim();
+        let has_few_decimals =
+            figure.split_once('.').is_none_or(|(_, minor)| minor.len() <= self.decimals());
+        let amount = figure.parse().ok().filter(|_| has_few_decimals);
+        amount.and_then(|amount| self.exactly(amount)).ok_or_else(|| Refusal::because(self.form()))
+    }
+
+    /// A price as a catalogue has it: `150` or `12.50`.
+    pub(crate) fn exactly(self, amount: f64) -> Option<Cents> {
+        let minor = (amount * self.unit() as f64).round();
+        Some(Cents(minor as i64))
+            .filter(|it| it.is_a_price() && minor / self.unit() as f64 == amount)
+    }
+
+    /// What to tell someone whose amount was refused.
+    pub fn form(self) -> String {
+        let (code, most) = (self.code(), LARGEST_PRICE.0 / self.unit());
+        match self.decimals() {
+            0 => format!("expected {code} as a whole number from 0 to {most}"),
+            decimals => format!(
+                "expected {code} as a number from 0 to {most} with at most {decimals} decimals, such as 12.50"
+            ),
+        }
+    }
+
+    fn decimals(self) -> usize {
+        self.0.exponent().unwrap_or(0).into()
+    }
+
+    fn unit(self) -> i64 {
+        10_i64.pow(self.decimals() as u32)
+    }
+}
+
+impl Default for Currency {
+    fn default() -> Self {
+        Self::EURO
+    }
+}
+
+impl TryFrom<String> for Currency {
+    type Error = &'static str;
+
+    fn try_from(code: String) -> Result<Self, Self::Error> {
+        code.parse()
+    }
+}
+
+impl FromStr for Currency {
+    type Err = &'static str;
+
+    fn from_str(code: &str) -> Result<Self, Self::Err> {
+        let known = iso_currency::Currency::from_code(&code.trim().to_uppercase());
+        let money = known.filter(|currency| currency.exponent().is_some());
+        money.map(Self).ok_or("expected an ISO 4217 code, such as EUR or GBP")
+    }
+}
+
+impl From<Currency> for &'static str {
+    fn from(currency: Currency) -> Self {
+        currency.code()
     }
 }

@@ -1,9 +1,13 @@
-use jiff::{SignedDuration, Timestamp, ToSpan};
+use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date};
 use serde::{Deserialize, Serialize};
 
-use crate::{Refusal, Town};
+use crate::{Period, Refusal, Town};
 
 const MOST_ATTENDEES: u32 = 1_000_000;
+const LONGEST: SignedDuration = SignedDuration::from_hours(366 * 24 + 1);
+const MOST_WORKING_DAYS: u16 = 60;
+/// An event that ends by this hour has had a late night, not another day.
+const NIGHT_ENDS_AT: i8 = 6;
 
 /// When the citizen wants the land, and for how many people.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,51 +15,90 @@ pub struct Plan {
     pub starts_at: Timestamp,
     pub ends_at: Timestamp,
     pub attendees: u32,
+    /// Whole days before the event's first, and after its last.
+    pub setup_days: u16,
+    pub takedown_days: u16,
 }
 
 impl Plan {
     /// A date with no time of day means the whole of that day.
     pub fn read(
         town: &Town,
-        starts_at: &str,
-        ends_at: &str,
+        [starts_at, ends_at]: [&str; 2],
         attendees: i64,
+        [setup_days, takedown_days]: [i64; 2],
     ) -> Result<Self, Refusal> {
-        let starts_at =
-            town.read_time(starts_at, |day| day).map_err(|fault| format!("starts_at {fault}."));
-        let ends_at = town
-            .read_time(ends_at, |day| day.saturating_add(1.day()))
-            .map_err(|fault| format!("ends_at {fault}."));
-        let ends_at = ends_at.and_then(|end| match starts_at {
-            Ok(start) if end <= start => Err("ends_at must be later than starts_at.".to_owned()),
-            _ => Ok(end),
-        });
-        let attendees = u32::try_from(attendees)
-            .ok()
-            .filter(|count| (1..=MOST_ATTENDEES).contains(count))
-            .ok_or_else(|| format!("attendees must be a number from 1 to {MOST_ATTENDEES}."));
-
-        match (starts_at, ends_at, attendees) {
-            (Ok(starts_at), Ok(ends_at), Ok(attendees)) => {
-                Ok(Self { starts_at, ends_at, attendees })
+        let period = Period::read_as(["starts_at", "ends_at"], town, starts_at, ends_at);
+        let period = period.and_then(|it| match it.ends_at.duration_since(it.starts_at) {
+            length if length > LONGEST => {
+                Err(Refusal::because("An event may last at most a year."))
             }
-            (start, end, count) => Err(Refusal {
-                reasons: [start.err(), end.err(), count.err()].into_iter().flatten().collect(),
-            }),
+            _ => Ok(it),
+        });
+        let attendees = number_in("attendees", attendees, 1, MOST_ATTENDEES);
+        let working_days = Refusal::both(
+            number_in("setup_days", setup_days, 0, MOST_WORKING_DAYS),
+            number_in("takedown_days", takedown_days, 0, MOST_WORKING_DAYS),
+        );
+        let ((Period { starts_at, ends_at }, attendees), (setup_days, takedown_days)) =
+            Refusal::both(Refusal::both(period, attendees), working_days)?;
+        Ok(Self { starts_at, ends_at, attendees, setup_days, takedown_days })
+    }
+
+    /// For how long it needs the place, with setting up and taking down.
+    pub fn held(&self, town: &Town) -> Period {
+        let (first, last) = self.first_and_last_day(town);
+        let (before, after) = (i32::from(self.setup_days), i32::from(self.takedown_days));
+        Period {
+            starts_at: if before == 0 { self.starts_at } else { town.at(first - before.days(), 0) },
+            ends_at: if after == 0 { self.ends_at } else { town.at(last + (after + 1).days(), 0) },
         }
     }
 
-    /// How many of the town's calendar days the event touches. Ending at midnight starts no new one.
-    pub(crate) fn days(&self, town: &Town) -> u32 {
-        let last_moment = self.ends_at - SignedDuration::from_nanos(1);
-        days_between(town, self.starts_at, last_moment).unsigned_abs() + 1
+    /// Each of the event's days, with how long the event lasts on it.
+    pub(crate) fn days(&self, town: &Town) -> Vec<(Date, SignedDuration)> {
+        let (first, last) = self.first_and_last_day(town);
+        let length_on = |date: Date| {
+            let until = if date == last { self.ends_at } else { town.at(date + 1.day(), 0) };
+            (date, until.duration_since(town.at(date, 0).max(self.starts_at)))
+        };
+        first.series(1.day()).take_while(|&date| date <= last).map(length_on).collect()
     }
 
-    pub(crate) fn days_of_notice(&self, town: &Town, now: Timestamp) -> i32 {
-        days_between(town, now, self.starts_at)
+    /// The days of setting up and of taking down.
+    pub(crate) fn working_days(&self, town: &Town) -> impl Iterator<Item = Date> {
+        let (first, last) = self.first_and_last_day(town);
+        let before = first.series((-1).day()).skip(1).take(self.setup_days.into());
+        before.chain(last.series(1.day()).skip(1).take(self.takedown_days.into()))
+    }
+
+    pub(crate) fn length(&self) -> SignedDuration {
+        self.ends_at.duration_since(self.starts_at)
+    }
+
+    pub(crate) fn hours_begun(&self) -> u32 {
+        self.length().unsigned_abs().as_nanos().div_ceil(3600 * 1_000_000_000) as u32
+    }
+
+    /// The same hours on other days. `None` where the clocks skip or repeat them.
+    pub(crate) fn moved_by(&self, days: i32, town: &Town) -> Option<Self> {
+        let [starts_at, ends_at] =
+            [self.starts_at, self.ends_at].map(|time| town.days_after(time, days));
+        Some(Self { starts_at: starts_at?, ends_at: ends_at?, ..self.clone() })
+    }
+
+    fn first_and_last_day(&self, town: &Town) -> (Date, Date) {
+        let (first, last) = (town.local(self.starts_at).date(), town.local(self.ends_at).date());
+        let is_a_late_night = last > first && self.ends_at <= town.at(last, NIGHT_ENDS_AT);
+        (first, if is_a_late_night { last - 1.day() } else { last })
     }
 }
 
-fn days_between(town: &Town, from: Timestamp, to: Timestamp) -> i32 {
-    (town.local(to).date() - town.local(from).date()).get_days()
+fn number_in<T>(name: &str, given: i64, least: T, most: T) -> Result<T, Refusal>
+where
+    T: TryFrom<i64> + PartialOrd + std::fmt::Display,
+{
+    let number = T::try_from(given).ok().filter(|number| *number >= least && *number <= most);
+    number
+        .ok_or_else(|| Refusal::because(format!("{name} must be a number from {least} to {most}.")))
 }

@@ -15,6 +15,17 @@ impl Refusal {
         let reasons: Vec<_> = reasons.into_iter().collect();
         if reasons.is_empty() { Ok(()) } else { Err(Self { reasons }) }
     }
+
+    /// Both values, or the reasons of both.
+    pub fn both<A, B>(one: Result<A, Self>, other: Result<B, Self>) -> Result<(A, B), Self> {
+        match (one, other) {
+            (Ok(one), Ok(other)) => Ok((one, other)),
+            (one, other) => {
+                let refusals = one.err().into_iter().chain(other.err());
+                Err(Self { reasons: refusals.flat_map(|refusal| refusal.reasons).collect() })
+            }
+        }
+    }
 }
 
 pub(crate) fn listed(items: impl IntoIterator<Item: ToString>) -> String {

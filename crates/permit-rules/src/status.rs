@@ -23,6 +23,11 @@ impl Status {
         )
     }
 
+    /// Whether nobody else may have the place at its hours.
+    pub fn holds_the_place(self) -> bool {
+        !self.is_finished() || self == Self::Approved
+    }
+
     /// Where the application stands and what comes next, to end a sentence with.
     pub(crate) fn explained(self) -> &'static str {
         match self {

@@ -1,12 +1,14 @@
 //! The town, and its clock.
 
 use jiff::{
-    Timestamp, ToSpan, ZonedDateTime,
+    SignedDuration, Timestamp, ToSpan, ZonedDateTime,
     civil::{Date, DateTime, Time},
     fmt::temporal::Pieces,
     tz::TimeZone,
 };
 use serde::Deserialize;
+
+use crate::{Currency, Plan, Unanswered, days::Holiday};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -17,6 +19,30 @@ pub struct Town {
     pub(crate) reference_prefix: String,
     pub(crate) days_to_respond: u16,
     pub(crate) days_to_appeal: u16,
+    /// How and where to appeal, in the town's own words.
+    #[serde(default)]
+    pub(crate) appeal: String,
+    #[serde(default)]
+    pub currency: Currency,
+    /// From committing to having paid.
+    #[serde(default = "usually::<7>")]
+    pub(crate) days_to_pay: u16,
+    #[serde(default = "usually::<21>")]
+    pub(crate) days_to_decide: u16,
+    #[serde(default = "usually::<14>")]
+    pub(crate) days_to_return_deposit: u16,
+    #[serde(default)]
+    pub(crate) when_unanswered: Unanswered,
+    #[serde(default = "usually::<4>")]
+    half_day_hours: u16,
+    #[serde(default)]
+    holidays: Vec<Holiday>,
+    /// For each citizen, so that nobody can keep the town's land for nothing.
+    pub max_unpaid_holds: Option<u32>,
+}
+
+fn usually<const N: u16>() -> u16 {
+    N
 }
 
 impl Town {
@@ -34,10 +60,37 @@ impl Town {
         format!("{}-{}-{number:05}", self.reference_prefix, self.local(now).year())
     }
 
+    pub(crate) fn is_holiday(&self, date: Date) -> bool {
+        self.holidays.iter().any(|holiday| holiday.is_on(date))
+    }
+
+    pub(crate) fn half_day(&self) -> SignedDuration {
+        SignedDuration::from_hours(self.half_day_hours.into())
+    }
+
+    pub(crate) fn at(&self, day: Date, hour: i8) -> Timestamp {
+        self.time_zone.to_timestamp(day.at(hour, 0, 0, 0)).unwrap_or(Timestamp::MAX)
+    }
+
+    /// The same time of day, unless the clocks then skip or repeat it.
+    pub(crate) fn days_after(&self, time: Timestamp, days: i32) -> Option<Timestamp> {
+        let local = self.local(time).datetime().checked_add(days.days()).ok()?;
+        self.time_zone.to_ambiguous_timestamp(local).unambiguous().ok()
+    }
+
+    pub(crate) fn last_second_of(&self, day: Date) -> Timestamp {
+        self.time_zone.to_timestamp(day.at(23, 59, 59, 0)).unwrap_or(Timestamp::MAX)
+    }
+
     /// The last second of the day that is `days` after today.
     pub(crate) fn deadline(&self, now: Timestamp, days: u16) -> Timestamp {
-        let day = self.local(now).date().saturating_add(i32::from(days).days());
-        self.time_zone.to_timestamp(day.at(23, 59, 59, 0)).unwrap_or(Timestamp::MAX)
+        self.last_second_of(self.local(now).date().saturating_add(i32::from(days).days()))
+    }
+
+    /// The same, but no later than the place is needed, if that is still to come.
+    pub(crate) fn deadline_before(&self, plan: &Plan, now: Timestamp, days: u16) -> Timestamp {
+        let (usual, needed) = (self.deadline(now, days), plan.held(self).starts_at);
+        if needed > now { usual.min(needed) } else { usual }
     }
 
     /// Reads RFC 3339, or the town's local time if there is no offset. A bare date becomes the

@@ -62,31 +62,53 @@ CREATE TABLE parcels (
 CREATE TABLE drafts (
     citizen     TEXT PRIMARY KEY,
     permit_type TEXT NOT NULL,
-    starts_at   BIGINT NOT NULL,
-    ends_at     BIGINT NOT NULL,
-    attendees   BIGINT NOT NULL
+    plan        TEXT NOT NULL,
+    statement   TEXT NOT NULL,
+    created_at  BIGINT NOT NULL
 );
+CREATE INDEX drafts_by_age ON drafts (created_at);
 
 CREATE TABLE applications (
     id          TEXT PRIMARY KEY,
     number      BIGINT NOT NULL UNIQUE,
     reference   TEXT NOT NULL UNIQUE,
+    -- Empty once the case has been erased.
     citizen     TEXT NOT NULL,
     permit_type TEXT NOT NULL,
     permit      TEXT NOT NULL,
     parcel_id   TEXT NOT NULL REFERENCES parcels,
     place       TEXT NOT NULL,
-    starts_at   BIGINT NOT NULL,
-    ends_at     BIGINT NOT NULL,
-    attendees   BIGINT NOT NULL,
-    finished    BIGINT NOT NULL,
+    plan        TEXT NOT NULL,
+    statement   TEXT NOT NULL,
     state       TEXT NOT NULL,
+    -- Opens the public validity page. The id cannot, since the citizen's own links hold it.
+    code        TEXT NOT NULL UNIQUE,
     revision    BIGINT NOT NULL,
+    opened_at   BIGINT NOT NULL,
     -- The place of its last change among those of all applications.
-    changed     BIGINT NOT NULL DEFAULT 0
+    changed     BIGINT NOT NULL DEFAULT 0,
+    -- These two follow from the state, and are here to be indexed.
+    finished    BIGINT NOT NULL,
+    -- What the time until erasure is counted from. NULL while it is open, and once it is erased.
+    closed_at   BIGINT
 );
 CREATE INDEX applications_by_change ON applications (changed);
 CREATE INDEX applications_of_citizen ON applications (citizen, finished, number);
+CREATE INDEX applications_closed ON applications (closed_at) WHERE closed_at IS NOT NULL;
+
+-- The calendar. A row is an application's hold on a parcel, or else a closure.
+CREATE TABLE bookings (
+    id             TEXT PRIMARY KEY,
+    parcel_id      TEXT NOT NULL REFERENCES parcels,
+    starts_at      BIGINT NOT NULL,
+    ends_at        BIGINT NOT NULL,
+    application_id TEXT UNIQUE REFERENCES applications,
+    -- Both are NULL for a hold.
+    reason         TEXT,
+    closed_by      TEXT
+);
+CREATE INDEX bookings_of_parcel ON bookings (parcel_id, ends_at, starts_at);
+CREATE INDEX bookings_by_time ON bookings (ends_at, starts_at, parcel_id);
 
 CREATE TABLE history (
     application_id TEXT NOT NULL REFERENCES applications,
@@ -116,6 +138,7 @@ CREATE TABLE payments (
     attempt         BIGINT NOT NULL,
     bill_version    BIGINT NOT NULL,
     amount_minor    BIGINT NOT NULL,
+    currency        TEXT NOT NULL,
     provider        TEXT NOT NULL,
     -- A method token, `checkout`, or for a transfer its mark on the bank statement.
     method          TEXT NOT NULL,

@@ -62,31 +62,53 @@ CREATE TABLE parcels (
 CREATE TABLE drafts (
     citizen     TEXT PRIMARY KEY,
     permit_type TEXT NOT NULL,
-    starts_at   INTEGER NOT NULL,
-    ends_at     INTEGER NOT NULL,
-    attendees   INTEGER NOT NULL
+    plan        TEXT NOT NULL,
+    statement   TEXT NOT NULL,
+    created_at  INTEGER NOT NULL
 ) STRICT;
+CREATE INDEX drafts_by_age ON drafts (created_at);
 
 CREATE TABLE applications (
     id          TEXT PRIMARY KEY,
     number      INTEGER NOT NULL UNIQUE,
     reference   TEXT NOT NULL UNIQUE,
+    -- Empty once the case has been erased.
     citizen     TEXT NOT NULL,
     permit_type TEXT NOT NULL,
     permit      TEXT NOT NULL,
     parcel_id   TEXT NOT NULL REFERENCES parcels,
     place       TEXT NOT NULL,
-    starts_at   INTEGER NOT NULL,
-    ends_at     INTEGER NOT NULL,
-    attendees   INTEGER NOT NULL,
-    finished    INTEGER NOT NULL,
+    plan        TEXT NOT NULL,
+    statement   TEXT NOT NULL,
     state       TEXT NOT NULL,
+    -- Opens the public validity page. The id cannot, since the citizen's own links hold it.
+    code        TEXT NOT NULL UNIQUE,
     revision    INTEGER NOT NULL,
+    opened_at   INTEGER NOT NULL,
     -- The place of its last change among those of all applications.
-    changed     INTEGER NOT NULL DEFAULT 0
+    changed     INTEGER NOT NULL DEFAULT 0,
+    -- These two follow from the state, and are here to be indexed.
+    finished    INTEGER NOT NULL,
+    -- What the time until erasure is counted from. NULL while it is open, and once it is erased.
+    closed_at   INTEGER
 ) STRICT;
 CREATE INDEX applications_by_change ON applications (changed);
 CREATE INDEX applications_of_citizen ON applications (citizen, finished, number);
+CREATE INDEX applications_closed ON applications (closed_at) WHERE closed_at IS NOT NULL;
+
+-- The calendar. A row is an application's hold on a parcel, or else a closure.
+CREATE TABLE bookings (
+    id             TEXT PRIMARY KEY,
+    parcel_id      TEXT NOT NULL REFERENCES parcels,
+    starts_at      INTEGER NOT NULL,
+    ends_at        INTEGER NOT NULL,
+    application_id TEXT UNIQUE REFERENCES applications,
+    -- Both are NULL for a hold.
+    reason         TEXT,
+    closed_by      TEXT
+) STRICT;
+CREATE INDEX bookings_of_parcel ON bookings (parcel_id, ends_at, starts_at);
+CREATE INDEX bookings_by_time ON bookings (ends_at, starts_at, parcel_id);
 
 CREATE TABLE history (
     application_id TEXT NOT NULL REFERENCES applications,
@@ -116,6 +138,7 @@ CREATE TABLE payments (
     attempt         INTEGER NOT NULL,
     bill_version    INTEGER NOT NULL,
     amount_minor    INTEGER NOT NULL,
+    currency        TEXT NOT NULL,
     provider        TEXT NOT NULL,
     -- A method token, `checkout`, or for a transfer its mark on the bank statement.
     method          TEXT NOT NULL,

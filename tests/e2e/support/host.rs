@@ -7,7 +7,10 @@
 
 use std::{
     process::Stdio,
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, AtomicI64, Ordering},
+    },
 };
 
 use jiff::{SignedDuration, Timestamp};
@@ -86,17 +89,22 @@ impl ClientHandler for Host {
 
 pub struct Assistant {
     pub conversation: Conversation<Host>,
-    pub process: Option<Child>,
+    process: Option<Child>,
+    has_applied: AtomicBool,
 }
 
 impl Assistant {
+    pub fn new(conversation: Conversation<Host>) -> Self {
+        Self { conversation, process: None, has_applied: AtomicBool::new(false) }
+    }
+
     pub async fn by_stdio(host: Host, era: Era, mut server: Command) -> Self {
         let mut child =
             server.stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
         let pipes = (child.stdout.take().unwrap(), child.stdin.take().unwrap());
         Self {
-            conversation: Conversation::open(host, era, pipes).await.unwrap(),
             process: Some(child),
+            ..Self::new(Conversation::open(host, era, pipes).await.unwrap())
         }
     }
 
@@ -128,14 +136,30 @@ impl Assistant {
         json!({"parcel_id": text(&found["locations"][0]["parcel_id"])})
     }
 
+    /// For the usual festival, or if its place is taken, for ten minutes that nobody else wants.
     pub async fn apply(&self) -> Application {
-        self.succeed("select_permit_type", self.festival()).await;
-        let committed =
-            self.succeed("commit_location", self.parcel("Riverside Meadow").await).await;
-        Application {
-            id: text(&committed["application_id"]),
-            reference: text(&committed["reference"]),
+        static SLOTS: AtomicI64 = AtomicI64::new(0);
+        let mut plan = self.festival();
+        if !self.has_applied.swap(true, Ordering::Relaxed) {
+            let committed = self.commit(plan.clone()).await;
+            if committed["committed"] == true {
+                return Application::of(&committed);
+            }
         }
+        let slot = SLOTS.fetch_add(1, Ordering::Relaxed);
+        let minutes = (62 + slot % 280) * 24 * 60 + slot / 280 * 10;
+        let midnight: Timestamp =
+            Timestamp::now().strftime("%FT00:00Z").to_string().parse().unwrap();
+        let at = |minutes| json!(midnight + SignedDuration::from_mins(minutes));
+        (plan["starts_at"], plan["ends_at"]) = (at(minutes), at(minutes + 10));
+        let committed = self.commit(plan).await;
+        Application::of(&committed)
+    }
+
+    /// On Riverside Meadow. It may be refused.
+    pub async fn commit(&self, plan: Value) -> Value {
+        self.succeed("select_permit_type", plan).await;
+        self.call("commit_location", self.parcel("Riverside Meadow").await).await
     }
 
     pub async fn file(&self, application: &Application, kinds: &[&str]) -> Value {

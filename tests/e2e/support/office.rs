@@ -25,6 +25,15 @@ pub struct Application {
     pub reference: String,
 }
 
+impl Application {
+    /// From the result of `commit_location`.
+    #[track_caller]
+    pub fn of(committed: &Value) -> Self {
+        assert_eq!(committed["reasons"], json!([]));
+        Self { id: text(&committed["application_id"]), reference: text(&committed["reference"]) }
+    }
+}
+
 impl Deref for Office {
     type Target = Service;
 
@@ -78,7 +87,7 @@ impl Office {
     pub async fn connect(&self, host: Host, era: Era, token: &str) -> Assistant {
         let conversation =
             Conversation::over_http(host, era, &self.url("/mcp"), token).await.unwrap();
-        Assistant { conversation, process: None }
+        Assistant::new(conversation)
     }
 
     pub async fn connect_by_stdio(&self, host: Host, era: Era) -> Assistant {

@@ -132,8 +132,10 @@ impl Errand {
             "accepted".into()
         })
         .await?;
-        self.step("get_fee_schedule", this(), |result| format!("€{} in all", result["total_eur"]))
-            .await?;
+        self.step("get_fee_schedule", this(), |result| {
+            format!("{} in all", text(&result["total"]))
+        })
+        .await?;
         self.step("acknowledge_fees", this(), |_| {
             "the office asks the citizen directly, who agrees".into()
         })

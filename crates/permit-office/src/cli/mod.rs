@@ -1,22 +1,23 @@
 //! The `permit-office` command.
 
+mod calendar;
+mod cases;
 mod show;
 
 use std::{path::PathBuf, process::ExitCode, sync::Arc};
 
 use anyhow::Result;
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{Parser, Subcommand};
 use lasthop_db::Clock;
 use lasthop_serve::{
     config, http,
     process::{self, print, printable},
 };
-use permit_rules::{BillLine, Cents, Decision, DocumentKind};
 use show::{dossier, print_outline};
 
 use crate::{
-    Config, Office, Register, Role, SAMPLE_CATALOGUE, SAMPLE_PARCELS, applications::Application,
-    config::SAMPLE_CONFIG, events::Callbacks, mcp, principals::Principal,
+    Config, Office, Register, Role, SAMPLE_CATALOGUE, SAMPLE_PARCELS, config::SAMPLE_CONFIG,
+    events::Callbacks, mcp, principals::Principal,
 };
 
 /// An MCP server on which a citizen applies to use public land
@@ -54,49 +55,11 @@ enum Admin {
     /// The register of public land
     #[command(subcommand)]
     Parcels(Parcels),
-    /// Decide an application that is under review
-    Decide {
-        /// The application's id or reference
-        id: String,
-        verdict: Verdict,
-        /// The reasons or conditions, in words for the citizen
-        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-        detail: Option<String>,
-        /// With more-info: a kind of document to file again
-        #[arg(long, value_name = "KIND")]
-        need: Vec<String>,
-    },
-    /// Replace an application's bill. Only the difference is charged or refunded
-    Reassess {
-        /// The application's id or reference
-        id: String,
-        /// A line of the new bill, such as "Cleaning=80.50". May be repeated
-        #[arg(long, value_name = "TEXT=EUROS", value_parser = read_fee)]
-        fee: Vec<BillLine>,
-        /// The same for a line that is never refunded
-        #[arg(long, value_name = "TEXT=EUROS", value_parser = read_fee)]
-        kept_fee: Vec<BillLine>,
-        /// The reason, in words for the citizen
-        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-        detail: String,
-    },
-    /// Record a bank transfer that has arrived
-    Transfer {
-        /// The application's id or reference
-        id: String,
-        #[arg(long, value_name = "EUROS")]
-        amount: Cents,
-        /// Its line on the bank statement. The same one twice counts once
-        #[arg(long, value_name = "TEXT")]
-        statement: String,
-    },
-    /// Record that you have sent a refund that was owed
-    Repaid {
-        /// The application's id or reference
-        id: String,
-        /// The refund's id, from `show`
-        refund: String,
-    },
+    #[command(flatten)]
+    Case(cases::Command),
+    /// The bookings of a parcel, and its closures
+    #[command(subcommand)]
+    Calendar(calendar::Command),
     /// Show an application with its documents, payments and history
     Show {
         /// The application's id or reference
@@ -144,13 +107,6 @@ enum Parcels {
         #[arg(long)]
         json: bool,
     },
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Verdict {
-    Approve,
-    Deny,
-    MoreInfo,
 }
 
 impl Cli {
@@ -211,18 +167,8 @@ impl Admin {
             Self::Token(Token::Revoke { id }) => {
                 print(format_args!("revoked a token of {}", office.revoke_token(&id).await?))
             }
-            Self::Reassess { id, fee, kept_fee, detail } => {
-                let kept = kept_fee.into_iter().map(|line| BillLine { refundable: false, ..line });
-                print_account(
-                    office.reassess(&clerk, &id, kept.chain(fee).collect(), &detail).await?,
-                )
-            }
-            Self::Transfer { id, amount, statement } => {
-                print_account(office.record_transfer(&clerk, &id, amount, &statement).await?)
-            }
-            Self::Repaid { id, refund } => {
-                print_account(office.mark_repaid(&clerk, &id, &refund).await?)
-            }
+            Self::Case(command) => command.execute(office, &clerk).await,
+            Self::Calendar(command) => command.execute(office, &clerk).await,
             Self::Token(Token::Create { name, role }) => {
                 print(office.create_token(&name, role).await?.reveal())
             }
@@ -242,36 +188,10 @@ impl Admin {
                     ))
                 })
             }
-            Self::Decide { id, verdict, detail, need } => {
-                let decision = match verdict {
-                    Verdict::Approve => Decision::Approved,
-                    Verdict::Deny => Decision::Denied,
-                    Verdict::MoreInfo => Decision::MoreInfo,
-                };
-                let needs = need.iter().map(DocumentKind::from).collect();
-                let report = office
-                    .decide(&clerk, &id, decision, &detail.unwrap_or_default(), needs)
-                    .await?;
-                print(format_args!("{}: {}", report.reference, report.decision))
-            }
             Self::Show { id, json: true } => {
                 print(format_args!("{:#}", dossier(office, &id).await?))
             }
             Self::Show { id, json: false } => print_outline(&dossier(office, &id).await?),
         }
     }
-}
-
-fn read_fee(typed: &str) -> Result<BillLine, &'static str> {
-    let (description, amount) =
-        typed.rsplit_once('=').ok_or("expected a description, = and an amount")?;
-    Ok(BillLine {
-        description: description.trim().into(),
-        amount: amount.parse()?,
-        refundable: true,
-    })
-}
-
-fn print_account(Application { reference, case, .. }: Application) -> Result<()> {
-    print(format_args!("{reference}: {}, {} paid, {} due", case.status(), case.paid(), case.due()))
 }

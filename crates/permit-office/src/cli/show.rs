@@ -10,11 +10,18 @@ pub async fn dossier(office: &Office, id: &str) -> Result<Value> {
     let application = office.settle_now(Application::named(&office.database, id).await?).await?;
     let mut dossier = json!(office.report(&application));
     dossier["citizen"] = json!(application.citizen);
+    dossier["parcel_id"] = json!(application.parcel_id);
+    dossier["holder"] = json!(application.statement.holder);
+    dossier["purpose"] = json!(application.statement.purpose);
+    dossier["postal_address"] = json!(application.statement.postal_address);
+    dossier["setup_days"] = json!(application.plan.setup_days);
+    dossier["takedown_days"] = json!(application.plan.takedown_days);
     dossier["attendees"] = json!(application.plan.attendees);
     dossier["bill"] = json!(application.case.bill().ok());
     dossier["documents"] = json!(documents::of(&office.database, &application).await?);
     dossier["payments"] = json!(payments::of(&office.database, &application).await?);
     dossier["refunds"] = json!(payments::refunds::of(&office.database, &application).await?);
+    dossier["currency"] = json!(application.case.currency());
     dossier["paid_minor"] = json!(application.case.paid());
     dossier["due_minor"] = json!(application.case.due());
     dossier["notice"] = json!(receipts::standing(&office.database, &application).await?);
@@ -25,7 +32,8 @@ pub async fn dossier(office: &Office, id: &str) -> Result<Value> {
 pub fn print_outline(dossier: &Value) -> Result<()> {
     let text =
         |value: &Value| printable(&value.as_str().map_or_else(|| value.to_string(), String::from));
-    let facts = "reference application_id citizen permit place starts_at ends_at attendees status decision detail notice";
+    let facts = "reference application_id citizen holder purpose postal_address permit place parcel_id starts_at \
+        ends_at attendees status pay_by decide_by decision detail notice currency";
     for fact in facts.split(' ').filter(|&fact| !dossier[fact].is_null()) {
         print(format_args!("{fact:<15} {}", text(&dossier[fact])))?;
     }

@@ -8,7 +8,7 @@ use lasthop_serve::tokens::random_id;
 use lasthop_wire::events::{Occurrence, PollParams, PollResult};
 
 use super::{EventsError, Interest, NAME, webhooks};
-use crate::{Office, decisions::Report, office::Counter, principals::Principal};
+use crate::{Office, office::Counter, principals::Principal, reports::Report};
 
 pub(super) const POSITIONS: Counter = Counter("events");
 const LARGEST_PAGE: u32 = 100;

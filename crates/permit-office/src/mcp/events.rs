@@ -16,8 +16,8 @@ use serde_json::{Value, json};
 
 use super::{Context, Server, is_legacy, streams, unavailable};
 use crate::{
-    decisions::Report,
     events::{Arguments, EventsError, NAME},
+    reports::Report,
 };
 
 pub async fn answer(

@@ -5,7 +5,7 @@ mod register;
 use std::{cmp::Reverse, fmt};
 
 use lasthop_db::{Reader, Row, sql};
-use permit_rules::Refusal;
+use permit_rules::{Attributes, Place, Refusal};
 pub use register::Register;
 use serde::Serialize;
 
@@ -18,6 +18,8 @@ pub struct Parcel {
     pub area_m2: i64,
     pub lon: f64,
     pub lat: f64,
+    #[serde(skip)]
+    pub attributes: Attributes,
 }
 
 impl Parcel {
@@ -28,14 +30,20 @@ impl Parcel {
             area_m2: row.get("area_m2")?,
             lon: row.get("lon")?,
             lat: row.get("lat")?,
+            attributes: row.json("attributes")?,
         })
     }
 
+    pub(crate) fn place(&self) -> Place<'_> {
+        Place { area_m2: self.area_m2, attributes: &self.attributes }
+    }
+
     pub(crate) async fn find(reader: &Reader, id: &str) -> Result<Self> {
-        let found = sql("SELECT id, name, area_m2, lon, lat FROM parcels WHERE id = $1")
-            .bind(id.trim())
-            .optional(reader, Self::read)
-            .await?;
+        let found =
+            sql("SELECT id, name, area_m2, lon, lat, attributes FROM parcels WHERE id = $1")
+                .bind(id.trim())
+                .optional(reader, Self::read)
+                .await?;
         Ok(found.ok_or_else(|| {
             Refusal::because("There is no such parcel_id. Take one from search_location.")
         })?)
@@ -97,7 +105,9 @@ impl Office {
     }
 
     pub(crate) async fn parcels(&self) -> Result<Vec<Parcel>> {
-        let all = sql("SELECT id, name, area_m2, lon, lat FROM parcels ORDER BY search_name, id");
+        let all = sql(
+            "SELECT id, name, area_m2, lon, lat, attributes FROM parcels ORDER BY search_name, id",
+        );
         Ok(all.all(&self.database, Parcel::read).await?)
     }
 
@@ -108,7 +118,7 @@ impl Office {
             return Ok(Vec::new());
         }
         let longest_word = wanted.split(' ').max_by_key(|word| word.len()).unwrap_or_default();
-        let mut found = sql("SELECT id, name, search_name, area_m2, lon, lat FROM parcels WHERE search_name LIKE $1")
+        let mut found = sql("SELECT id, name, search_name, area_m2, lon, lat, attributes FROM parcels WHERE search_name LIKE $1")
             .bind(format!("%{longest_word}%"))
             .all(&self.database, |row| Ok((row.get::<String>("search_name")?, Parcel::read(row)?)))
             .await?;

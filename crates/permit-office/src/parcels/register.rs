@@ -111,6 +111,7 @@ impl Entry {
                 area_m2,
                 lon: rounded(centre.x()),
                 lat: rounded(centre.y()),
+                attributes: Default::default(),
             },
             geometry: feature.geometry?.to_string(),
             attributes: JsonValue::Object(feature.properties.unwrap_or_default()).to_string(),

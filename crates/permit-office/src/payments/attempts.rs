@@ -5,7 +5,7 @@ use lasthop_db::{Work, sql};
 use permit_rules::Status;
 
 use super::{
-    CHECKOUT, Payment, PaymentState, Provider, Settling, providers::Answer, stripe::SMALLEST_CHARGE,
+    CHECKOUT, Payment, PaymentState, Provider, Settling, providers::Answer, stripe::smallest_charge,
 };
 use crate::{
     Office,
@@ -111,9 +111,11 @@ impl Office {
             );
         }
         let (by, due) = ((self.settings.payments.provider, method), application.case.due());
-        if by.0 == Provider::Stripe && due < SMALLEST_CHARGE {
+        let currency = application.case.currency();
+        if by.0 == Provider::Stripe && due < smallest_charge(currency) {
+            let least = currency.show(smallest_charge(currency));
             return refuse(format!(
-                "Less than {SMALLEST_CHARGE} cannot be paid online. Pay it by bank transfer, or contact the office."
+                "Less than {least} cannot be paid online. Pay it by bank transfer, or contact the office."
             ));
         }
         let payment =
@@ -224,7 +226,9 @@ impl Office {
 impl Application {
     /// It has been paid for, and has not ended in a way that gives money back.
     pub fn is_paid_up(&self) -> bool {
-        let is_live = !self.case.status().is_finished() || self.case.status() == Status::Approved;
-        is_live && self.case.is_paid() && self.case.bill().is_ok()
+        match self.case.status() {
+            Status::Approved => true,
+            status => !status.is_finished() && self.case.is_paid() && self.case.bill().is_ok(),
+        }
     }
 }

@@ -18,7 +18,7 @@ pub use attempts::Outcome;
 use jiff::Timestamp;
 use lasthop_db::{Reader, Row, Transaction, sql};
 use lasthop_serve::tokens::random_id;
-use permit_rules::Cents;
+use permit_rules::{Cents, Currency};
 pub use providers::{PaymentsConfig, Provider, Providers};
 use serde::Serialize;
 pub use settling::{Settling, recheck};
@@ -51,6 +51,7 @@ pub struct Payment {
     application_id: String,
     bill_version: u32,
     pub amount_minor: Cents,
+    pub currency: Currency,
     pub provider: Provider,
     method: String,
     #[serde(skip)]
@@ -67,6 +68,7 @@ impl Payment {
             application_id: row.get("application_id")?,
             bill_version: row.get("bill_version")?,
             amount_minor: Cents(row.get("amount_minor")?),
+            currency: row.parse("currency")?,
             provider: row.parse("provider")?,
             method: row.get("method")?,
             checkout_id: row.optional("checkout_id")?,
@@ -123,8 +125,8 @@ impl Office {
         state: PaymentState,
     ) -> lasthop_db::Result<Payment> {
         sql("INSERT INTO payments
-                 (idempotency_key, application_id, attempt, bill_version, amount_minor, provider, method, state, created_at)
-             VALUES ($1, $2, (SELECT COUNT(*) + 1 FROM payments WHERE application_id = $2), $3, $4, $5, $6, $7, $8)
+                 (idempotency_key, application_id, attempt, bill_version, amount_minor, provider, method, state, created_at, currency)
+             VALUES ($1, $2, (SELECT COUNT(*) + 1 FROM payments WHERE application_id = $2), $3, $4, $5, $6, $7, $8, $9)
              RETURNING *")
             .bind(random_id("pay"))
             .bind(&application.id)
@@ -134,6 +136,7 @@ impl Office {
             .bind(method)
             .bind(state.to_string())
             .bind(self.clock.now())
+            .bind(application.case.currency().code())
             .one(transaction, Payment::read)
             .await
     }

@@ -71,6 +71,11 @@ pub struct Providers {
 }
 
 impl PaymentsConfig {
+    pub fn cannot_take(&self, currency: permit_rules::Currency) -> Option<&'static str> {
+        (self.provider == Provider::Stripe && super::stripe::MISCOUNTED.contains(&currency.code()))
+            .then_some("it cannot be taken through Stripe; use payments.provider = \"transfer\"")
+    }
+
     /// The table that `provider` needs, if it is missing.
     pub fn lacks(&self) -> Option<Provider> {
         let is_there = match self.provider {

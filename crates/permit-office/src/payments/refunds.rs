@@ -4,7 +4,7 @@
 use jiff::Timestamp;
 use lasthop_db::{Reader, Row, Transaction, Work, sql};
 use lasthop_serve::tokens::random_id;
-use permit_rules::Cents;
+use permit_rules::{Cents, Currency};
 use serde::Serialize;
 
 use super::{Payment, PaymentState, Provider, Settling};
@@ -58,11 +58,15 @@ pub async fn of(reader: &Reader, application: &Application) -> lasthop_db::Resul
         .await
 }
 
-/// Each one's application by id and reference, and its amount. The oldest come first.
-pub async fn owed(reader: &Reader) -> lasthop_db::Result<Vec<(String, String, Cents)>> {
-    sql("SELECT id, reference, amount_minor FROM refunds JOIN applications ON id = application_id
-         WHERE refunds.state = 'owed' ORDER BY created_at LIMIT 100")
-    .all(reader, |row| Ok((row.get("id")?, row.get("reference")?, Cents(row.get("amount_minor")?))))
+/// Each one's application by id and reference, and its amount in words. The oldest come first.
+pub async fn owed(reader: &Reader) -> lasthop_db::Result<Vec<(String, String, String)>> {
+    sql("SELECT id, reference, refunds.amount_minor, currency FROM refunds
+         JOIN applications ON id = refunds.application_id JOIN payments ON payments.idempotency_key = payment
+         WHERE refunds.state = 'owed' ORDER BY refunds.created_at LIMIT 100")
+    .all(reader, |row| {
+        let amount = row.parse::<Currency>("currency")?.show(Cents(row.get("amount_minor")?));
+        Ok((row.get("id")?, row.get("reference")?, amount))
+    })
     .await
 }
 

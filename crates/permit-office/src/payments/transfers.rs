@@ -23,11 +23,6 @@ impl Office {
         mark: &str,
     ) -> Result<Application> {
         let mark = mark.trim();
-        if amount == Cents::ZERO || !amount.is_a_price() {
-            return Err(Error::Invalid(Refusal::because(
-                "The amount is from 0.01 to 1000000 euros.",
-            )));
-        }
         if !(1..=LONGEST_MARK).contains(&mark.chars().count()) || mark.contains(char::is_control) {
             let advice =
                 format!("Name the line of the bank statement, in 1 to {LONGEST_MARK} characters.");
@@ -35,6 +30,11 @@ impl Office {
         }
         let transaction = self.database.write().await?;
         let application = Application::named(&transaction, id).await?;
+        if amount == Cents::ZERO || !amount.is_a_price() {
+            let advice =
+                format!("The amount is 0 or out of range: {}.", application.case.currency().form());
+            return Err(Error::Invalid(Refusal::because(advice)));
+        }
         let recorded = sql("SELECT * FROM payments WHERE provider = 'transfer' AND method = $1");
         let is_unagreed =
             application.case.due() > Cents::ZERO && application.case.bill_to_pay().is_err();
@@ -47,7 +47,7 @@ impl Office {
                     Application::existing(&transaction, &other.application_id).await?.reference;
                 return refuse(format!(
                     "That line of the statement is recorded already: {} for {reference}.",
-                    other.amount_minor
+                    other.currency.show(other.amount_minor)
                 ));
             }
             // It would all be owed back, only for the citizen to send it again.

@@ -111,7 +111,8 @@ pub async fn ask_to_withdraw(visit: Visit, Own(_, application): Own) -> Result<R
     };
     let mut view = views::summary(&visit, &application).await.map_err(Problem::unavailable)?;
     let paid = application.case.paid();
-    view["refund"] = json!((paid > Cents::ZERO).then(|| (paid - withdrawn.paid()).to_string()));
+    view["refund"] =
+        json!((paid > Cents::ZERO).then(|| withdrawn.currency().show(paid - withdrawn.paid())));
     Ok(visit.page(StatusCode::OK, "withdraw.html", view))
 }
 

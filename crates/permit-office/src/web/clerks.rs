@@ -3,12 +3,26 @@
 use std::sync::Arc;
 
 use axum::{Json, extract::State};
+use jiff::civil::Date;
 use lasthop_serve::problem::{JsonBody, Problem, Segment};
-use permit_rules::{BillLine, Cents, Decision, DocumentKind};
+use permit_rules::{BillLine, Cents, Decision, DocumentKind, LineKind};
 use serde::Deserialize;
 
 use super::bearers::Clerk;
-use crate::{Office, decisions::Report};
+use crate::{Office, decisions::Action, principals::Principal, reports::Report};
+
+type Answer = Result<Json<Report>, Problem>;
+
+/// Each body may name the `revision` that the clerk has seen.
+async fn act(
+    office: &Office,
+    clerk: &Principal,
+    id: &str,
+    revision: Option<i64>,
+    action: Action,
+) -> Answer {
+    Ok(Json(office.report(&office.act(clerk, id, revision, action).await?)))
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -16,16 +30,19 @@ pub struct Verdict {
     decision: Decision,
     detail: Option<String>,
     needs: Option<Vec<DocumentKind>>,
+    respond_by: Option<Date>,
+    revision: Option<i64>,
 }
 
 pub async fn decide(
     State(office): State<Arc<Office>>,
     Clerk(clerk): Clerk,
     Segment(id): Segment<String>,
-    JsonBody(Verdict { decision, detail, needs }): JsonBody<Verdict>,
-) -> Result<Json<Report>, Problem> {
+    JsonBody(Verdict { decision, detail, needs, respond_by, revision }): JsonBody<Verdict>,
+) -> Answer {
     let (detail, needs) = (detail.unwrap_or_default(), needs.unwrap_or_default());
-    Ok(Json(office.decide(&clerk, &id, decision, &detail, needs).await?))
+    act(&office, &clerk, &id, revision, Action::Decide { decision, detail, needs, respond_by })
+        .await
 }
 
 #[derive(Deserialize)]
@@ -33,6 +50,7 @@ pub async fn decide(
 pub struct Reassessment {
     lines: Vec<Line>,
     detail: String,
+    revision: Option<i64>,
 }
 
 #[derive(Deserialize)]
@@ -41,22 +59,65 @@ struct Line {
     description: String,
     amount_minor: Cents,
     refundable: Option<bool>,
+    #[serde(default)]
+    deposit: bool,
 }
 
 pub async fn reassess(
     State(office): State<Arc<Office>>,
     Clerk(clerk): Clerk,
     Segment(id): Segment<String>,
-    JsonBody(Reassessment { lines, detail }): JsonBody<Reassessment>,
-) -> Result<Json<Report>, Problem> {
-    let line = |Line { description, amount_minor: amount, refundable }| BillLine {
+    JsonBody(Reassessment { lines, detail: reason, revision }): JsonBody<Reassessment>,
+) -> Answer {
+    let line = |Line { description, amount_minor: amount, refundable, deposit }| BillLine {
         description,
         amount,
-        refundable: refundable.unwrap_or(true),
+        kind: LineKind::of(refundable.unwrap_or(true), deposit),
     };
-    let application =
-        office.reassess(&clerk, &id, lines.into_iter().map(line).collect(), &detail).await?;
-    Ok(Json(office.report(&application)))
+    let lines = lines.into_iter().map(line).collect();
+    act(&office, &clerk, &id, revision, Action::Reassess { lines, reason }).await
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reason {
+    detail: String,
+    revision: Option<i64>,
+}
+
+pub async fn revoke(
+    State(office): State<Arc<Office>>,
+    Clerk(clerk): Clerk,
+    Segment(id): Segment<String>,
+    JsonBody(Reason { detail: reason, revision }): JsonBody<Reason>,
+) -> Answer {
+    act(&office, &clerk, &id, revision, Action::Revoke { reason }).await
+}
+
+pub async fn reopen(
+    State(office): State<Arc<Office>>,
+    Clerk(clerk): Clerk,
+    Segment(id): Segment<String>,
+    JsonBody(Reason { detail: reason, revision }): JsonBody<Reason>,
+) -> Answer {
+    act(&office, &clerk, &id, revision, Action::Reopen { reason }).await
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct DepositReturn {
+    kept_minor: Cents,
+    detail: String,
+    revision: Option<i64>,
+}
+
+pub async fn return_deposit(
+    State(office): State<Arc<Office>>,
+    Clerk(clerk): Clerk,
+    Segment(id): Segment<String>,
+    JsonBody(DepositReturn { kept_minor: kept, detail: reason, revision }): JsonBody<DepositReturn>,
+) -> Answer {
+    act(&office, &clerk, &id, revision, Action::ReturnDeposit { kept, reason }).await
 }
 
 #[derive(Deserialize)]
@@ -71,6 +132,6 @@ pub async fn record_transfer(
     Clerk(clerk): Clerk,
     Segment(id): Segment<String>,
     JsonBody(Transfer { amount_minor, statement }): JsonBody<Transfer>,
-) -> Result<Json<Report>, Problem> {
+) -> Answer {
     Ok(Json(office.report(&office.record_transfer(&clerk, &id, amount_minor, &statement).await?)))
 }

@@ -6,7 +6,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use lasthop_serve::problem::{Problem, Segment};
-use permit_rules::{BillLine, Cents, Decision, DocumentKind, Refusal};
+use permit_rules::{BillLine, Cents, Currency, Decision, DocumentKind, LineKind};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -15,7 +15,7 @@ use super::{
     sign_in::{AtTheDesk, back_to},
     unless_refused, views,
 };
-use crate::{applications::Application, error::Error, payments::refunds};
+use crate::{applications::Application, decisions::Action, error::Error, payments::refunds};
 
 pub async fn list(visit: Visit, _: AtTheDesk) -> Result<Response, Problem> {
     let latest = Application::latest(&visit.web.office.database).await;
@@ -24,9 +24,6 @@ pub async fn list(visit: Visit, _: AtTheDesk) -> Result<Response, Problem> {
         listed.push(views::summary(&visit, &application).await.map_err(Problem::unavailable)?);
     }
     let owed = refunds::owed(&visit.web.office.database).await.map_err(Problem::unavailable)?;
-    let owed = Vec::from_iter(
-        owed.iter().map(|(id, reference, amount)| (id, reference, amount.to_string())),
-    );
     Ok(visit.page(StatusCode::OK, "desk.html", json!({"applications": listed, "owed": owed})))
 }
 
@@ -54,7 +51,11 @@ pub async fn decide(
         serde_json::from_value(ticked.cloned().collect()).map_err(Problem::invalid)?;
 
     let typed = json!({"form": "decision", "decision": decision, "detail": detail, "needs": Vec::from_iter(all("needs"))});
-    let outcome = visit.web.office.decide(&clerk, &id, decision, &detail, needs).await;
+    let outcome = visit
+        .web
+        .office
+        .act(&clerk, &id, None, Action::Decide { decision, detail, needs, respond_by: None })
+        .await;
     answer(
         &visit,
         &id,
@@ -86,16 +87,17 @@ pub async fn reassess(
     }
     rows.retain(|row| !(row.description.trim().is_empty() && row.figure.trim().is_empty()));
     let typed = json!({"form": "fees", "lines": rows, "reason": reason});
+    let currency = Application::named(&visit.web.office.database, &id).await?.case.currency();
     let line = |Row { description, figure, refundable }| {
         Ok(BillLine {
             description: description.trim().into(),
-            amount: amount_in(&figure)?,
-            refundable,
+            amount: amount_in(&figure, currency)?,
+            kind: LineKind::of(refundable, false),
         })
     };
     let outcome = async {
         let lines = rows.into_iter().map(line).collect::<Result<_, Error>>()?;
-        visit.web.office.reassess(&clerk, &id, lines, &reason).await.map(drop)
+        visit.web.office.act(&clerk, &id, None, Action::Reassess { lines, reason }).await.map(drop)
     };
     answer(&visit, &id, outcome.await, typed, ["reassess.wrong", "reassess.too-late"]).await
 }
@@ -119,8 +121,13 @@ pub async fn record_transfer(
     Segment(id): Segment<String>,
     Form(Transfer { amount, statement }): Form<Transfer>,
 ) -> Result<Response, Problem> {
+    let currency = Application::named(&visit.web.office.database, &id).await?.case.currency();
     let outcome = async {
-        visit.web.office.record_transfer(&clerk, &id, amount_in(&amount)?, &statement).await
+        visit
+            .web
+            .office
+            .record_transfer(&clerk, &id, amount_in(&amount, currency)?, &statement)
+            .await
     };
     let typed = json!({"form": "transfer", "amount": amount, "statement": statement});
     answer(&visit, &id, outcome.await.map(drop), typed, ["transfer.wrong", "transfer.refused"])
@@ -142,8 +149,8 @@ pub async fn mark_repaid(
     Ok(back_to(&visit.web, &format!("/desk/{id}")).into_response())
 }
 
-fn amount_in(figure: &str) -> Result<Cents, Error> {
-    figure.parse().map_err(|advice| Error::Invalid(Refusal::because(advice)))
+fn amount_in(figure: &str, currency: Currency) -> Result<Cents, Error> {
+    currency.read(figure).map_err(Error::Invalid)
 }
 
 /// Back to the case, or to the form with what was typed and one of the two messages.

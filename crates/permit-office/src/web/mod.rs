@@ -103,6 +103,9 @@ pub fn routes(office: Arc<Office>) -> anyhow::Result<Router> {
         .route("/v1/applications/{id}/decision", post(clerks::decide))
         .route("/v1/applications/{id}/fees", post(clerks::reassess))
         .route("/v1/applications/{id}/transfers", post(clerks::record_transfer))
+        .route("/v1/applications/{id}/revocation", post(clerks::revoke))
+        .route("/v1/applications/{id}/reopening", post(clerks::reopen))
+        .route("/v1/applications/{id}/deposit", post(clerks::return_deposit))
         .route("/v1/stripe/webhook", post(payment::hear_from_stripe))
         .route("/v1/receipts", post(handoff::receipt))
         .route("/v1/tickets/redeem", post(handoff::redeem))
@@ -143,7 +146,7 @@ impl From<Error> for Problem {
         match error {
             Error::NotFound => Self::not_found(error),
             Error::Invalid(_) => Self::invalid(error),
-            Error::Refused(_) => Self::new(StatusCode::CONFLICT, error),
+            Error::Refused(_) | Error::Stale => Self::new(StatusCode::CONFLICT, error),
             Error::Database(_) => Self::unavailable(error),
         }
     }

@@ -1,7 +1,7 @@
 //! An application as the templates see it.
 
 use lasthop_db::Result;
-use permit_rules::{Bill, BillLine, Cents, Decision, Ruling};
+use permit_rules::{Bill, BillLine, Cents, Decision, LineKind, Ruling};
 use serde_json::{Value, json};
 
 use super::Visit;
@@ -26,14 +26,15 @@ pub async fn summary(visit: &Visit, application: &Application) -> Result<Value> 
         }
         _ => case.status().to_string(),
     };
-    let line = |BillLine { description, amount, refundable }: &BillLine| json!({"description": description, "amount": amount.to_string(), "figure": amount.figure(), "refundable": refundable});
+    let currency = case.currency();
+    let line = |BillLine { description, amount, kind }: &BillLine| json!({"description": description, "amount": currency.show(*amount), "figure": currency.figure(*amount), "refundable": *kind != LineKind::Kept});
     let bill = |bill: &Bill| {
         json!({
             "version": bill.version,
             "lines": Value::from_iter(bill.lines.iter().map(line)),
-            "total": bill.total().to_string(),
-            "paid": (case.paid() > Cents::ZERO).then(|| case.paid().to_string()),
-            "due": (case.due() > Cents::ZERO).then(|| case.due().to_string()),
+            "total": currency.show(bill.total()),
+            "paid": (case.paid() > Cents::ZERO).then(|| currency.show(case.paid())),
+            "due": (case.due() > Cents::ZERO).then(|| currency.show(case.due())),
             "refunds": bill.refunds,
         })
     };
@@ -84,13 +85,14 @@ pub async fn whole(visit: &Visit, application: &Application) -> Result<Value> {
     for payment in payments::of(&office.database, application).await? {
         if payment.state != PaymentState::Cancelled {
             let (what, amount) =
-                (format!("payment-{}", payment.state), payment.amount_minor.to_string());
+                (format!("payment-{}", payment.state), case.currency().show(payment.amount_minor));
             let row = json!({"what": what, "amount": amount, "by": payment.provider, "when": when(payment.created_at)});
             money.push((payment.created_at, row));
         }
     }
     for refund in refunds::of(&office.database, application).await? {
-        let (what, amount) = (format!("refund-{}", refund.state), refund.amount_minor.to_string());
+        let (what, amount) =
+            (format!("refund-{}", refund.state), case.currency().show(refund.amount_minor));
         let row = json!({"what": what, "amount": amount, "by": null, "when": when(refund.created_at), "id": refund.key});
         money.push((refund.created_at, row));
     }

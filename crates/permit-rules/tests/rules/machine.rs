@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use jiff::Timestamp;
 use permit_rules::{
-    BillLine, Case, Cents, Decision, DocumentKind, Refusal, Ruling, Screening, Status,
+    BillLine, Case, Cents, Decision, DocumentKind, LineKind, Refusal, Ruling, Screening, Status,
 };
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 
@@ -17,6 +18,9 @@ enum Step {
     Reassess(Cents),
     Withdraw,
     Decide(Ruling),
+    Lapse,
+    Revoke,
+    Reopen,
 }
 
 impl Step {
@@ -26,17 +30,28 @@ impl Step {
             Self::Consent(version) => case.consent(*version),
             Self::Receive(amount, version) => Ok(case.receive(*amount, *version)),
             Self::Reassess(amount) => case.reassess(
-                vec![BillLine { description: "All".into(), amount: *amount, refundable: true }],
+                vec![BillLine {
+                    description: "All".into(),
+                    amount: *amount,
+                    kind: LineKind::Refundable,
+                }],
                 "why",
             ),
             Self::Withdraw => case.withdraw(),
             Self::Decide(ruling) => case.decide(ruling.clone()),
+            Self::Lapse => case
+                .lapse(&catalogue().terms("fair"), Timestamp::MAX)
+                .ok_or(Refusal::because("not now")),
+            Self::Revoke => {
+                case.revoke(Ruling::new(Decision::Denied, "why", (&[], None), &catalogue(), now())?)
+            }
+            Self::Reopen => case.reopen("why"),
         }
     }
 }
 
 fn ruling(decision: Decision, needs: Vec<DocumentKind>) -> Step {
-    Step::Decide(Ruling::new(decision, "why", needs, &catalogue(), now()).unwrap())
+    Step::Decide(Ruling::new(decision, "why", (&needs, None), &catalogue(), now()).unwrap())
 }
 
 fn steps() -> impl Strategy<Value = Vec<Step>> {
@@ -54,7 +69,8 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
         8 => (amount(), version()).prop_map(|(amount, version)| Step::Receive(amount, version)),
         8 => select([&more_info[..], &final_rulings].concat()),
         2 => amount().prop_map(Step::Reassess),
-        1 => Just(Step::Withdraw),
+        3 => select(vec![Step::Withdraw, Step::Lapse, Step::Revoke]),
+        2 => Just(Step::Reopen),
     ];
     vec(step, 0..80)
 }
@@ -83,6 +99,9 @@ proptest! {
                     | (AwaitingPayment, Step::Receive(..), AwaitingPayment | UnderReview)
                     | (FeesAssessed | AwaitingPayment | UnderReview, Step::Reassess(_), FeesAssessed | UnderReview)
                     | (ChecklistIssued | FeesAssessed | AwaitingPayment | UnderReview | Approved, Step::Withdraw, Withdrawn)
+                    | (ChecklistIssued | FeesAssessed | AwaitingPayment, Step::Lapse, Expired)
+                    | (Approved, Step::Revoke, Revoked)
+                    | (Denied | Withdrawn | Expired | Revoked, Step::Reopen, ChecklistIssued | FeesAssessed | UnderReview)
                     | (UnderReview, Step::Decide(Ruling::Approved { .. }), Approved)
                     | (UnderReview, Step::Decide(Ruling::Denied { .. }), Denied)
                     | (UnderReview, Step::Decide(Ruling::MoreInfo { .. }), ChecklistIssued)
@@ -97,6 +116,7 @@ proptest! {
         for (before, step, after) in walk(steps) {
             match step {
                 Step::Reassess(amount) => (version, total) = (version + 1, amount),
+                Step::Reopen => version += 1,
                 Step::Consent(seen) => agreed = Some(seen),
                 _ => {}
             }
@@ -126,8 +146,11 @@ proptest! {
                     accepted.retain(|kind| !needs.contains(kind));
                     asked.extend(needs);
                 }
-                Step::Withdraw => asked.clear(),
                 _ => {}
+            }
+            if after.status().is_finished() {
+                prop_assert_eq!(after.missing(), []);
+                continue;
             }
             let mut missing = after.missing().to_vec();
             missing.sort();
@@ -141,7 +164,7 @@ proptest! {
         for (_, _, after) in walk(steps) {
             let expected = match after.status() {
                 Status::Approved => Decision::Approved,
-                Status::Denied => Decision::Denied,
+                Status::Denied | Status::Revoked => Decision::Denied,
                 Status::ChecklistIssued if after.is_paid() => Decision::MoreInfo,
                 _ => Decision::Pending,
             };

@@ -1,8 +1,10 @@
+mod deadlines;
+mod fees;
 mod machine;
 mod terms;
 
 use jiff::Timestamp;
-use permit_rules::{Case, Catalogue, Plan, Refusal};
+use permit_rules::{Attributes, Case, Catalogue, Place, Plan, Refusal};
 
 const CATALOGUE: &str = r#"
 town = { name = "Sample", time_zone = "Europe/Berlin", reference_prefix = "S", days_to_respond = 14, days_to_appeal = 28 }
@@ -28,7 +30,13 @@ min_area_per_attendee_m2 = 4
 "#;
 
 fn catalogue() -> Catalogue {
-    toml::from_str(CATALOGUE).unwrap()
+    read(CATALOGUE)
+}
+
+fn read(text: &str) -> Catalogue {
+    let catalogue: Catalogue = toml::from_str(text).unwrap();
+    catalogue.check().unwrap();
+    catalogue
 }
 
 /// Half past midnight on 1 March in the town, when it is still February in UTC.
@@ -38,6 +46,7 @@ fn now() -> Timestamp {
 
 fn open(starts_at: &str, ends_at: &str, attendees: i64, area_m2: i64) -> Result<Case, Refusal> {
     let catalogue = catalogue();
-    let plan = Plan::read(&catalogue.town, starts_at, ends_at, attendees)?;
-    catalogue.permit_type("fair")?.open_case(&plan, area_m2, &catalogue.town, now())
+    let plan = Plan::read(&catalogue.town, [starts_at, ends_at], attendees, [0, 0])?;
+    let place = Place { area_m2, attributes: &Attributes::new() };
+    catalogue.permit_type("fair")?.open_case(&plan, &place, &catalogue.town, now())
 }

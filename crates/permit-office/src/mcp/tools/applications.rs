@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value, json};
 
 use super::{Call, Effect, Stop, Tool, euros};
-use crate::{applications::Application, decisions::Report};
+use crate::{applications::Application, reports::Report};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -44,7 +44,10 @@ pub struct Withdrawal {
     reference: String,
     status: String,
     /// What goes back to the citizen because of this call.
-    refund_eur: Number,
+    refund_minor: i64,
+    currency: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    refund_eur: Option<Number>,
 }
 
 impl Tool for WithdrawApplication {
@@ -73,7 +76,9 @@ impl Tool for WithdrawApplication {
             withdrawn: true,
             reference,
             status: case.status().to_string(),
-            refund_eur: euros(refund),
+            refund_minor: refund.0,
+            currency: case.currency().code(),
+            refund_eur: euros(refund, case.currency()),
         })
     }
 

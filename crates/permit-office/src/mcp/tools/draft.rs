@@ -1,6 +1,6 @@
 //! Four tools that explore, and the one that commits.
 
-use permit_rules::{Plan, Refusal};
+use permit_rules::{Plan, Refusal, Statement};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -28,6 +28,21 @@ struct PermitType {
     title: String,
     description: String,
     documents: Vec<String>,
+    /// Needed too if the event has more attendees, or the place more area, than this.
+    documents_above: Vec<DocumentAbove>,
+    /// The optional arguments of select_permit_type that this permit requires.
+    must_state: Vec<String>,
+    /// Whether it takes setup_days and takedown_days.
+    has_setup_days: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct DocumentAbove {
+    kind: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    attendees: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    area_m2: Option<i64>,
 }
 
 impl Tool for ListPermitTypes {
@@ -45,6 +60,15 @@ impl Tool for ListPermitTypes {
             title: permit.title.clone(),
             description: permit.description.clone(),
             documents: names(&permit.documents),
+            documents_above: Vec::from_iter(permit.documents_above.iter().map(|it| {
+                DocumentAbove {
+                    kind: it.kind.to_string(),
+                    attendees: it.attendees,
+                    area_m2: it.area_m2,
+                }
+            })),
+            must_state: permit.must_state.iter().map(ToString::to_string).collect(),
+            has_setup_days: permit.has_setup_days(),
         });
         Ok(PermitTypes {
             permit_types: permit_types.collect(),
@@ -63,6 +87,16 @@ pub struct SelectPermitType {
     ends_at: String,
     /// How many people are expected.
     attendees: i64,
+    /// Whole days before the event on which the place is needed for setting up.
+    setup_days: Option<i64>,
+    /// The same after it, for taking down.
+    takedown_days: Option<i64>,
+    /// The person or group in whose name the permit is to be issued.
+    holder: Option<String>,
+    /// What the event is for.
+    purpose: Option<String>,
+    /// Where the office can send a letter. Never an email address.
+    postal_address: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -83,8 +117,11 @@ impl Tool for SelectPermitType {
 
     async fn call(self, Call { office, citizen, .. }: Call<'_>) -> Result<Selection, Stop> {
         let town = &office.catalogue.town;
-        let plan = Plan::read(town, &self.starts_at, &self.ends_at, self.attendees);
-        let plan = office.draft(&citizen, &self.permit_type, plan).await?;
+        let working_days = [self.setup_days, self.takedown_days].map(Option::unwrap_or_default);
+        let plan = Plan::read(town, [&self.starts_at, &self.ends_at], self.attendees, working_days);
+        let Self { holder, purpose, postal_address, .. } = self;
+        let statement = Statement { holder, purpose, postal_address };
+        let plan = office.draft(&citizen, &self.permit_type, plan, statement).await?;
         Ok(Selection {
             selected: true,
             starts_at: town.rfc3339(plan.starts_at),
@@ -144,7 +181,7 @@ impl Tool for SearchLocation {
         }
         let limit = self.limit.unwrap_or(USUAL_LIMIT).min(LARGEST_LIMIT);
         let parcels = office.search_parcels(&self.query, limit as usize).await?;
-        let location = |crate::Parcel { parcel_id, name, area_m2, lon, lat }| Location {
+        let location = |crate::Parcel { parcel_id, name, area_m2, lon, lat, .. }| Location {
             parcel_id,
             name,
             area_m2,
@@ -202,11 +239,13 @@ pub struct Commitment {
     status: String,
     /// The kinds of document to file.
     checklist: Vec<String>,
+    /// The place is held until then. Tell the citizen that it must be paid for by that time.
+    pay_by: Option<String>,
 }
 
 impl Tool for CommitLocation {
     const NAME: &str = "commit_location";
-    const DESCRIPTION: &str = "Turn the draft into an application for this parcel. Call it only when the citizen has \
+    const DESCRIPTION: &str = "Turn the draft into an application that holds this parcel. Call it only when the citizen has \
         chosen the place. Next: submit_documents with what the checklist names.";
     const EFFECT: Effect = Effect::Sets;
     type Output = Commitment;
@@ -218,6 +257,7 @@ impl Tool for CommitLocation {
             committed: true,
             status: application.case.status().to_string(),
             checklist: names(application.case.checklist()),
+            pay_by: application.case.pay_by().map(|time| office.catalogue.town.rfc3339(time)),
             application_id: application.id,
             reference: application.reference,
         })

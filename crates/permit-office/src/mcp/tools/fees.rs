@@ -1,6 +1,6 @@
 //! The bill: show it, and get the citizen's own yes.
 
-use permit_rules::{Bill, Cents, Refunds, Refusal};
+use permit_rules::{Bill, Cents, LineKind, Refunds, Refusal};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value, json};
@@ -20,9 +20,20 @@ pub struct GetFeeSchedule {
 #[derive(Serialize, JsonSchema)]
 pub struct FeeSchedule {
     lines: Vec<FeeLine>,
-    total_eur: Number,
+    /// An ISO 4217 code. Each `_minor` amount is in its minor unit, such as cents.
+    currency: &'static str,
+    /// The whole bill, with any deposit.
+    amount_minor: i64,
+    /// The same in words, with its currency.
+    total: String,
+    fees_minor: i64,
+    deposit_minor: i64,
     /// What is still to pay.
-    due_eur: Number,
+    due_minor: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    total_eur: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    due_eur: Option<Number>,
     refund_terms: String,
     /// True if this office's payments move no real money.
     sandbox: bool,
@@ -31,8 +42,11 @@ pub struct FeeSchedule {
 #[derive(Serialize, JsonSchema)]
 struct FeeLine {
     description: String,
-    amount_eur: Number,
+    amount_minor: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    amount_eur: Option<Number>,
     refundable: bool,
+    deposit: bool,
 }
 
 impl Tool for GetFeeSchedule {
@@ -45,17 +59,25 @@ impl Tool for GetFeeSchedule {
     async fn call(self, call: Call<'_>) -> Result<FeeSchedule, Stop> {
         let application = call.application(self.application_id).await?;
         let bill = application.case.bill()?;
-        let lines = bill.lines.iter();
+        let (lines, currency, due) = (bill.lines.iter(), bill.currency, application.case.due());
         Ok(FeeSchedule {
             lines: lines
                 .map(|line| FeeLine {
                     description: line.description.clone(),
-                    amount_eur: euros(line.amount),
-                    refundable: line.refundable,
+                    amount_minor: line.amount.0,
+                    amount_eur: euros(line.amount, currency),
+                    refundable: line.kind != LineKind::Kept,
+                    deposit: line.kind == LineKind::Deposit,
                 })
                 .collect(),
-            total_eur: euros(bill.total()),
-            due_eur: euros(application.case.due()),
+            currency: currency.code(),
+            amount_minor: bill.total().0,
+            total: currency.show(bill.total()),
+            fees_minor: (bill.total() - bill.deposit()).0,
+            deposit_minor: bill.deposit().0,
+            due_minor: due.0,
+            total_eur: euros(bill.total(), currency),
+            due_eur: euros(due, currency),
             refund_terms: refund_terms(bill),
             sandbox: call.office.settings.payments.provider == Provider::Sandbox,
         })
@@ -147,37 +169,49 @@ impl Tool for AcknowledgeFees {
 
 fn question(call: &Call, application: &Application, bill: &Bill) -> String {
     let Application { permit, place, reference, case, .. } = application;
+    let show = |amount| bill.currency.show(amount);
     let mut lines = vec![format!("{permit} at {place} ({reference})")];
-    lines.extend(bill.lines.iter().map(|line| format!("{}: {}", line.description, line.amount)));
     lines.extend(
-        bill.reason.iter().map(|reason| format!("The office has reassessed them: {reason}")),
+        bill.lines.iter().map(|line| format!("{}: {}", line.description, show(line.amount))),
+    );
+    lines.extend(
+        bill.reason.iter().map(|reason| format!("The office has issued this bill anew: {reason}")),
     );
     lines.push(refund_terms(bill));
     if call.office.settings.payments.provider == Provider::Sandbox {
         lines.push("This office uses a sandbox: no real money moves.".into());
     }
     lines.push(match case.paid() {
-        Cents::ZERO => format!("The fees come to {}. Do you agree to pay them?", bill.total()),
+        Cents::ZERO => {
+            format!("The fees come to {}. Do you agree to pay them?", show(bill.total()))
+        }
         paid => format!(
-            "The fees come to {}, and you have paid {paid}. Do you agree to pay {} more?",
-            bill.total(),
-            case.due()
+            "The fees come to {}, and you have paid {}. Do you agree to pay {} more?",
+            show(bill.total()),
+            show(paid),
+            show(case.due())
         ),
     });
     lines.join("\n")
 }
 
 fn refund_terms(bill: &Bill) -> String {
-    let Refunds { denied, withdrawn, withdrawn_after_approval: late } = bill.refunds;
+    let Refunds { denied, withdrawn, withdrawn_after_approval: late, revoked } = bill.refunds;
     let kept = Vec::from_iter(
-        bill.lines.iter().filter(|line| !line.refundable).map(|line| &*line.description),
+        bill.lines.iter().filter(|line| line.kind == LineKind::Kept).map(|line| &*line.description),
     );
     let kept = if kept.is_empty() {
         String::new()
     } else {
         format!(" Never refunded: {}.", kept.join("; "))
     };
+    let deposit = match bill.deposit() {
+        Cents::ZERO => "",
+        _ => {
+            " The deposit comes back after the event, less any damage, or in full if there is no event."
+        }
+    };
     format!(
-        "Refund: {denied}% if denied, {withdrawn}% if withdrawn before a decision, {late}% after approval.{kept}"
+        "Refund: {denied}% if denied, {withdrawn}% if withdrawn before a decision, {late}% after approval, {revoked}% if the town revokes the permit.{kept}{deposit}"
     )
 }

@@ -11,7 +11,7 @@ mod status;
 use std::sync::{Arc, OnceLock};
 
 use lasthop_serve::schemas;
-use permit_rules::{Cents, Refusal};
+use permit_rules::{Cents, Currency, Refusal};
 use rmcp::{
     ErrorData,
     model::{CallToolRequestParams, CallToolResponse, CallToolResult, ToolAnnotations},
@@ -222,7 +222,8 @@ fn names(kinds: &[permit_rules::DocumentKind]) -> Vec<String> {
     kinds.iter().map(ToString::to_string).collect()
 }
 
-fn euros(Cents(cents): Cents) -> Number {
+/// For the `_eur` fields, which are there only if the currency is the euro.
+fn euros(Cents(cents): Cents, currency: Currency) -> Option<Number> {
     let fractional = Number::from_f64(cents as f64 / 100.0).filter(|_| cents % 100 != 0);
-    fractional.unwrap_or_else(|| (cents / 100).into())
+    (currency == Currency::EURO).then(|| fractional.unwrap_or_else(|| (cents / 100).into()))
 }

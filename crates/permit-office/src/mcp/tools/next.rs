@@ -42,6 +42,10 @@ pub async fn from(office: &Office, id: &str) -> lasthop_db::Result<Vec<(&'static
             "A clerk decides later, so do not keep checking. Give the citizen the reference and the status_url.",
             None,
         ),
+        Status::Approved => (
+            "Tell the citizen the outcome and any conditions, and give them the permit_url of check_status.",
+            None,
+        ),
         _ => ("Tell the citizen the outcome. Nothing is left to do for this application.", None),
     };
     let page = page.map(|(field, path)| (field, office.status_url(application) + path));

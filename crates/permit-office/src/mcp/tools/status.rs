@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Call, Effect, Stop, Tool};
-use crate::{Office, applications::Application, decisions::Report};
+use crate::{Office, applications::Application, reports::Report};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -9,7 +9,7 @@ mod webhook;
 use anyhow::Result;
 use api::{Api, Fault};
 use lasthop_serve::{public_url::PublicUrl, tokens::Token};
-use permit_rules::Cents;
+use permit_rules::{Cents, Currency};
 use serde::Deserialize;
 
 use super::{
@@ -18,10 +18,15 @@ use super::{
     refunds::{Refund, RefundState},
 };
 
-const CURRENCY: &str = "eur";
-pub const SMALLEST_CHARGE: Cents = Cents(50);
+/// Stripe counts these in other minor units than ISO 4217 does.
+pub const MISCOUNTED: [&str; 3] = ["ISK", "MGA", "UGX"];
 /// An attempt is sent only in its first minutes. This also allows for a clock that is off.
 const SEARCHED_SECONDS: i64 = 3600;
+
+/// In some currencies Stripe wants more, and then declines.
+pub fn smallest_charge(currency: Currency) -> Cents {
+    Cents(if currency.code() == "GBP" { 30 } else { 50 })
+}
 
 /// The `[payments.stripe]` table.
 #[derive(Clone, Deserialize)]
@@ -134,7 +139,7 @@ impl Stripe {
     pub(super) async fn charge(&self, payment: &Payment, purpose: &str) -> Answer {
         let form = [
             ("amount", &*payment.amount_minor.0.to_string()),
-            ("currency", CURRENCY),
+            ("currency", &payment.currency.code().to_lowercase()),
             ("description", purpose),
             ("payment_method", &payment.method),
             ("allowed_payment_method_types[0]", "card"),
@@ -161,7 +166,7 @@ impl Stripe {
         let form = [
             ("mode", "payment"),
             ("line_items[0][quantity]", "1"),
-            ("line_items[0][price_data][currency]", CURRENCY),
+            ("line_items[0][price_data][currency]", &payment.currency.code().to_lowercase()),
             ("line_items[0][price_data][unit_amount]", &payment.amount_minor.0.to_string()),
             ("line_items[0][price_data][product_data][name]", purpose),
             ("success_url", &format!("{status_url}/paid")),

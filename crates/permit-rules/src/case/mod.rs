@@ -6,14 +6,23 @@
 //! AwaitingPayment ─ receive ──▶ UnderReview, once nothing is due
 //! UnderReview ───── decide ───▶ Approved, Denied, or ChecklistIssued for MORE_INFO
 //! those three ───── reassess ─▶ FeesAssessed, or UnderReview if nothing is due
-//! all but Denied ── withdraw ─▶ Withdrawn
+//! open or Approved  withdraw ─▶ Withdrawn
+//! the first three ─ lapse ────▶ Expired; for MORE_INFO also Denied or UnderReview
+//! Approved ──────── revoke ───▶ Revoked
+//! all other ends ── reopen ───▶ the first step that is not done
 //! ```
 //!
 //! Whatever a transition takes off `paid` is owed to the citizen.
 
+mod deadlines;
+mod endings;
+
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Bill, BillLine, Cents, Decision, DocumentKind, Refusal, Ruling, Screening, Status};
+use crate::{
+    Bill, BillLine, Cents, Currency, Decision, DocumentKind, Refusal, Ruling, Screening, Status,
+};
 
 /// Stored as JSON with each application, so a change to these fields needs a migration.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,19 +38,30 @@ pub struct Case {
     agreed_to_lose: Cents,
     /// The ruling that stands. A request for more stands until it is met.
     ruling: Option<Ruling>,
+    /// When the next step is due. Once it is finished, that is the return of a deposit.
+    deadline: Option<Timestamp>,
+    /// The part of `paid` that is to come back after the event.
+    deposit_held: Cents,
 }
 
 impl Case {
-    pub(crate) fn open(checklist: &[DocumentKind], bill: Bill) -> Self {
+    pub(crate) fn open<'a>(
+        checklist: impl IntoIterator<Item = &'a DocumentKind>,
+        bill: Bill,
+        pay_by: Timestamp,
+    ) -> Self {
+        let checklist = distinct(checklist);
         Self {
             status: Status::ChecklistIssued,
-            checklist: distinct(checklist),
-            missing: distinct(checklist),
+            missing: checklist.clone(),
+            checklist,
             bill,
             consented_version: None,
             paid: Cents::ZERO,
             agreed_to_lose: Cents::ZERO,
             ruling: None,
+            deadline: Some(pay_by),
+            deposit_held: Cents::ZERO,
         }
     }
 
@@ -132,27 +152,14 @@ impl Case {
         Ok(Self { status: next.status_once_complete(), ..next })
     }
 
-    pub fn withdraw(&self) -> Result<Self, Refusal> {
-        let percent = match self.status {
-            Status::Approved => self.bill.refunds.withdrawn_after_approval,
-            status if status.is_finished() => return Err(self.not_now("It cannot be withdrawn")),
-            _ => self.bill.refunds.withdrawn,
-        };
-        let paid = self.paid_after_refund(percent);
-        Ok(Self {
-            status: Status::Withdrawn,
-            paid,
-            missing: Vec::new(),
-            ruling: None,
-            ..self.clone()
-        })
-    }
-
     pub fn decide(&self, ruling: Ruling) -> Result<Self, Refusal> {
         self.require(Status::UnderReview, "No decision can be made")?;
         let mut next = self.clone();
         next.status = match &ruling {
-            Ruling::Approved { .. } => Status::Approved,
+            Ruling::Approved { .. } => {
+                (next.deposit_held, next.missing) = (self.bill.deposit(), Vec::new());
+                Status::Approved
+            }
             Ruling::Denied { .. } => {
                 next.paid = self.paid_after_refund(self.bill.refunds.denied);
                 Status::Denied
@@ -176,7 +183,12 @@ impl Case {
     }
 
     pub fn missing(&self) -> &[DocumentKind] {
-        &self.missing
+        // A finished case remembers them only in case it is reopened.
+        if self.status.is_finished() { &[] } else { &self.missing }
+    }
+
+    pub fn currency(&self) -> Currency {
+        self.bill.currency
     }
 
     pub fn bill_version(&self) -> u32 {
@@ -208,6 +220,7 @@ impl Case {
         self.decision() != before.decision()
             || self.bill.version != before.bill.version
             || has_become(Status::Withdrawn)
+            || has_become(Status::Expired)
             || (has_become(Status::UnderReview) && self.bill.reason.is_some())
     }
 
@@ -217,12 +230,6 @@ impl Case {
 
     pub fn decision(&self) -> Decision {
         self.ruling().map_or(Decision::Pending, Ruling::decision)
-    }
-
-    /// What was paid goes first to the fees that are not refundable.
-    fn paid_after_refund(&self, percent: u8) -> Cents {
-        let kept = self.agreed_to_lose.min(self.bill.not_refundable());
-        self.paid - (self.paid - kept).percent(percent)
     }
 
     fn status_once_complete(&self) -> Status {

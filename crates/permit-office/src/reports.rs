@@ -1,0 +1,87 @@
+//! Where an application stands, as the world outside is told.
+
+use permit_rules::{Decision, DocumentKind, Ruling, Status};
+use schemars::JsonSchema;
+use serde::Serialize;
+use strum::VariantNames;
+
+use crate::{Office, applications::Application};
+
+/// Both the result of `check_status` and the data of `permit.decision`, so the two cannot disagree.
+/// It leaves the office, so it holds nothing about the citizen.
+#[derive(Serialize, JsonSchema)]
+#[schemars(description = "Where an application stands.")]
+pub struct Report {
+    pub application_id: String,
+    /// What the citizen quotes to the office.
+    pub reference: String,
+    /// Rises with every change to the application.
+    pub revision: i64,
+    #[schemars(with = "String", extend("enum" = Decision::VARIANTS))]
+    pub decision: Decision,
+    #[schemars(with = "String", extend("enum" = Status::VARIANTS))]
+    pub status: Status,
+    /// The clerk's reasons or conditions.
+    pub detail: Option<String>,
+    pub permit: String,
+    pub place: String,
+    pub starts_at: String,
+    pub ends_at: String,
+    /// The application's page, where the citizen signs in.
+    pub status_url: String,
+    /// The kinds of document that are still missing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<String>")]
+    pub needs: Vec<DocumentKind>,
+    /// The same kinds, in words for the citizen.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub needs_titles: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub respond_by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub appeal_by: Option<String>,
+    /// How to appeal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub appeal: Option<String>,
+    /// Until when the place is held. The application expires then, unless it is complete and paid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pay_by: Option<String>,
+    /// By when the office means to decide.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decide_by: Option<String>,
+    /// The permit as a PDF, for the citizen once they have signed in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub permit_url: Option<String>,
+}
+
+impl Office {
+    pub(crate) fn report(&self, application: &Application) -> Report {
+        let (case, local) = (&application.case, |time| self.catalogue.town.rfc3339(time));
+        Report {
+            application_id: application.id.clone(),
+            reference: application.reference.clone(),
+            revision: application.revision,
+            decision: case.decision(),
+            status: case.status(),
+            detail: case.detail().map(str::to_owned),
+            permit: application.permit.clone(),
+            place: application.place.clone(),
+            starts_at: local(application.plan.starts_at),
+            ends_at: local(application.plan.ends_at),
+            status_url: self.status_url(application),
+            needs: case.missing().to_vec(),
+            needs_titles: case
+                .missing()
+                .iter()
+                .map(|kind| self.catalogue.document_title(kind))
+                .collect(),
+            respond_by: case.ruling().and_then(Ruling::respond_by).map(local),
+            appeal_by: case.ruling().and_then(Ruling::appeal_by).map(local),
+            appeal: case.ruling().and_then(Ruling::appeal).map(str::to_owned),
+            pay_by: case.pay_by().map(local),
+            decide_by: case.decide_by().map(local),
+            permit_url: (case.status() == Status::Approved && !application.is_erased())
+                .then(|| self.status_url(application) + "/permit.pdf"),
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Whose turn it is, until when, and what happens if that time passes.
+
+use jiff::Timestamp;
+
+use super::Case;
+use crate::{Cents, Plan, Ruling, Status, Terms, Unanswered};
+
+const UNANSWERED: &str = "The documents that the office asked for did not arrive in time.";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Awaited {
+    /// With the documents and the consent that come before it.
+    Payment {
+        bill_version: u32,
+    },
+    Documents {
+        respond_by: Timestamp,
+    },
+    Decision,
+    ReturnOfDeposit,
+}
+
+impl Case {
+    /// When the next step of an unfinished case is due: the clerk's or the citizen's.
+    pub fn deadline(&self) -> Option<Timestamp> {
+        self.deadline.filter(|_| !self.status.is_finished())
+    }
+
+    /// Until when the place is held without payment.
+    pub fn pay_by(&self) -> Option<Timestamp> {
+        self.deadline.filter(|_| matches!(self.awaited(), Some(Awaited::Payment { .. })))
+    }
+
+    pub fn decide_by(&self) -> Option<Timestamp> {
+        self.deadline.filter(|_| self.awaited() == Some(Awaited::Decision))
+    }
+
+    /// When it changes by itself. A clerk who is late only makes it overdue.
+    pub fn lapses_at(&self) -> Option<Timestamp> {
+        self.deadline.filter(|_| self.awaited() != Some(Awaited::Decision))
+    }
+
+    /// To follow each transition: the time starts anew if something else is awaited than `before`.
+    pub fn timed(self, before: &Self, plan: &Plan, terms: &Terms, now: Timestamp) -> Self {
+        if self.awaited() == before.awaited() {
+            return self;
+        }
+        let town = terms.town;
+        let deadline = self.awaited().map(|awaited| match awaited {
+            Awaited::Payment { .. } => town.deadline_before(plan, now, town.days_to_pay),
+            Awaited::Documents { respond_by } => respond_by,
+            Awaited::Decision => town.deadline_before(plan, now, terms.days_to_decide),
+            Awaited::ReturnOfDeposit => {
+                town.deadline(plan.held(town).ends_at.max(now), town.days_to_return_deposit)
+            }
+        });
+        Self { deadline, ..self }
+    }
+
+    /// `None` while its time has not run out.
+    pub fn lapse(&self, terms: &Terms, now: Timestamp) -> Option<Self> {
+        self.lapses_at().filter(|&at| at <= now)?;
+        let in_review = || Self { status: Status::UnderReview, ruling: None, ..self.clone() };
+        match (self.awaited()?, terms.when_unanswered) {
+            (Awaited::ReturnOfDeposit, _) => self.return_deposit(Cents::ZERO, "").ok(),
+            (Awaited::Documents { .. }, Unanswered::Review) => Some(in_review()),
+            (Awaited::Documents { .. }, Unanswered::Deny) => {
+                in_review().decide(Ruling::denial(UNANSWERED.into(), terms.town, now)).ok()
+            }
+            _ => Some(self.given_up(Status::Expired, self.bill.refunds.withdrawn)),
+        }
+    }
+
+    fn awaited(&self) -> Option<Awaited> {
+        match (self.status, self.ruling().and_then(Ruling::respond_by)) {
+            (_, Some(respond_by)) => Some(Awaited::Documents { respond_by }),
+            (Status::UnderReview, _) => Some(Awaited::Decision),
+            (status, _) if status.is_finished() => {
+                (self.deposit_held > Cents::ZERO).then_some(Awaited::ReturnOfDeposit)
+            }
+            _ => Some(Awaited::Payment { bill_version: self.bill.version }),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The ways in which a case ends, what each does with the money, and the way back.
+
+use super::Case;
+use crate::{Cents, Refusal, Ruling, Status, ruling::read_reason};
+
+impl Case {
+    pub fn withdraw(&self) -> Result<Self, Refusal> {
+        let percent = match self.status {
+            Status::Approved => self.bill.refunds.withdrawn_after_approval,
+            status if status.is_finished() => return Err(self.not_now("It cannot be withdrawn")),
+            _ => self.bill.refunds.withdrawn,
+        };
+        Ok(self.given_up(Status::Withdrawn, percent))
+    }
+
+    pub(super) fn given_up(&self, status: Status, refunded_percent: u8) -> Self {
+        let paid = self.paid_after_refund(refunded_percent);
+        Self { status, paid, deposit_held: Cents::ZERO, ruling: None, ..self.clone() }
+    }
+
+    pub fn may_revoke(&self) -> Result<(), Refusal> {
+        self.require(Status::Approved, "There is no permit to revoke")
+    }
+
+    /// It stands as a denial, so that nothing reads it as approved and it can be appealed. A
+    /// deposit is still held, since the event may have done damage.
+    pub fn revoke(&self, denial: Ruling) -> Result<Self, Refusal> {
+        self.may_revoke()?;
+        let fees = self.bill.total() - self.bill.deposit();
+        let refund = (fees - self.kept()).percent(self.bill.refunds.revoked);
+        let (status, paid) = (Status::Revoked, self.paid - refund);
+        Ok(Self { status, paid, ruling: Some(denial), ..self.clone() })
+    }
+
+    pub fn may_reopen(&self) -> Result<(), Refusal> {
+        if self.status.holds_the_place() {
+            return Err(self.not_now("It cannot be reopened"));
+        }
+        Ok(())
+    }
+
+    /// What was refunded must be agreed to and paid again, so the bill gets a new version.
+    pub fn reopen(&self, reason: &str) -> Result<Self, Refusal> {
+        self.may_reopen()?;
+        let status = match self.missing[..] {
+            [] => self.status_once_complete(),
+            _ => Status::ChecklistIssued,
+        };
+        let bill = self.bill.reissued(read_reason(reason)?);
+        Ok(Self { status, bill, ruling: None, deposit_held: Cents::ZERO, ..self.clone() })
+    }
+
+    pub fn deposit_held(&self) -> Cents {
+        self.deposit_held
+    }
+
+    pub fn may_return_deposit(&self) -> Result<(), Refusal> {
+        if self.deposit_held == Cents::ZERO {
+            return Err(Refusal::because("The office holds no deposit for this permit."));
+        }
+        Ok(())
+    }
+
+    /// To keep any of it, the clerk must say why.
+    pub fn return_deposit(&self, kept: Cents, reason: &str) -> Result<Self, Refusal> {
+        self.may_return_deposit()?;
+        if !(Cents::ZERO..=self.deposit_held).contains(&kept) {
+            let held = self.currency().show(self.deposit_held);
+            return Err(Refusal::because(format!("Keep no more than the deposit of {held}.")));
+        }
+        if kept > Cents::ZERO || !reason.trim().is_empty() {
+            read_reason(reason)?;
+        }
+        let paid = self.paid - (self.deposit_held - kept);
+        Ok(Self { paid, deposit_held: Cents::ZERO, ..self.clone() })
+    }
+
+    /// Without the clerk's words, which may be about a person.
+    pub fn erased(&self) -> Self {
+        let mut next = self.clone();
+        next.bill.reason = None;
+        next.ruling.iter_mut().for_each(Ruling::erase_words);
+        next
+    }
+
+    /// What was paid counts first for the fees that are kept, and then for the deposit.
+    pub(super) fn paid_after_refund(&self, percent: u8) -> Cents {
+        let deposit = self.bill.deposit().min(self.paid - self.kept());
+        self.paid - deposit - (self.paid - self.kept() - deposit).percent(percent)
+    }
+
+    fn kept(&self) -> Cents {
+        self.agreed_to_lose.min(self.bill.not_refundable())
+    }
+}

@@ -1,0 +1,75 @@
+//! Days as a catalogue names them: holidays, and the two ends of a season.
+
+use std::fmt;
+
+use jiff::civil::Date;
+use serde::Deserialize;
+
+/// A day in any year, written `MM-DD`. It is kept as that day in a leap year.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "String")]
+struct DayOfYear(Date);
+
+impl From<Date> for DayOfYear {
+    fn from(date: Date) -> Self {
+        Self(jiff::civil::date(2000, date.month(), date.day()))
+    }
+}
+
+impl TryFrom<String> for DayOfYear {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let date = format!("2000-{}", text.trim()).parse();
+        date.map(Self).map_err(|_| "expected the month and then the day, such as \"09-30\"")
+    }
+}
+
+/// Both days belong to it. It may run over New Year.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Season {
+    from: DayOfYear,
+    until: DayOfYear,
+}
+
+impl Season {
+    pub fn contains(&self, date: Date) -> bool {
+        let (has_begun, is_not_over) = (self.from <= date.into(), self.until >= date.into());
+        if self.from <= self.until { has_begun && is_not_over } else { has_begun || is_not_over }
+    }
+}
+
+impl fmt::Display for Season {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "from {} to {}", self.from.0.strftime("%-d %B"), self.until.0.strftime("%-d %B"))
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub(crate) struct Holiday {
+    /// `None` if it comes every year.
+    year: Option<i16>,
+    day: DayOfYear,
+}
+
+impl Holiday {
+    pub fn is_on(&self, date: Date) -> bool {
+        self.day == date.into() && self.year.is_none_or(|year| year == date.year())
+    }
+}
+
+/// TOML has dates both with and without quotes.
+impl TryFrom<toml::Value> for Holiday {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        let text = value.as_str().map_or_else(|| value.to_string(), String::from);
+        if let Ok(date) = text.trim().parse::<Date>() {
+            return Ok(Self { year: Some(date.year()), day: date.into() });
+        }
+        let form = "expected a date such as 2027-03-29, or \"12-25\" for one that comes every year";
+        Ok(Self { year: None, day: text.try_into().map_err(|_| form)? })
+    }
+}
