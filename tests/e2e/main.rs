@@ -6,6 +6,8 @@ mod accounts;
 mod assistants;
 mod bounces;
 mod boundary;
+mod calendar;
+mod catalogue;
 mod commands;
 mod connected;
 mod consent;

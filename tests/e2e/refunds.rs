@@ -1,6 +1,6 @@
 //! Reassessed fees, withdrawal, denial, free permits and bank transfers.
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use reqwest::Method;
 
 use crate::support::*;
@@ -86,7 +86,8 @@ async fn denial_and_withdrawal_refund_by_the_terms_that_the_citizen_agreed_to() 
     office.approve(given_back).await;
     withdraw(given_back).await;
     office.approve(begun).await;
-    office.clock.advance(SignedDuration::from_hours(61 * 24));
+    let start: Timestamp = text(&office.status(begun).await["starts_at"]).parse().unwrap();
+    office.clock.advance(start.duration_since(office.clock.now()));
 
     for (application, refund) in [(denied, 35_000), (withdrawn, 35_000), (given_back, 17_500)] {
         assert_eq!(office.until_refunds(application, json!(["succeeded"])).await, json!([refund]));
@@ -199,7 +200,7 @@ async fn the_desk_reassesses_and_keeps_what_was_typed_if_it_is_wrong() {
     assert_eq!((refused.status, post("70,50").await.status), (422, 303));
 
     assert_mentions(refused.text, r#"value="Land &lt;b&gt;""#);
-    let lines = json!([{"description": "Land <b>", "amount": 7050, "refundable": false}]);
+    let lines = json!([{"description": "Land <b>", "amount_minor": 7050, "kind": "kept"}]);
     assert_eq!(office.show(&application).await["bill"]["lines"], lines);
     assert_eq!(office.until_refunds(&application, json!(["succeeded"])).await, json!([39_950]));
 }

@@ -80,7 +80,7 @@ impl Bill {
             ),
             (
                 !lines.iter().all(|line| line.amount.is_a_price()),
-                format!("An amount is out of range: {}.", self.currency.form()),
+                format!("Each amount is {}.", self.currency.range()),
             ),
             (lines == self.lines, "These are the fees that stand already.".into()),
         ];

@@ -116,13 +116,16 @@ impl Currency {
 
     /// What to tell someone whose amount was refused.
     pub fn form(self) -> String {
-        let (code, most) = (self.code(), LARGEST_PRICE.0 / self.unit());
-        match self.decimals() {
-            0 => format!("expected {code} as a whole number from 0 to {most}"),
-            decimals => format!(
-                "expected {code} as a number from 0 to {most} with at most {decimals} decimals, such as 12.50"
-            ),
-        }
+        let decimals = match self.decimals() {
+            0 => "no decimals",
+            2 => "at most two decimals, such as 12.50",
+            _ => "a point and no comma, such as 12.500",
+        };
+        format!("expected a number {} with {decimals}", self.range())
+    }
+
+    pub fn range(self) -> String {
+        format!("from 0 to {} {}", LARGEST_PRICE.0 / self.unit(), self.code())
     }
 
     fn decimals(self) -> usize {

@@ -76,6 +76,11 @@ pub async fn tell(
     shown.lines().try_for_each(|line| print(format!("   | {}", printable(line)).trim_end()))
 }
 
+fn festival_on(day: Date) -> Value {
+    let (starts_at, ends_at) = (format!("{day}T14:00"), format!("{day}T22:00"));
+    json!({"permit_type": "festival", "starts_at": starts_at, "ends_at": ends_at, "attendees": 200})
+}
+
 struct Errand(Conversation<Citizen>);
 
 impl Errand {
@@ -97,14 +102,15 @@ impl Errand {
         let offered = self
             .step("list_permit_types", json!({}), |result| list(&result["permit_types"], "/title"))
             .await?;
-        let day = text(&offered["now"]).parse::<Date>()? + 60.days();
-        let (starts_at, ends_at) = (format!("{day}T14:00"), format!("{day}T22:00"));
-        let plan = json!({"permit_type": "festival", "starts_at": starts_at, "ends_at": ends_at, "attendees": 200});
+        let largest = register.parcels().max_by_key(|parcel| (parcel.is_named(), parcel.area_m2));
+        let (soonest, name) =
+            (text(&offered["now"]).parse::<Date>()? + 60.days(), largest.map(|it| &it.name));
+        let day = self.free_day(soonest, largest.map(|parcel| &parcel.parcel_id)).await?;
+        let plan = festival_on(day);
         self.step("select_permit_type", plan, |_| format!("a festival for 200 people on {day}"))
             .await?;
 
-        let largest = register.parcels().max_by_key(|parcel| (parcel.is_named(), parcel.area_m2));
-        let query = json!({"query": largest.map(|parcel| &parcel.name), "limit": 1});
+        let query = json!({"query": name, "limit": 1});
         let found = self.step("search_location", query, |result| {
             let place = &result["locations"][0];
             format!("{}, {} m²", text(&place["name"]), place["area_m2"])
@@ -119,6 +125,18 @@ impl Errand {
             )
         })
         .await
+    }
+
+    /// An earlier run in the same folder holds its day still.
+    async fn free_day(&self, soonest: Date, parcel_id: Option<&String>) -> Result<Date> {
+        for day in soonest.series(1.day()).take(300) {
+            self.0.call("select_permit_type", festival_on(day)).await?;
+            let checked = self.0.call("check_eligibility", json!({"parcel_id": parcel_id})).await?;
+            if checked["eligible"] == true {
+                return Ok(day);
+            }
+        }
+        Ok(soonest)
     }
 
     async fn file_and_pay(&self, application: &Value) -> Result<()> {

@@ -32,7 +32,7 @@ impl Office {
         let application = Application::named(&transaction, id).await?;
         if amount == Cents::ZERO || !amount.is_a_price() {
             let advice =
-                format!("The amount is 0 or out of range: {}.", application.case.currency().form());
+                format!("The amount is {}, and not 0.", application.case.currency().range());
             return Err(Error::Invalid(Refusal::because(advice)));
         }
         let recorded = sql("SELECT * FROM payments WHERE provider = 'transfer' AND method = $1");

@@ -161,11 +161,13 @@ proptest! {
 
     #[test]
     fn the_decision_agrees_with_the_status(steps in steps()) {
-        for (_, _, after) in walk(steps) {
+        let mut is_asked = false;
+        for (_, step, after) in walk(steps) {
+            is_asked = matches!(step, Step::Decide(_)) || (is_asked && matches!(step, Step::File(_)));
             let expected = match after.status() {
                 Status::Approved => Decision::Approved,
                 Status::Denied | Status::Revoked => Decision::Denied,
-                Status::ChecklistIssued if after.is_paid() => Decision::MoreInfo,
+                Status::ChecklistIssued if is_asked => Decision::MoreInfo,
                 _ => Decision::Pending,
             };
             prop_assert_eq!(after.decision(), expected);
