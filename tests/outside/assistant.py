@@ -1,6 +1,7 @@
 """A citizen's assistant, on the official Python MCP client."""
 
 import asyncio
+import itertools
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -17,6 +18,8 @@ Mode = Literal["legacy", "auto"]
 # "auto" falls back to the legacy handshake in silence, so the revision is checked.
 REVISIONS: dict[Mode, str] = {"legacy": "2025-11-25", "auto": "2026-07-28"}
 Call = Callable[..., Awaitable[Any]]
+# A booking holds its day, so each takes another.
+FREE_DAYS = itertools.cycle(range(91, 360))
 
 
 @dataclass
@@ -114,7 +117,7 @@ async def book(server: Any, mode: Mode) -> Any:
     """Applies, pays and disconnects. Gives the last status."""
     host = Host(mode)
     async with host.connect(server) as call:
-        await file_documents(call, await commit(call))
+        await file_documents(call, await commit(call, next(FREE_DAYS)))
         assert (await call("acknowledge_fees"))["status"] == "AwaitingPayment"
         receipt = await call("pay", method_token="sandbox_ok")
         assert receipt["paid"] and host.asked == ["model", "person"]
