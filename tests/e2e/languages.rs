@@ -22,10 +22,14 @@ fn outline(file: &Path) -> BTreeSet<(String, BTreeSet<String>)> {
 
 #[test]
 fn every_built_in_language_has_every_message_with_the_same_variables() {
-    for service in ["lasthop-watcher", "permit-office"] {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../{service}/languages"));
+    for (service, fewest) in [
+        ("lasthop-watcher/languages", 80),
+        ("permit-office/languages", 80),
+        ("permit-office/languages/papers", 35),
+    ] {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(service);
         let english = outline(&folder.join("en.ftl"));
-        assert!(english.len() > 80);
+        assert!(english.len() > fewest);
         for file in ["de.ftl", "es.ftl", "fr.ftl"] {
             let unlike =
                 Vec::from_iter(english.symmetric_difference(&outline(&folder.join(file))).cloned());

@@ -28,6 +28,7 @@ mod nodes;
 mod outages;
 mod outbox;
 mod pages;
+mod papers;
 mod policy;
 mod push;
 mod readings;

@@ -23,8 +23,10 @@ pub(crate) const SAMPLE_CONFIG: &str = include_str!("../samples/office.toml");
 pub const SAMPLE_CATALOGUE: &str = include_str!("../samples/catalogue.toml");
 pub const SAMPLE_PARCELS: &str = include_str!("../samples/sample-parcels.geojson");
 
-const LANGUAGES: &[(&str, &str)] =
-    lasthop_serve::embed!["../languages/": "en.ftl", "de.ftl", "es.ftl", "fr.ftl"];
+const LANGUAGES: &[(&str, &str)] = lasthop_serve::embed!["../languages/":
+    "en.ftl", "de.ftl", "es.ftl", "fr.ftl",
+    "papers/en.ftl", "papers/de.ftl", "papers/es.ftl", "papers/fr.ftl",
+];
 
 pub struct Config {
     pub(crate) settings: Settings,

@@ -2,6 +2,7 @@
 
 mod calendar;
 mod cases;
+mod papers;
 mod show;
 
 use std::{path::PathBuf, process::ExitCode, sync::Arc};
@@ -68,6 +69,8 @@ enum Admin {
         #[arg(long)]
         json: bool,
     },
+    #[command(flatten)]
+    Papers(papers::Papers),
 }
 
 #[derive(Subcommand)]
@@ -192,6 +195,7 @@ impl Admin {
                 print(format_args!("{:#}", dossier(office, &id).await?))
             }
             Self::Show { id, json: false } => print_outline(&dossier(office, &id).await?),
+            Self::Papers(command) => command.execute(office).await,
         }
     }
 }

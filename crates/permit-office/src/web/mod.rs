@@ -7,6 +7,7 @@ mod desk;
 mod documents;
 mod handoff;
 mod oidc;
+mod papers;
 mod payment;
 mod sign_in;
 mod views;
@@ -37,7 +38,7 @@ const TEMPLATES: &[(&str, &str)] = lasthop_serve::embed!["../../pages/":
     "application.html", "applications.html", "desk.html", "desk-case.html", "event.html",
     "not-found.html", "notify.html", "sign-in.html", "signed-in.html", "told.html",
     "bill.html", "documents.html", "filed.html", "history.html", "pay.html", "payments.html",
-    "not-signed-in.html", "withdraw.html",
+    "not-signed-in.html", "withdraw.html", "validity.html",
 ];
 
 #[derive(Clone)]
@@ -92,6 +93,7 @@ pub fn routes(office: Arc<Office>) -> anyhow::Result<Router> {
         .route("/sign-in/start", get(oidc::start))
         .route("/sign-in", post(sign_in::sign_in))
         .route("/sign-out", post(sign_in::sign_out))
+        .merge(papers::routes())
         .route_layer(CsrfLayer::new().add_trusted_origin(settings.public_url.origin())?)
         .route_layer(middleware::map_request_with_state(office.rates.clone(), Rates::by_address))
         .route_layer(middleware::from_fn_with_state(pages.clone(), Pages::explain))

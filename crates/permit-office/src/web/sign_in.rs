@@ -122,7 +122,8 @@ pub fn back_to(web: &Web, path: &str) -> Redirect {
 /// Only to a plain path, so that this cannot lead off the site.
 pub fn link_back(web: &Web, path: &str) -> String {
     let is_word = |word: &str| {
-        !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+        word.starts_with(|c| c != '.')
+            && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c))
     };
     let is_plain = path.strip_prefix('/').is_some_and(|rest| rest.split('/').all(is_word));
     web.link(if is_plain { path } else { "/" })
