@@ -14,6 +14,7 @@ mod consent;
 mod credentials;
 mod decisions;
 mod demo;
+mod desk;
 mod direct;
 mod documents;
 mod errand;

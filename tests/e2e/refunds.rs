@@ -187,7 +187,7 @@ async fn the_desk_reassesses_and_keeps_what_was_typed_if_it_is_wrong() {
         let form = [
             ("description", "Land <b>"),
             ("amount", amount),
-            ("kept", "on"),
+            ("kind", "kept"),
             ("description", ""),
             ("amount", ""),
             ("reason", "Smaller"),

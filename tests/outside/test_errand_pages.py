@@ -81,7 +81,7 @@ class Errand(Inspector):
         self.assert_downloads_the_picture()
         self.page.click("details:has(form[action$='/fees']) summary")
         self.page.click("details:has(form[action$='/transfer']) summary")
-        self.look("case-forms", "#reason")
+        self.look("case-forms", "#fees-reason")
         self.page.fill("#description-4", "Sample: stewards")
         self.page.fill("#amount-4", "thirty")
         self.visitor.submit("/fees", reason="Sample: the new plan needs stewards.")

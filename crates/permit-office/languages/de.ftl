@@ -54,6 +54,10 @@ application = { $permit }, { $place }
     .respond-by = Reichen Sie die verlangten Angaben bis { $date } ein.
     .appeal-by = Sie können bis { $date } Widerspruch einlegen.
     .seen = Das Amt hat vermerkt, dass Sie diese Entscheidung gesehen haben.
+    .appeal = Rechtsbehelfsbelehrung
+    .held-until = Die Fläche ist bis { $date } für Sie reserviert. Sind die Gebühren bis dahin nicht bezahlt, verfällt der Antrag.
+    .decision-by = Die Entscheidung soll bis { $date } fallen.
+    .permit = Genehmigung herunterladen (PDF)
 
 notify = Über diesen Antrag benachrichtigt werden
     .why = Eine Entscheidung kann Tage dauern. Sie können sich per E-Mail oder auf diesem Gerät benachrichtigen lassen. So müssen Sie nicht immer wieder nachsehen.
@@ -66,6 +70,8 @@ event = Ihre Veranstaltung
     .starts = Beginn
     .ends = Ende
     .attendees = Erwartete Personen
+    .setup = Tage für den Aufbau
+    .takedown = Tage für den Abbau
 
 documents = Unterlagen
     .filed = Eingegangen
@@ -104,6 +110,10 @@ fees = Gebühren
     .kept = Nicht erstattungsfähig
     .terms = Von den erstattungsfähigen Gebühren werden bei Ablehnung { $denied } % erstattet, bei Rücknahme vor der Entscheidung { $withdrawn } % und bei Rücknahme nach der Genehmigung { $late } %.
     .sandbox = Testbetrieb: Es fließt kein echtes Geld
+    .refundable = Erstattungsfähig
+    .deposit = Kaution
+    .deposit-held = Hinterlegte Kaution
+    .deposit-terms = Die Summe enthält eine Kaution von { $amount }. Sie wird nach der Veranstaltung erstattet, abzüglich etwaiger Schäden.
 
 pay = { $due } bezahlen
     .by-sandbox = { $due } im Testbetrieb bezahlen
@@ -155,7 +165,7 @@ stage-UnderReview = Entscheidung steht aus
     .next = Das Amt wird Ihren Antrag prüfen. Sie müssen nichts tun.
 
 stage-Approved = Genehmigt
-    .next = Sie dürfen die Fläche zu den unten genannten Zeiten nutzen. Halten Sie am Tag der Veranstaltung Ihr Aktenzeichen bereit.
+    .next = Sie dürfen die Fläche zu den unten genannten Zeiten nutzen. Halten Sie am Tag der Veranstaltung die Genehmigung bereit.
 
 stage-Denied = Abgelehnt
     .next = Sie dürfen die Veranstaltung nicht durchführen. Wenn Sie Widerspruch einlegen möchten, wenden Sie sich an das Amt und nennen Sie Ihr Aktenzeichen.
@@ -164,28 +174,132 @@ stage-Withdrawn = Zurückgezogen
     .next = Dieser Antrag ist geschlossen. Sie können einen neuen stellen.
 
 stage-Expired = Verfallen
-    .next = Dieser Antrag ist geschlossen. Sie können einen neuen stellen.
+    .next = Die Frist für diesen Antrag ist abgelaufen, und die Fläche ist nicht mehr für Sie reserviert. Stellen Sie einen neuen Antrag, oder bitten Sie das Amt, diesen wieder aufzunehmen.
 
 stage-Revoked = Genehmigung widerrufen
-    .next = Sie dürfen die Veranstaltung nicht mehr durchführen. Wenden Sie sich an das Amt und nennen Sie Ihr Aktenzeichen.
+    .next = Die Genehmigung gilt nicht mehr, und Sie dürfen die Veranstaltung nicht durchführen. Wenden Sie sich bei Fragen an das Amt und nennen Sie Ihr Aktenzeichen.
 
-desk = Neueste Anträge
+desk = Arbeitsliste
     .none = Es gibt noch keine Anträge.
+    .navigation = Sachbearbeitung
+    .no-match = Kein Antrag passt dazu.
+    .search = Suchen
+    .search-by = Aktenzeichen, Name oder Ort
+    .permit-type = Art der Genehmigung
+    .any = Alle
+    .only-overdue = Nur überfällige
+    .overdue = Überfällig
+    .due = Frist: { $date }
+    .owed = Offene Erstattungen
+    .first-page = Erste Seite
+    .next-page = Nächste Seite
+
+workload =
+    .to_decide = Zu entscheiden
+    .overdue = Überfällige Entscheidungen
+    .unseen = Noch nicht gesehene Entscheidungen
+
+turn =
+    .clerk = Wartet auf eine Entscheidung
+    .citizen = Wartet auf die antragstellende Person
+    .nobody = Abgeschlossen, die neuesten zuerst
+
+unseen = Ungesehene Entscheidungen
+    .why = Eine Entscheidung bleibt hier, bis die antragstellende Person sie gesehen hat oder Sie den Brief versandt haben.
+    .notice = Nachricht
+    .none = Alle Entscheidungen wurden gesehen oder per Post versandt.
+
+letter = Brief zu { $reference }
+    .open = Brief drucken
+    .how = Drucken Sie diese Seite über das Menü Ihres Browsers. Gedruckt wird nur der Brief, passend für einen Fensterumschlag.
+    .no-address = Der Antrag nennt keine Anschrift. Tragen Sie sie von Hand ein.
+    .posted = Ich habe den Brief versandt
+    .enclose = Genehmigung als Anlage (PDF)
+    .back = Zurück zum Antrag
+    .greeting = Guten Tag,
+    .Approved = Ihr Antrag wurde genehmigt. Halten Sie am Tag der Veranstaltung die Genehmigung bereit.
+    .Denied = Ihr Antrag wurde abgelehnt. Sie dürfen die Veranstaltung nicht durchführen.
+    .Revoked = Ihre Genehmigung wurde widerrufen. Sie dürfen die Veranstaltung nicht mehr durchführen.
+    .MoreInfo = Ihr Antrag kann erst entschieden werden, wenn Sie weitere Angaben machen.
+    .FeesAssessed = Ihr Antrag hat neue Gebühren. Er wird weiter bearbeitet, sobald Sie zugestimmt und bezahlt haben.
+    .conditions = Auflagen
+    .reasons = Begründung
+    .online = Ihren Antrag finden Sie unter:
+    .closing = Mit freundlichen Grüßen
+
+parcels = Flächen
+    .why = Suchen Sie eine Fläche, um ihren Kalender zu sehen oder sie zeitweise zu sperren.
+    .name = Name der Fläche
+    .none = Keine Fläche passt dazu.
+    .more = Es kann weitere geben. Geben Sie mehr vom Namen ein.
+
+parcel = Kalender
+    .open = Kalender: { $place }
+    .outline = Umriss von { $place }, Norden ist oben
+    .no-outline = Das Verzeichnis enthält keinen Umriss dieser Fläche.
+    .held = Belegt
+    .closed = Gesperrt
+    .earlier = Frühere Monate
+    .later = Spätere Monate
+    .bookings = Belegungen und Sperrungen
+    .free = Es ist nichts belegt und keine Sperrung geplant.
+
+closure = Zeitweise sperren
+    .hint = Während der Sperrung kann niemand die Fläche buchen. Bestehende Belegungen bleiben. Ohne Uhrzeit sind beide Tage ganz gesperrt.
+    .from = Von
+    .until = Bis
+    .time = Uhrzeit (optional)
+    .reason = Grund
+    .button = Fläche sperren
+    .wrong = Die Fläche wurde nicht gesperrt. Prüfen Sie den Zeitraum und den Grund
+    .lift = Sperrung aufheben
+    .clash = Fällt in eine Sperrung
+    .clashes = Einige Belegungen fallen in eine Sperrung und sind unten markiert. Sie gelten, bis Sie sie ablehnen oder widerrufen.
+
+export = Export
+    .why = Laden Sie eine Tabelle für die Tabellenkalkulation herunter. Ohne Datum enthält sie alles.
+    .decimal = Beträge wie
+    .cases = Anträge (CSV)
+    .payments = Zahlungen (CSV)
 
 desk-case =
     .status = Stand
     .citizen = Antrag von
-    .decide = Entscheiden
     .decision = Entscheidung
     .APPROVED = Genehmigen
     .DENIED = Ablehnen
     .MORE_INFO = Weitere Angaben anfordern
-    .needs = Falls Sie weitere Angaben anfordern: Unterlagen, die erneut einzureichen sind
+    .needs = Einzureichende Unterlagen
     .detail = Gründe oder Auflagen
     .detail-hint = Die antragstellende Person wird dies lesen.
     .button = Entscheidung senden
     .needs-reason = Geben Sie Ihre Gründe an
     .decided-already = Für diesen Antrag steht keine Entscheidung mehr aus. Ihre Entscheidung wurde nicht gespeichert.
+    .event = Die Veranstaltung
+    .respond-by = Letzter Tag der Frist
+    .respond-by-hint = Ohne Angabe gilt die übliche Frist.
+    .appeal-by = Widerspruch ist bis { $date } möglich.
+    .wrong = Die Entscheidung wurde nicht gespeichert. Prüfen Sie Ihre Angaben
+    .refused = Das ist jetzt nicht möglich. Es wurde nichts gespeichert.
+    .stale = Dieser Antrag wurde geändert, während Sie daran gearbeitet haben. Ihre Eingabe wurde nicht gespeichert.
+    .meanwhile = Was inzwischen geschehen ist
+    .you-wrote = Ihre Eingabe
+
+statement =
+    .holder = Genehmigung für
+    .purpose = Zweck
+    .postal_address = Anschrift
+
+revoke = Genehmigung widerrufen
+    .hint = Die Genehmigung wird sofort ungültig, und die Fläche wird frei. Widerspruch ist möglich.
+
+reopen = Antrag wieder aufnehmen
+    .hint = Die Fläche wird wieder reserviert, sofern sie nicht inzwischen vergeben ist.
+
+deposit = Kaution erstatten
+    .hint = Lassen Sie beide Felder leer, um alles zu erstatten. Wenn Sie etwas einbehalten, nennen Sie den Grund.
+    .kept = Einzubehaltender Betrag
+    .wrong = Behalten Sie höchstens die Kaution ein und nennen Sie dafür den Grund
 
 reassess = Gebühren neu festsetzen
     .hint = Nur der Unterschied wird berechnet oder erstattet. Einer Nachzahlung muss die antragstellende Person zustimmen. Leeren Sie eine Zeile, um sie zu entfernen.
@@ -194,6 +308,7 @@ reassess = Gebühren neu festsetzen
     .reason = Begründung für die antragstellende Person
     .wrong = Ändern Sie mindestens eine Zeile, geben Sie jeweils eine Bezeichnung und einen Betrag wie 12,50 an und nennen Sie den Grund
     .too-late = Die Gebühren dieses Antrags lassen sich jetzt nicht ändern. Es wurde nichts gespeichert.
+    .kind = Art
 
 transfer = Überweisung erfassen
     .hint = Was über den zugestimmten und offenen Betrag hinausgeht, wird als Erstattung aufgeführt, die Sie veranlassen müssen.
@@ -207,6 +322,14 @@ told =
     .sent = Gesendet, noch nicht gesehen
     .unreachable = Nicht erreicht: Brief senden
     .nobody = Keine Nachricht gesendet
+    .posted = Brief versandt
+
+actor =
+    .clerk = durch { $name }
+    .citizen = durch die antragstellende Person
+    .office = automatisch
+    .provider = gemeldet von { $name }
+    .watcher = gemeldet von { $name }
 
 history = Verlauf
     .opened = Antrag begonnen
@@ -223,3 +346,10 @@ history = Verlauf
     .reassessed = Gebühren neu festgesetzt
     .repaid = Erstattung veranlasst
     .withdrawn = Antrag zurückgezogen
+    .revoked = Genehmigung widerrufen
+    .reopened = Antrag wieder aufgenommen
+    .lapsed = Frist abgelaufen
+    .deposit_returned = Kaution abgerechnet
+    .kept = { $amount } einbehalten
+    .erased = Unterlagen und personenbezogene Daten gelöscht
+    .letter_posted = Brief versandt

@@ -46,6 +46,10 @@ application = { $permit } at { $place }
     .respond-by = Send what is asked for by { $date }.
     .appeal-by = You can appeal until { $date }.
     .seen = The office has recorded that you have seen this decision.
+    .appeal = How to appeal
+    .held-until = The place is held for you until { $date }. If the fees are not paid by then, the application expires.
+    .decision-by = A decision is due by { $date }.
+    .permit = Download the permit (PDF)
 
 notify = Get told about this application
     .why = A decision can take days. You can be told by email, or by a notification on this device, so you do not need to keep checking.
@@ -58,6 +62,8 @@ event = Your event
     .starts = Starts
     .ends = Ends
     .attendees = People expected
+    .setup = Days to set up
+    .takedown = Days to take down
 
 documents = Documents
     .filed = Received
@@ -96,6 +102,10 @@ fees = Fees
     .kept = Not refundable
     .terms = Of the refundable fees, { $denied }% comes back if the application is denied, { $withdrawn }% if it is withdrawn before a decision, and { $late }% if it is withdrawn after approval.
     .sandbox = Sandbox: no real money moves
+    .refundable = Refundable
+    .deposit = Deposit
+    .deposit-held = Deposit held
+    .deposit-terms = The total includes a deposit of { $amount }. It comes back after the event, less anything kept for damage.
 
 pay = Pay { $due }
     .by-sandbox = Pay { $due } with the sandbox
@@ -143,35 +153,139 @@ stage-Confirming = Your payment is being confirmed
 stage-UnderReview = Waiting for a decision
     .next = A clerk will look at your application. You do not need to do anything.
 stage-Approved = Approved
-    .next = You may use the land at the times below. Keep your reference with you on the day.
+    .next = You may use the land at the times below. Keep the permit with you on the day.
 stage-Denied = Denied
     .next = You may not hold the event. To appeal, contact the permit office and give your reference.
 stage-Withdrawn = Withdrawn
     .next = This application is closed. You can make a new one.
 stage-Expired = Expired
-    .next = This application is closed. You can make a new one.
+    .next = The time to complete this application ran out, and the place is no longer held for you. Make a new one, or ask the permit office to reopen it.
 stage-Revoked = Permit revoked
-    .next = You may no longer hold the event. Contact the permit office and give your reference.
+    .next = The permit is no longer valid, and you may not hold the event. If you have questions, contact the permit office and give your reference.
 
 ## The clerks' desk
 
-desk = Latest applications
+desk = Queue
     .none = There are no applications yet.
+    .navigation = Desk
+    .no-match = No application matches.
+    .search = Search
+    .search-by = Reference, name or place
+    .permit-type = Permit type
+    .any = All
+    .only-overdue = Overdue only
+    .overdue = Overdue
+    .due = Due { $date }
+    .owed = Refunds to send
+    .first-page = First page
+    .next-page = Next page
+
+workload =
+    .to_decide = To decide
+    .overdue = Decisions overdue
+    .unseen = Decisions not seen yet
+
+turn =
+    .clerk = Waiting for a decision
+    .citizen = Waiting for the citizen
+    .nobody = Closed, the newest first
+
+unseen = Unseen decisions
+    .why = A decision stays here until the citizen has seen it, or you have posted its letter.
+    .notice = Notice
+    .none = Every decision has been seen or posted.
+
+letter = Letter for { $reference }
+    .open = Print a letter
+    .how = Print this page from your browser’s menu. Only the letter is printed, and it fits a window envelope.
+    .no-address = The application gives no postal address, so write it on the lines.
+    .posted = I have posted this letter
+    .enclose = The permit to enclose (PDF)
+    .back = Back to the application
+    .greeting = Dear applicant,
+    .Approved = Your application has been approved. Keep the permit with you on the day.
+    .Denied = Your application has been denied. You may not hold the event.
+    .Revoked = Your permit has been revoked. You may no longer hold the event.
+    .MoreInfo = We need more information from you before we can decide.
+    .FeesAssessed = The fees for your application have changed. It goes on once you have agreed to them and paid.
+    .conditions = Conditions
+    .reasons = Reasons
+    .online = You can see your application at:
+    .closing = Yours faithfully,
+
+parcels = Places
+    .why = Find a place to see its calendar, or to close it for a period.
+    .name = Name of the place
+    .none = No place matches.
+    .more = There may be more. Type more of the name to find them.
+
+parcel = Calendar
+    .open = Calendar of { $place }
+    .outline = Outline of { $place }, with north at the top
+    .no-outline = The register has no outline for this place.
+    .held = Booked
+    .closed = Closed
+    .earlier = Earlier months
+    .later = Later months
+    .bookings = Bookings and closures
+    .free = Nothing is booked, and no closure is planned.
+
+closure = Close for a period
+    .hint = Nobody can book the place while it is closed. Bookings already made stay. Without times, both days are closed in full.
+    .from = From
+    .until = Until
+    .time = Time (optional)
+    .reason = Reason
+    .button = Close the place
+    .wrong = The place was not closed. Check the dates and the reason
+    .lift = Lift the closure
+    .clash = Falls in a closure
+    .clashes = Some bookings fall in a closure, and are marked below. They stand until you deny or revoke them.
+
+export = Export
+    .why = Download a table for a spreadsheet. Leave the dates empty to get everything.
+    .decimal = Amounts like
+    .cases = Applications (CSV)
+    .payments = Payments (CSV)
 
 desk-case =
     .status = Status
     .citizen = Applicant
-    .decide = Decide
     .decision = Decision
     .APPROVED = Approve
     .DENIED = Deny
     .MORE_INFO = Ask for more information
-    .needs = If you ask for more, the documents to send again
+    .needs = Documents to send
     .detail = Reasons or conditions
     .detail-hint = The citizen will read this.
     .button = Send the decision
     .needs-reason = Give your reasons
     .decided-already = This application is no longer waiting for a decision. Yours was not saved.
+    .event = The event
+    .respond-by = Last day to answer
+    .respond-by-hint = Leave it empty to allow the usual time.
+    .appeal-by = The citizen can appeal until { $date }.
+    .wrong = The decision was not saved. Check what you entered
+    .refused = That cannot be done now. Nothing was saved.
+    .stale = This application changed while you were working on it. Nothing of yours was saved.
+    .meanwhile = What happened in the meantime
+    .you-wrote = What you wrote
+
+statement =
+    .holder = Permit holder
+    .purpose = Purpose
+    .postal_address = Postal address
+
+revoke = Revoke the permit
+    .hint = The permit stops being valid at once, and the place is freed. The citizen can appeal.
+
+reopen = Reopen the application
+    .hint = It holds its place again, unless that has been taken since.
+
+deposit = Return the deposit
+    .hint = Leave both fields empty to return all of it. If you keep some, say why.
+    .kept = Amount to keep
+    .wrong = Keep no more than the deposit, and give the reason if you keep any
 
 reassess = Reassess the fees
     .hint = Only the difference is charged or refunded, and the citizen must agree before paying more. Empty a line to remove it.
@@ -180,6 +294,7 @@ reassess = Reassess the fees
     .reason = The reason, which the citizen will read
     .wrong = Change at least one line, give each a description and an amount such as 12.50, and give the reason
     .too-late = The fees of this application cannot be changed now. Nothing was saved.
+    .kind = Kind
 
 transfer = Record a bank transfer
     .hint = Whatever is more than the citizen has agreed to and owes is listed as a refund for you to send.
@@ -193,6 +308,14 @@ told =
     .sent = Sent, not seen yet
     .unreachable = Not reached: send a letter
     .nobody = No notice sent
+    .posted = Letter posted
+
+actor =
+    .clerk = by { $name }
+    .citizen = by the citizen
+    .office = automatically
+    .provider = reported by { $name }
+    .watcher = reported by { $name }
 
 history = History
     .opened = Application started
@@ -209,3 +332,10 @@ history = History
     .reassessed = Fees reassessed
     .repaid = Refund sent
     .withdrawn = Application withdrawn
+    .revoked = Permit revoked
+    .reopened = Application reopened
+    .lapsed = The deadline passed
+    .deposit_returned = Deposit settled
+    .kept = { $amount } kept
+    .erased = Documents and personal data erased
+    .letter_posted = Letter posted

@@ -54,6 +54,10 @@ application = { $permit }, { $place }
     .respond-by = Envíe lo que se le pide a más tardar el { $date }.
     .appeal-by = Puede presentar un recurso hasta el { $date }.
     .seen = La oficina ha registrado que usted ha visto esta decisión.
+    .appeal = Cómo recurrir
+    .held-until = El lugar queda reservado para usted hasta el { $date }. Si para entonces no ha pagado las tasas, la solicitud caduca.
+    .decision-by = La decisión está prevista a más tardar el { $date }.
+    .permit = Descargar el permiso (PDF)
 
 notify = Reciba avisos sobre esta solicitud
     .why = La decisión puede tardar días. Puede recibir un correo o una notificación en este dispositivo, y así no tendrá que consultar una y otra vez.
@@ -66,6 +70,8 @@ event = Su evento
     .starts = Inicio
     .ends = Fin
     .attendees = Personas previstas
+    .setup = Días de montaje
+    .takedown = Días de desmontaje
 
 documents = Documentos
     .filed = Recibido
@@ -104,6 +110,10 @@ fees = Tasas
     .kept = No reembolsable
     .terms = De las tasas reembolsables se devuelve el { $denied } % si se deniega la solicitud, el { $withdrawn } % si se retira antes de la decisión y el { $late } % si se retira tras la aprobación.
     .sandbox = Entorno de pruebas: no se mueve dinero real
+    .refundable = Reembolsable
+    .deposit = Fianza
+    .deposit-held = Fianza depositada
+    .deposit-terms = El total incluye una fianza de { $amount }. Se devuelve tras el evento, descontando los posibles daños.
 
 pay = Pagar { $due }
     .by-sandbox = Pagar { $due } en el entorno de pruebas
@@ -155,7 +165,7 @@ stage-UnderReview = Pendiente de decisión
     .next = El personal de la oficina revisará su solicitud. No tiene que hacer nada.
 
 stage-Approved = Aprobada
-    .next = Puede usar el terreno en el horario indicado abajo. Lleve consigo su referencia el día del evento.
+    .next = Puede usar el terreno en el horario indicado abajo. Lleve consigo el permiso el día del evento.
 
 stage-Denied = Denegada
     .next = No puede celebrar el evento. Para presentar un recurso, contacte con la oficina de permisos e indique su referencia.
@@ -164,28 +174,132 @@ stage-Withdrawn = Retirada
     .next = Esta solicitud está cerrada. Puede presentar una nueva.
 
 stage-Expired = Caducada
-    .next = Esta solicitud está cerrada. Puede presentar una nueva.
+    .next = El plazo para completar esta solicitud ha vencido y el lugar ya no está reservado. Presente una nueva o pida a la oficina de permisos que la reabra.
 
 stage-Revoked = Permiso revocado
-    .next = Ya no puede celebrar el evento. Contacte con la oficina de permisos e indique su referencia.
+    .next = El permiso ya no es válido y no puede celebrar el evento. Si tiene dudas, contacte con la oficina de permisos e indique su referencia.
 
-desk = Últimas solicitudes
+desk = Bandeja
     .none = Aún no hay solicitudes.
+    .navigation = Gestión
+    .no-match = Ninguna solicitud coincide.
+    .search = Buscar
+    .search-by = Referencia, nombre o lugar
+    .permit-type = Tipo de permiso
+    .any = Todos
+    .only-overdue = Solo fuera de plazo
+    .overdue = Fuera de plazo
+    .due = Plazo: { $date }
+    .owed = Reembolsos por enviar
+    .first-page = Primera página
+    .next-page = Página siguiente
+
+workload =
+    .to_decide = Por decidir
+    .overdue = Decisiones fuera de plazo
+    .unseen = Decisiones aún no vistas
+
+turn =
+    .clerk = Pendientes de decisión
+    .citizen = A la espera de quien solicita
+    .nobody = Cerradas, de más reciente a más antigua
+
+unseen = Decisiones no vistas
+    .why = Una decisión permanece aquí hasta que quien solicita la haya visto o usted haya enviado la carta.
+    .notice = Aviso
+    .none = Todas las decisiones se han visto o se han enviado por carta.
+
+letter = Carta de { $reference }
+    .open = Imprimir una carta
+    .how = Imprima esta página desde el menú del navegador. Solo se imprime la carta, lista para un sobre con ventana.
+    .no-address = La solicitud no indica una dirección postal: escríbala en las líneas.
+    .posted = He enviado esta carta
+    .enclose = Permiso para adjuntar (PDF)
+    .back = Volver a la solicitud
+    .greeting = Estimado/a solicitante:
+    .Approved = Su solicitud ha sido aprobada. Lleve consigo el permiso el día del evento.
+    .Denied = Su solicitud ha sido denegada. No puede celebrar el evento.
+    .Revoked = Su permiso ha sido revocado. Ya no puede celebrar el evento.
+    .MoreInfo = Necesitamos más información antes de poder decidir.
+    .FeesAssessed = Las tasas de su solicitud han cambiado. El trámite continuará cuando las haya aceptado y pagado.
+    .conditions = Condiciones
+    .reasons = Motivos
+    .online = Puede consultar su solicitud en:
+    .closing = Atentamente,
+
+parcels = Lugares
+    .why = Busque un lugar para ver su calendario o cerrarlo durante un periodo.
+    .name = Nombre del lugar
+    .none = Ningún lugar coincide.
+    .more = Puede haber más. Escriba una parte mayor del nombre.
+
+parcel = Calendario
+    .open = Calendario de { $place }
+    .outline = Contorno de { $place }, con el norte arriba
+    .no-outline = El registro no tiene el contorno de este lugar.
+    .held = Reservado
+    .closed = Cerrado
+    .earlier = Meses anteriores
+    .later = Meses siguientes
+    .bookings = Reservas y cierres
+    .free = No hay reservas ni cierres previstos.
+
+closure = Cerrar durante un periodo
+    .hint = Nadie puede reservar el lugar mientras esté cerrado. Las reservas ya hechas se mantienen. Sin horas, ambos días se cierran enteros.
+    .from = Desde
+    .until = Hasta
+    .time = Hora (opcional)
+    .reason = Motivo
+    .button = Cerrar el lugar
+    .wrong = El lugar no se ha cerrado. Revise las fechas y el motivo
+    .lift = Anular el cierre
+    .clash = Coincide con un cierre
+    .clashes = Algunas reservas coinciden con un cierre y están marcadas abajo. Siguen vigentes hasta que las deniegue o revoque.
+
+export = Exportar
+    .why = Descargue una tabla para su hoja de cálculo. Deje las fechas vacías para obtenerlo todo.
+    .decimal = Importes como
+    .cases = Solicitudes (CSV)
+    .payments = Pagos (CSV)
 
 desk-case =
     .status = Estado
     .citizen = Solicitante
-    .decide = Decidir
     .decision = Decisión
     .APPROVED = Aprobar
     .DENIED = Denegar
     .MORE_INFO = Pedir más información
-    .needs = Si pide más información, los documentos que hay que volver a enviar
+    .needs = Documentos que hay que enviar
     .detail = Motivos o condiciones
     .detail-hint = La persona solicitante leerá este texto.
     .button = Enviar la decisión
     .needs-reason = Indique sus motivos
     .decided-already = Esta solicitud ya no está pendiente de decisión. Su decisión no se ha guardado.
+    .event = El evento
+    .respond-by = Último día para responder
+    .respond-by-hint = Déjelo vacío para dar el plazo habitual.
+    .appeal-by = Se puede recurrir hasta el { $date }.
+    .wrong = La decisión no se ha guardado. Revise los datos
+    .refused = Eso no se puede hacer ahora. No se ha guardado nada.
+    .stale = Esta solicitud ha cambiado mientras usted trabajaba en ella. No se ha guardado nada de lo suyo.
+    .meanwhile = Lo que ha ocurrido entretanto
+    .you-wrote = Lo que usted escribió
+
+statement =
+    .holder = Titular del permiso
+    .purpose = Finalidad
+    .postal_address = Dirección postal
+
+revoke = Revocar el permiso
+    .hint = El permiso deja de ser válido de inmediato y el lugar queda libre. Se puede recurrir.
+
+reopen = Reabrir la solicitud
+    .hint = Vuelve a reservar el lugar, salvo que se haya ocupado entretanto.
+
+deposit = Devolver la fianza
+    .hint = Deje ambos campos vacíos para devolverla entera. Si retiene una parte, indique el motivo.
+    .kept = Importe que se retiene
+    .wrong = No retenga más que la fianza e indique el motivo si retiene algo
 
 reassess = Recalcular las tasas
     .hint = Solo se cobra o se devuelve la diferencia, y quien solicita debe aceptar antes de pagar más. Vacíe una línea para quitarla.
@@ -194,6 +308,7 @@ reassess = Recalcular las tasas
     .reason = El motivo, que leerá quien solicita
     .wrong = Cambie al menos una línea, dé a cada una una descripción y un importe como 12,50, e indique el motivo
     .too-late = Las tasas de esta solicitud no se pueden cambiar ahora. No se ha guardado nada.
+    .kind = Tipo
 
 transfer = Registrar una transferencia
     .hint = Lo que supere el importe aceptado y pendiente figurará como un reembolso que usted debe enviar.
@@ -207,6 +322,14 @@ told =
     .sent = Enviado, aún no visto
     .unreachable = No se pudo contactar: envíe una carta
     .nobody = Ningún aviso enviado
+    .posted = Carta enviada
+
+actor =
+    .clerk = por { $name }
+    .citizen = por quien solicita
+    .office = automáticamente
+    .provider = comunicado por { $name }
+    .watcher = comunicado por { $name }
 
 history = Historial
     .opened = Solicitud iniciada
@@ -223,3 +346,10 @@ history = Historial
     .reassessed = Tasas recalculadas
     .repaid = Reembolso enviado
     .withdrawn = Solicitud retirada
+    .revoked = Permiso revocado
+    .reopened = Solicitud reabierta
+    .lapsed = Plazo vencido
+    .deposit_returned = Fianza liquidada
+    .kept = se retienen { $amount }
+    .erased = Documentos y datos personales borrados
+    .letter_posted = Carta enviada

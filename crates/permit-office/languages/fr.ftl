@@ -54,6 +54,10 @@ application = { $permit }, { $place }
     .respond-by = Envoyez les éléments demandés au plus tard le { $date }.
     .appeal-by = Vous pouvez faire un recours jusqu’au { $date }.
     .seen = Nous avons enregistré que vous avez vu cette décision.
+    .appeal = Voies de recours
+    .held-until = Le lieu vous est réservé jusqu’au { $date }. Si les frais ne sont pas payés d’ici là, la demande expire.
+    .decision-by = La décision est attendue au plus tard le { $date }.
+    .permit = Télécharger l’autorisation (PDF)
 
 notify = Suivre cette demande
     .why = Une décision peut prendre plusieurs jours. Vous pouvez recevoir un e-mail ou une notification sur cet appareil, pour ne pas avoir à revenir vérifier.
@@ -66,6 +70,8 @@ event = Votre événement
     .starts = Début
     .ends = Fin
     .attendees = Personnes attendues
+    .setup = Jours de montage
+    .takedown = Jours de démontage
 
 documents = Documents
     .filed = Reçu
@@ -104,6 +110,10 @@ fees = Frais
     .kept = Non remboursable
     .terms = Les frais remboursables sont rendus à { $denied } % en cas de refus, à { $withdrawn } % en cas de retrait avant la décision et à { $late } % en cas de retrait après l’accord.
     .sandbox = Mode test : aucun argent réel n’est débité
+    .refundable = Remboursable
+    .deposit = Caution
+    .deposit-held = Caution détenue
+    .deposit-terms = Le total comprend une caution de { $amount }. Elle est rendue après l’événement, déduction faite des dégâts éventuels.
 
 pay = Payer { $due }
     .by-sandbox = Payer { $due } en mode test
@@ -155,7 +165,7 @@ stage-UnderReview = En attente de décision
     .next = Le bureau va examiner votre demande. Vous n’avez rien à faire.
 
 stage-Approved = Acceptée
-    .next = Vous pouvez utiliser le terrain aux horaires ci-dessous. Gardez votre référence sur vous le jour de l’événement.
+    .next = Vous pouvez utiliser le terrain aux horaires ci-dessous. Gardez l’autorisation sur vous le jour de l’événement.
 
 stage-Denied = Refusée
     .next = Vous n’avez pas le droit d’organiser l’événement. Pour faire un recours, contactez le bureau des autorisations et indiquez votre référence.
@@ -164,28 +174,132 @@ stage-Withdrawn = Retirée
     .next = Cette demande est close. Vous pouvez en déposer une nouvelle.
 
 stage-Expired = Expirée
-    .next = Cette demande est close. Vous pouvez en déposer une nouvelle.
+    .next = Le délai pour compléter cette demande est écoulé et le lieu ne vous est plus réservé. Déposez-en une nouvelle, ou demandez au bureau des autorisations de la rouvrir.
 
 stage-Revoked = Autorisation révoquée
-    .next = Vous n’avez plus le droit d’organiser l’événement. Contactez le bureau des autorisations et indiquez votre référence.
+    .next = L’autorisation n’est plus valable et vous ne pouvez pas organiser l’événement. Pour toute question, contactez le bureau des autorisations et indiquez votre référence.
 
-desk = Dernières demandes
+desk = Dossiers
     .none = Il n’y a pas encore de demande.
+    .navigation = Guichet
+    .no-match = Aucune demande ne correspond.
+    .search = Rechercher
+    .search-by = Référence, nom ou lieu
+    .permit-type = Type d’autorisation
+    .any = Tous
+    .only-overdue = En retard seulement
+    .overdue = En retard
+    .due = Échéance : { $date }
+    .owed = Remboursements à effectuer
+    .first-page = Première page
+    .next-page = Page suivante
+
+workload =
+    .to_decide = À décider
+    .overdue = Décisions en retard
+    .unseen = Décisions pas encore vues
+
+turn =
+    .clerk = En attente de décision
+    .citizen = En attente du demandeur
+    .nobody = Closes, les plus récentes d’abord
+
+unseen = Décisions non vues
+    .why = Une décision reste ici jusqu’à ce que le demandeur l’ait vue ou que vous ayez posté le courrier.
+    .notice = Message
+    .none = Toutes les décisions ont été vues ou envoyées par courrier.
+
+letter = Courrier pour { $reference }
+    .open = Imprimer un courrier
+    .how = Imprimez cette page depuis le menu du navigateur. Seul le courrier est imprimé, prêt pour une enveloppe à fenêtre.
+    .no-address = La demande n’indique pas d’adresse postale : écrivez-la sur les lignes.
+    .posted = J’ai posté ce courrier
+    .enclose = Autorisation à joindre (PDF)
+    .back = Retour à la demande
+    .greeting = Madame, Monsieur,
+    .Approved = Votre demande a été acceptée. Gardez l’autorisation sur vous le jour de l’événement.
+    .Denied = Votre demande a été refusée. Vous ne pouvez pas organiser l’événement.
+    .Revoked = Votre autorisation a été révoquée. Vous ne pouvez plus organiser l’événement.
+    .MoreInfo = Nous avons besoin d’informations complémentaires avant de pouvoir décider.
+    .FeesAssessed = Les frais de votre demande ont changé. Elle suivra son cours quand vous les aurez acceptés et payés.
+    .conditions = Conditions
+    .reasons = Motifs
+    .online = Vous pouvez consulter votre demande à l’adresse :
+    .closing = Veuillez agréer nos salutations distinguées.
+
+parcels = Lieux
+    .why = Cherchez un lieu pour voir son calendrier ou le fermer pour une période.
+    .name = Nom du lieu
+    .none = Aucun lieu ne correspond.
+    .more = Il peut y en avoir d’autres. Précisez le nom.
+
+parcel = Calendrier
+    .open = Calendrier : { $place }
+    .outline = Contour de { $place }, le nord en haut
+    .no-outline = Le registre ne contient pas le contour de ce lieu.
+    .held = Réservé
+    .closed = Fermé
+    .earlier = Mois précédents
+    .later = Mois suivants
+    .bookings = Réservations et fermetures
+    .free = Aucune réservation ni fermeture n’est prévue.
+
+closure = Fermer pour une période
+    .hint = Personne ne peut réserver le lieu pendant la fermeture. Les réservations existantes demeurent. Sans heure, les deux jours sont fermés en entier.
+    .from = Du
+    .until = Au
+    .time = Heure (facultatif)
+    .reason = Motif
+    .button = Fermer le lieu
+    .wrong = Le lieu n’a pas été fermé. Vérifiez les dates et le motif
+    .lift = Lever la fermeture
+    .clash = Pendant une fermeture
+    .clashes = Des réservations tombent pendant une fermeture et sont signalées ci-dessous. Elles restent valables tant que vous ne les refusez ou ne les révoquez pas.
+
+export = Export
+    .why = Téléchargez un tableau pour votre tableur. Laissez les dates vides pour tout obtenir.
+    .decimal = Montants comme
+    .cases = Demandes (CSV)
+    .payments = Paiements (CSV)
 
 desk-case =
     .status = État
     .citizen = Déposée par
-    .decide = Décider
     .decision = Décision
     .APPROVED = Accepter
     .DENIED = Refuser
     .MORE_INFO = Demander plus d’informations
-    .needs = Si vous demandez plus d’informations, les documents à renvoyer
+    .needs = Documents à envoyer
     .detail = Motifs ou conditions
     .detail-hint = La personne qui a déposé la demande lira ce texte.
     .button = Envoyer la décision
     .needs-reason = Indiquez vos motifs
     .decided-already = Cette demande n’est plus en attente de décision. La vôtre n’a pas été enregistrée.
+    .event = L’événement
+    .respond-by = Dernier jour pour répondre
+    .respond-by-hint = Laissez vide pour accorder le délai habituel.
+    .appeal-by = Un recours est possible jusqu’au { $date }.
+    .wrong = La décision n’a pas été enregistrée. Vérifiez votre saisie
+    .refused = Ce n’est pas possible pour le moment. Rien n’a été enregistré.
+    .stale = Cette demande a changé pendant que vous y travailliez. Votre saisie n’a pas été enregistrée.
+    .meanwhile = Ce qui s’est passé entre-temps
+    .you-wrote = Ce que vous aviez écrit
+
+statement =
+    .holder = Titulaire
+    .purpose = Objet
+    .postal_address = Adresse postale
+
+revoke = Révoquer l’autorisation
+    .hint = L’autorisation cesse aussitôt d’être valable et le lieu est libéré. Un recours est possible.
+
+reopen = Rouvrir la demande
+    .hint = Le lieu est de nouveau réservé, sauf s’il a été pris entre-temps.
+
+deposit = Rendre la caution
+    .hint = Laissez les deux champs vides pour tout rendre. Si vous en retenez une partie, dites pourquoi.
+    .kept = Montant retenu
+    .wrong = Ne retenez pas plus que la caution, et indiquez le motif de toute retenue
 
 reassess = Réviser les frais
     .hint = Seule la différence est facturée ou remboursée, et le demandeur doit accepter tout supplément. Videz une ligne pour la supprimer.
@@ -194,6 +308,7 @@ reassess = Réviser les frais
     .reason = Le motif, que le demandeur lira
     .wrong = Modifiez au moins une ligne, donnez à chacune un libellé et un montant comme 12,50, et indiquez le motif
     .too-late = Les frais de cette demande ne peuvent pas être modifiés maintenant. Rien n’a été enregistré.
+    .kind = Nature
 
 transfer = Enregistrer un virement
     .hint = Ce qui dépasse le montant accepté et dû apparaîtra comme un remboursement à effectuer.
@@ -207,6 +322,14 @@ told =
     .sent = Envoyé, pas encore vu
     .unreachable = Personne injoignable : envoyez un courrier postal
     .nobody = Aucun message envoyé
+    .posted = Courrier posté
+
+actor =
+    .clerk = par { $name }
+    .citizen = par le demandeur
+    .office = automatiquement
+    .provider = signalé par { $name }
+    .watcher = signalé par { $name }
 
 history = Historique
     .opened = Demande commencée
@@ -223,3 +346,10 @@ history = Historique
     .reassessed = Frais révisés
     .repaid = Remboursement effectué
     .withdrawn = Demande retirée
+    .revoked = Autorisation révoquée
+    .reopened = Demande rouverte
+    .lapsed = Délai écoulé
+    .deposit_returned = Caution soldée
+    .kept = retenue de { $amount }
+    .erased = Documents et données personnelles effacés
+    .letter_posted = Courrier posté

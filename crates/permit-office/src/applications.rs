@@ -7,6 +7,7 @@ use permit_rules::{Case, Cents, Plan, Refusal, Statement, Status};
 
 use crate::{
     Office, calendar,
+    desk::queue,
     drafts::Eligible,
     error::{Error, Result, refuse},
     events,
@@ -19,7 +20,6 @@ use crate::{
 
 const NUMBERS: Counter = Counter("applications");
 const MOST_LISTED: u32 = 20;
-const MOST_ON_THE_DESK: u32 = 100;
 
 #[derive(Clone, Debug)]
 pub struct Application {
@@ -96,12 +96,6 @@ impl Application {
             .bind(MOST_LISTED)
             .all(reader, Self::read)
             .await
-    }
-
-    /// Everyone's, the newest first.
-    pub async fn latest(reader: &Reader) -> lasthop_db::Result<Vec<Self>> {
-        let query = sql("SELECT * FROM applications ORDER BY number DESC LIMIT $1");
-        query.bind(MOST_ON_THE_DESK).all(reader, Self::read).await
     }
 
     pub fn new_code() -> String {
@@ -228,6 +222,7 @@ impl Office {
         lapses::schedule(transaction, &application).await?;
         history::append(transaction, &application, citizen.principal(), &Change::Opened, now)
             .await?;
+        queue::track(transaction, &application).await?;
         Ok(application)
     }
 
@@ -276,6 +271,7 @@ impl Office {
         if after.case.is_news_since(&before) {
             events::publish(transaction, &self.report(&after), now).await?;
         }
+        queue::track(transaction, &after).await?;
         Ok(after)
     }
 }

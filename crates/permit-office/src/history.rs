@@ -48,6 +48,8 @@ pub enum Change {
         reason: String,
     },
     Erased,
+    /// A clerk has sent the decision by post.
+    LetterPosted,
     /// For the notice of this revision.
     Receipt {
         state: NoticeState,

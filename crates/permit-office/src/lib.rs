@@ -11,6 +11,7 @@ mod calendar;
 pub mod cli;
 mod config;
 mod decisions;
+mod desk;
 mod documents;
 mod drafts;
 mod error;

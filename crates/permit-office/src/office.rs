@@ -7,13 +7,20 @@ use lasthop_serve::{rates::Rates, site::Site};
 use permit_rules::Catalogue;
 
 use crate::{
-    Config, Role, config::Settings, identity::Issuers, listeners::Listeners, payments::Providers,
+    Config, Role, config::Settings, desk::queue::Queue, identity::Issuers, listeners::Listeners,
+    payments::Providers,
 };
 
-const MIGRATIONS: &[Migration] = &[Migration {
-    sqlite: include_str!("../migrations/sqlite/0001_initial.sql"),
-    postgres: include_str!("../migrations/postgres/0001_initial.sql"),
-}];
+const MIGRATIONS: &[Migration] = &[
+    Migration {
+        sqlite: include_str!("../migrations/sqlite/0001_initial.sql"),
+        postgres: include_str!("../migrations/postgres/0001_initial.sql"),
+    },
+    Migration {
+        sqlite: include_str!("../migrations/sqlite/0002_desk.sql"),
+        postgres: include_str!("../migrations/postgres/0002_desk.sql"),
+    },
+];
 
 /// What every use case needs. Each module adds the use cases for its own noun.
 pub struct Office {
@@ -23,6 +30,7 @@ pub struct Office {
     pub(crate) clock: Clock,
     pub(crate) rates: Rates,
     pub(crate) listeners: Listeners,
+    pub(crate) queue: Queue,
     pub(crate) providers: Providers,
     pub(crate) issuers: Issuers,
     pub(crate) site: Site,
@@ -46,6 +54,7 @@ impl Office {
             clock,
             rates,
             listeners: Listeners::default(),
+            queue: Queue::default(),
             site,
             sample_sign_ins,
         })

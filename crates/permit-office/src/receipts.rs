@@ -6,7 +6,7 @@ use lasthop_db::{Reader, Result, sql};
 use lasthop_serve::tokens::sha256_hex;
 use lasthop_wire::handoff::{NoticeState, Receipt};
 
-use crate::{Office, Role, applications::Application, principals::Principal};
+use crate::{Office, Role, applications::Application, desk::queue, principals::Principal};
 
 impl Office {
     /// Says whether the event is one of ours. The same receipt twice is one.
@@ -29,12 +29,14 @@ impl Office {
             .bind(position)
             .bind(sha256_hex(format!("{reporter} {}", receipt.notice)))
             .bind(receipt.sequence)
-            .bind(application_id)
+            .bind(&application_id)
             .bind(revision)
             .bind(receipt.state.to_string())
             .bind(receipt.at.min(self.clock.now()))
             .bind(reporter.to_string())
             .run(&transaction)
+            .await?;
+        queue::track(&transaction, &Application::existing(&transaction, &application_id).await?)
             .await?;
         transaction.commit().await.map(|()| true)
     }

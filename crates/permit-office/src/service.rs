@@ -36,7 +36,8 @@ pub async fn serve(
         tickets::forget_expired(&office.database, clock.now()).await?;
         answers::forget_expired(&office.database, clock.now()).await?;
         sessions::forget_expired(&office.database, clock.now()).await?;
-        office.erase_what_is_old(clock.now()).await
+        office.erase_what_is_old(clock.now()).await?;
+        office.queue.catch_up(&office.database).await
     };
     let (swept, ..) = tokio::join!(
         sweeps::run("expiry", EVERY_MINUTE, shutdown.clone(), forget_expired),

@@ -129,7 +129,7 @@ impl Office {
 }
 
 /// Plain lower-case words, so that case and accents do not matter and nothing is a LIKE wildcard.
-fn searchable(text: &str) -> String {
+pub(crate) fn searchable(text: &str) -> String {
     let plain = deunicode::deunicode(text).to_lowercase().replace('\'', "");
     let words = plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ")

@@ -7,7 +7,7 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
 };
 use lasthop_serve::problem::{Problem, Segment};
-use permit_rules::{Cents, Decision};
+use permit_rules::Cents;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -16,7 +16,7 @@ use super::{
     sign_in::{SignedIn, back_to},
     unless_refused, views,
 };
-use crate::{applications::Application, history::Consent, principals::Citizen};
+use crate::{applications::Application, desk::Told, history::Consent, principals::Citizen};
 
 /// The application in the path, if it is the signed-in citizen's.
 pub struct Own(pub Citizen, pub Application);
@@ -63,7 +63,7 @@ pub async fn show(
 ) -> Result<Response, Problem> {
     // A browser that loads ahead has shown the citizen nothing.
     let is_read = method == Method::GET && !headers.contains_key("sec-purpose");
-    if is_read && application.case.decision() != Decision::Pending {
+    if is_read && Told::matters_to(&application) {
         // The page matters more than the record of it.
         if let Err(error) = visit.web.office.record_visit(&application).await {
             tracing::error!(%error, "cannot record that a decision was seen");

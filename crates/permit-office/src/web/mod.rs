@@ -35,10 +35,14 @@ use tower_http::csrf::CsrfLayer;
 use crate::{Office, documents::LARGEST_FILE, error::Error};
 
 const TEMPLATES: &[(&str, &str)] = lasthop_serve::embed!["../../pages/":
-    "application.html", "applications.html", "desk.html", "desk-case.html", "event.html",
+    "application.html", "applications.html", "event.html", "happening.html", "statement.html",
     "not-found.html", "notify.html", "sign-in.html", "signed-in.html", "told.html",
     "bill.html", "documents.html", "filed.html", "history.html", "pay.html", "payments.html",
     "not-signed-in.html", "withdraw.html", "validity.html",
+    "desk/case.html", "desk/decide.html", "desk/export.html", "desk/frame.html", "desk/letter.html",
+    "desk/not-saved.html", "desk/other-actions.html", "desk/outline.html", "desk/paging.html",
+    "desk/parcel.html", "desk/parcels.html", "desk/queue.html", "desk/unseen.html",
+    "desk/who-and-what.html",
 ];
 
 #[derive(Clone)]
@@ -83,12 +87,7 @@ pub fn routes(office: Arc<Office>) -> anyhow::Result<Router> {
             get(application::ask_to_withdraw).post(application::withdraw),
         )
         .route("/applications/{id}/notify", get(application::notify))
-        .route("/desk", get(desk::list))
-        .route("/desk/{id}", get(desk::show).post(desk::decide))
-        .route("/desk/{id}/documents/{revision}", get(documents::download_at_the_desk))
-        .route("/desk/{id}/fees", post(desk::reassess))
-        .route("/desk/{id}/repaid", post(desk::mark_repaid))
-        .route("/desk/{id}/transfer", post(desk::record_transfer))
+        .merge(desk::routes())
         .route("/sign-in/callback", get(oidc::finish))
         .route("/sign-in/start", get(oidc::start))
         .route("/sign-in", post(sign_in::sign_in))

@@ -1,68 +1,110 @@
 //! An application as the templates see it.
 
+use jiff::Timestamp;
 use lasthop_db::Result;
-use permit_rules::{Bill, BillLine, Cents, Decision, LineKind, Ruling};
+use lasthop_serve::wording::Variables;
+use permit_rules::{Bill, BillLine, Cents, Ruling};
 use serde_json::{Value, json};
 
 use super::Visit;
 use crate::{
     applications::Application,
-    documents, history,
+    desk::{Stage, Told},
+    documents,
+    history::{self, Entry},
     payments::{self, PaymentState, Provider, refunds},
-    receipts,
 };
 
-/// Enough for a list.
+impl Visit {
+    pub fn date(&self, time: Timestamp) -> String {
+        self.language().date(self.web.office.local(time))
+    }
+
+    pub fn date_and_time(&self, time: Timestamp) -> String {
+        self.language().date_and_time(self.web.office.local(time))
+    }
+
+    /// A principal, from the form in which it is stored.
+    pub fn actor(&self, stored: &str) -> String {
+        let (message, name) = match stored.split_once(':') {
+            Some(("clerk", "the office")) => ("office", ""),
+            Some(("citizen", _)) => ("citizen", ""),
+            Some(role_and_name) => role_and_name,
+            None => return stored.to_owned(),
+        };
+        let variables = Variables::from_iter([("name", name)]);
+        self.language().text(&format!("actor.{message}"), &variables).unwrap_or(stored.to_owned())
+    }
+}
+
+/// What needs no query.
+pub fn headline(visit: &Visit, application: &Application) -> Value {
+    let (case, now) = (&application.case, visit.web.office.clock.now());
+    let stage = Stage::of(case);
+    json!({
+        "id": application.id,
+        "path": application.path(),
+        "reference": application.reference,
+        "revision": application.revision,
+        "permit": application.permit,
+        "place": application.place,
+        "statement": application.statement,
+        "erased": application.is_erased(),
+        "day": visit.date(application.plan.starts_at),
+        "starts": visit.date_and_time(application.plan.starts_at),
+        "ends": visit.date_and_time(application.plan.ends_at),
+        "attendees": application.plan.attendees,
+        "setup_days": application.plan.setup_days,
+        "takedown_days": application.plan.takedown_days,
+        "stage": stage,
+        "turn": stage.turn(),
+        "deadline": case.deadline().map(|time| visit.date(time)),
+        "deadline_time": case.deadline().map(|time| visit.date_and_time(time)),
+        "overdue": case.deadline().is_some_and(|time| time < now),
+        "respond_by": case.ruling().and_then(Ruling::respond_by).map(|time| visit.date(time)),
+        "appeal_by": case.ruling().and_then(Ruling::appeal_by).map(|time| visit.date(time)),
+    })
+}
+
+/// With the decision and the bill.
 pub async fn summary(visit: &Visit, application: &Application) -> Result<Value> {
-    let (office, language, case) = (&visit.web.office, visit.language(), &application.case);
-    let date = |time| language.date(office.local(time));
-    let date_and_time = |time| language.date_and_time(office.local(time));
-    let told = receipts::standing(&office.database, application).await?;
-    let told = told.map_or("nobody".into(), |state| state.to_string());
-    let stage = match case.decision() {
-        Decision::MoreInfo => "MoreInfo".into(),
-        _ if payments::is_being_confirmed(&office.database, application).await? => {
-            "Confirming".into()
-        }
-        _ => case.status().to_string(),
-    };
+    let (office, case) = (&visit.web.office, &application.case);
     let currency = case.currency();
-    let line = |BillLine { description, amount, kind }: &BillLine| json!({"description": description, "amount": currency.show(*amount), "figure": currency.figure(*amount), "refundable": *kind != LineKind::Kept});
+    let if_any = |amount: Cents| (amount > Cents::ZERO).then(|| currency.show(amount));
+    let line = |BillLine { description, amount, kind }: &BillLine| {
+        let (amount, figure) = (currency.show(*amount), currency.figure(*amount));
+        json!({"description": description, "amount": amount, "figure": figure, "kind": kind})
+    };
     let bill = |bill: &Bill| {
         json!({
             "version": bill.version,
             "lines": Value::from_iter(bill.lines.iter().map(line)),
             "total": currency.show(bill.total()),
-            "paid": (case.paid() > Cents::ZERO).then(|| currency.show(case.paid())),
-            "due": (case.due() > Cents::ZERO).then(|| currency.show(case.due())),
+            "deposit": if_any(bill.deposit()),
+            "deposit_held": if_any(case.deposit_held()),
+            "paid": if_any(case.paid()),
+            "due": if_any(case.due()),
             "refunds": bill.refunds,
         })
     };
-    Ok(json!({
-        "id": application.id,
-        "path": application.path(),
-        "reference": application.reference,
-        "permit": application.permit,
-        "place": application.place,
-        "starts": date_and_time(application.plan.starts_at),
-        "ends": date_and_time(application.plan.ends_at),
-        "attendees": application.plan.attendees,
-        "stage": stage,
-        "detail": case.detail(),
-        "respond_by": case.ruling().and_then(Ruling::respond_by).map(date),
-        "appeal_by": case.ruling().and_then(Ruling::appeal_by).map(date),
-        "bill": case.bill().ok().map(bill),
-        "sandbox": office.settings.payments.provider == Provider::Sandbox,
-        "told": (case.decision() != Decision::Pending).then_some(told),
-        "can_notify": office.notify_url(application).is_some(),
-        "can_withdraw": office.as_withdrawn(application).is_ok(),
-    }))
+    let mut view = headline(visit, application);
+    if payments::is_being_confirmed(&office.database, application).await? {
+        view["stage"] = "Confirming".into();
+    }
+    view["detail"] = json!(case.detail());
+    view["appeal"] = json!(case.ruling().and_then(Ruling::appeal));
+    view["bill"] = json!(case.bill().ok().map(bill));
+    view["sandbox"] = json!(office.settings.payments.provider == Provider::Sandbox);
+    view["told"] = json!(Told::of(&office.database, application).await?);
+    view["can_notify"] = office.notify_url(application).is_some().into();
+    view["can_withdraw"] = office.as_withdrawn(application).is_ok().into();
+    Ok(view)
 }
 
 /// With its documents, its money and its history.
 pub async fn whole(visit: &Visit, application: &Application) -> Result<Value> {
     let (office, case) = (&visit.web.office, &application.case);
-    let when = |time| visit.language().date_and_time(office.local(time));
+    let (when, currency) = (|time| visit.date_and_time(time), case.currency());
     let mut view = summary(visit, application).await?;
 
     let filed = documents::of(&office.database, application).await?;
@@ -85,22 +127,39 @@ pub async fn whole(visit: &Visit, application: &Application) -> Result<Value> {
     for payment in payments::of(&office.database, application).await? {
         if payment.state != PaymentState::Cancelled {
             let (what, amount) =
-                (format!("payment-{}", payment.state), case.currency().show(payment.amount_minor));
+                (format!("payment-{}", payment.state), currency.show(payment.amount_minor));
             let row = json!({"what": what, "amount": amount, "by": payment.provider, "when": when(payment.created_at)});
             money.push((payment.created_at, row));
         }
     }
     for refund in refunds::of(&office.database, application).await? {
         let (what, amount) =
-            (format!("refund-{}", refund.state), case.currency().show(refund.amount_minor));
+            (format!("refund-{}", refund.state), currency.show(refund.amount_minor));
         let row = json!({"what": what, "amount": amount, "by": null, "when": when(refund.created_at), "id": refund.key});
         money.push((refund.created_at, row));
     }
     money.sort_by_key(|(at, _)| *at);
     view["money"] = money.into_iter().map(|(_, row)| row).collect();
 
-    let entries = history::of(&office.database, application).await?;
-    view["history"] =
-        entries.iter().map(|entry| json!({"entry": entry, "when": when(entry.at)})).collect();
+    let mut entries = history::of(&office.database, application).await?;
+    entries.sort_by_key(|entry| entry.at);
+    view["history"] = entries.iter().map(|entry| happening(visit, application, entry)).collect();
     Ok(view)
+}
+
+fn happening(visit: &Visit, application: &Application, entry: &Entry) -> Value {
+    let stored = json!(entry);
+    let amount = |field: &str| {
+        let amount = stored[field].as_i64().map(Cents).filter(|amount| *amount > Cents::ZERO);
+        amount.map(|amount| application.case.currency().show(amount))
+    };
+    let words = [&stored["detail"], &stored["reason"], &stored["bill"]["reason"]];
+    json!({
+        "when": visit.date_and_time(entry.at),
+        "actor": visit.actor(stored["actor"].as_str().unwrap_or_default()),
+        "amount": amount("amount_minor"),
+        "kept": amount("kept_minor"),
+        "words": words.into_iter().find_map(Value::as_str),
+        "entry": stored,
+    })
 }

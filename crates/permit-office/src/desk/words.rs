@@ -1,0 +1,64 @@
+//! Searching the queue: each word that is typed must begin one of an application's words.
+
+use std::collections::BTreeSet;
+
+use crate::parcels::searchable;
+
+/// Plain words, each after a space.
+pub fn of<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    texts.into_iter().flat_map(spaced).collect()
+}
+
+/// What [`of`] gave, ready to be searched.
+pub struct Words {
+    text: Box<str>,
+    sieve: u128,
+}
+
+impl From<String> for Words {
+    fn from(text: String) -> Self {
+        Self { sieve: sieve(&text), text: text.into() }
+    }
+}
+
+pub struct Search {
+    words: Vec<String>,
+    sieve: u128,
+}
+
+impl Search {
+    /// `None` if something was typed, but no word.
+    pub fn read(typed: &str) -> Option<Self> {
+        let words = BTreeSet::from_iter(spaced(typed));
+        let mut words = Vec::from_iter(words.into_iter().rev());
+        // A word that begins another adds nothing.
+        words.dedup_by(|word, longer| longer.starts_with(word.as_str()));
+        let sieve = sieve(&words.concat());
+        (!words.is_empty() || typed.trim().is_empty()).then_some(Self { words, sieve })
+    }
+
+    pub fn finds(&self, Words { text, sieve }: &Words) -> bool {
+        sieve & self.sieve == self.sieve && self.words.iter().all(|it| text.contains(it.as_str()))
+    }
+}
+
+/// A bit for each beginning of each word, by which most texts are passed over without being read.
+fn sieve(text: &str) -> u128 {
+    let (mut bits, mut hash) = (0, 0_u32);
+    for byte in text.bytes() {
+        if byte == b' ' {
+            hash = 0;
+        } else {
+            hash = (hash ^ u32::from(byte)).wrapping_mul(0x9E37_79B1);
+            bits |= 1 << (hash >> 25);
+        }
+    }
+    bits
+}
+
+/// Numbers lose their leading zeros, so that 42 finds RIV-2027-00042.
+fn spaced(text: &str) -> Vec<String> {
+    let plain = searchable(text);
+    let words = plain.split_whitespace().map(|word| word.trim_start_matches('0'));
+    words.filter(|word| !word.is_empty()).map(|word| format!(" {word}")).collect()
+}

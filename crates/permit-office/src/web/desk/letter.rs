@@ -1,0 +1,47 @@
+//! A decision on paper, for a citizen whom no notice has reached.
+
+use axum::{
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
+use lasthop_serve::problem::{Problem, Segment};
+use serde_json::json;
+
+use super::case::Submitted;
+use crate::{
+    applications::Application,
+    desk::Told,
+    web::{
+        Visit,
+        sign_in::{AtTheDesk, back_to},
+        views,
+    },
+};
+
+pub async fn show(
+    visit: Visit,
+    _: AtTheDesk,
+    Segment(id): Segment<String>,
+) -> Result<Response, Problem> {
+    let office = &visit.web.office;
+    let application = Application::named(&office.database, &id).await?;
+    if !Told::matters_to(&application) {
+        return Ok(back_to(&visit.web, &format!("/desk/{}", application.id)).into_response());
+    }
+    // The letter is in the town's language. Only the controls around it are in the clerk's.
+    let town =
+        Visit { web: visit.web.clone(), language: office.site.wording.choose([]).tag.into() };
+    let mut view = views::whole(&town, &application).await.map_err(Problem::unavailable)?;
+    view["today"] = town.date(office.clock.now()).into();
+    view["status_url"] = office.status_url(&application).into();
+    view["town_language"] = town.language.into();
+    Ok(visit.page(StatusCode::OK, "desk/letter.html", view))
+}
+
+pub async fn record(form: Submitted) -> Result<Response, Problem> {
+    let printed = form.revision.ok_or_else(|| Problem::invalid("the revision is missing"))?;
+    match form.visit.web.office.record_letter(&form.clerk, &form.id, printed).await {
+        Ok(_) => Ok(back_to(&form.visit.web, "/desk/unseen").into_response()),
+        failed => form.answer(failed, json!({"form": "letter"}), ["desk-case.refused"; 2]).await,
+    }
+}

@@ -1,0 +1,46 @@
+//! The clerks' pages.
+
+mod actions;
+mod case;
+mod letter;
+mod lists;
+mod money;
+mod months;
+mod outline;
+mod parcels;
+
+use axum::{
+    Router,
+    http::StatusCode,
+    response::Response,
+    routing::{get, post},
+};
+use lasthop_serve::pages::asset;
+use serde_json::json;
+
+use super::{Visit, Web, documents, sign_in::AtTheDesk};
+
+pub fn routes() -> Router<Web> {
+    let style = asset("text/css; charset=utf-8", include_str!("../../../pages/desk/desk.css"));
+    Router::new()
+        .route("/desk", get(lists::queue))
+        .route("/desk.css", get(style))
+        .route("/desk/export", get(export))
+        .route("/desk/parcels", get(parcels::search))
+        .route("/desk/parcels/{id}", get(parcels::show).post(parcels::close))
+        .route("/desk/parcels/{id}/lift", post(parcels::lift))
+        .route("/desk/unseen", get(lists::unseen))
+        .route("/desk/{id}", get(case::show).post(actions::decide))
+        .route("/desk/{id}/deposit", post(money::return_deposit))
+        .route("/desk/{id}/documents/{revision}", get(documents::download_at_the_desk))
+        .route("/desk/{id}/fees", post(money::reassess))
+        .route("/desk/{id}/letter", get(letter::show).post(letter::record))
+        .route("/desk/{id}/reopen", post(actions::reopen))
+        .route("/desk/{id}/repaid", post(money::mark_repaid))
+        .route("/desk/{id}/revoke", post(actions::revoke))
+        .route("/desk/{id}/transfer", post(money::record_transfer))
+}
+
+async fn export(visit: Visit, _: AtTheDesk) -> Response {
+    visit.page(StatusCode::OK, "desk/export.html", json!({}))
+}
