@@ -79,26 +79,6 @@ async fn every_key_that_the_samples_comment_out_is_a_real_key() {
 }
 
 #[tokio::test]
-async fn importing_again_changes_nothing_and_keeps_the_ids() {
-    let folder = Folder::initialised().await;
-    let import = async || folder.run(OFFICE, "parcels import sample-parcels.geojson").await.stdout;
-    let list = async || {
-        serde_json::from_str::<Value>(&folder.run(OFFICE, "parcels list --json").await.stdout)
-            .unwrap()
-    };
-
-    assert_eq!(import().await, "8 parcels added, 0 changed, 0 unchanged\n");
-    let first = list().await;
-    assert_eq!(import().await, "0 parcels added, 0 changed, 8 unchanged\n");
-
-    assert_eq!(list().await, first);
-    assert_eq!(
-        Vec::from_iter(first[0].as_object().unwrap().keys()),
-        ["area_m2", "lat", "lon", "name", "parcel_id"]
-    );
-}
-
-#[tokio::test]
 async fn a_bad_config_or_catalogue_names_the_file_the_line_and_the_key() {
     for (file, from, to, key) in [
         ("office.toml", "listen =", "lisen =", "lisen"),

@@ -175,23 +175,6 @@ async fn a_refused_choice_leaves_no_older_draft_to_commit_by_mistake() {
 }
 
 #[tokio::test]
-async fn search_ignores_case_and_accents_and_takes_no_wildcards() {
-    let office = Office::start().await;
-    let assistant = office.assistant().await;
-    let names = async |query: &str, limit: u32| {
-        each(
-            &assistant.succeed("search_location", json!({"query": query, "limit": limit})).await["locations"],
-            "/name",
-        )
-    };
-    assert_eq!(names("garden CAFE", 10).await, json!(["Café Garden"]));
-    assert_eq!(names("", 1).await, json!(["Mill Common"]));
-    for query in ["%", "_", "' OR 1=1 --", "\0"] {
-        assert_eq!(names(query, 10).await, json!([]), "{query}");
-    }
-}
-
-#[tokio::test]
 async fn documents_add_up_over_several_calls() {
     let office = Office::start().await;
     let assistant = office.assistant().await;

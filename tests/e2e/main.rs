@@ -36,6 +36,8 @@ mod readings;
 mod receipts;
 mod receiving;
 mod refunds;
+mod register;
+mod search;
 mod signup;
 mod stripe;
 mod subscribing;

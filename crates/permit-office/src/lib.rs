@@ -38,6 +38,6 @@ mod web;
 
 pub use config::{Config, SAMPLE_CATALOGUE, SAMPLE_PARCELS};
 pub use office::Office;
-pub use parcels::{ImportReport, Parcel, Register};
+pub use parcels::{ColumnFlags, ImportReport, Parcel, Register};
 pub use principals::Role;
 pub use service::serve;

@@ -8,7 +8,7 @@ use permit_rules::Catalogue;
 
 use crate::{
     Config, Role, config::Settings, desk::queue::Queue, identity::Issuers, listeners::Listeners,
-    payments::Providers,
+    parcels::LatestIndex, payments::Providers,
 };
 
 const MIGRATIONS: &[Migration] = &[
@@ -31,6 +31,7 @@ pub struct Office {
     pub(crate) rates: Rates,
     pub(crate) listeners: Listeners,
     pub(crate) queue: Queue,
+    pub(crate) latest_index: LatestIndex,
     pub(crate) providers: Providers,
     pub(crate) issuers: Issuers,
     pub(crate) site: Site,
@@ -55,6 +56,7 @@ impl Office {
             rates,
             listeners: Listeners::default(),
             queue: Queue::default(),
+            latest_index: LatestIndex::default(),
             site,
             sample_sign_ins,
         })

@@ -41,6 +41,7 @@ pub async fn serve(
     };
     let (swept, ..) = tokio::join!(
         sweeps::run("expiry", EVERY_MINUTE, shutdown.clone(), forget_expired),
+        office.prepare_search(),
         sender.run(shutdown.clone()),
         settling.run(shutdown.clone()),
         lapses.run(shutdown.clone()),

@@ -92,17 +92,24 @@ impl Rules {
 
     /// What is wrong with the place. A search asks this of thousands, so nothing is put into words yet.
     pub fn against_place(&self, plan: &Plan, place: &Place) -> impl Iterator<Item = Misfit<'_>> {
-        let (area, people) = (place.area_m2, plan.attendees);
+        self.against_size(plan, place.area_m2).chain(self.against_attributes(place))
+    }
+
+    pub fn against_size(&self, plan: &Plan, area: i64) -> impl Iterator<Item = Misfit<'_>> {
+        let people = plan.attendees;
         let room = i64::from(self.min_area_per_attendee_m2) * i64::from(people);
         let by_size = [
             (area < self.min_area_m2.into()).then_some(Misfit::TooSmall(self.min_area_m2)),
             self.max_area_m2.filter(|&most| area > most.into()).map(Misfit::TooLarge),
             (area < room).then_some(Misfit::Crowded { people, room }),
         ];
+        by_size.into_iter().flatten()
+    }
+
+    pub fn against_attributes(&self, place: &Place) -> impl Iterator<Item = Misfit<'_>> {
         let lacked = self.only_on.iter().filter(|(name, wanted)| !place.has(name, wanted));
         let barred = self.not_on.iter().filter(|(name, barred)| place.has(name, barred));
-        (by_size.into_iter().flatten())
-            .chain(lacked.map(|(name, wanted)| Misfit::Lacks(name, wanted)))
+        (lacked.map(|(name, wanted)| Misfit::Lacks(name, wanted)))
             .chain(barred.map(|(name, _)| Misfit::Has(name)))
     }
 

@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::{
-    Bill, Case, Currency, DocumentKind, Period, Place, Plan, Refunds, Refusal, Statement, Town,
-    Unanswered,
+    Attributes, Bill, Case, Currency, DocumentKind, Period, Place, Plan, Refunds, Refusal,
+    Statement, Town, Unanswered,
     eligibility::Rules,
     fees::{self, Fee},
     statement::Particular,
@@ -68,7 +68,16 @@ impl PermitType {
     }
 
     pub fn suits(&self, plan: &Plan, place: &Place) -> bool {
-        self.rules.against_place(plan, place).next().is_none()
+        self.has_room(plan, place.area_m2) && self.is_allowed_by(place.attributes)
+    }
+
+    /// It depends on no plan, so a search can work it out in advance.
+    pub fn is_allowed_by(&self, attributes: &Attributes) -> bool {
+        self.rules.against_attributes(&Place { area_m2: 0, attributes }).next().is_none()
+    }
+
+    pub fn has_room(&self, plan: &Plan, area_m2: i64) -> bool {
+        self.rules.against_size(plan, area_m2).next().is_none()
     }
 
     /// The only way to a [`Case`], so none exists that was not eligible when it was opened.

@@ -49,15 +49,21 @@ CREATE TABLE answered (
 CREATE INDEX answered_expiry ON answered (expires_at);
 
 CREATE TABLE parcels (
-    id          TEXT PRIMARY KEY,
-    name        TEXT NOT NULL,
-    search_name TEXT NOT NULL,
-    area_m2     INTEGER NOT NULL,
-    lon         REAL NOT NULL,
-    lat         REAL NOT NULL,
-    geometry    TEXT NOT NULL,
-    attributes  TEXT NOT NULL
+    id           TEXT PRIMARY KEY,
+    name         TEXT NOT NULL,
+    search_name  TEXT NOT NULL,
+    area_m2      INTEGER NOT NULL,
+    lon          REAL,
+    lat          REAL,
+    -- By these three, the next import recognises it.
+    register_id  TEXT,
+    ground_hash  INTEGER NOT NULL,
+    content_hash INTEGER NOT NULL,
+    attributes   TEXT NOT NULL,
+    -- GeoJSON, or the text `null`. It comes last, so that a listing need not read it.
+    geometry     TEXT NOT NULL
 ) STRICT;
+INSERT INTO counters (name, value) VALUES ('imports', 0);
 
 CREATE TABLE drafts (
     citizen     TEXT PRIMARY KEY,

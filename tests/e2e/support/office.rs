@@ -65,7 +65,7 @@ impl Office {
         )
         .await
         .unwrap();
-        admin.import_parcels(&Register::parse(SAMPLE_PARCELS, None).unwrap()).await.unwrap();
+        admin.import_parcels(&Register::parse(SAMPLE_PARCELS).unwrap()).await.unwrap();
         let token =
             async |name, role| admin.create_token(name, role).await.unwrap().reveal().to_owned();
         let mut office = Self {

@@ -42,6 +42,9 @@ pub enum Program {
 /// Set it to have services run on this server. `LASTHOP_TEST_POSTGRES` does the same.
 pub static POSTGRES: OnceLock<String> = OnceLock::new();
 
+/// Set it to run another build of the office.
+pub static OFFICE_BINARY: OnceLock<String> = OnceLock::new();
+
 pub struct Service {
     pub folder: Arc<TempDir>,
     pub clock: Clock,
@@ -88,6 +91,13 @@ pub fn spare_address() -> SocketAddr {
         .unwrap()
 }
 
+/// A field of /proc/PID/status, so only on Linux. A process that has ended has none.
+pub fn memory_mib(process_id: u32, field: &str) -> Option<f64> {
+    let status = fs::read_to_string(format!("/proc/{process_id}/status")).ok()?;
+    let line = status.lines().find(|line| line.starts_with(field))?;
+    Some(line.split_whitespace().nth(1)?.parse::<f64>().ok()? / 1024.0)
+}
+
 async fn new_database() -> String {
     let Some(url) = POSTGRES.get().cloned().or(std::env::var("LASTHOP_TEST_POSTGRES").ok()) else {
         return "sqlite://data.db".into();
@@ -128,7 +138,9 @@ impl Service {
 
     fn binary(&self) -> &'static str {
         match self.program {
-            Program::Office => env!("CARGO_BIN_EXE_permit-office"),
+            Program::Office => {
+                OFFICE_BINARY.get().map_or(env!("CARGO_BIN_EXE_permit-office"), |path| path)
+            }
             Program::Watcher => env!("CARGO_BIN_EXE_lasthop"),
         }
     }
@@ -165,6 +177,12 @@ impl Service {
     pub async fn cli(&self, arguments: &[&str]) -> Output {
         run(self.binary(), self.folder.path(), &[arguments, &["--config", "config.toml"]].concat())
             .await
+    }
+
+    /// Runs the office's `parcels import` on a file with this content.
+    pub async fn import(&self, file: impl AsRef<[u8]>, flags: &[&str]) -> Output {
+        fs::write(self.folder.path().join("register"), file).unwrap();
+        self.cli(&[&["parcels", "import", "register"], flags].concat()).await
     }
 
     /// Runs a command with `input` on stdin, and gives its exit code and stdout.
@@ -241,12 +259,9 @@ impl Service {
         assert!(run("sh", self.folder.path(), &["-c", &kill]).await.succeeded);
     }
 
-    /// A field of /proc/PID/status, so only on Linux.
     #[allow(dead_code, reason = "for the benchmarks")]
     pub fn memory_mib(&self, field: &str) -> f64 {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.process_id())).unwrap();
-        let line = status.lines().find(|line| line.starts_with(field)).unwrap();
-        line.split_whitespace().nth(1).unwrap().parse::<f64>().unwrap() / 1024.0
+        memory_mib(self.process_id(), field).unwrap()
     }
 
     /// In user and system mode, which Linux counts in hundredths of a second.

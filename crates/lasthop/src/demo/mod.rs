@@ -17,7 +17,7 @@ use inbox::Inbox;
 use lasthop_db::Clock;
 use lasthop_serve::{http, process};
 use mailin::SessionBuilder;
-use permit_office::{Register, SAMPLE_PARCELS};
+use permit_office::{ColumnFlags, Register, SAMPLE_PARCELS};
 
 /// Runs the permit office and the watcher with a sample town and a local inbox
 #[derive(Parser)]
@@ -26,7 +26,7 @@ pub struct Cli {
     /// Exit after the story, with 0 only if the mail arrived
     #[arg(long)]
     once: bool,
-    /// Use a real register of public land, in GeoJSON
+    /// Use a real register of public land, in GeoJSON or CSV
     #[arg(long, value_name = "FILE")]
     parcels: Option<PathBuf>,
     /// The property that holds each parcel's name [default: name]
@@ -56,8 +56,11 @@ impl Cli {
 
     async fn execute(self) -> Result<()> {
         let register = match &self.parcels {
-            Some(file) => Register::read(file, self.name.as_deref())?,
-            None => Register::parse(SAMPLE_PARCELS, None)?,
+            Some(file) => {
+                let flags = ColumnFlags { name: self.name.clone(), ..ColumnFlags::default() };
+                Register::read(file, &flags, None)?
+            }
+            None => Register::parse(SAMPLE_PARCELS)?,
         };
         match (&self.dir, self.once) {
             (Some(folder), _) => self.run_in(folder, &register).await,

@@ -102,15 +102,13 @@ impl Errand {
         let offered = self
             .step("list_permit_types", json!({}), |result| list(&result["permit_types"], "/title"))
             .await?;
-        let largest = register.parcels().max_by_key(|parcel| (parcel.is_named(), parcel.area_m2));
-        let (soonest, name) =
-            (text(&offered["now"]).parse::<Date>()? + 60.days(), largest.map(|it| &it.name));
-        let day = self.free_day(soonest, largest.map(|parcel| &parcel.parcel_id)).await?;
+        let query = json!({"query": register.largest_name().unwrap_or_default(), "limit": 1});
+        let soonest = text(&offered["now"]).parse::<Date>()? + 60.days();
+        let day = self.free_day(soonest, &query).await?;
         let plan = festival_on(day);
         self.step("select_permit_type", plan, |_| format!("a festival for 200 people on {day}"))
             .await?;
 
-        let query = json!({"query": name, "limit": 1});
         let found = self.step("search_location", query, |result| {
             let place = &result["locations"][0];
             format!("{}, {} m²", text(&place["name"]), place["area_m2"])
@@ -128,11 +126,11 @@ impl Errand {
     }
 
     /// An earlier run in the same folder holds its day still.
-    async fn free_day(&self, soonest: Date, parcel_id: Option<&String>) -> Result<Date> {
+    async fn free_day(&self, soonest: Date, query: &Value) -> Result<Date> {
         for day in soonest.series(1.day()).take(300) {
             self.0.call("select_permit_type", festival_on(day)).await?;
-            let checked = self.0.call("check_eligibility", json!({"parcel_id": parcel_id})).await?;
-            if checked["eligible"] == true {
+            let found = self.0.call("search_location", query.clone()).await?;
+            if found["locations"][0]["eligible"] == true {
                 return Ok(day);
             }
         }

@@ -3,6 +3,7 @@
 mod calendar;
 mod cases;
 mod papers;
+mod parcels;
 mod show;
 
 use std::{path::PathBuf, process::ExitCode, sync::Arc};
@@ -12,12 +13,13 @@ use clap::{Parser, Subcommand};
 use lasthop_db::Clock;
 use lasthop_serve::{
     config, http,
-    process::{self, print, printable},
+    process::{self, print},
 };
+use parcels::Parcels;
 use show::{dossier, print_outline};
 
 use crate::{
-    Config, Office, Register, Role, SAMPLE_CATALOGUE, SAMPLE_PARCELS, config::SAMPLE_CONFIG,
+    Config, Office, Role, SAMPLE_CATALOGUE, SAMPLE_PARCELS, config::SAMPLE_CONFIG,
     events::Callbacks, mcp, principals::Principal,
 };
 
@@ -95,23 +97,6 @@ enum Token {
     },
 }
 
-#[derive(Subcommand)]
-enum Parcels {
-    /// Add or update the polygons of a GeoJSON file
-    Import {
-        file: PathBuf,
-        /// The property that holds each parcel's name [default: name]
-        #[arg(long, value_name = "COL")]
-        name: Option<String>,
-    },
-    /// List every parcel
-    List {
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
-    },
-}
-
 impl Cli {
     pub fn run(self) -> ExitCode {
         process::run(process::USUAL_LOGS, self.execute())
@@ -175,22 +160,7 @@ impl Admin {
             Self::Token(Token::Create { name, role }) => {
                 print(office.create_token(&name, role).await?.reveal())
             }
-            Self::Parcels(Parcels::Import { file, name }) => {
-                print(office.import_parcels(&Register::read(&file, name.as_deref())?).await?)
-            }
-            Self::Parcels(Parcels::List { json: true }) => {
-                print(serde_json::to_string_pretty(&office.parcels().await?)?)
-            }
-            Self::Parcels(Parcels::List { json: false }) => {
-                office.parcels().await?.iter().try_for_each(|parcel| {
-                    print(format_args!(
-                        "{}  {:>9} m²  {}",
-                        parcel.parcel_id,
-                        parcel.area_m2,
-                        printable(&parcel.name)
-                    ))
-                })
-            }
+            Self::Parcels(command) => command.execute(office).await,
             Self::Show { id, json: true } => {
                 print(format_args!("{:#}", dossier(office, &id).await?))
             }

@@ -7,10 +7,6 @@ use serde_json::{Value, json};
 
 use super::{Call, Effect, Stop, Tool, names};
 
-const USUAL_LIMIT: u64 = 10;
-const LARGEST_LIMIT: u64 = 100;
-const LONGEST_QUERY: usize = 200;
-
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ListPermitTypes {}
@@ -136,63 +132,6 @@ impl Tool for SelectPermitType {
 
     fn refused(_: &Refusal) -> Value {
         json!({"selected": false})
-    }
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct SearchLocation {
-    /// Words from the place's name. Leave it empty to list the largest places.
-    #[serde(default)]
-    query: String,
-    /// 10 if left out, and at most 100.
-    limit: Option<u64>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Locations {
-    locations: Vec<Location>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct Location {
-    parcel_id: String,
-    name: String,
-    area_m2: i64,
-    lon: f64,
-    lat: f64,
-}
-
-impl Tool for SearchLocation {
-    const NAME: &str = "search_location";
-    const DESCRIPTION: &str =
-        "Find parcels of public land by name. Next: check_eligibility with a parcel_id.";
-    const EFFECT: Effect = Effect::Reads;
-    const NEXT: &str =
-        "Call check_eligibility with the parcel_id of a place that the citizen likes.";
-    type Output = Locations;
-
-    async fn call(self, Call { office, .. }: Call<'_>) -> Result<Locations, Stop> {
-        if self.query.chars().count() > LONGEST_QUERY {
-            return Err(Refusal::because(format!(
-                "The query may have at most {LONGEST_QUERY} characters."
-            ))
-            .into());
-        }
-        let limit = self.limit.unwrap_or(USUAL_LIMIT).min(LARGEST_LIMIT);
-        let parcels = office.search_parcels(&self.query, limit as usize).await?;
-        let location = |crate::Parcel { parcel_id, name, area_m2, lon, lat, .. }| Location {
-            parcel_id,
-            name,
-            area_m2,
-            lon,
-            lat,
-        };
-        Ok(Locations { locations: parcels.into_iter().map(location).collect() })
-    }
-
-    fn refused(_: &Refusal) -> Value {
-        json!({"locations": []})
     }
 }
 

@@ -6,6 +6,7 @@ mod draft;
 mod fees;
 mod next;
 mod pay;
+mod search;
 mod status;
 
 use std::sync::{Arc, OnceLock};
@@ -50,7 +51,7 @@ macro_rules! tools {
 tools![
     draft::ListPermitTypes,
     draft::SelectPermitType,
-    draft::SearchLocation,
+    search::SearchLocation,
     draft::CheckEligibility,
     draft::CommitLocation,
     documents::SubmitDocuments,
