@@ -40,16 +40,33 @@ struct Rank {
 }
 
 impl Office {
-    pub(crate) async fn search_parcels(
+    /// By name alone, as a clerk searches.
+    pub(crate) async fn search_parcels(&self, query: &str, limit: usize) -> Result<Vec<Parcel>> {
+        let search = Search {
+            query: query.into(),
+            area_m2: 0..=i64::MAX,
+            near: None,
+            within_m: None,
+            free: None,
+            limit,
+        };
+        Ok(self.find_places(None, &search).await?.into_iter().map(|found| found.parcel).collect())
+    }
+
+    pub(crate) async fn search_for(
         &self,
         citizen: &Citizen,
         search: &Search,
     ) -> Result<Vec<Found>> {
+        self.find_places(Draft::of(&self.database, citizen).await?, search).await
+    }
+
+    async fn find_places(&self, draft: Option<Draft>, search: &Search) -> Result<Vec<Found>> {
         let query = searchable(&search.query);
         if query.is_empty() && !search.query.trim().is_empty() {
             return Ok(Vec::new());
         }
-        let (index, draft) = (self.index().await?, Draft::of(&self.database, citizen).await?);
+        let index = self.index().await?;
         let held = draft.as_ref().map(|draft| draft.plan.held(&self.catalogue.town));
         let (taken, unfree) = tokio::try_join!(
             booked_ids(&self.database, held),

@@ -67,7 +67,7 @@ impl Tool for SearchLocation {
     type Output = Locations;
 
     async fn call(self, Call { office, citizen, .. }: Call<'_>) -> Result<Locations, Stop> {
-        let found = office.search_parcels(&citizen, &self.read(&office.catalogue.town)?).await?;
+        let found = office.search_for(&citizen, &self.read(&office.catalogue.town)?).await?;
         let location = |Found { parcel, eligible, distance_m }| Location {
             parcel_id: parcel.parcel_id,
             name: parcel.name,
