@@ -237,3 +237,42 @@ async fn a_clerk_who_has_seen_an_older_revision_overwrites_nothing() {
     late.is_problem(409, "has changed since it was shown");
     assert_eq!(office.status(&application).await["status"], "UnderReview");
 }
+
+#[tokio::test]
+async fn a_reopening_is_told_even_months_after_the_end() {
+    let office = Office::start().await;
+    let watcher = Watcher::beside(&office, Mode::InProcess).await;
+    let assistant = office.assistant().await;
+    let application =
+        Application::of(&assistant.commit(festival_at(&assistant, 200, ["14:00", "22:00"])).await);
+    watcher.add_email("ada", ADDRESS).await;
+    watcher.watch_application("ada", &application).await;
+    assistant.succeed("withdraw_application", json!({})).await;
+    watcher.relay.nth(0).await;
+    office.clock.advance(days(100));
+
+    office.as_clerk(&application, "reopening", json!({"detail": "As you asked."})).await.ok();
+
+    let mail = watcher.relay.nth(1).await;
+    assert_mentions(mail.subject, "Reopened");
+    for part in ["As you asked.", "Pay by", "Site plan"] {
+        assert_mentions(&mail.text, part);
+    }
+}
+
+#[tokio::test]
+async fn no_request_and_no_approval_outlasts_the_event() {
+    let office = Office::start().await;
+    let assistant = office.assistant().await;
+    let application = assistant.apply_and_pay().await;
+    let ask =
+        json!({"decision": "MORE_INFO", "detail": "No exits.", "respond_by": day(&assistant, 30)});
+
+    let asked = office.decide(&application, ask.clone()).await.ok();
+
+    assert_eq!(asked["respond_by"], asked["starts_at"]);
+    assistant.file(&application, &["SITE_PLAN"]).await;
+    office.clock.advance(days(62));
+    office.decide(&application, ask).await.is_problem(409, "has begun");
+    office.decide(&application, json!({"decision": "APPROVED"})).await.is_problem(409, "is over");
+}

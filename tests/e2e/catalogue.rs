@@ -164,6 +164,8 @@ async fn a_closed_case_loses_its_documents_and_its_person_after_the_configured_t
     for text in personal {
         eventually(text, async || (!office.stores(text).await).then_some(())).await;
     }
+    let transfer = json!({"amount_minor": 100, "statement": "Sample Payer"});
+    office.as_clerk(&denied, "transfers", transfer).await.is_problem(409, "erased");
     let shown = office.show(&denied).await;
     assert_eq!(
         [&shown["status"], &shown["citizen"], &shown["reference"]],

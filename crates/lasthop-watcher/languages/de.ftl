@@ -166,6 +166,13 @@ permit-expired =
     .next = Wenn Sie die Veranstaltung weiterhin durchführen möchten, bitten Sie Ihren KI-Assistenten, einen neuen Antrag zu stellen.
     .push = Antrag { $reference } ist verfallen.
 
+permit-reopened =
+    .subject = Wieder aufgenommen: Ihr Antrag { $reference }
+    .heading = Ihr Antrag ist wieder offen
+    .summary = Die Genehmigungsstelle hat diesen Antrag wieder aufgenommen: { $permit }, { $place }.
+    .next = Öffnen Sie Ihren Antrag, um zu sehen, ob noch Unterlagen oder Gebühren fehlen.
+    .push = Antrag { $reference } ist wieder offen.
+
 permit-changed =
     .subject = Neues zu Ihrem Genehmigungsantrag { $reference }
     .next = Öffnen Sie Ihren Antrag, um den Stand zu sehen.

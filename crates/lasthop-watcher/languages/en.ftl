@@ -173,6 +173,13 @@ permit-expired =
     .next = If you still want to hold the event, ask your assistant to make a new application.
     .push = Application { $reference } has expired.
 
+permit-reopened =
+    .subject = Reopened: your permit application { $reference }
+    .heading = Your application is open again
+    .summary = The permit office has reopened this application: { $permit } at { $place }.
+    .next = Open your application to see whether the office needs documents or fees from you.
+    .push = Application { $reference } is open again.
+
 permit-changed =
     .subject = News of your permit application { $reference }
     .next = Open your application to see where it stands.

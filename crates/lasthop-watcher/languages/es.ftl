@@ -166,6 +166,13 @@ permit-expired =
     .next = Si aún quiere celebrar el evento, pida a su asistente de IA que presente una nueva solicitud.
     .push = La solicitud { $reference } ha caducado.
 
+permit-reopened =
+    .subject = Reabierta: su solicitud de permiso { $reference }
+    .heading = Su solicitud vuelve a estar abierta
+    .summary = La oficina de permisos ha reabierto esta solicitud: { $permit } en { $place }.
+    .next = Abra su solicitud para ver si la oficina necesita documentos o tasas.
+    .push = La solicitud { $reference } vuelve a estar abierta.
+
 permit-changed =
     .subject = Novedades de su solicitud de permiso { $reference }
     .next = Abra su solicitud para ver en qué estado está.

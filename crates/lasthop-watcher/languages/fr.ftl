@@ -166,6 +166,13 @@ permit-expired =
     .next = Si vous souhaitez toujours organiser l’événement, demandez à votre assistant IA de déposer une nouvelle demande.
     .push = La demande { $reference } a expiré.
 
+permit-reopened =
+    .subject = Rouverte : votre demande d’autorisation { $reference }
+    .heading = Votre demande est rouverte
+    .summary = Le service des autorisations a rouvert cette demande : { $permit }, { $place }.
+    .next = Ouvrez votre demande pour voir si des documents ou des frais sont attendus.
+    .push = La demande { $reference } est rouverte.
+
 permit-changed =
     .subject = Du nouveau sur votre demande d’autorisation { $reference }
     .next = Ouvrez votre demande pour voir où elle en est.

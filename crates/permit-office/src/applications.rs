@@ -182,9 +182,7 @@ impl Office {
     }
 
     pub(crate) fn as_withdrawn(&self, application: &Application) -> Result<Case, Refusal> {
-        if application.case.status() == Status::Approved
-            && application.plan.held(&self.catalogue.town).starts_at <= self.clock.now()
-        {
+        if application.case.status() == Status::Approved && self.has_begun(application) {
             return Err(Refusal::because(
                 "The permit has begun, so it can no longer be withdrawn.",
             ));

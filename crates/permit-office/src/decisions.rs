@@ -49,9 +49,7 @@ impl Office {
         if seen_revision.is_some_and(|seen| seen != application.revision) {
             return Err(Error::Stale);
         }
-        if application.is_erased() {
-            return refuse("This case was closed long ago, and has been erased.");
-        }
+        application.refuse_if_erased()?;
         let (case, change) = self.outcome_of(action, &application)?;
         if matches!(change, Change::Reopened { .. }) {
             self.hold(&transaction, &application).await?;
@@ -63,14 +61,26 @@ impl Office {
     }
 
     fn outcome_of(&self, action: Action, application: &Application) -> Result<(Case, Change)> {
-        let (case, now) = (&application.case, self.clock.now());
+        let (Application { case, plan, .. }, now) = (application, self.clock.now());
         let rule = |decision, detail: &str, request| {
             Ruling::new(decision, detail, request, &self.catalogue, now).map_err(Error::Invalid)
         };
         Ok(match action {
             Action::Decide { decision, detail, needs, respond_by } => {
-                let ruling = rule(decision, &detail, (&needs, respond_by))?;
-                (case.decide(ruling.clone())?, Change::Decided(ruling))
+                let ruling =
+                    rule(decision, &detail, (&needs, respond_by))?.due_before(plan.starts_at);
+                let decided = case.decide(ruling.clone())?;
+                match decision {
+                    Decision::Approved if plan.ends_at <= now => {
+                        return refuse("The event is over, so it can only be denied.");
+                    }
+                    Decision::MoreInfo if plan.starts_at <= now => {
+                        return refuse(
+                            "The event has begun, so it is too late to ask for documents.",
+                        );
+                    }
+                    _ => (decided, Change::Decided(ruling)),
+                }
             }
             Action::Reassess { lines, reason } => {
                 case.may_reassess()?;
@@ -81,7 +91,10 @@ impl Office {
             Action::Revoke { reason } => {
                 let denial = rule(Decision::Denied, &reason, (&[], None))?;
                 self.may_revoke(application)?;
-                (case.revoke(denial)?, Change::Revoked { reason: reason.trim().into() })
+                (
+                    case.revoke(denial, self.has_begun(application))?,
+                    Change::Revoked { reason: reason.trim().into() },
+                )
             }
             Action::Reopen { reason } => {
                 self.may_reopen(application)?;
@@ -97,6 +110,11 @@ impl Office {
         })
     }
 
+    /// Setting up counts.
+    pub(crate) fn has_begun(&self, application: &Application) -> bool {
+        application.plan.held(&self.catalogue.town).starts_at <= self.clock.now()
+    }
+
     pub(crate) fn may_revoke(&self, application: &Application) -> Result<(), Refusal> {
         application.case.may_revoke()?;
         let is_over = application.plan.held(&self.catalogue.town).ends_at <= self.clock.now();
@@ -105,7 +123,7 @@ impl Office {
 
     pub(crate) fn may_reopen(&self, application: &Application) -> Result<(), Refusal> {
         application.case.may_reopen()?;
-        let is_late = application.plan.starts_at <= self.clock.now();
+        let is_late = self.has_begun(application);
         Refusal::if_any(is_late.then(|| "Its date has come, so it needs a new application.".into()))
     }
 

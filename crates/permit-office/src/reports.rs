@@ -49,6 +49,10 @@ pub struct Report {
     /// By when the office means to decide.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub decide_by: Option<String>,
+    /// A clerk has just taken it up again.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(default)]
+    pub reopened: bool,
     /// The permit as a PDF, for the citizen once they have signed in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub permit_url: Option<String>,
@@ -80,6 +84,7 @@ impl Office {
             appeal: case.ruling().and_then(Ruling::appeal).map(str::to_owned),
             pay_by: case.pay_by().map(local),
             decide_by: case.decide_by().map(local),
+            reopened: case.is_just_reopened(),
             permit_url: (case.status() == Status::Approved && !application.is_erased())
                 .then(|| self.status_url(application) + "/permit.pdf"),
         }

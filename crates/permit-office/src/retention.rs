@@ -3,7 +3,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{Result, Transaction, sql};
-use permit_rules::{Ruling, Statement, Status};
+use permit_rules::{Refusal, Ruling, Statement, Status};
 
 use crate::{
     Office,
@@ -27,6 +27,11 @@ const ERASURES: [&str; 6] = [
 ];
 
 impl Application {
+    /// What a clerk added to it now would never be erased.
+    pub fn refuse_if_erased(&self) -> Result<(), Refusal> {
+        Refusal::if_any(self.is_erased().then(|| "This case has been erased.".into()))
+    }
+
     /// When nothing more can come of it, if it is finished `now`.
     pub fn closed_at(&self, now: Timestamp) -> Option<Timestamp> {
         let case = &self.case;

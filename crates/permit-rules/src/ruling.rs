@@ -61,6 +61,14 @@ impl Ruling {
         })
     }
 
+    /// Documents are of no use once the event has begun.
+    pub fn due_before(mut self, starts_at: Timestamp) -> Self {
+        if let Self::MoreInfo { respond_by, .. } = &mut self {
+            *respond_by = starts_at.min(*respond_by);
+        }
+        self
+    }
+
     pub(crate) fn denial(detail: String, town: &Town, now: Timestamp) -> Self {
         let appeal_by = town.deadline(now, town.days_to_appeal);
         Self::Denied { detail, appeal_by, appeal: town.appeal.trim().to_owned() }

@@ -30,6 +30,7 @@ impl Office {
         }
         let transaction = self.database.write().await?;
         let application = Application::named(&transaction, id).await?;
+        application.refuse_if_erased()?;
         if amount == Cents::ZERO || !amount.is_a_price() {
             let advice =
                 format!("The amount is {}, and not 0.", application.case.currency().range());

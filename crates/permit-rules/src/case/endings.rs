@@ -22,14 +22,18 @@ impl Case {
         self.require(Status::Approved, "There is no permit to revoke")
     }
 
-    /// It stands as a denial, so that nothing reads it as approved and it can be appealed. A
-    /// deposit is still held, since the event may have done damage.
-    pub fn revoke(&self, denial: Ruling) -> Result<Self, Refusal> {
+    /// It stands as a denial, so that nothing reads it as approved and it can be appealed. Once the
+    /// place has been used, a deposit is still held against damage.
+    pub fn revoke(&self, denial: Ruling, has_begun: bool) -> Result<Self, Refusal> {
         self.may_revoke()?;
-        let fees = self.bill.total() - self.bill.deposit();
-        let refund = (fees - self.kept()).percent(self.bill.refunds.revoked);
-        let (status, paid) = (Status::Revoked, self.paid - refund);
-        Ok(Self { status, paid, ruling: Some(denial), ..self.clone() })
+        let deposit_held = if has_begun { self.deposit_held } else { Cents::ZERO };
+        let revoked = self.given_up(Status::Revoked, self.bill.refunds.revoked);
+        Ok(Self {
+            paid: revoked.paid + deposit_held,
+            deposit_held,
+            ruling: Some(denial),
+            ..revoked
+        })
     }
 
     pub fn may_reopen(&self) -> Result<(), Refusal> {
@@ -47,7 +51,18 @@ impl Case {
             _ => Status::ChecklistIssued,
         };
         let bill = self.bill.reissued(read_reason(reason)?);
-        Ok(Self { status, bill, ruling: None, deposit_held: Cents::ZERO, ..self.clone() })
+        Ok(Self {
+            status,
+            bill,
+            ruling: None,
+            deposit_held: Cents::ZERO,
+            reopened_as: Some(status),
+            ..self.clone()
+        })
+    }
+
+    pub fn is_just_reopened(&self) -> bool {
+        self.reopened_as == Some(self.status)
     }
 
     pub fn deposit_held(&self) -> Cents {

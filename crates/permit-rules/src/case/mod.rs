@@ -42,6 +42,8 @@ pub struct Case {
     deadline: Option<Timestamp>,
     /// The part of `paid` that is to come back after the event.
     deposit_held: Cents,
+    /// The step at which a clerk has taken it up again, until a clerk acts once more.
+    reopened_as: Option<Status>,
 }
 
 impl Case {
@@ -62,6 +64,7 @@ impl Case {
             ruling: None,
             deadline: Some(pay_by),
             deposit_held: Cents::ZERO,
+            reopened_as: None,
         }
     }
 
@@ -148,7 +151,8 @@ impl Case {
     pub fn reassess(&self, lines: Vec<BillLine>, reason: &str) -> Result<Self, Refusal> {
         self.may_reassess()?;
         let bill = self.bill.reassessed(lines, reason)?;
-        let next = Self { paid: self.paid.min(bill.total()), bill, ..self.clone() };
+        let next =
+            Self { paid: self.paid.min(bill.total()), bill, reopened_as: None, ..self.clone() };
         Ok(Self { status: next.status_once_complete(), ..next })
     }
 
@@ -170,7 +174,7 @@ impl Case {
                 Status::ChecklistIssued
             }
         };
-        next.ruling = Some(ruling);
+        (next.ruling, next.reopened_as) = (Some(ruling), None);
         Ok(next)
     }
 
@@ -183,8 +187,8 @@ impl Case {
     }
 
     pub fn missing(&self) -> &[DocumentKind] {
-        // A finished case remembers them only in case it is reopened.
-        if self.status.is_finished() { &[] } else { &self.missing }
+        // At other times it remembers them only in case it is reopened.
+        if self.status == Status::ChecklistIssued { &self.missing } else { &[] }
     }
 
     pub fn currency(&self) -> Currency {
@@ -207,9 +211,14 @@ impl Case {
         self.paid == self.bill.total()
     }
 
-    /// What the clerk has to say: of the ruling that stands, or of fees that are yet to be paid.
+    /// What the clerk has to say: of the ruling that stands, of reopening, or of fees yet to be paid.
     pub fn detail(&self) -> Option<&str> {
-        let of_fees = || self.bill.reason.as_deref().filter(|_| self.due() > Cents::ZERO);
+        let of_fees = || {
+            self.bill
+                .reason
+                .as_deref()
+                .filter(|_| self.due() > Cents::ZERO || self.is_just_reopened())
+        };
         self.ruling().map(Ruling::detail).or_else(of_fees)
     }
 

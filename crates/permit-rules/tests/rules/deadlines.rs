@@ -28,7 +28,14 @@ impl Fair {
     }
 
     fn ruling(&self, decision: Decision) -> Ruling {
-        Ruling::new(decision, "why", (&[], None), &self.catalogue, now()).unwrap()
+        Ruling::new(
+            decision,
+            "why",
+            (&Vec::from_iter((decision == Decision::MoreInfo).then(|| "A".into())), None),
+            &self.catalogue,
+            now(),
+        )
+        .unwrap()
     }
 
     fn decided(self, decision: Decision) -> Self {
@@ -67,6 +74,7 @@ fn an_unanswered_request_ends_as_the_catalogue_says() {
             Fair::paid(&format!("when_unanswered = '{setting}'")).decided(Decision::MoreInfo);
         assert_eq!(fair.day(fair.case.lapses_at()), "2027-03-15");
         assert_eq!((fair.lapsed().status(), fair.lapsed().paid()), (status, Cents(paid)));
+        assert_eq!(fair.lapsed().missing(), []);
         assert!(fair.lapsed().is_news_since(&fair.case));
     }
 }
@@ -98,10 +106,12 @@ fn a_clerk_keeps_part_of_a_deposit_once_and_with_a_reason() {
 fn a_revoked_case_that_is_reopened_owes_what_was_refunded() {
     let approved = Fair::paid("").decided(Decision::Approved);
     let denial = approved.ruling(Decision::Denied);
-    let revoked = approved.then(|case| case.revoke(denial).unwrap());
-    assert_eq!((revoked.case.paid(), revoked.case.deposit_held()), (Cents(15_000), Cents(5000)));
+    let too_late = approved.case.revoke(denial.clone(), true).unwrap();
+    assert_eq!((too_late.paid(), too_late.deposit_held()), (Cents(15_000), Cents(5000)));
+    let revoked = approved.then(|case| case.revoke(denial, false).unwrap());
+    assert_eq!((revoked.case.paid(), revoked.case.lapses_at()), (Cents(10_000), None));
     let reopened = revoked.then(|case| case.reopen("The appeal is upheld.").unwrap());
-    assert_eq!((reopened.case.status(), reopened.case.due()), (Status::FeesAssessed, Cents(1700)));
+    assert_eq!((reopened.case.status(), reopened.case.due()), (Status::FeesAssessed, Cents(6700)));
     assert!(reopened.case.consent(1).is_err());
     assert_eq!(reopened.day(reopened.case.pay_by()), "2027-03-08");
 }

@@ -42,9 +42,10 @@ impl Step {
             Self::Lapse => case
                 .lapse(&catalogue().terms("fair"), Timestamp::MAX)
                 .ok_or(Refusal::because("not now")),
-            Self::Revoke => {
-                case.revoke(Ruling::new(Decision::Denied, "why", (&[], None), &catalogue(), now())?)
-            }
+            Self::Revoke => case.revoke(
+                Ruling::new(Decision::Denied, "why", (&[], None), &catalogue(), now())?,
+                false,
+            ),
             Self::Reopen => case.reopen("why"),
         }
     }
