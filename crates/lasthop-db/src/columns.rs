@@ -68,6 +68,14 @@ impl Row {
         self.get::<String>(column)?.parse().map_err(|error| unreadable(column, error))
     }
 
+    pub fn optional_parse<T: FromStr<Err: Display>>(
+        &self,
+        column: &'static str,
+    ) -> Result<Option<T>> {
+        let parsed = self.optional::<String>(column)?.map(|text| text.parse());
+        parsed.transpose().map_err(|error| unreadable(column, error))
+    }
+
     pub fn json<T: DeserializeOwned>(&self, column: &'static str) -> Result<T> {
         serde_json::from_str(&self.get::<String>(column)?)
             .map_err(|error| unreadable(column, error))

@@ -218,7 +218,7 @@ impl Notice {
         Ok(Self {
             id: row.get("id")?,
             kind: row.parse("kind")?,
-            state: row.optional::<String>("reached")?.map(|_| row.parse("reached")).transpose()?,
+            state: row.optional_parse("reached")?,
             seen_at: row.optional("seen_at")?,
             watch: row.optional("watch_id")?,
             event_id: row.get("event_id")?,

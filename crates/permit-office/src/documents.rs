@@ -82,7 +82,7 @@ impl Document {
             revision: row.get("revision")?,
             text: row.get("text")?,
             screening: row.json("screening")?,
-            format: row.optional::<String>("format")?.map(|_| row.parse("format")).transpose()?,
+            format: row.optional_parse("format")?,
             size: row.optional("size")?,
             replaced: row.get::<i64>("newer")? > 0,
         })

@@ -11,16 +11,10 @@ use crate::{
     parcels::LatestIndex, payments::Providers,
 };
 
-const MIGRATIONS: &[Migration] = &[
-    Migration {
-        sqlite: include_str!("../migrations/sqlite/0001_initial.sql"),
-        postgres: include_str!("../migrations/postgres/0001_initial.sql"),
-    },
-    Migration {
-        sqlite: include_str!("../migrations/sqlite/0002_desk.sql"),
-        postgres: include_str!("../migrations/postgres/0002_desk.sql"),
-    },
-];
+const MIGRATIONS: &[Migration] = &[Migration {
+    sqlite: include_str!("../migrations/sqlite/0001_initial.sql"),
+    postgres: include_str!("../migrations/postgres/0001_initial.sql"),
+}];
 
 /// What every use case needs. Each module adds the use cases for its own noun.
 pub struct Office {

@@ -290,9 +290,8 @@ impl Service {
 
     pub async fn open_database(&self) -> lasthop_db::Database {
         let url: lasthop_db::DatabaseUrl = self.database.clone().try_into().unwrap();
-        let applied = [const { lasthop_db::Migration { sqlite: "", postgres: "" } }; 2];
-        let applied = &applied[..if matches!(self.program, Program::Office) { 2 } else { 1 }];
-        lasthop_db::Database::open(&url.relative_to(self.folder.path()), applied).await.unwrap()
+        let applied = lasthop_db::Migration { sqlite: "", postgres: "" };
+        lasthop_db::Database::open(&url.relative_to(self.folder.path()), &[applied]).await.unwrap()
     }
 
     /// Whether `text` is in its database, in any letter case.

@@ -70,7 +70,7 @@ impl Watch {
             person: row.get("person_id")?,
             topic: Topic::read(row)?,
             state: row.parse("state")?,
-            way: row.optional::<String>("way")?.map(|_| row.parse("way")).transpose()?,
+            way: row.optional_parse("way")?,
             reason: row.optional("reason")?,
             created_at: row.get("created_at")?,
             ends_at: row.optional("ends_at")?,

@@ -46,7 +46,7 @@ fn read_entry(row: &Row) -> Result<Entry> {
         stage: row.parse("stage")?,
         deadline: row.optional("deadline")?,
         permit_type: row.get::<String>("permit_type")?.into(),
-        told: row.optional::<String>("told")?.map(|_| row.parse("told")).transpose()?,
+        told: row.optional_parse("told")?,
         words: row.get::<String>("words")?.into(),
     })
 }
