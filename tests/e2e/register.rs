@@ -315,3 +315,48 @@ async fn a_booked_parcel_outlives_a_register_that_lacks_it() {
 
     assert_eq!(assistant.parcel("Riverside Meadow").await, meadow);
 }
+
+#[tokio::test]
+async fn a_number_that_another_list_uses_too_takes_over_no_parcel() {
+    let registry = Registry::new().await;
+    registry.import("id,name,area\n1,North Park,20000", &[]).await;
+
+    registry.import("id,name,area\n1,Cemetery,500", &[]).await;
+    let renumbered = registry.import("id,name,area\n2,North Park,20001", &[]).await;
+
+    assert_eq!(each(&registry.list().await, "/area_m2"), json!([500, 20_000, 20_001]));
+    assert_mentions(renumbered, "has the same name: line 2 and 1");
+}
+
+#[tokio::test]
+async fn a_list_without_coordinates_keeps_the_known_ones() {
+    let registry = Registry::new().await;
+    registry.import(PLAIN, &[]).await;
+
+    registry.import("id,name,area\n7,Café Green,13000", &[]).await;
+
+    let parcel = registry.list().await[0].take();
+    assert_eq!([&parcel["area_m2"], &parcel["lon"]], [&json!(13_000), &json!(10.5)]);
+}
+
+#[tokio::test]
+async fn a_total_is_known_by_its_sum_and_a_byte_order_mark_outranks_the_flag() {
+    let registry = Registry::new().await;
+    let file = "\u{feff}district;name;area\nSomme;Pré A;200\nOise;Pré B;300\n;Gesamtfläche;500";
+
+    registry.import(file, &["--encoding", "windows-1252"]).await;
+
+    assert_eq!(each(&registry.list().await, "/name"), json!(["Pré A", "Pré B"]));
+}
+
+#[tokio::test]
+async fn a_stray_quotation_mark_or_an_unknown_unit_is_refused() {
+    let registry = Registry::new().await;
+    let swallowing = "name,area,notes\nA,200,\"big\nB,300,x\nC,400,6\" pipe\nD,500,y";
+    assert_mentions(registry.try_import(swallowing, &[]).await.stderr, "never closed");
+    for header in ["Area (sq yd)", "GISACRES"] {
+        let refused =
+            registry.try_import(format!("name,{header}\nA,12.5"), &["--area", header]).await;
+        assert_mentions(refused.stderr, "is not known");
+    }
+}

@@ -1,6 +1,6 @@
 //! Which column holds what: by the operator's flags, or else by its header.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     numbers::{self, Unit},
@@ -118,6 +118,15 @@ fn find_area(table: &Table, headers: &Headers, flags: &ColumnFlags) -> Result<Op
         column,
     };
     if let Some(column) = headers.flagged("--area", &flags.area)? {
+        let (key, unit) = split_unit(&column.header);
+        let names_a_unit = column.header.contains(['(', '['])
+            || key.ends_with("acres")
+            || key.ends_with("hectares");
+        ensure!(
+            unit.is_some() || !names_a_unit,
+            "the unit of {} is not known: end that header in m2, ha, km2, acres or sq ft, as a word of its own",
+            quoted(&column.header)
+        );
         return Ok(Some(area(column)));
     }
     let outlines = table.rows.iter().filter_map(|row| row.shape.as_ref()?.outline.as_ref()).count();

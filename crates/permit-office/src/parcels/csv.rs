@@ -42,7 +42,10 @@ pub fn read(text: &str, flags: &ColumnFlags) -> Result<Table> {
         match cells[..] {
             [] => continue,
             _ if record == header => table.notes.skip("skipped, repeating the header", origin),
-            [(_, first), ..] if TOTALS.contains(&&*searchable(first)) => {
+            // A full row may be a parcel in the district of Somme.
+            [(_, first), ..]
+                if cells.len() < header.len().max(3) && TOTALS.contains(&&*searchable(first)) =>
+            {
                 table.notes.skip("skipped, being a total", origin);
             }
             [(index, only)]
@@ -105,9 +108,8 @@ fn unwrapped(cell: &str) -> &str {
 
 /// Either fault would otherwise put values in the wrong column, or swallow rows, without a sign.
 fn check_cells(record: &StringRecord, columns: usize, written: &[u8]) -> Result<()> {
-    let quotes_pair_up = || written.iter().filter(|byte| **byte == b'"').count() % 2 == 0;
     ensure!(
-        !record.as_slice().contains(['\n', '\r']) || quotes_pair_up(),
+        !record.as_slice().contains(['\n', '\r']) || quotes_pair_up(written),
         "a quotation mark is never closed: close it, or take it out"
     );
     ensure!(
@@ -117,6 +119,23 @@ fn check_cells(record: &StringRecord, columns: usize, written: &[u8]) -> Result<
         record.len()
     );
     Ok(())
+}
+
+/// A stray one further down, as in `6" pipe`, closes nothing.
+fn quotes_pair_up(written: &[u8]) -> bool {
+    let is_edge = |at: Option<usize>| {
+        at.and_then(|at| written.get(at))
+            .is_none_or(|it| b"\"\r\n".contains(it) || SEPARATORS.contains(it))
+    };
+    let quotes = Vec::from_iter((0..written.len()).filter(|at| written[*at] == b'"'));
+    quotes.len() % 2 == 0
+        && quotes.iter().all(|at| is_edge(at.checked_sub(1)) || is_edge(Some(at + 1)))
+}
+
+/// Such as "Total area" or "Gesamtfläche".
+pub fn may_label_a_total(name: &str) -> bool {
+    let name = searchable(name);
+    TOTALS.iter().any(|total| name.starts_with(total) || name.ends_with(total))
 }
 
 fn start_of(record: &StringRecord) -> usize {

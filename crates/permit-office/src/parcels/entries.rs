@@ -7,6 +7,7 @@ use geo::Point;
 
 use super::{
     columns::{Columns, Position},
+    csv::may_label_a_total,
     ids::{Hash, Identity},
     notes::Notes,
     numbers::{self, Areas},
@@ -16,6 +17,7 @@ use super::{
 
 /// 10,000 km². More than that comes from metres that were taken for degrees, or a wrong unit.
 const LARGEST_AREA_M2: f64 = 1e10;
+const TINY_M2: i64 = 20;
 const LONGEST_NAME: usize = 300;
 const LONGEST_ID: usize = 100;
 
@@ -54,15 +56,18 @@ pub fn read(table: Table, columns: &Columns) -> Result<(Vec<Entry>, Notes)> {
             }
         }
     }
+    if entries.iter().filter(|it| it.identity.area_m2 < TINY_M2).count() * 2 > entries.len() {
+        notes.remark(format!("most are under {TINY_M2} m²: check the area's column and its unit"));
+    }
     Ok((entries, notes))
 }
 
 impl Entry {
-    /// For a total with no label. Each area before it may have been rounded by half a metre.
+    /// Each area before it may have been rounded by half a metre.
     fn is_total(&self, sum_m2: i64, rows_before: usize) -> bool {
         let Identity { name, centre, area_m2, .. } = &self.identity;
         let adds_up = rows_before > 1 && area_m2.abs_diff(sum_m2) <= rows_before as u64 / 2;
-        adds_up && name.is_none() && centre.is_none()
+        adds_up && name.as_deref().is_none_or(may_label_a_total) && centre.is_none()
     }
 }
 

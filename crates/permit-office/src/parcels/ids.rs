@@ -40,6 +40,12 @@ impl Identity {
         self.centre.zip(other.centre).is_none_or(|(a, b)| Haversine.distance(a, b) <= reach)
     }
 
+    /// With no positions to compare, only the area can show it.
+    fn is_the_same_land(&self, other: &Self) -> bool {
+        let are_placed = self.centre.is_some() && other.centre.is_some();
+        if are_placed { self.is_near(other) } else { self.area_m2 == other.area_m2 }
+    }
+
     fn lacks_an_id_to_compare(&self, other: &Self) -> bool {
         self.register_id.is_none() || other.register_id.is_none()
     }
@@ -62,9 +68,9 @@ pub fn recognise<'a>(entries: &'a [Entry], stored: &'a [Stored]) -> Vec<Option<&
     pairs.by(|it| Some(it.content), always);
     pairs.by(|it| Some((it.register_id.as_ref()?, it.ground)), always);
     pairs.by(|it| Some((it.ground, &it.name)), always);
-    pairs.by(|it| Some((it.register_id.as_ref()?, it.name.as_ref()?)), always);
     // Another list of the same town may well use the same numbers for other land.
-    pairs.by(|it| it.register_id.as_ref(), Identity::is_near);
+    pairs.by(|it| Some((it.register_id.as_ref()?, it.name.as_ref()?)), Identity::is_near);
+    pairs.by(|it| it.register_id.as_ref(), Identity::is_the_same_land);
     pairs.by(|it| Some(it.ground), Identity::lacks_an_id_to_compare);
     pairs.by(|it| it.name.as_ref(), |a, b| a.is_near(b) && a.lacks_an_id_to_compare(b));
     pairs.found

@@ -1,6 +1,10 @@
 //! Stores a register: all of it or nothing. No import removes a parcel, so none loses a booking.
 
-use std::{fmt, sync::LazyLock};
+use std::{
+    collections::{HashMap, HashSet},
+    fmt,
+    sync::LazyLock,
+};
 
 use lasthop_db::{Reader, Row, Transaction, sql};
 
@@ -43,7 +47,7 @@ impl fmt::Display for ImportReport {
 impl Office {
     pub async fn import_parcels(&self, register: &Register) -> Result<ImportReport> {
         let transaction = self.database.write().await?;
-        let (report, writes) = compare(register, &stored(&transaction).await?);
+        let (report, writes) = self.compare(register, &transaction).await?;
         let (batches, rest) = writes.as_chunks::<ROWS_PER_STATEMENT>();
         for rows in batches.iter().map(|batch| &batch[..]).chain(rest.chunks(1)) {
             write(&transaction, rows).await?;
@@ -57,23 +61,43 @@ impl Office {
 
     /// What `import_parcels` would report.
     pub(crate) async fn rehearse_import(&self, register: &Register) -> Result<ImportReport> {
-        Ok(compare(register, &stored(&self.database).await?).0)
+        Ok(self.compare(register, &self.database).await?.0)
+    }
+
+    async fn compare<'a>(&self, register: &'a Register, reader: &Reader) -> Result<Comparison<'a>> {
+        let booked = sql("SELECT DISTINCT parcel_id FROM bookings WHERE ends_at > $1")
+            .bind(self.clock.now())
+            .all(reader, |row| row.get("parcel_id"))
+            .await?;
+        Ok(compare(register, &stored(reader).await?, &HashSet::from_iter(booked)))
     }
 }
 
-/// Also gives what has to be written, with its ids.
+/// With what has to be written, and under which ids.
+type Comparison<'a> = (ImportReport, Vec<(String, &'a Entry)>);
+
 fn compare<'a>(
     register: &'a Register,
     stored: &[Stored],
-) -> (ImportReport, Vec<(String, &'a Entry)>) {
+    booked: &HashSet<String>,
+) -> Comparison<'a> {
     let mut notes = register.notes.clone();
     let (mut new, mut writes, mut unchanged) = (Vec::new(), Vec::new(), 0);
-    for (entry, known) in register.entries.iter().zip(ids::recognise(&register.entries, stored)) {
+    let recognised = ids::recognise(&register.entries, stored);
+    for (entry, known) in register.entries.iter().zip(&recognised) {
         match known {
             None => new.push(entry),
             Some(parcel) if parcel.identity.content == entry.identity.content => unchanged += 1,
             Some(parcel) => {
                 notes.count("changed", format_args!("{} ({})", parcel.id, entry.origin));
+                if booked.contains(&parcel.id) {
+                    let (id, [old, new]) =
+                        (&parcel.id, [&parcel.identity, &entry.identity].map(|it| it.area_m2));
+                    notes.count(
+                        "changed while booked",
+                        format_args!("{id} ({old} m², now {new} m²)"),
+                    );
+                }
                 writes.push((parcel.id.clone(), entry));
             }
         }
@@ -83,10 +107,34 @@ fn compare<'a>(
     if absent > 0 {
         notes.remark(format!("{absent} kept as they were, not being in this file"));
     }
+    note_namesakes(&new, stored, &recognised, &mut notes);
     writes.extend(ids::assign(new, stored, &mut notes));
     // The index on the id fills faster in order.
     writes.sort_unstable_by(|one, other| one.0.cmp(&other.0));
     (ImportReport { added, changed, unchanged, notes }, writes)
+}
+
+/// The same land under two ids could be booked twice, and only the operator can tell.
+fn note_namesakes(
+    new: &[&Entry],
+    stored: &[Stored],
+    recognised: &[Option<&Stored>],
+    notes: &mut Notes,
+) {
+    let recognised = HashSet::<_>::from_iter(recognised.iter().flatten().map(|parcel| &parcel.id));
+    let absent = stored.iter().filter(|parcel| !recognised.contains(&parcel.id));
+    let by_name = HashMap::<_, _>::from_iter(
+        absent.filter_map(|it| Some((it.identity.name.as_ref()?, &it.id))),
+    );
+    for entry in new {
+        if let Some(id) = entry.identity.name.as_ref().and_then(|name| by_name.get(name)) {
+            let example = format_args!("{} and {id}", entry.origin);
+            notes.count(
+                "added, though a parcel that is not in this file has the same name",
+                example,
+            );
+        }
+    }
 }
 
 async fn stored(reader: &Reader) -> Result<Vec<Stored>> {
@@ -149,7 +197,14 @@ async fn write(transaction: &Transaction, rows: &[(String, &Entry)]) -> Result<(
 fn upsert(rows: usize) -> String {
     let values = Vec::from_iter((1..=rows * COLUMNS.len()).map(|number| format!("${number}")));
     let rows = Vec::from_iter(values.chunks(COLUMNS.len()).map(|row| row.join(", ")));
-    let updates = COLUMNS.map(|column| format!("{column} = excluded.{column}"));
+    // A list without coordinates does not take away those of an earlier file.
+    let updates = COLUMNS.map(|column| match column {
+        "lon" | "lat" => format!("{column} = COALESCE(excluded.{column}, parcels.{column})"),
+        "geometry" => {
+            "geometry = COALESCE(NULLIF(excluded.geometry, 'null'), parcels.geometry)".into()
+        }
+        _ => format!("{column} = excluded.{column}"),
+    });
     format!(
         "INSERT INTO parcels ({}) VALUES ({}) ON CONFLICT (id) DO UPDATE SET {}",
         COLUMNS.join(", "),

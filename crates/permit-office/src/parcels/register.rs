@@ -78,7 +78,7 @@ fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<Cow<'a, str>> {
         Some(label) => Encoding::for_label_no_replacement(label.as_bytes())
             .with_context(|| format!("{label:?} is not an encoding: {ADVICE}"))?,
     };
-    let (text, malformed) = encoding.decode_with_bom_removal(bytes);
+    let (text, encoding, malformed) = encoding.decode(bytes);
     ensure!(!malformed && !text.contains('\0'), "it is not {} text: {ADVICE}", encoding.name());
     Ok(text)
 }
