@@ -26,6 +26,7 @@ mod limits;
 mod mail;
 mod manage;
 mod nodes;
+mod openapi;
 mod outages;
 mod outbox;
 mod pages;

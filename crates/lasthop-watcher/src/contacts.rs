@@ -6,6 +6,7 @@ use lasthop_db::{Reader, Row, Transaction, sql};
 use lasthop_serve::tokens::{random_id, sha256_hex};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::json;
+use utoipa::ToSchema;
 
 use crate::{
     deliveries::Missed,
@@ -48,7 +49,8 @@ impl Address {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::EnumString)]
+/// Only an `active` contact gets notices. Posting it again lifts neither `unsubscribed` nor `dead`.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::EnumString, ToSchema)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum ContactState {
@@ -61,13 +63,14 @@ pub enum ContactState {
     Dead,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct Contact {
     pub id: String,
     #[serde(skip)]
     pub person: String,
     /// The API takes addresses, and never gives one back.
     #[serde(rename = "kind", serialize_with = "kind_only")]
+    #[schema(value_type = crate::schemas::ContactKind)]
     pub address: Address,
     pub state: ContactState,
     #[serde(skip)]

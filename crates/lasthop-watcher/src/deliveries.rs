@@ -6,6 +6,7 @@
 use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{Reader, Result, Row, Transaction, Work, sql};
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use crate::{
     contacts::{self, Address, Contact, ContactState},
@@ -15,7 +16,8 @@ use crate::{
     watcher::Watcher,
 };
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::Display, strum::EnumString)]
+/// `sent` means that the relay or push service accepted it.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::Display, strum::EnumString, ToSchema)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum DeliveryState {
@@ -25,16 +27,19 @@ pub enum DeliveryState {
     Cancelled,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct Delivery {
     contact: String,
+    #[schema(value_type = crate::schemas::ContactKind)]
     kind: &'static str,
     state: DeliveryState,
     attempts: u32,
     /// 0 for the notice itself.
     reminder: u32,
     /// Why it has not been sent.
+    #[schema(required)]
     reason: Option<String>,
+    #[schema(required)]
     sent_at: Option<Timestamp>,
 }
 

@@ -9,6 +9,7 @@ use lasthop_serve::{
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use utoipa::ToSchema;
 
 use crate::{
     error::{Error, Result, invalid},
@@ -20,11 +21,16 @@ use crate::{
 const LONGEST_KEY: usize = 255;
 const TESTS_AN_HOUR: u32 = 5;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DirectNotice {
+    /// A push shows it and the body, also on a locked screen.
+    #[schema(min_length = 1, examples("Your sample order has shipped"))]
     title: String,
+    #[schema(examples("It should arrive on Friday."))]
     body: Option<String>,
+    /// An http or https URL.
+    #[schema(examples("https://shop.example/orders/1"))]
     link: Option<String>,
 }
 

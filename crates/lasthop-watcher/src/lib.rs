@@ -38,6 +38,7 @@ mod profiles;
 mod push_keys;
 mod quiet_hours;
 mod receipts;
+mod schemas;
 mod service;
 mod signer;
 #[cfg(test)]

@@ -9,6 +9,7 @@ use lasthop_wire::{
 };
 use serde::Serialize;
 use serde_json::json;
+use utoipa::ToSchema;
 
 use crate::{
     deliveries::{self, Delivery},
@@ -23,9 +24,10 @@ const LAST_WORD_STANDS_FOR: SignedDuration = SignedDuration::from_hours(30 * 24)
 /// How long a direct notice that has reached nobody waits for a contact.
 const DIRECT_STANDS_FOR: SignedDuration = SignedDuration::from_hours(3 * 24);
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::Display, strum::EnumString)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::Display, strum::EnumString, ToSchema)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
+#[schema(as = NoticeKind)]
 pub enum Kind {
     /// Also a change in a tool's result or in a task.
     Event,
@@ -53,12 +55,16 @@ impl NoticeRef {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct Notice {
     id: i64,
     kind: Kind,
+    /// Only the kinds `event` and `direct` come to have one.
+    #[schema(value_type = Option<crate::schemas::NoticeState>, required)]
     state: Option<NoticeState>,
+    #[schema(required)]
     seen_at: Option<Timestamp>,
+    #[schema(required)]
     watch: Option<String>,
     /// For a direct notice, its idempotency key.
     event_id: String,

@@ -8,6 +8,7 @@ use lasthop_db::{Reader, Row, Transaction, sql};
 use lasthop_serve::tokens::random_id;
 use serde::{Deserialize, Deserializer, Serialize};
 use unic_langid::LanguageIdentifier;
+use utoipa::ToSchema;
 
 use crate::{
     error::{Error, Result, invalid},
@@ -20,8 +21,10 @@ use crate::{
 const LONGEST_ID: usize = 256;
 const SIGNUP_LINK_LASTS: SignedDuration = SignedDuration::from_hours(7 * 24);
 
-#[derive(Clone, Serialize, Deserialize)]
+/// The host's own name for a person.
+#[derive(Clone, Serialize, Deserialize, ToSchema)]
 #[serde(try_from = "String")]
+#[schema(min_length = 1, max_length = 256, pattern = r"^[^\x00-\x1f\x7f-\x9f]+$", examples("ada"))]
 pub struct PersonId(String);
 
 impl PersonId {
@@ -49,7 +52,7 @@ impl FromStr for PersonId {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct Person {
     pub id: PersonId,
     /// Stands for them in links, since a host's id may say who they are.
@@ -58,20 +61,29 @@ pub struct Person {
     /// If a ticket made them, a hash of whose it was.
     #[serde(skip)]
     pub holder: Option<String>,
+    #[schema(required)]
     pub locale: Option<String>,
+    #[schema(required)]
     pub time_zone: Option<String>,
+    #[schema(required)]
     pub quiet_hours: Option<QuietHours>,
 }
 
 /// What is left out stays as it is, so that a host does not undo what the person chose.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Preferences {
-    #[serde(deserialize_with = "given")]
+    /// A language tag.
+    #[serde(default, deserialize_with = "given")]
+    #[schema(value_type = Option<String>, max_length = 35, examples("de-AT"))]
     pub locale: Option<Option<String>>,
-    #[serde(deserialize_with = "given")]
+    /// An IANA name.
+    #[serde(default, deserialize_with = "given")]
+    #[schema(value_type = Option<String>, examples("Europe/Vienna"))]
     pub time_zone: Option<Option<String>>,
-    #[serde(deserialize_with = "given")]
+    /// They need a `time_zone`.
+    #[serde(default, deserialize_with = "given")]
+    #[schema(value_type = Option<QuietHours>)]
     pub quiet_hours: Option<Option<QuietHours>>,
 }
 

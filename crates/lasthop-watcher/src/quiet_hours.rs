@@ -1,13 +1,16 @@
 use jiff::{Timestamp, civil::Time, tz::TimeZone};
 use serde::{Deserialize, Deserializer, Serialize, de};
+use utoipa::ToSchema;
 
 /// On the person's own clock. If both are the same, there are none.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct QuietHours {
     #[serde(deserialize_with = "time_of_day")]
+    #[schema(value_type = String, examples("22:00"))]
     pub from: Time,
     #[serde(deserialize_with = "time_of_day")]
+    #[schema(value_type = String, examples("08:00"))]
     pub until: Time,
 }
 

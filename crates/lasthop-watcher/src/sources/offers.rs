@@ -8,6 +8,7 @@ use lasthop_wire::events::Object;
 use serde::Serialize;
 use serde_json::Value;
 use tokio::time::timeout;
+use utoipa::ToSchema;
 
 use super::{Source, arguments};
 use crate::{
@@ -17,20 +18,24 @@ use crate::{
 
 const TIME_TO_DESCRIBE: Duration = Duration::from_secs(10);
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, ToSchema)]
+#[schema(as = Source)]
 pub struct Description {
     pub name: String,
+    #[schema(required)]
     pub description: Option<String>,
     pub events: Vec<Watchable>,
     pub tools: Vec<Watchable>,
     pub tasks: bool,
     /// Why it could not be asked.
+    #[schema(required)]
     pub problem: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct Watchable {
     pub name: String,
+    #[schema(required)]
     pub description: Option<String>,
     /// As JSON Schema, like `result`.
     pub arguments: Value,

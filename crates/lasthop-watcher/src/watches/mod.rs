@@ -15,6 +15,7 @@ use serde::Serialize;
 pub use tokens::Vault;
 pub use topics::{PolledTool, Target, Topic, Wish};
 pub use troubles::Trouble;
+use utoipa::ToSchema;
 
 use crate::{
     deliveries,
@@ -25,7 +26,9 @@ use crate::{
     ways::Way,
 };
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::Display, strum::EnumString)]
+/// `pending`: stored, and the source is not reached yet. `failed`: the source refuses it or is gone,
+/// and it may recover.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::Display, strum::EnumString, ToSchema)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum WatchState {
@@ -35,7 +38,7 @@ pub enum WatchState {
     Failed,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, ToSchema)]
 pub struct Watch {
     pub id: String,
     pub person: String,
@@ -43,11 +46,14 @@ pub struct Watch {
     pub topic: Topic,
     pub state: WatchState,
     #[serde(rename = "mode")]
+    #[schema(required)]
     pub way: Option<Way>,
     /// What went wrong at the source when it was last checked.
+    #[schema(required)]
     pub reason: Option<String>,
     pub created_at: Timestamp,
     /// When it ends by itself, if no further event comes.
+    #[schema(required)]
     ends_at: Option<Timestamp>,
     #[serde(skip)]
     pub subscription_id: Option<String>,

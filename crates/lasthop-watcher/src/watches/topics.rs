@@ -6,6 +6,7 @@ use lasthop_wire::events::{Object, canonical};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use utoipa::ToSchema;
 
 use crate::{
     error::{Result, invalid},
@@ -16,15 +17,16 @@ const LONGEST_NAME: usize = 200;
 const LARGEST_JSON: usize = 2048;
 const USUAL_INTERVAL: Period = Period(SignedDuration::from_mins(1));
 
-#[derive(Clone, PartialEq, Serialize)]
+#[derive(Clone, PartialEq, Serialize, ToSchema)]
 pub struct Topic {
     pub source: String,
     #[serde(flatten)]
     pub target: Target,
+    #[schema(value_type = Object)]
     pub arguments: Object,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(untagged)]
 pub enum Target {
     Event { event: String },
@@ -32,32 +34,38 @@ pub enum Target {
     Task { task: String },
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct PolledTool {
     pub tool: String,
+    #[schema(value_type = String)]
     pub every: Period,
     pub pointer: String,
     pub until: Vec<Value>,
 }
 
 // A topic as people and models write it. Models read the comments on its fields.
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Default, Deserialize, JsonSchema, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Wish {
     /// A name from list_sources.
     pub source: String,
     /// To be told each time that this event happens. Give one of event, tool and task.
+    #[schema(min_length = 1, max_length = 200)]
     pub event: Option<String>,
     /// To be told when the result of this read-only tool changes.
+    #[schema(min_length = 1, max_length = 200)]
     pub tool: Option<String>,
     /// To be told when the task with this id ends or needs input.
+    #[schema(min_length = 1, max_length = 200)]
     pub task: Option<String>,
     /// For the event or the tool, as its schema in list_sources asks.
+    #[schema(value_type = Option<Object>)]
     pub arguments: Option<Object>,
     /// How often to call the tool, such as "30s", "10m" or "1d". The default is "1m".
     pub every: Option<String>,
     /// A JSON pointer to the part of the tool's result that matters, such as "/status". Without
     /// it, any change is news, even that of a timestamp.
+    #[schema(max_length = 200, pattern = "^(/|$)")]
     pub pointer: Option<String>,
     /// A value at the pointer, or a list of them, that ends the watch. It is told even if it is
     /// there from the start.

@@ -15,6 +15,7 @@ use jiff::SignedDuration;
 use readings::Reading;
 use serde::{Deserialize, Serialize};
 pub use streams::Streams;
+use utoipa::ToSchema;
 
 use crate::{
     client::{Peer, SourceError},
@@ -24,9 +25,12 @@ use crate::{
     watches::{Target, Watch},
 };
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[derive(
+    Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString, ToSchema,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
+#[schema(as = Mode)]
 pub enum Way {
     Webhook,
     Stream,

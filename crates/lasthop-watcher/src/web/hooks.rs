@@ -11,8 +11,33 @@ use lasthop_wire::{
 };
 
 use super::Shared;
-use crate::webhooks::{Incoming, Rejection};
+use crate::{
+    schemas,
+    webhooks::{Incoming, Rejection},
+};
 
+/// Take a source's webhook
+///
+/// It is signed as Standard Webhooks says, with the secret that the watcher subscribed with.
+#[utoipa::path(
+    post, path = "/hooks/{source}", operation_id = "receive_webhook", tag = "hooks",
+    params(
+        ("source" = String, Path, description = "Its name in the config.", example = "office"),
+        ("webhook-id" = String, Header),
+        ("webhook-timestamp" = String, Header, description = "Unix seconds, within five minutes of now."),
+        ("webhook-signature" = String, Header, description = "One or more of `v1,BASE64`, with spaces between."),
+        ("X-MCP-Subscription-Id" = Option<String>, Header, nullable = false,
+            description = "Only a challenge may come without it."),
+    ),
+    request_body = schemas::WebhookBody,
+    responses(
+        (status = 200, description = "It is stored. Only a challenge is answered with a body.", body = schemas::ChallengeEcho),
+        (status = 400, description = "The body is not an MCP event, or not the one subscribed to."),
+        (status = 401, description = "The signature is missing, wrong or stale."),
+        (status = 404, description = "There is no such source."),
+        (status = 503, description = "The subscription is not known yet, or the database cannot be used."),
+    ),
+)]
 pub async fn receive(
     State(watcher): Shared,
     Segment(source): Segment<String>,

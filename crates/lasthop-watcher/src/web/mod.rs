@@ -12,7 +12,6 @@ use axum::{
     extract::{FromRef, Request, State},
     http::StatusCode,
     middleware,
-    routing::{get, post},
 };
 use keys::PersonKey;
 use lasthop_serve::{pages::Pages, problem::Problem, rates::Rates};
@@ -36,22 +35,13 @@ impl FromRef<Web> for Arc<Watcher> {
 
 pub fn routes(watcher: Arc<Watcher>, mcp: Router) -> anyhow::Result<Router> {
     let rates = Rates::new(watcher.settings.limits.requests_per_second);
-    let web = Web { pages: Arc::new(pages::load(&watcher)?), watcher, rates: rates.clone() };
-    let without_a_key = Router::new()
-        .route("/hooks/{source}", post(hooks::receive))
-        .route("/v1/push/key", get(api::push::key))
-        .route("/v1/push/renew", post(api::push::renew))
-        .route_layer(middleware::map_request_with_state(rates, Rates::by_address));
+    let web = Web { pages: Arc::new(pages::load(&watcher)?), watcher, rates };
     let name_the_person = async |PersonKey(person): PersonKey, mut request: Request| {
         request.extensions_mut().insert(person);
         request
     };
     let mcp = mcp.route_layer(middleware::map_request_with_state(web.clone(), name_the_person));
-    Ok(api::routes(&web)
-        .merge(without_a_key)
-        .merge(pages::routes(&web)?)
-        .with_state(web)
-        .merge(mcp))
+    Ok(api::routes(&web).merge(pages::routes(&web)?).with_state(web).merge(mcp))
 }
 
 impl From<Error> for Problem {

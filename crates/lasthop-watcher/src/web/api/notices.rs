@@ -4,7 +4,8 @@ use axum::{
     http::{HeaderMap, StatusCode},
 };
 use lasthop_serve::problem::{JsonBody, Problem, Segment};
-use serde_json::{Value, json};
+use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::Shared;
 use crate::{
@@ -15,6 +16,26 @@ use crate::{
 
 const MOST_LISTED: u32 = 100;
 
+/// Send a notice that the host has in hand
+///
+/// Its `deliveries` are empty if the person has no active contact. It then waits three days for one.
+#[utoipa::path(
+    post, path = "/v1/people/{id}/notices", operation_id = "create_notice", tag = "notices",
+    params(
+        ("id" = PersonId, Path),
+        ("Idempotency-Key" = String, Header, min_length = 1, max_length = 255, example = "order-1-shipped",
+            description = "In ASCII. The same key for the same person is the same notice."),
+    ),
+    request_body = DirectNotice,
+    responses(
+        (status = 200, description = "The notice.", body = Notice, links(
+            ("get_notice" = (operation_id = "get_notice", parameters(("id" = "$response.body#/id")))),
+        )),
+        (status = 400, description = "The request cannot be read, or has no Idempotency-Key."),
+        (status = 404, description = "There is no such person."),
+        (status = 422, description = "A field is wrong, or the key was used for another notice."),
+    ),
+)]
 pub async fn create(
     watcher: Shared,
     Segment(person): Segment<PersonId>,
@@ -31,6 +52,15 @@ pub async fn create(
     show(watcher, Segment(id)).await
 }
 
+/// Get a notice and its deliveries
+#[utoipa::path(
+    get, path = "/v1/notices/{id}", operation_id = "get_notice", tag = "notices",
+    params(("id" = i64, Path, example = 1)),
+    responses(
+        (status = 200, description = "The notice.", body = Notice),
+        (status = 404, description = "There is no such notice."),
+    ),
+)]
 pub async fn show(
     State(watcher): Shared,
     Segment(id): Segment<i64>,
@@ -39,11 +69,26 @@ pub async fn show(
     notice.map(Json).ok_or_else(|| Problem::not_found("there is no notice with this id"))
 }
 
+#[derive(Serialize, ToSchema)]
+pub struct Notices {
+    #[schema(max_items = 100)]
+    notices: Vec<Notice>,
+}
+
+/// List a person's latest notices
+#[utoipa::path(
+    get, path = "/v1/people/{id}/notices", operation_id = "list_notices", tag = "notices",
+    params(("id" = PersonId, Path)),
+    responses(
+        (status = 200, description = "The oldest comes first.", body = Notices),
+        (status = 404, description = "There is no such person."),
+    ),
+)]
 pub async fn list(
     State(watcher): Shared,
     Segment(person): Segment<PersonId>,
-) -> Result<Json<Value>, Problem> {
+) -> Result<Json<Notices>, Problem> {
     people::find(&watcher.database, person.as_str()).await?;
     let latest = notices::latest_of(&watcher.database, person.as_str(), MOST_LISTED).await;
-    Ok(Json(json!({"notices": latest.map_err(Problem::unavailable)?})))
+    Ok(Json(Notices { notices: latest.map_err(Problem::unavailable)? }))
 }

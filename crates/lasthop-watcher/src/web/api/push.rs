@@ -3,25 +3,52 @@
 use axum::{Json, extract::State, http::StatusCode};
 use lasthop_channels::push::PushSubscription;
 use lasthop_serve::problem::{JsonBody, Problem};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use super::Shared;
-use crate::contacts::Address;
+use crate::{contacts::Address, schemas};
 
-pub async fn key(State(watcher): Shared) -> Result<Json<Value>, Problem> {
-    let key = watcher.push_keys.public_key(&watcher.database).await;
-    Ok(Json(json!({"public_key": key.map_err(Problem::unavailable)?})))
+#[derive(Serialize, ToSchema)]
+pub struct PublicKey {
+    /// An uncompressed P-256 point in base64url.
+    public_key: String,
 }
 
-#[derive(Deserialize)]
+/// Get the key to subscribe a browser with
+#[utoipa::path(
+    get, path = "/v1/push/key", operation_id = "get_push_key", tag = "push",
+    responses(
+        (status = 200, description = "The `applicationServerKey`.", body = PublicKey),
+        (status = 503, description = "The database cannot be used just now."),
+    ),
+)]
+pub async fn key(State(watcher): Shared) -> Result<Json<PublicKey>, Problem> {
+    let key = watcher.push_keys.public_key(&watcher.database).await;
+    Ok(Json(PublicKey { public_key: key.map_err(Problem::unavailable)? }))
+}
+
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Renewal {
+    #[schema(value_type = schemas::PushSubscription)]
     old: Box<PushSubscription>,
+    #[schema(value_type = schemas::PushSubscription)]
     new: Box<PushSubscription>,
 }
 
-/// The answer is the same whether or not the old one is known.
+/// Replace a browser's subscription
+///
+/// For a service worker's `pushsubscriptionchange`. Knowing the old one's secret is the proof.
+#[utoipa::path(
+    post, path = "/v1/push/renew", operation_id = "renew_push", tag = "push",
+    request_body = Renewal,
+    responses(
+        (status = 204, description = "The same whether or not the old one is known."),
+        (status = 422, description = "A subscription is malformed, or the new endpoint is refused."),
+        (status = 503, description = "The database cannot be used just now."),
+    ),
+)]
 pub async fn renew(
     State(watcher): Shared,
     JsonBody(Renewal { old, new }): JsonBody<Renewal>,
