@@ -6,7 +6,7 @@ use reqwest::Method;
 
 use crate::support::*;
 
-const COMMITTED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/openapi.json");
+const COMMITTED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/openapi.json");
 const DEFAULT_URL: &str = "http://127.0.0.1:8470";
 
 async fn document(watcher: &Watcher) -> Value {

@@ -25,7 +25,7 @@ def bring_home(value: object) -> None:
 
 
 @schemathesis.hook
-def before_call(context: HookContext, case: Case, kwargs: dict[str, Any]) -> None:
+def before_call(context: HookContext, case: Case[Any], kwargs: dict[str, Any]) -> None:
     if case.path.endswith(("/contacts", "/renew")):
         bring_home(case.body)
     # A spare goes in place of a seed, or later calls would find nothing.
@@ -35,7 +35,7 @@ def before_call(context: HookContext, case: Case, kwargs: dict[str, Any]) -> Non
 
 
 @schemathesis.hook
-def after_call(context: HookContext, case: Case, response: Response) -> None:
+def after_call(context: HookContext, case: Case[Any], response: Response) -> None:
     if response.status_code < 300:
         with open(SETTINGS["successes"], "a") as successes:
             print(case.method.upper(), case.path, file=successes)

@@ -26,11 +26,13 @@ OPERATIONS: list[object] = [
         "include-operation-id": "receive_webhook",
         "checks": {"not_a_server_error": {"expected-statuses": ["2xx", "4xx", "503"]}},
     },
+    # DELETE only stops a watch, which can still be read.
+    {"include-operation-id": "get_watch", "checks": {"use_after_free": {"enabled": False}}},
 ]
 
 
 def seed(watcher: Watcher, office: Office, browser: Browser) -> dict[str, list[object]]:
-    """Gives the ids under each route. The last person and the last watch may be deleted."""
+    """Gives the ids under each route. The last person and the last watch are the spares."""
     application = book_over_http(office, "auto")
     decision = watcher.watch(application, EMAIL_CONTACT, browser.contact())
     office.approve(application, "Sample detail.")
@@ -89,6 +91,9 @@ def test_schemathesis_finds_no_server_error_and_no_mismatch(
     watcher.start()
     seeds = seed(watcher, office, Browser(push_service))
     configure(tmp_path, watcher, seeds)
+    # From a file, because it leaves out the route that it loads the document from.
+    document = HTTP.get(f"{watcher.url}/openapi.json")
+    (tmp_path / "openapi.json").write_text(document.text)
     successes = tmp_path / "successes"
     settings = {
         "endpoint": f"{push_service.origin}/made-up",
@@ -97,13 +102,13 @@ def test_schemathesis_finds_no_server_error_and_no_mismatch(
     }
 
     subprocess.run(
-        [sys.executable, "-m", "schemathesis.cli", "run", f"{watcher.url}/openapi.json"],
+        [sys.executable, "-m", "schemathesis.cli", "run", "openapi.json", "--url", watcher.url],
         cwd=tmp_path,
         env=os.environ | {"SAMPLE_SETTINGS": json.dumps(settings), "NO_PROXY": "127.0.0.1"},
         check=True,
     )
 
-    paths = HTTP.get(f"{watcher.url}/openapi.json").json()["paths"]
+    paths = document.json()["paths"]
     described = {f"{method.upper()} {path}" for path, item in paths.items() for method in item}
     # It cannot sign a webhook.
     assert described - set(successes.read_text().splitlines()) == {"POST /hooks/{source}"}

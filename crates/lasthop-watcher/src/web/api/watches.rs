@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use axum::{Json, extract::State, http::StatusCode};
 use lasthop_serve::{
     problem::{JsonBody, Problem, Segment},
@@ -36,7 +38,11 @@ pub struct Order {
     wish: Object,
 }
 
-impl ToSchema for Order {}
+impl ToSchema for Order {
+    fn name() -> Cow<'static, str> {
+        "NewWatch".into()
+    }
+}
 
 /// One object, since `allOf` cannot join a part that denies unknown fields.
 impl PartialSchema for Order {
