@@ -4,6 +4,7 @@
 //! It knows neither permits nor addresses. Internal to Lasthop: only the binaries are a public
 //! interface.
 
+mod backup;
 mod clock;
 mod columns;
 mod database;
@@ -21,6 +22,7 @@ mod work;
 mod worker;
 mod writer;
 
+pub use backup::{BackupError, Backups};
 pub use clock::Clock;
 pub use columns::Row;
 pub use database::Database;

@@ -35,7 +35,7 @@ const SHORTEST_TOKEN_KEY: usize = 32;
 pub(crate) const LANGUAGES: &[(&str, &str)] =
     embed!["../languages/": "en.ftl", "de.ftl", "es.ftl", "fr.ftl"];
 
-const MIGRATIONS: &[Migration] = &[Migration {
+pub(crate) const MIGRATIONS: &[Migration] = &[Migration {
     sqlite: include_str!("../migrations/sqlite/0001_initial.sql"),
     postgres: include_str!("../migrations/postgres/0001_initial.sql"),
 }];
@@ -55,7 +55,7 @@ pub struct Config {
 pub(crate) struct Settings {
     pub listen: SocketAddr,
     pub public_url: PublicUrl,
-    database: DatabaseUrl,
+    pub database: DatabaseUrl,
     pub token_key: Option<Token>,
     profiles: Option<PathBuf>,
     pub email: EmailConfig,

@@ -1,5 +1,6 @@
 //! The `lasthop` command.
 
+mod backup;
 mod bounce;
 mod people;
 mod sources;
@@ -65,6 +66,8 @@ enum Command {
     Bounce(bounce::Bounce),
     /// Send to a dead or unsubscribed email address again
     Unsuppress { address: EmailAddress },
+    #[command(flatten)]
+    Backup(backup::Command),
 }
 
 #[derive(Subcommand)]
@@ -127,6 +130,7 @@ impl Cli {
                 let Watcher { push_keys, database, .. } = open().await?;
                 print(push_keys.rotate(&database).await?)
             }
+            Command::Backup(command) => command.run(Config::load(&self.config)?).await,
             Command::Bounce(bounce) => bounce.run(&self.config).await,
             Command::Unsuppress { address } => {
                 let identity = Address::Email(address).identity();

@@ -1,0 +1,244 @@
+//! Copies a SQLite database that is in use, and puts such a copy back.
+
+use std::{
+    fs::{self, File},
+    io::{self, IsTerminal},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use jiff::Timestamp;
+use sqlx::{
+    Connection, SqliteConnection,
+    sqlite::{SqliteConnectOptions, SqliteLockingMode},
+};
+use tempfile::TempPath;
+
+use crate::{DatabaseUrl, Error, Migration, engine::is_busy};
+
+/// In place of a file: stdout for a backup, and stdin for a restore.
+const PIPE: &str = "-";
+
+type Result<T> = std::result::Result<T, BackupError>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum BackupError {
+    #[error("the database is on PostgreSQL: use pg_dump and pg_restore, as docs/backup.md shows")]
+    Postgres,
+    #[error("{} exists already: name a new file", .0.display())]
+    Exists(PathBuf),
+    #[error("stdout is a terminal: send it to a file or a pipe")]
+    Terminal,
+    #[error("{} is open in another program: stop the service first", .0.display())]
+    InUse(PathBuf),
+    #[error("part of it is still in {}: open and close it with sqlite3 first", .0.display())]
+    Partial(PathBuf),
+    #[error("it is not a database of {0}")]
+    Foreign(&'static str),
+    #[error("it is damaged, or no database at all ({0})")]
+    Damaged(String),
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Database(#[from] Error),
+}
+
+impl From<sqlx::Error> for BackupError {
+    fn from(error: sqlx::Error) -> Self {
+        // SQLITE_CORRUPT and SQLITE_NOTADB.
+        match error.as_database_error() {
+            Some(fault) if matches!(fault.code().as_deref(), Some("11" | "26")) => {
+                Self::Damaged(fault.message().into())
+            }
+            _ => Self::Database(error.into()),
+        }
+    }
+}
+
+/// One program's backups. Neither way migrates, so a backup suits the release that wrote its rows.
+pub struct Backups {
+    pub program: &'static str,
+    pub migrations: &'static [Migration],
+    /// A table that only this program's database has.
+    pub own_table: &'static str,
+    /// Statements for the copy, which must fit every version of the schema. `$1` is the time.
+    pub on_backup: &'static [&'static str],
+    pub on_restore: &'static [&'static str],
+}
+
+impl Backups {
+    /// It reads one snapshot, so no writer waits for it.
+    pub async fn take(&self, url: &DatabaseUrl, target: &Path, now: Timestamp) -> Result<()> {
+        let (database, is_piped) = (file_of(url)?, target == Path::new(PIPE));
+        if is_piped && io::stdout().is_terminal() {
+            return Err(BackupError::Terminal);
+        }
+        if !is_piped && target.exists() {
+            return Err(BackupError::Exists(target.into()));
+        }
+        fs::metadata(&database).map_err(at(&database))?;
+        let copy = temporary_beside(if is_piped { &database } else { target })?;
+        let mut source = SqliteConnection::connect_with(&options(&database)).await?;
+        let vacuum = sqlx::query("VACUUM INTO $1").bind(copy.to_string_lossy().into_owned());
+        let copied = vacuum.execute(&mut source).await;
+        source.close().await?;
+        copied?;
+        self.check_and_stamp(&copy, self.on_backup, now).await?;
+
+        if !is_piped {
+            return put_in_place(copy, target);
+        }
+        let mut content = File::open(&copy).map_err(at(&copy))?;
+        // Now, so that nothing is left if we are killed while the reader is slow.
+        drop(copy);
+        io::copy(&mut content, &mut io::stdout().lock())
+            .and_then(|_| io::Write::flush(&mut io::stdout()))
+            .map_err(at(Path::new("stdout")))
+    }
+
+    /// Gives the new name of the database that it replaced, if there was one.
+    pub async fn restore(
+        &self,
+        url: &DatabaseUrl,
+        backup: &Path,
+        now: Timestamp,
+    ) -> Result<Option<PathBuf>> {
+        let (database, log) = (file_of(url)?, suffixed(backup, "-wal"));
+        if fs::metadata(&log).is_ok_and(|log| log.len() > 0) {
+            return Err(BackupError::Partial(log));
+        }
+        let copy = temporary_beside(&database)?;
+        let mut content: Box<dyn io::Read + Send> = match backup == Path::new(PIPE) {
+            true => Box::new(io::stdin()),
+            false => Box::new(File::open(backup).map_err(at(backup))?),
+        };
+        File::create(&copy)
+            .and_then(|mut file| io::copy(&mut content, &mut file))
+            .map_err(at(&copy))?;
+        self.check_and_stamp(&copy, self.on_restore, now).await?;
+        keep_owner(&database, &copy);
+
+        refuse_if_open(&database).await?;
+        let replaced = set_aside(&database, now)?;
+        put_in_place(copy, &database).map(|()| replaced)
+    }
+
+    async fn check_and_stamp(
+        &self,
+        copy: &Path,
+        statements: &[&'static str],
+        now: Timestamp,
+    ) -> Result<()> {
+        let mut connection = SqliteConnection::connect_with(&options(copy)).await?;
+        let outcome = async {
+            self.check(&mut connection).await?;
+            for &statement in statements {
+                sqlx::query(statement).bind(now.as_millisecond()).execute(&mut connection).await?;
+            }
+            Ok(())
+        }
+        .await;
+        connection.close().await?;
+        outcome
+    }
+
+    async fn check(&self, copy: &mut SqliteConnection) -> Result<()> {
+        let verdict: String =
+            sqlx::query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut *copy).await?;
+        if verdict != "ok" {
+            return Err(BackupError::Damaged(verdict));
+        }
+        let tables = "SELECT COUNT(*) FROM sqlite_schema WHERE name IN ('migrations', $1)";
+        let tables: i64 =
+            sqlx::query_scalar(tables).bind(self.own_table).fetch_one(&mut *copy).await?;
+        if tables < 2 {
+            return Err(BackupError::Foreign(self.program));
+        }
+        let found = sqlx::query("SELECT version FROM migrations").fetch_all(copy).await?.len();
+        if found > self.migrations.len() {
+            return Err(Error::TooNew { found, known: self.migrations.len() }.into());
+        }
+        Ok(())
+    }
+}
+
+/// Behind any link, since SQLite keeps its other files there.
+fn file_of(url: &DatabaseUrl) -> Result<PathBuf> {
+    match url {
+        DatabaseUrl::Sqlite(file) => Ok(file.canonicalize().unwrap_or_else(|_| file.clone())),
+        DatabaseUrl::Postgres(_) => Err(BackupError::Postgres),
+    }
+}
+
+fn options(file: &Path) -> SqliteConnectOptions {
+    SqliteConnectOptions::new().filename(file)
+}
+
+/// In WAL mode even an idle connection holds a shared lock.
+async fn refuse_if_open(database: &Path) -> Result<()> {
+    let alone =
+        options(database).locking_mode(SqliteLockingMode::Exclusive).busy_timeout(Duration::ZERO);
+    let locked = async {
+        let mut connection = SqliteConnection::connect_with(&alone).await?;
+        let outcome = sqlx::raw_sql("BEGIN EXCLUSIVE; COMMIT").execute(&mut connection).await;
+        connection.close().await.and(outcome)
+    };
+    match locked.await {
+        Err(error) if is_busy(&error) => Err(BackupError::InUse(database.into())),
+        // A database that is missing or damaged is just what a restore is for.
+        _ => Ok(()),
+    }
+}
+
+/// With its other files, which SQLite would otherwise replay into the restored one.
+fn set_aside(database: &Path, now: Timestamp) -> Result<Option<PathBuf>> {
+    let kept = suffixed(database, &format!(".replaced-{}", now.strftime("%Y%m%dT%H%M%S%.3fZ")));
+    for suffix in ["", "-wal", "-shm", "-journal"] {
+        let file = suffixed(database, suffix);
+        if file.exists() {
+            fs::rename(&file, suffixed(&kept, suffix)).map_err(at(&file))?;
+        }
+    }
+    Ok(kept.exists().then_some(kept))
+}
+
+/// So that the service can open what root has restored.
+fn keep_owner(database: &Path, copy: &Path) {
+    #[cfg(unix)]
+    if let Ok(model) = fs::metadata(database).or_else(|_| fs::metadata(folder_of(database))) {
+        use std::os::unix::fs::{MetadataExt, chown};
+        // Only root tries, since a sandbox may kill for the call.
+        if model.uid() != 0 && fs::metadata(copy).is_ok_and(|made| made.uid() == 0) {
+            let _ = chown(copy, Some(model.uid()), Some(model.gid()));
+        }
+    }
+}
+
+/// Only its owner may read it.
+fn temporary_beside(file: &Path) -> Result<TempPath> {
+    let folder = folder_of(file);
+    let made = tempfile::Builder::new().prefix(".unfinished-").tempfile_in(folder);
+    Ok(made.map_err(at(folder))?.into_temp_path())
+}
+
+fn put_in_place(copy: TempPath, target: &Path) -> Result<()> {
+    let sync = |path: &Path| File::open(path).and_then(|file| file.sync_all()).map_err(at(path));
+    sync(&copy)?;
+    copy.persist_noclobber(target).map_err(|failure| at(target)(failure.error))?;
+    sync(folder_of(target))
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn suffixed(file: &Path, suffix: &str) -> PathBuf {
+    let mut name = file.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+fn at(path: &Path) -> impl FnOnce(io::Error) -> BackupError + use<> {
+    let path = path.to_owned();
+    move |cause| BackupError::File { path, cause }
+}
