@@ -18,7 +18,9 @@ use crate::{
     principals::{Citizen, Principal},
 };
 
-const NUMBERS: Counter = Counter("applications");
+pub const NUMBERS: Counter = Counter("applications");
+/// Above every revision that a restore may have lost.
+pub const LEAST_REVISION: Counter = Counter("least_revision");
 const MOST_LISTED: u32 = 20;
 
 #[derive(Clone, Debug)]
@@ -237,10 +239,12 @@ impl Office {
         let (before, now) = (application.case.clone(), self.clock.now());
         let terms = self.catalogue.terms(&application.permit_type);
         let case = case.timed(&before, &application.plan, &terms, now);
-        let after = Application { case, revision: application.revision + 1, ..application };
+        let read_revision = application.revision;
+        let revision = LEAST_REVISION.latest(transaction).await?.max(read_revision + 1);
+        let after = Application { case, revision, ..application };
         // Writers take turns, so the revision can differ only if a caller read outside its turn.
         sql("UPDATE applications SET state = $1, finished = $2, closed_at = $3, citizen = $4, statement = $5, code = $6,
-                 changed = $7, revision = $8 WHERE id = $9 AND revision = $8 - 1 RETURNING id")
+                 changed = $7, revision = $8 WHERE id = $9 AND revision = $10 RETURNING id")
             .bind_json(&after.case)
             .bind(after.case.status().is_finished())
             .bind(after.closed_at(now))
@@ -250,6 +254,7 @@ impl Office {
             .bind(listeners::CHANGES.next(transaction).await?)
             .bind(after.revision)
             .bind(&after.id)
+            .bind(read_revision)
             .one(transaction, |_| Ok(()))
             .await?;
         history::append(transaction, &after, actor, &change, now).await?;
@@ -261,7 +266,7 @@ impl Office {
             lapses::schedule(transaction, &after).await?;
         }
         if before.paid() > after.case.paid() {
-            self.give_back(transaction, &after, before.paid() - after.case.paid()).await?;
+            self.give_back(transaction, &after).await?;
         }
         if before.status() == Status::AwaitingPayment {
             payments::recheck(transaction, &after.id, now).await?;

@@ -81,6 +81,8 @@ impl Change {
 pub enum Consent {
     Elicitation,
     Page,
+    /// The record was lost in a restore, and their payment proves it.
+    Recovered,
 }
 
 #[derive(Serialize)]

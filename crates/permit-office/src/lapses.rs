@@ -8,7 +8,7 @@ use lasthop_db::{Job, Next, Queue, Result, Transaction, Work};
 
 use crate::{
     Office, applications::Application, history::Change, payments::is_being_confirmed,
-    principals::Principal,
+    principals::Principal, restores,
 };
 
 const WHILE_CONFIRMING: SignedDuration = SignedDuration::from_mins(1);
@@ -50,7 +50,10 @@ impl Work for Lapses {
             return Ok(before.case.lapses_at().map_or(Next::Done, Next::Wait));
         };
         // The citizen has paid in time, even if their bank is slow to say so.
-        if is_being_confirmed(transaction, &before).await? {
+        // Or they may have, in the time that a restore has lost.
+        if is_being_confirmed(transaction, &before).await?
+            || restores::unsettled_since(transaction).await?.is_some()
+        {
             return Ok(Next::Wait(now + WHILE_CONFIRMING));
         }
         let change = match before.case.status().is_finished() {

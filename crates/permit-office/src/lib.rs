@@ -29,6 +29,7 @@ mod permits;
 mod principals;
 mod receipts;
 mod reports;
+mod restores;
 mod retention;
 mod service;
 mod sessions;

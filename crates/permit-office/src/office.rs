@@ -11,7 +11,7 @@ use crate::{
     parcels::LatestIndex, payments::Providers,
 };
 
-const MIGRATIONS: &[Migration] = &[Migration {
+pub(crate) const MIGRATIONS: &[Migration] = &[Migration {
     sqlite: include_str!("../migrations/sqlite/0001_initial.sql"),
     postgres: include_str!("../migrations/postgres/0001_initial.sql"),
 }];
@@ -40,7 +40,7 @@ impl Office {
             .with_context(|| format!("database: cannot open {}", settings.database))?;
         let rates = Rates::new(settings.limits.requests_per_second);
         let database = Arc::new(database);
-        Ok(Self {
+        let office = Self {
             providers: Providers::new(&settings.payments, database.clone())?,
             issuers: Issuers::new(&settings.sign_in, &settings.public_url, &clock)?,
             settings,
@@ -53,7 +53,9 @@ impl Office {
             latest_index: LatestIndex::default(),
             site,
             sample_sign_ins,
-        })
+        };
+        office.skip_what_was_lost().await?;
+        Ok(office)
     }
 
     /// On the town's clocks.
@@ -76,6 +78,11 @@ impl Counter {
             .bind(self.0)
             .one(transaction, |row| row.get("value"))
             .await
+    }
+
+    pub async fn raise_to(&self, transaction: &Transaction, least: i64) -> lasthop_db::Result<()> {
+        let raise = sql("UPDATE counters SET value = $1 WHERE name = $2 AND value < $1");
+        raise.bind(least).bind(self.0).run(transaction).await.map(drop)
     }
 
     pub async fn latest(&self, reader: &Reader) -> lasthop_db::Result<i64> {

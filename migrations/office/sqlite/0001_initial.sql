@@ -22,7 +22,14 @@ CREATE TABLE counters (
     name  TEXT PRIMARY KEY,
     value INTEGER NOT NULL
 ) STRICT;
-INSERT INTO counters (name, value) VALUES ('applications', 0), ('changes', 0), ('events', 0);
+INSERT INTO counters (name, value) VALUES ('applications', 0), ('changes', 0), ('events', 0), ('least_revision', 0);
+
+-- A backup bears this mark, and so does a restored database until it has settled its payments.
+CREATE TABLE restores (
+    backed_up_at INTEGER PRIMARY KEY,
+    -- Of the applications that it has.
+    last_number  INTEGER NOT NULL
+) STRICT;
 
 CREATE TABLE tokens (
     hash       TEXT PRIMARY KEY,
@@ -156,6 +163,7 @@ CREATE TABLE payments (
     UNIQUE (application_id, attempt)
 ) STRICT;
 CREATE UNIQUE INDEX payments_one_unresolved ON payments (application_id) WHERE state = 'unresolved';
+CREATE INDEX payments_by_charge ON payments (charge_id) WHERE charge_id IS NOT NULL;
 CREATE UNIQUE INDEX payments_by_statement ON payments (method) WHERE provider = 'transfer';
 
 CREATE TABLE refunds (
@@ -168,6 +176,15 @@ CREATE TABLE refunds (
 ) STRICT;
 CREATE INDEX refunds_of_application ON refunds (application_id);
 CREATE INDEX refunds_owed ON refunds (created_at) WHERE state = 'owed';
+
+-- Money that moved after a restored backup, and that its applications do not explain.
+CREATE TABLE discrepancies (
+    id           TEXT PRIMARY KEY,
+    kind         TEXT NOT NULL,
+    about        TEXT NOT NULL,
+    amount_minor INTEGER NOT NULL,
+    currency     TEXT NOT NULL
+) STRICT;
 
 -- The sandbox provider's own books.
 CREATE TABLE sandbox_charges (

@@ -1,5 +1,6 @@
 //! The `permit-office` command.
 
+mod backup;
 mod calendar;
 mod cases;
 mod papers;
@@ -48,6 +49,8 @@ enum Command {
     },
     #[command(flatten)]
     Admin(Admin),
+    #[command(flatten)]
+    Backup(backup::Command),
 }
 
 #[derive(Subcommand)]
@@ -127,6 +130,7 @@ impl Cli {
                 )
                 .await
             }
+            Command::Backup(command) => command.run(Config::load(&self.config)?).await,
             Command::Admin(command) => {
                 let office = open().await?;
                 let outcome = command.execute(&office).await;

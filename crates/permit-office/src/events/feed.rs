@@ -10,7 +10,7 @@ use lasthop_wire::events::{Occurrence, PollParams, PollResult};
 use super::{EventsError, Interest, NAME, webhooks};
 use crate::{Office, office::Counter, principals::Principal, reports::Report};
 
-pub(super) const POSITIONS: Counter = Counter("events");
+pub const POSITIONS: Counter = Counter("events");
 const LARGEST_PAGE: u32 = 100;
 const NEXT_POLL_MS: u64 = 30_000;
 
@@ -96,7 +96,7 @@ impl Unseen {
                 Some(floor) => latest_until(floor).await?,
                 None => None,
             };
-        // A cursor past the head was handed out before the database was restored from a backup.
+        // A cursor past the head was handed out by a database that was rolled back unannounced.
         let after = given.min(head).max(too_old.unwrap_or(0));
         Ok(Self { after, head, truncated: after != given })
     }

@@ -8,7 +8,7 @@ mod webhooks;
 
 use std::{num::NonZeroU32, sync::Arc};
 
-pub use feed::publish;
+pub use feed::{POSITIONS, publish};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use lasthop_db::Reader;
 use lasthop_net::{Destinations, Guard, GuardedClient};

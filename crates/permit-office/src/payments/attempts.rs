@@ -12,6 +12,7 @@ use crate::{
     applications::Application,
     error::{Result, refuse},
     principals::{Citizen, Principal},
+    restores,
 };
 
 /// Far shorter than a provider remembers a key, so sending it again can never charge anew.
@@ -94,6 +95,13 @@ impl Office {
         // Each way out commits, since what we read may be another caller's, in this same batch.
         if application.is_paid_up() {
             return Ok(transaction.commit().await.map(|()| None)?);
+        }
+        if self.providers.stripe.is_some()
+            && restores::unsettled_since(&transaction).await?.is_some()
+        {
+            return refuse(
+                "The office is checking its payments after an outage. Nothing was charged now. Try again in a few minutes.",
+            );
         }
         application.case.bill_to_pay()?;
         if let Some(payment) = Payment::unresolved(&transaction, &application.id).await? {

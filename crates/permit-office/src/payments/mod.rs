@@ -4,10 +4,14 @@
 //! attempt is unresolved. One whose reply was lost is looked up, and only then sent again. A decline
 //! ends the attempt, so the next method gets a key of its own.
 //!
-//! After every commit, what has succeeded less what is refunded equals the case's `paid`.
+//! After every commit, what has succeeded less what is refunded equals the case's `paid`. Only a
+//! restore can part them: it is more while refunds wait for [`recovery`], and less for as long as
+//! a recovered refund is a [discrepancy](discrepancies).
 
 mod attempts;
+pub mod discrepancies;
 mod providers;
+pub mod recovery;
 pub mod refunds;
 mod sandbox;
 mod settling;
@@ -23,9 +27,7 @@ pub use providers::{PaymentsConfig, Provider, Providers};
 use serde::Serialize;
 pub use settling::{Settling, recheck};
 
-use crate::{
-    Office, applications::Application, error::Result, history::Change, principals::Principal,
-};
+use crate::{Office, applications::Application, history::Change, principals::Principal};
 
 /// The `method` of a payment on the provider's own page.
 const CHECKOUT: &str = "checkout";
@@ -147,7 +149,7 @@ impl Office {
         transaction: &Transaction,
         payment: &Payment,
         actor: &Principal,
-    ) -> Result<Application> {
+    ) -> lasthop_db::Result<Application> {
         let before = Application::existing(transaction, &payment.application_id).await?;
         let case = before.case.receive(payment.amount_minor, payment.bill_version);
         let surplus = payment.amount_minor - (case.paid() - before.case.paid());

@@ -7,13 +7,14 @@ use lasthop_serve::tokens::random_id;
 use permit_rules::{Cents, Currency};
 use serde::Serialize;
 
-use super::{Payment, PaymentState, Provider, Settling};
+use super::{Payment, PaymentState, Provider, Settling, discrepancies};
 use crate::{
     Office,
     applications::Application,
     error::{Result, refuse},
     history::Change,
     principals::Principal,
+    restores,
 };
 
 pub(super) const PREFIX: &str = "refund";
@@ -70,14 +71,29 @@ pub async fn owed(reader: &Reader) -> lasthop_db::Result<Vec<(String, String, St
     .await
 }
 
+/// What has been taken for it, less what is refunded.
+pub(super) async fn held(reader: &Reader, application: &Application) -> lasthop_db::Result<Cents> {
+    let payments = super::of(reader, application).await?;
+    let taken = payments.iter().filter(|it| it.state == PaymentState::Succeeded);
+    let taken: Cents = taken.map(|it| it.amount_minor).sum();
+    let refunded: Cents = of(reader, application).await?.iter().map(|it| it.amount_minor).sum();
+    Ok(taken - refunded)
+}
+
 impl Office {
-    /// From the latest payments first.
+    /// Down to what the case has paid, so a step that is repeated after a restore refunds nothing
+    /// twice. From the latest payments first.
     pub(crate) async fn give_back(
         &self,
         transaction: &Transaction,
         application: &Application,
-        mut amount: Cents,
     ) -> lasthop_db::Result<()> {
+        let held = held(transaction, application).await?;
+        if held < application.case.paid() {
+            return Ok(());
+        }
+        discrepancies::remove(transaction, &application.id).await?;
+        let mut amount = held - application.case.paid();
         let earlier = of(transaction, application).await?;
         let payments = super::of(transaction, application).await?;
         for payment in payments.iter().rev().filter(|it| it.state == PaymentState::Succeeded) {
@@ -96,7 +112,8 @@ impl Office {
         payment: &Payment,
         amount: Cents,
     ) -> lasthop_db::Result<()> {
-        if amount == Cents::ZERO {
+        // After a restore it may have been sent already. The recovery orders what has not.
+        if amount == Cents::ZERO || restores::unsettled_since(transaction).await?.is_some() {
             return Ok(());
         }
         let (key, now) = (random_id(PREFIX), self.clock.now());

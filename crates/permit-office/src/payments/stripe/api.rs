@@ -7,7 +7,7 @@ use lasthop_serve::{public_url::PublicUrl, tokens::Token};
 use reqwest::{Client, RequestBuilder, StatusCode};
 use serde::{Deserialize, de::DeserializeOwned};
 
-use super::Object;
+use super::{Listed, Object};
 
 const VERSION: &str = "2026-12-16.endive";
 const TIMEOUT: Duration = Duration::from_secs(20);
@@ -44,7 +44,7 @@ struct Cause {
 
 #[derive(Deserialize)]
 struct Page {
-    data: Vec<Object>,
+    data: Vec<Listed>,
     has_more: bool,
 }
 
@@ -90,15 +90,27 @@ impl Api {
         filter: &[(&str, &str)],
         key: &str,
     ) -> Result<Option<Object>, Fault> {
-        let mut last: Option<String> = None;
+        let listed = self.list(path, filter, Some(key)).await?;
+        Ok(listed.into_iter().map(|it| it.object).find(|object| object.key() == Some(key)))
+    }
+
+    /// The newest come first. With a `key`, it ends at the page that has it.
+    pub async fn list(
+        &self,
+        path: &str,
+        filter: &[(&str, &str)],
+        key: Option<&str>,
+    ) -> Result<Vec<Listed>, Fault> {
+        let mut all: Vec<Listed> = Vec::new();
         loop {
             let mut query = [filter, &[("limit", "100")]].concat();
-            query.extend(last.as_deref().map(|id| ("starting_after", id)));
+            query.extend(all.last().map(|last| ("starting_after", &*last.object.id)));
             let Page { data, has_more } = self.get(path, &query).await?;
-            last = data.last().map(|object| object.id.clone());
-            let found = data.into_iter().find(|object| object.key() == Some(key));
-            if found.is_some() || !has_more || last.is_none() {
-                return Ok(found);
+            let is_found = key.is_some() && data.iter().any(|it| it.object.key() == key);
+            let is_last = is_found || !has_more || data.is_empty();
+            all.extend(data);
+            if is_last {
+                return Ok(all);
             }
         }
     }

@@ -1,14 +1,16 @@
 //! Stripe: a PaymentIntent for a method token, hosted Checkout for everyone else, and refunds.
 //!
-//! Its answers and webhooks can hold the payer's email address, so only ids and states are read
+//! Its answers and webhooks can hold the payer's email address, so only ids, states and sums are read
 //! from them, and none is logged.
 
 mod api;
+mod ledger;
 mod webhook;
 
 use anyhow::Result;
 use api::{Api, Fault};
 use lasthop_serve::{public_url::PublicUrl, tokens::Token};
+pub use ledger::{Charge, Ledger, Repayment};
 use permit_rules::{Cents, Currency};
 use serde::Deserialize;
 
@@ -62,10 +64,25 @@ struct Object {
     metadata: Option<Metadata>,
 }
 
+/// One of them in a list.
 #[derive(Deserialize)]
+struct Listed {
+    #[serde(flatten)]
+    object: Object,
+    created: Option<i64>,
+    amount: Option<i64>,
+    currency: Option<String>,
+    description: Option<String>,
+    payment_intent: Option<String>,
+}
+
+#[derive(Clone, Deserialize)]
 struct Metadata {
     /// Our idempotency key, which Stripe itself forgets after a day.
     permit_office_key: Option<String>,
+    /// With these two, a restored office can book a payment that it has forgotten.
+    permit_office_application: Option<String>,
+    permit_office_bill: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -146,6 +163,8 @@ impl Stripe {
             ("confirm", "true"),
             ("error_on_requires_action", "true"),
             ("metadata[permit_office_key]", &payment.key),
+            ("metadata[permit_office_application]", &payment.application_id),
+            ("metadata[permit_office_bill]", &payment.bill_version.to_string()),
         ];
         match self.api.post::<Object>("/v1/payment_intents", &payment.key, &form).await {
             Ok(intent) => intent.of_intent(),
@@ -174,6 +193,11 @@ impl Stripe {
             ("metadata[permit_office_key]", &payment.key),
             ("payment_intent_data[description]", purpose),
             ("payment_intent_data[metadata][permit_office_key]", &payment.key),
+            ("payment_intent_data[metadata][permit_office_application]", &payment.application_id),
+            (
+                "payment_intent_data[metadata][permit_office_bill]",
+                &payment.bill_version.to_string(),
+            ),
         ];
         match self.api.post::<Session>("/v1/checkout/sessions", &payment.key, &form).await {
             Ok(session) => session.answer(),

@@ -10,7 +10,7 @@ use url::form_urlencoded;
 use crate::{
     applications::Application,
     desk::{Cursor, Filter, Stage, Told, queue::Page},
-    payments::refunds,
+    payments::{discrepancies, refunds},
     web::{Visit, sign_in::AtTheDesk, views},
 };
 
@@ -77,6 +77,10 @@ pub async fn queue(
     let is_front_page = asked.filters().is_empty() && asked.after.is_empty();
     if is_front_page {
         view["owed"] = json!(refunds::owed(&office.database).await.map_err(Problem::unavailable)?);
+        let unexplained = discrepancies::all(&office.database).await;
+        view["discrepancies"] = (unexplained.map_err(Problem::unavailable)?.iter())
+            .map(|it| json!([it.id, it.kind, it.about, it.currency.show(it.amount_minor)]))
+            .collect();
     }
     Ok(visit.page(StatusCode::OK, "desk/queue.html", view))
 }

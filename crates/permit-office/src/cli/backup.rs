@@ -1,0 +1,92 @@
+//! Backing up, restoring, and what a restore leaves for people to settle.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Subcommand;
+use jiff::Timestamp;
+use lasthop_db::Clock;
+use lasthop_serve::process::{print, printable};
+
+use crate::{
+    Config, Office,
+    payments::discrepancies::{self, Discrepancy},
+    restores::BACKUPS,
+};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Copy the SQLite database with its keys, also while the service runs
+    Backup {
+        /// A new file, or - for stdout
+        file: PathBuf,
+    },
+    /// Put a backup in the database's place, while the service is stopped
+    Restore {
+        /// From `backup`, or - for stdin
+        file: PathBuf,
+    },
+    /// Say that the database has been put back by other means, such as pg_restore
+    Restored {
+        /// When the backup was begun, such as 2027-03-01T02:00Z
+        #[arg(long, value_name = "TIME")]
+        since: Timestamp,
+    },
+    /// List money that moved after a restored backup, and that its applications do not explain
+    Discrepancies {
+        /// Take this one off the list, since it has been dealt with
+        #[arg(long, value_name = "ID")]
+        clear: Option<String>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+impl Command {
+    pub async fn run(self, config: Config) -> Result<()> {
+        let (database, now) = (config.settings.database.clone(), Timestamp::now());
+        match self {
+            Self::Backup { file } => {
+                let taken = BACKUPS.take(&database, &file, now).await;
+                taken.with_context(|| format!("cannot back up {database}"))
+            }
+            Self::Restore { file } => {
+                let restored = BACKUPS.restore(&database, &file, now).await;
+                match restored.with_context(|| format!("cannot restore {}", file.display()))? {
+                    Some(kept) => {
+                        print(format_args!("Restored. The old one is {}", kept.display()))
+                    }
+                    None => print("Restored."),
+                }
+            }
+            Self::Restored { since } => {
+                ensure!(since <= now, "--since: {since} is yet to come; give the backup's time");
+                let office = Office::open(config, Clock::default()).await?;
+                let marked = office.mark_restored(since).await;
+                office.close().await;
+                marked?;
+                print("Noted. `serve` will settle the payments since then.")
+            }
+            Self::Discrepancies { clear, json } => {
+                let office = Office::open(config, Clock::default()).await?;
+                let listed = list_discrepancies(&office, clear, json).await;
+                office.close().await;
+                listed
+            }
+        }
+    }
+}
+
+async fn list_discrepancies(office: &Office, clear: Option<String>, json: bool) -> Result<()> {
+    if let Some(id) = clear {
+        ensure!(discrepancies::clear(&office.database, &id).await?, "{id} is not on the list");
+    }
+    let all = discrepancies::all(&office.database).await?;
+    if json {
+        return print(serde_json::to_string_pretty(&all)?);
+    }
+    all.iter().try_for_each(|Discrepancy { id, kind, about, amount_minor, currency }| {
+        print(printable(&format!("{id}  {kind}  {}  {about}", currency.show(*amount_minor))))
+    })
+}
