@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-const UNKNOWN_USER: &str = "delivery-status\n\nAction: failed\nStatus: 5.1.1";
+pub const UNKNOWN_USER: &str = "delivery-status\n\nAction: failed\nStatus: 5.1.1";
 
 /// A watcher that has sent `ada` one notice, with that notice's path and its mail.
 async fn sent() -> (Watcher, String, Mail) {
@@ -14,7 +14,7 @@ async fn sent() -> (Watcher, String, Mail) {
     (watcher, notice, mail)
 }
 
-fn report(to: &str, part: &str, returned_id: &str) -> String {
+pub fn report(to: &str, part: &str, returned_id: &str) -> String {
     format!(
         "From MAILER-DAEMON Fri Jan  1 00:00:00 2027\nTo: {to}\n\
          Content-Type: multipart/report; boundary=b\n\n--b\n\nIt came back.\n\

@@ -4,9 +4,9 @@ use reqwest::Method;
 
 use crate::support::*;
 
-const PDF: &[u8] = b"%PDF-1.7 a sample";
+pub const PDF: &[u8] = b"%PDF-1.7 a sample";
 
-async fn upload(
+pub async fn upload(
     office: &Office,
     application: &Application,
     kind: &str,

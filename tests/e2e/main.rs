@@ -4,6 +4,7 @@
 
 mod accounts;
 mod assistants;
+mod backups;
 mod bounces;
 mod boundary;
 mod calendar;
@@ -19,6 +20,7 @@ mod direct;
 mod documents;
 mod errand;
 mod events;
+mod fixtures;
 mod hop;
 mod identity;
 mod languages;
@@ -38,6 +40,7 @@ mod receipts;
 mod receiving;
 mod refunds;
 mod register;
+mod restored_payments;
 mod search;
 mod signup;
 mod stripe;

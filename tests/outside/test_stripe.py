@@ -21,6 +21,7 @@ OPERATIONS = {
     "GET /v1/payment_intents": "paymentIntents.list",
     "GET /v1/payment_intents/{id}": "paymentIntents.retrieve",
     "POST /v1/checkout/sessions": "checkout.sessions.create",
+    "GET /v1/checkout/sessions": "checkout.sessions.list",
     "GET /v1/checkout/sessions/{id}": "checkout.sessions.retrieve",
     "POST /v1/checkout/sessions/{id}/expire": "checkout.sessions.expire",
     "POST /v1/refunds": "refunds.create",

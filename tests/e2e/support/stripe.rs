@@ -52,8 +52,13 @@ pub struct Books {
 impl Stripe {
     /// An office that takes payments there, and by bank transfer.
     pub async fn with_office(mode: Mode) -> (Self, Office) {
-        let (server, mut office) =
-            (MockServer::builder().start().await, Office::start_with(mode, "").await);
+        let mut office = Office::start_with(mode, "").await;
+        (Self::serve(&mut office).await, office)
+    }
+
+    /// In place of the sandbox.
+    pub async fn serve(office: &mut Office) -> Self {
+        let server = MockServer::builder().start().await;
         let books = Arc::new(Mutex::new(Books { clock: office.clock.clone(), ..Books::default() }));
         let shared = books.clone();
         Mock::given(any())
@@ -67,7 +72,7 @@ impl Stripe {
             server.uri()
         );
         office.reconfigure("payments.provider = 'sandbox'", &config).await;
-        (Self { server, books }, office)
+        Self { server, books }
     }
 
     pub fn books(&self) -> MutexGuard<'_, Books> {
@@ -91,7 +96,7 @@ impl Stripe {
     pub fn pay_at(&self, url: &str) -> Option<Value> {
         let books = &mut *self.books();
         let at = books.sessions.iter().position(|it| it["url"] == url && it["status"] == "open")?;
-        let intent = books.add_intent("succeeded", books.sessions[at].clone());
+        let intent = books.add_intent("succeeded", books.sessions[at]["intent_data"].clone());
         let session = &mut books.sessions[at];
         (session["status"], session["payment_intent"]) = (json!("complete"), intent);
         session["customer_details"] = json!({"email": ADDRESS});
@@ -177,9 +182,17 @@ impl Books {
 
     fn post(&mut self, path: &[&str], form: &Form) -> (u16, Value) {
         let amount = form.get("amount").or(form.get("line_items[0][price_data][unit_amount]"));
+        let table = |prefix: &str| {
+            Value::from_iter(form.iter().filter_map(|(name, value)| {
+                Some((name.strip_prefix(prefix)?.strip_suffix(']')?, value.as_str()))
+            }))
+        };
         let mut made = json!({
             "amount": amount.map(|it| it.parse::<i64>().unwrap()),
-            "metadata": {"permit_office_key": form.get("metadata[permit_office_key]")},
+            "currency": form.get("currency").or(form.get("line_items[0][price_data][currency]")),
+            "description": form.get("description").or(form.get("payment_intent_data[description]")),
+            "created": self.clock.now().as_second(),
+            "metadata": table("metadata["),
         });
         let refusal = |status, kind, code| (status, json!({"error": {"type": kind, "code": code}}));
         match path {
@@ -196,6 +209,8 @@ impl Books {
             }
             ["checkout", "sessions"] => {
                 let id = format!("cs_{}", self.sessions.len());
+                made["intent_data"] = made.clone();
+                made["intent_data"]["metadata"] = table("payment_intent_data[metadata][");
                 (made["url"], made["success_url"]) =
                     (json!(format!("https://checkout.example/{id}")), json!(form["success_url"]));
                 (made["id"], made["status"]) = (json!(id), json!("open"));
@@ -222,9 +237,10 @@ impl Books {
         }
     }
 
-    pub fn add_intent(&mut self, status: &str, like: Value) -> Value {
+    pub fn add_intent(&mut self, status: &str, mut intent: Value) -> Value {
         let (id, created) = (format!("pi_{}", self.intents.len()), self.clock.now().as_second());
-        let intent = json!({"id": id, "status": status, "created": created, "amount": like["amount"], "metadata": like["metadata"]});
+        (intent["id"], intent["status"], intent["created"]) =
+            (json!(id), json!(status), json!(created));
         self.intents.push(intent.clone());
         intent
     }
@@ -233,20 +249,22 @@ impl Books {
         let one = |all: &[Value], id: &str| {
             all.iter().find(|it| it["id"] == id).cloned().unwrap_or_default()
         };
-        let bound = |name: &str| query[name].parse::<i64>().ok();
-        let listed: Vec<&Value> = match path {
+        let all = match path {
             ["payment_intents", id] => return one(&self.intents, id),
             ["checkout", "sessions", id] => return one(&self.sessions, id),
-            ["refunds"] => self
-                .refunds
-                .iter()
-                .filter(|it| it["payment_intent"] == query["payment_intent"])
-                .collect(),
-            _ => {
-                let within = bound("created[gte]")..=bound("created[lte]");
-                self.intents.iter().filter(|it| within.contains(&it["created"].as_i64())).collect()
-            }
+            ["checkout", "sessions"] => &self.sessions,
+            ["refunds"] => &self.refunds,
+            _ => &self.intents,
         };
+        let fits = |object: &&Value| {
+            query.iter().all(|(name, wanted)| match name.as_str() {
+                "created[gte]" => object["created"].as_i64() >= wanted.parse().ok(),
+                "created[lte]" => object["created"].as_i64() <= wanted.parse().ok(),
+                "payment_intent" | "status" => object[name] == *wanted,
+                _ => true,
+            })
+        };
+        let listed = Vec::from_iter(all.iter().filter(fits));
         let after = query
             .get("starting_after")
             .and_then(|id| listed.iter().rev().position(|it| it["id"] == *id));
