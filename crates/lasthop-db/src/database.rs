@@ -1,11 +1,12 @@
-use std::ops::Deref;
+use std::{ops::Deref, time::Instant};
 
 use tokio::sync::watch;
 
 use crate::{
-    DatabaseUrl, Migration, Reader, Result, Transaction,
+    DatabaseUrl, Migration, Queue, Reader, Result, Transaction,
     engine::{Pool, Pools, Route},
     migrations,
+    pulse::Pulses,
     writer::Writer,
 };
 
@@ -14,6 +15,7 @@ pub struct Database {
     pools: Pools,
     reader: Reader,
     writer: Writer,
+    pub(crate) pulses: Pulses,
 }
 
 impl Database {
@@ -22,6 +24,7 @@ impl Database {
         let database = Self {
             reader: Reader(Route::Pool(pools.readers.clone())),
             writer: Writer::spawn(pools.writer.clone()),
+            pulses: Pulses::default(),
             pools,
         };
         migrations::apply(&database, url, migrations).await?;
@@ -37,6 +40,11 @@ impl Database {
     /// Changes after each commit in this process that put a job on a queue.
     pub(crate) fn new_jobs(&self) -> watch::Receiver<()> {
         self.writer.new_jobs()
+    }
+
+    /// The queue of a worker in this process that has stopped getting on.
+    pub fn stuck_worker(&self) -> Option<Queue> {
+        self.pulses.stuck(Instant::now())
     }
 
     /// Makes sure that what was deleted is in SQLite's files no more. PostgreSQL's vacuum sees to

@@ -14,6 +14,7 @@ mod keys;
 mod lane;
 mod migrations;
 mod pace;
+mod pulse;
 mod query;
 mod queue;
 mod schedule;

@@ -4,7 +4,7 @@ use std::{
     collections::{BTreeMap, HashMap},
     convert::Infallible,
     sync::{Arc, Mutex, MutexGuard},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use jiff::{SignedDuration, Timestamp};
@@ -22,6 +22,8 @@ const PAUSE_AFTER_ERROR: SignedDuration = SignedDuration::from_secs(1);
 /// An attempt whose result is not recorded is repeated, so a short outage is waited out.
 const TRIES_TO_RECORD: u32 = 30;
 const BETWEEN_TRIES: Duration = Duration::from_millis(250);
+/// Far longer than the time limits within any attempt add up to.
+const LONGEST_ATTEMPT: Duration = Duration::from_secs(30 * 60);
 
 pub struct Worker<W> {
     shared: Arc<Shared<W>>,
@@ -33,8 +35,16 @@ struct Shared<W> {
     work: W,
     database: Arc<Database>,
     clock: Clock,
-    /// The jobs in flight by subject, each with a time before which its lease surely holds.
-    leases: Mutex<HashMap<String, (Job, Timestamp)>>,
+    /// The jobs in flight, by subject.
+    leases: Mutex<HashMap<String, Lease>>,
+}
+
+#[derive(Clone)]
+struct Lease {
+    job: Job,
+    /// It surely holds until then.
+    until: Timestamp,
+    taken: Instant,
 }
 
 impl<W: Work> Worker<W> {
@@ -46,11 +56,16 @@ impl<W: Work> Worker<W> {
     pub async fn run(mut self, shutdown: CancellationToken) {
         let clock = self.shared.clock.clone();
         let mut new_jobs = self.shared.database.new_jobs();
+        let pulse = self.shared.database.pulses.add(W::QUEUE);
         loop {
             // Armed before the query, so that a commit in between is not slept through.
             new_jobs.mark_unchanged();
             let now = clock.now();
-            let look_again = self.step(now).await.unwrap_or_else(|error| {
+            let stepped = self.step(now).await;
+            if stepped.is_ok() && !self.shared.has_a_hung_attempt() {
+                pulse.beat(Instant::now());
+            }
+            let look_again = stepped.unwrap_or_else(|error| {
                 tracing::error!(queue = W::QUEUE.0, %error, "cannot claim jobs");
                 now + PAUSE_AFTER_ERROR
             });
@@ -107,7 +122,8 @@ impl<W: Work> Worker<W> {
                 lane: lane.clone(),
             };
             let shared = self.shared.clone();
-            shared.leases().insert(job.subject.clone(), (job.clone(), now + LEASE));
+            let lease = Lease { job: job.clone(), until: now + LEASE, taken: Instant::now() };
+            shared.leases().insert(job.subject.clone(), lease);
             self.attempts.spawn(async move {
                 let _in_flight = InFlight(&shared, job.clone());
                 if let Err(error) = shared.process(job, slot, now).await {
@@ -148,23 +164,31 @@ impl<W> Drop for InFlight<'_, W> {
     fn drop(&mut self) {
         let (mut leases, job) = (self.0.leases(), &self.1);
         // The subject may have been claimed anew between its record and now.
-        if leases.get(&job.subject).is_some_and(|(held, _)| held.lease == job.lease) {
+        if leases.get(&job.subject).is_some_and(|held| held.job.lease == job.lease) {
             leases.remove(&job.subject);
         }
     }
 }
 
 impl<W> Shared<W> {
-    fn leases(&self) -> MutexGuard<'_, HashMap<String, (Job, Timestamp)>> {
+    fn leases(&self) -> MutexGuard<'_, HashMap<String, Lease>> {
         self.leases.lock().expect("never poisoned")
+    }
+
+    fn has_a_hung_attempt(&self) -> bool {
+        self.leases()
+            .values()
+            .map(|it| it.taken)
+            .min()
+            .is_some_and(|at| at.elapsed() > LONGEST_ATTEMPT)
     }
 }
 
 impl<W: Work> Shared<W> {
     /// After a stall or a jump of the clock, we would otherwise claim what we are still working on.
     async fn renew_lapsed(&self, transaction: &Transaction, now: Timestamp) -> Result<()> {
-        let lapsed = Vec::from_iter(self.leases().values().filter(|(_, end)| *end <= now).cloned());
-        for (job, _) in lapsed {
+        let lapsed = Vec::from_iter(self.leases().values().filter(|it| it.until <= now).cloned());
+        for Lease { job, .. } in lapsed {
             W::QUEUE.renew(transaction, &job, now).await?;
         }
         Ok(())

@@ -17,6 +17,12 @@ pub struct NetworkConfig {
     allow: Vec<Range>,
 }
 
+impl NetworkConfig {
+    pub fn allows_any(&self) -> bool {
+        !self.allow.is_empty()
+    }
+}
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "String")]
 struct Range(IpNet);

@@ -9,7 +9,12 @@ use std::{
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
 use serde::de::DeserializeOwned;
-use toml::de::{DeTable, DeValue};
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue},
+};
+
+use crate::secrets::{self, Unresolved};
 
 pub struct ConfigFile {
     path: PathBuf,
@@ -41,13 +46,27 @@ impl ConfigFile {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
-    /// Unlike toml's own errors, these never quote a whole line, which may hold a secret.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        let start = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
-        let document = toml::Deserializer::parse(&self.text).map_err(|error| {
+        self.deserialize(self.document()?)
+    }
+
+    /// For a service's own config, in which any text may come from a file or the environment.
+    pub fn parse_with_secrets<T: DeserializeOwned>(&self) -> Result<T> {
+        let mut document = self.document()?;
+        secrets::resolve(document.get_mut(), self.folder())
+            .map_err(|Unresolved(key, error)| self.fault(&key, format_args!("{error:#}")))?;
+        self.deserialize(document)
+    }
+
+    /// Unlike toml's own errors, these never quote a whole line, which may hold a secret.
+    fn document(&self) -> Result<Spanned<DeTable<'_>>> {
+        DeTable::parse(&self.text).map_err(|error| {
             self.located(start(&error), self.key_on_line(start(&error)), error.message())
-        })?;
-        serde_path_to_error::deserialize(document).map_err(|error| {
+        })
+    }
+
+    fn deserialize<T: DeserializeOwned>(&self, document: Spanned<DeTable>) -> Result<T> {
+        serde_path_to_error::deserialize(toml::Deserializer::from(document)).map_err(|error| {
             let key = error.path().to_string();
             self.located(start(error.inner()), key.trim_matches('.'), error.inner().message())
         })
@@ -90,6 +109,10 @@ impl ConfigFile {
         let line = self.text.lines().nth(self.line_of(offset)).unwrap_or_default();
         line.split_once('=').map_or("", |(key, _)| key.trim())
     }
+}
+
+fn start(error: &toml::de::Error) -> usize {
+    error.span().map_or(0, |span| span.start)
 }
 
 /// Writes `(name, text)` files into `folder`, or none of them if one exists already.

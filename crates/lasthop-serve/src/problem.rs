@@ -32,6 +32,10 @@ impl Problem {
         Self { status, detail: detail.to_string() }
     }
 
+    pub fn status(&self) -> StatusCode {
+        self.status
+    }
+
     pub fn invalid(detail: impl Display) -> Self {
         Self::new(StatusCode::UNPROCESSABLE_ENTITY, detail)
     }

@@ -2,14 +2,12 @@
 
 use std::{
     fmt::Display,
-    io::{self, IsTerminal, Write},
+    io::{self, Write},
     process::ExitCode,
 };
 
 use anyhow::{Context, Result};
 use tokio_util::sync::CancellationToken;
-use tracing::Level;
-use tracing_subscriber::{filter::Targets, fmt, prelude::*};
 
 /// Our own progress, and only the troubles of our libraries.
 pub const USUAL_LOGS: &str = "warn,lasthop=info,permit_office=info";
@@ -24,7 +22,7 @@ pub fn run_or(
     log_filter: &str,
     command: impl Future<Output = Result<()>>,
 ) -> ExitCode {
-    let outcome = start_logs(log_filter).and_then(|()| {
+    let outcome = crate::logs::start(log_filter).and_then(|()| {
         let runtime = tokio::runtime::Runtime::new()?;
         let outcome = runtime.block_on(command);
         // A read of stdin cannot be cancelled, and would keep the process alive.
@@ -38,21 +36,6 @@ pub fn run_or(
             failure
         }
     }
-}
-
-fn start_logs(default_filter: &str) -> Result<()> {
-    let filter = std::env::var("RUST_LOG").unwrap_or_else(|_| default_filter.to_owned());
-    let filter: Targets = filter.parse().context("RUST_LOG")?;
-    let format = fmt::layer()
-        .with_writer(io::stderr)
-        .with_ansi(io::stderr().is_terminal())
-        // It would report a full disk on the stream that is full, and panic.
-        .log_internal_errors(false)
-        .with_target(false);
-    // At finer levels our libraries log what they send: tokens, secrets and push endpoints.
-    let ours = ["lasthop", "permit_"].map(|prefix| (prefix, Level::TRACE));
-    let discreet = Targets::new().with_default(Level::WARN).with_targets(ours);
-    Ok(tracing_subscriber::registry().with(format).with(filter).with(discreet).try_init()?)
 }
 
 /// Prints a line of results. A reader that has seen enough, such as `head`, is not an error.

@@ -1,5 +1,5 @@
 use serde::Deserialize;
-use url::Url;
+use url::{Host, Url};
 
 /// Where others reach a service. It may have a path, if a proxy strips that before passing on.
 #[derive(Clone, Debug, Deserialize)]
@@ -27,6 +27,10 @@ impl PublicUrl {
         format!("{}://{host}:{}", self.0.scheme(), port.unwrap_or(80))
     }
 
+    pub fn is_loopback(&self) -> bool {
+        is_loopback(&self.0)
+    }
+
     pub fn url(&self) -> &Url {
         &self.0
     }
@@ -48,4 +52,12 @@ impl TryFrom<String> for PublicUrl {
 /// Only http and https: no other scheme is safe to link to or to call.
 pub fn web_url(text: &str) -> Option<Url> {
     Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        name => name == Some(Host::Domain("localhost")),
+    }
 }

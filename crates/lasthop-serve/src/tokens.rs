@@ -4,6 +4,7 @@ use std::fmt;
 
 use aws_lc_rs::digest;
 use axum::http::{HeaderMap, header::AUTHORIZATION};
+use base64::{Engine, prelude::BASE64_STANDARD};
 
 /// Straight from the system: aws-lc takes some 40 ms to seed itself, which each command would pay.
 pub fn random_bytes(count: usize) -> Vec<u8> {
@@ -32,6 +33,13 @@ impl Token {
     pub fn bearer(headers: &HeaderMap) -> Option<Self> {
         let (scheme, token) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
         scheme.eq_ignore_ascii_case("bearer").then(|| token.to_owned().into())
+    }
+
+    /// Of HTTP Basic, whatever the user's name.
+    pub fn password(headers: &HeaderMap) -> Option<Self> {
+        let encoded = headers.get(AUTHORIZATION)?.to_str().ok()?.strip_prefix("Basic ")?;
+        let pair = String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok()?;
+        Some(pair.split_once(':')?.1.to_owned().into())
     }
 
     /// A plain hash is enough: a generated token is too random to guess.

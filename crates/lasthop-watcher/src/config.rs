@@ -17,6 +17,7 @@ use lasthop_net::NetworkConfig;
 use lasthop_serve::{
     config::ConfigFile,
     embed,
+    proxies::Proxies,
     public_url::PublicUrl,
     site::{Site, SiteConfig},
     tokens::Token,
@@ -55,6 +56,8 @@ pub struct Config {
 pub(crate) struct Settings {
     pub listen: SocketAddr,
     pub public_url: PublicUrl,
+    #[serde(default)]
+    pub trusted_proxies: Proxies,
     pub database: DatabaseUrl,
     pub token_key: Option<Token>,
     profiles: Option<PathBuf>,
@@ -105,7 +108,7 @@ impl Default for Limits {
 impl Config {
     pub fn load(path: &Path) -> Result<Self> {
         let file = ConfigFile::read(path)?;
-        let mut settings: Settings = file.parse()?;
+        let mut settings: Settings = file.parse_with_secrets()?;
         settings.database = settings.database.relative_to(file.folder());
         settings.email.check().map_err(|fault| locate(&file, fault))?;
 

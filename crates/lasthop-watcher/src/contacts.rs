@@ -41,6 +41,14 @@ impl Address {
         }
     }
 
+    /// Enough for an operator to tell it from the person's others.
+    pub fn masked(&self) -> String {
+        match self {
+            Self::Email(address) => address.masked(),
+            Self::Push(subscription) => format!("a browser at {}", subscription.origin()),
+        }
+    }
+
     pub fn identity(&self) -> String {
         match self {
             Self::Email(address) => sha256_hex(address.identity()),
@@ -50,7 +58,7 @@ impl Address {
 }
 
 /// Only an `active` contact gets notices. Posting it again lifts neither `unsubscribed` nor `dead`.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::EnumString, ToSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::Display, strum::EnumString, ToSchema)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum ContactState {

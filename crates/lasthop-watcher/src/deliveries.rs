@@ -17,7 +17,17 @@ use crate::{
 };
 
 /// `sent` means that the relay or push service accepted it.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, strum::Display, strum::EnumString, ToSchema)]
+#[derive(
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Serialize,
+    clap::ValueEnum,
+    strum::Display,
+    strum::EnumString,
+    ToSchema,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum DeliveryState {
@@ -142,10 +152,10 @@ impl Watcher {
             due_at(transaction, &thread).await?.is_none_or(|held_until| held_until > now);
         let hold = escalate_at.map(|_| Hold::Escalation);
         let added = sql("INSERT INTO deliveries
-                 (notice_id, contact_id, reminder, thread, message_id, state, attempts, held_until, hold, reason)
-             VALUES ($1, $2, $3, $4, $5, 'queued', 0, $6, $7, $8)
+                 (notice_id, contact_id, reminder, thread, message_id, state, attempts, held_until, hold, reason, due_at)
+             VALUES ($1, $2, $3, $4, $5, 'queued', 0, $6, $7, $8, $10)
              ON CONFLICT (notice_id, contact_id, reminder) DO UPDATE SET state = 'queued', attempts = 0,
-                 retry_at = NULL, held_until = NULL, hold = NULL, reason = NULL, sent_at = NULL
+                 retry_at = NULL, held_until = NULL, hold = NULL, reason = NULL, sent_at = NULL, due_at = $10
              WHERE $9 = 1 AND deliveries.state IN ('failed', 'cancelled')")
             .bind(notice.id)
             .bind(&contact.id)
@@ -156,6 +166,7 @@ impl Watcher {
             .bind(hold.map(|hold| hold.to_string()))
             .bind(hold.map(Hold::reason))
             .bind(missed == Missed::SendAgain)
+            .bind(escalate_at.unwrap_or(now))
         .run(transaction)
         .await?;
         if added == 1 && is_first {

@@ -31,6 +31,7 @@ mod letters;
 mod mailbox;
 mod mcp;
 mod notices;
+mod operating;
 mod outbox;
 mod people;
 mod period;

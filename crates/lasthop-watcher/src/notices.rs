@@ -144,7 +144,11 @@ impl Watcher {
             .optional(transaction, NoticeRef::read)
             .await?;
         match new {
-            Some(notice) => self.dispatch(transaction, &notice, profile).await,
+            Some(notice) => {
+                let (event, watch) = (&event.event_id, &watch.id);
+                tracing::info!(event, notice = notice.id, watch, "received");
+                self.dispatch(transaction, &notice, profile).await
+            }
             None => Ok(()),
         }
     }

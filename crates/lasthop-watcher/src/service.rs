@@ -3,7 +3,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use futures_util::future::OptionFuture;
 use lasthop_db::{Clock, Worker};
-use lasthop_serve::{http, sweeps};
+use lasthop_serve::{http, sweeps, vitals};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
@@ -30,6 +30,8 @@ pub async fn serve(
     let _no_stream_outlives_it = watcher.closing.drop_guard_ref();
     let mcp = mcp::routes(watcher.clone(), shutdown.clone());
     let (database, routes) = (&watcher.database, web::routes(watcher.clone(), mcp)?);
+    let routes =
+        watcher.settings.trusted_proxies.before(routes.merge(vitals::routes(database.clone())));
     let polls = match mailer.mailbox() {
         Some(mailbox) => Some(MailboxPolls::open(watcher.clone(), mailbox, clock.now()).await?),
         None => None,
@@ -53,6 +55,7 @@ pub async fn serve(
         checks.run(shutdown.clone()),
         outbox.run(shutdown.clone()),
         OptionFuture::from(mailbox.map(|worker| worker.run(shutdown.clone()))),
+        vitals::keep_systemd_informed(database, shutdown.clone()),
         http::serve(listener, routes, shutdown.clone()),
     );
     watcher.close().await;

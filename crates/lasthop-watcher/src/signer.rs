@@ -4,6 +4,7 @@ use aws_lc_rs::{constant_time, hmac};
 use lasthop_channels::email::Mail;
 use lasthop_db::{Database, Result};
 use lasthop_serve::tokens::random_bytes;
+use lasthop_wire::signing::WebhookSecret;
 
 /// What a link in a mail lets its reader do.
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
@@ -28,6 +29,12 @@ impl Signer {
     /// repeat after a crash or a restore is recognisably the same message.
     pub fn message_id(&self, notice_digest: &str, contact_identity: &str, reminder: u32) -> String {
         self.hash(&format!("message {notice_digest} {contact_identity} {reminder}"))
+    }
+
+    /// For the challenge that `check` has a source send. The running service can derive it too.
+    pub fn probe_secret(&self, source: &str) -> WebhookSecret {
+        let key = hmac::sign(&self.0, format!("probe {source}").as_bytes());
+        WebhookSecret::of(key.as_ref().try_into().expect("it has 32 bytes"))
     }
 
     /// The path of a link that only we can make.

@@ -10,6 +10,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     Config, client,
     config::Settings,
+    operating::Metrics,
     profiles::Profile,
     push_keys::PushKeys,
     signer::Signer,
@@ -32,6 +33,7 @@ pub struct Watcher {
     pub signer: Signer,
     pub vault: Vault,
     pub database: Arc<Database>,
+    pub metrics: Metrics,
     pub clock: Clock,
     pub opened_at: Timestamp,
     /// Ends the streams.
@@ -57,6 +59,7 @@ impl Watcher {
             push_keys: PushKeys::open(&database).await?,
             signer: Signer::open(&database).await?,
             vault: Vault::open(&database, settings.token_key.as_ref()).await?,
+            metrics: Metrics::default(),
             opened_at: clock.now(),
             closing: CancellationToken::new(),
             settings,

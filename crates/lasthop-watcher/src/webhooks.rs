@@ -44,6 +44,12 @@ impl Watcher {
     ) -> Result<Option<ChallengeEcho>, Rejection> {
         let source = self.sources.get(incoming.source).ok_or(Rejection::NoSuchSource)?;
         let body = WebhookBody::parse(incoming.message.body);
+        if let Ok(WebhookBody::Control(Control::Verification { challenge })) = &body
+            && let secret = self.signer.probe_secret(incoming.source)
+            && secret.verify(&incoming.message, incoming.signatures, self.clock.now()).is_ok()
+        {
+            return Ok(Some(ChallengeEcho { challenge: challenge.clone() }));
+        }
         let is_challenge = matches!(body, Ok(WebhookBody::Control(Control::Verification { .. })));
         let (known, signer) = self.verify(incoming, is_challenge).await?;
 

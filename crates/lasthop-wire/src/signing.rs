@@ -41,6 +41,10 @@ impl WebhookSecret {
         Self(key)
     }
 
+    pub fn of(key: [u8; 32]) -> Self {
+        Self(key.into())
+    }
+
     pub fn sign(&self, message: &Signed) -> String {
         let mut mac = hmac::Context::with_key(&hmac::Key::new(hmac::HMAC_SHA256, &self.0));
         for part in [message.id, ".", message.timestamp, "."] {

@@ -11,6 +11,7 @@ use lasthop_db::{DatabaseUrl, Schedule};
 use lasthop_net::NetworkConfig;
 use lasthop_serve::{
     config::ConfigFile,
+    proxies::Proxies,
     public_url::PublicUrl,
     site::{Site, SiteConfig},
 };
@@ -41,6 +42,8 @@ pub struct Config {
 pub(crate) struct Settings {
     pub listen: SocketAddr,
     pub public_url: PublicUrl,
+    #[serde(default)]
+    pub trusted_proxies: Proxies,
     pub database: DatabaseUrl,
     catalogue: PathBuf,
     pub payments: PaymentsConfig,
@@ -107,7 +110,7 @@ impl Default for Retention {
 impl Config {
     pub fn load(path: &Path) -> Result<Self> {
         let file = ConfigFile::read(path)?;
-        let mut settings: Settings = file.parse()?;
+        let mut settings: Settings = file.parse_with_secrets()?;
         settings.database = settings.database.relative_to(file.folder());
         if let Some(provider) = settings.payments.lacks() {
             return Err(file.fault(

@@ -8,6 +8,7 @@
 mod answers;
 mod applications;
 mod calendar;
+mod checkup;
 pub mod cli;
 mod config;
 mod decisions;
@@ -22,6 +23,7 @@ mod identity;
 mod lapses;
 mod listeners;
 mod mcp;
+mod metrics;
 mod office;
 mod parcels;
 mod payments;

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use jiff::{Timestamp, civil::DateTime};
 use lasthop_db::{Clock, Database, Migration, Reader, Transaction, sql};
-use lasthop_serve::{rates::Rates, site::Site};
+use lasthop_serve::{metrics::Counters, rates::Rates, site::Site};
 use permit_rules::Catalogue;
 
 use crate::{
@@ -29,6 +29,7 @@ pub struct Office {
     pub(crate) providers: Providers,
     pub(crate) issuers: Issuers,
     pub(crate) site: Site,
+    pub(crate) webhook_attempts: Counters,
     pub(crate) sample_sign_ins: Vec<(Role, String)>,
 }
 
@@ -52,6 +53,7 @@ impl Office {
             queue: Queue::default(),
             latest_index: LatestIndex::default(),
             site,
+            webhook_attempts: crate::metrics::webhook_attempts(),
             sample_sign_ins,
         };
         office.skip_what_was_lost().await?;

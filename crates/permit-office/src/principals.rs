@@ -18,6 +18,8 @@ pub enum Role {
     Clerk,
     /// Subscribes to any application's decisions, redeems tickets and posts receipts
     Watcher,
+    /// Only reads /metrics
+    Metrics,
     /// Appears in an application's history, and has no token
     #[value(skip)]
     Provider,

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use lasthop_db::{Clock, Worker};
-use lasthop_serve::{http, sweeps};
+use lasthop_serve::{http, sweeps, vitals};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
@@ -25,7 +25,9 @@ pub async fn serve(
     let callbacks = Callbacks::new(office.clone())?;
     let mcp =
         mcp::routes(mcp::Server::new(office.clone(), callbacks.clone()).await?, shutdown.clone());
-    let routes = web::routes(office.clone())?.merge(mcp);
+    let routes =
+        web::routes(office.clone())?.merge(mcp).merge(vitals::routes(office.database.clone()));
+    let routes = office.settings.trusted_proxies.before(routes);
     let sender = Worker::new(callbacks.clone(), office.database.clone(), clock.clone());
     let settling = Worker::new(Settling(office.clone()), office.database.clone(), clock.clone());
     let lapses = Worker::new(Lapses(office.clone()), office.database.clone(), clock.clone());
@@ -45,6 +47,7 @@ pub async fn serve(
         sender.run(shutdown.clone()),
         settling.run(shutdown.clone()),
         lapses.run(shutdown.clone()),
+        vitals::keep_systemd_informed(&office.database, shutdown.clone()),
         http::serve(listener, routes, shutdown.clone()),
     );
     office.close().await;

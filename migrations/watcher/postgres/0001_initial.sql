@@ -58,6 +58,7 @@ CREATE INDEX people_to_review ON people (review_at) WHERE review_at IS NOT NULL;
 CREATE TABLE api_keys (
     hash       TEXT PRIMARY KEY,
     name       TEXT NOT NULL,
+    role       TEXT NOT NULL,
     -- A key that has one opens /mcp for that person, and nothing else.
     person_id  TEXT UNIQUE REFERENCES people ON DELETE CASCADE,
     created_at BIGINT NOT NULL
@@ -209,6 +210,8 @@ CREATE TABLE deliveries (
     message_id TEXT NOT NULL,
     state      TEXT NOT NULL,
     attempts   BIGINT NOT NULL,
+    -- Since when it ought to have gone out. A wait that is on purpose does not count.
+    due_at     BIGINT NOT NULL,
     retry_at   BIGINT,
     held_until BIGINT,
     -- Why, if it is held on purpose.

@@ -74,6 +74,10 @@ impl EmailConfig {
         Some(SignedDuration::from_millis(milliseconds.into()))
     }
 
+    pub fn has_a_local_relay(&self) -> bool {
+        super::server::is_local(&self.smtp_url.0.host)
+    }
+
     /// The faults that show only between keys.
     pub fn check(&self) -> Result<(), ConfigFault> {
         let imap = self.imap.as_ref();

@@ -84,6 +84,14 @@ impl Connection {
         outcome.map(drop)
     }
 
+    /// As far as a mail can go without a recipient. Says whether the connection is encrypted.
+    pub async fn rehearse(mut self, from: &Address) -> Result<bool, Failure> {
+        step(Stage::Sender, self.0.command(Mail::new(Some(from.clone()), vec![]))).await?;
+        let is_encrypted = self.0.is_encrypted();
+        drop(step(Stage::Sender, self.0.quit()).await);
+        Ok(is_encrypted)
+    }
+
     /// Command by command, because the same reply means different things at different stages.
     pub async fn send(
         &mut self,

@@ -15,6 +15,7 @@ use super::{
     connection::Connection,
     dkim,
     replies::{Cause, Failure, Stage},
+    server::Security,
 };
 use crate::Outcome;
 
@@ -49,10 +50,7 @@ impl Mailer {
     }
 
     pub async fn send(&self, to: &EmailAddress, mail: Mail, now: Timestamp) -> Outcome {
-        let from = match &self.config.return_path {
-            Some(return_path) => return_path.of(&mail.id),
-            None => self.config.from.address().clone(),
-        };
+        let from = self.return_path_of(&mail.id);
         let mut message = match mail.build(&self.config, to) {
             Ok(message) => message,
             Err(error) => return Outcome::Refused(format!("cannot build the mail: {error}")),
@@ -64,6 +62,27 @@ impl Mailer {
         match self.transmit(&envelope, now).await {
             Ok(()) => Outcome::Sent,
             Err(failure) => failure.outcome(envelope.to.user()),
+        }
+    }
+
+    /// Connects, logs in and names the sender, and sends nothing. Says whether that was over TLS.
+    pub async fn rehearse(&self, now: Timestamp) -> Result<bool, String> {
+        let EmailConfig { smtp_url, from, .. } = &self.config;
+        let trial = async {
+            let connection =
+                Connection::open(&smtp_url.0, &self.access, from.domain(), now).await?;
+            let is_encrypted = connection.rehearse(&self.return_path_of("check")).await?;
+            Ok(is_encrypted || smtp_url.0.security == Security::Tls)
+        };
+        trial
+            .await
+            .map_err(|failure: Failure| failure.outcome("\0").reason().unwrap_or_default().into())
+    }
+
+    fn return_path_of(&self, mail_id: &str) -> Address {
+        match &self.config.return_path {
+            Some(return_path) => return_path.of(mail_id),
+            None => self.config.from.address().clone(),
         }
     }
 

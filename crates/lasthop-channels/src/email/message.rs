@@ -27,7 +27,7 @@ impl Sender {
         &self.0.email
     }
 
-    pub(super) fn domain(&self) -> &str {
+    pub fn domain(&self) -> &str {
         self.0.email.domain()
     }
 }

@@ -7,6 +7,10 @@ use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use url::{Host, Url};
 
+pub(super) fn is_local(host: &str) -> bool {
+    host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+}
+
 #[derive(Clone)]
 pub struct Server {
     pub host: String,
@@ -95,7 +99,7 @@ impl Server {
         let (user, password) = (decode(url.username())?, url.password().map(decode).transpose()?);
         let login = (!user.is_empty() || password.is_some()).then_some(Login { user, password });
 
-        let is_local = host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback());
+        let is_local = is_local(&host);
         let security = match security {
             // A login never crosses a network in the clear.
             Security::Plain | Security::StartTlsIfOffered if login.is_some() && !is_local => {

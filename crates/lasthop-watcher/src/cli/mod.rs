@@ -2,6 +2,8 @@
 
 mod backup;
 mod bounce;
+mod keys;
+mod operating;
 mod people;
 mod sources;
 mod watches;
@@ -13,6 +15,7 @@ use clap::{Parser, Subcommand};
 use lasthop_channels::email::EmailAddress;
 use lasthop_db::Clock;
 use lasthop_serve::{
+    checkup::{CheckFlags, Checkup},
     config, http,
     process::{self, print},
 };
@@ -20,7 +23,7 @@ use lasthop_serve::{
 use crate::{
     Config,
     contacts::Address,
-    create_key, mcp,
+    mcp,
     people::PersonId,
     watcher::Watcher,
     watches::{NOT_SERVED, Served},
@@ -58,7 +61,15 @@ enum Command {
     Watch(watches::Command),
     /// API keys
     #[command(subcommand)]
-    Key(Key),
+    Key(keys::Command),
+    /// Try the config, the database, the relay and each source. It sends nothing to anyone
+    Check(CheckFlags),
+    /// Send one real mail, and show the relay's answer
+    SendTest { address: EmailAddress },
+    /// Did this person get told, and if not, why?
+    Why(operating::Why),
+    /// List, retry or cancel deliveries
+    Deliveries(operating::Deliveries),
     /// The key that browsers subscribe to Web Push with
     #[command(subcommand)]
     PushKey(PushKey),
@@ -74,18 +85,6 @@ enum Command {
 enum PushKey {
     /// Make a new one and print its public half. Older subscriptions keep working
     Rotate,
-}
-
-#[derive(Subcommand)]
-enum Key {
-    /// Print a new API key
-    Create {
-        /// Who will use it, for your own records
-        name: String,
-        /// Make it this person's key for /mcp, in place of their earlier one
-        #[arg(long, value_name = "ID")]
-        person: Option<PersonId>,
-    },
 }
 
 impl Cli {
@@ -120,12 +119,21 @@ impl Cli {
             Command::Sources(sources) => sources.run(&open().await?).await,
             Command::Person(command) => command.run(&open().await?).await,
             Command::Watch(command) => command.run(&open().await?).await,
-            Command::Key(Key::Create { name, person: Some(person) }) => {
-                print(open().await?.replace_key_of(&person, &name).await?.reveal())
+            Command::Key(command) => command.run(&open().await?).await,
+            Command::Check(flags) => {
+                let mut checkup = Checkup::default();
+                crate::operating::check(&self.config, &mut checkup).await;
+                checkup.report(flags)
             }
-            Command::Key(Key::Create { name, person: None }) => {
-                print(create_key(&Config::load(&self.config)?, &name).await?.reveal())
+            Command::SendTest { address } => {
+                let mailer = Config::load(&self.config)?.mailer()?;
+                open().await?.mail_a_test(&mailer, &address).await?;
+                print(
+                    "The relay has taken it. If it does not arrive, look in spam and in the relay's log.",
+                )
             }
+            Command::Why(why) => why.run(&open().await?).await,
+            Command::Deliveries(deliveries) => deliveries.run(&open().await?).await,
             Command::PushKey(PushKey::Rotate) => {
                 let Watcher { push_keys, database, .. } = open().await?;
                 print(push_keys.rotate(&database).await?)

@@ -24,7 +24,7 @@ impl Hold {
 macro_rules! release_where {
     ($condition:literal) => {
         sql(concat!(
-            "UPDATE deliveries SET hold = NULL, held_until = NULL, reason = NULL
+            "UPDATE deliveries SET hold = NULL, held_until = NULL, reason = NULL, due_at = $2
              WHERE state = 'queued' AND ",
             $condition,
             " RETURNING thread, (SELECT address FROM contacts WHERE id = contact_id) AS address"
@@ -41,7 +41,7 @@ pub async fn reconsider_quiet_hours(
     let release = release_where!(
         "hold = 'quiet' AND contact_id IN (SELECT id FROM contacts WHERE person_id = $1)"
     );
-    wake(transaction, release.bind(person).all(transaction, read).await?, now).await
+    wake(transaction, release.bind(person).bind(now).all(transaction, read).await?, now).await
 }
 
 /// Lets the mails go if every push has failed, even if only once.
@@ -56,7 +56,7 @@ pub async fn escalate_if_stranded(
                  AND (state = 'sent' OR (state = 'queued' AND (reason IS NULL OR hold = 'quiet')))
          )"
     );
-    wake(transaction, release.bind(notice).all(transaction, read).await?, now).await
+    wake(transaction, release.bind(notice).bind(now).all(transaction, read).await?, now).await
 }
 
 /// For a notice that has been seen: neither what is held nor a reminder is needed any more.

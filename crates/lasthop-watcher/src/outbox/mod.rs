@@ -165,6 +165,7 @@ impl Outbox {
             _ => {}
         }
         self.watcher.settle(transaction, outgoing.notice_id).await?;
+        self.watcher.metrics.count(outgoing.address.kind(), outcome, outgoing.due_at, now);
         log(outgoing, progress.state, outcome);
         Ok(retry_at.filter(|_| progress.state == DeliveryState::Queued))
     }
@@ -183,14 +184,23 @@ fn log(outgoing: &Outgoing, state: DeliveryState, outcome: &Outcome) {
     let (notice, contact, kind) =
         (outgoing.notice_id, &outgoing.contact_id, outgoing.address.kind());
     let reason = outcome.reason();
+    // A direct notice has the host's own key there, which may say who it is for.
+    let event = (outgoing.content.kind == Kind::Event).then_some(&*outgoing.event_id);
     match (state, outcome) {
-        (DeliveryState::Sent, _) => tracing::info!(notice, contact, kind, "sent"),
+        (DeliveryState::Sent, _) => tracing::info!(event, notice, contact, kind, "sent"),
         (_, Outcome::Misconfigured { .. }) => {
-            tracing::error!(notice, contact, kind, reason, "held until the set-up is mended")
+            tracing::error!(event, notice, contact, kind, reason, "held until the set-up is mended")
         }
         (DeliveryState::Queued, _) => {
-            tracing::warn!(notice, contact, kind, reason, "not sent yet, and will be retried")
+            tracing::warn!(
+                event,
+                notice,
+                contact,
+                kind,
+                reason,
+                "not sent yet, and will be retried"
+            )
         }
-        _ => tracing::warn!(notice, contact, kind, reason, "gave up on a delivery"),
+        _ => tracing::warn!(event, notice, contact, kind, reason, "gave up on a delivery"),
     }
 }

@@ -10,7 +10,9 @@ use crate::{
 
 pub struct Outgoing {
     pub notice_id: i64,
+    pub event_id: String,
     pub message_id: String,
+    pub due_at: Timestamp,
     pub created_at: Timestamp,
     pub content: Content,
     /// 0 for the notice itself.
@@ -37,7 +39,7 @@ pub struct Progress {
 
 impl Outgoing {
     pub async fn next_of(reader: &Reader, thread: &str, now: Timestamp) -> Result<Option<Self>> {
-        sql("SELECT notice_id, message_id, notices.created_at, kind, source, target, value, data, reminder, contact_id,
+        sql("SELECT notice_id, event_id, due_at, message_id, notices.created_at, kind, source, target, value, data, reminder, contact_id,
                  address, push_key, not_before, attempts, retry_at, contacts.person_id, people.*
              FROM deliveries
              JOIN notices ON notices.id = notice_id
@@ -55,6 +57,8 @@ impl Outgoing {
     fn read(row: &Row) -> Result<Self> {
         Ok(Self {
             notice_id: row.get("notice_id")?,
+            event_id: row.get("event_id")?,
+            due_at: row.get("due_at")?,
             message_id: row.get("message_id")?,
             created_at: row.get("created_at")?,
             content: Content::read(row)?,
@@ -84,7 +88,8 @@ impl Outgoing {
         now: Timestamp,
     ) -> Result<()> {
         sql("UPDATE deliveries
-             SET state = $1, attempts = $2, retry_at = $3, held_until = $4, reason = $5, sent_at = $6, hold = $10
+             SET state = $1, attempts = $2, retry_at = $3, held_until = $4, reason = $5, sent_at = $6, hold = $10,
+                 due_at = CASE WHEN $10 IS NULL THEN due_at ELSE $4 END
              WHERE notice_id = $7 AND contact_id = $8 AND reminder = $9
                  AND (state = 'queued' OR (state = 'cancelled' AND $1 = 'sent'))")
             .bind(progress.state.to_string())

@@ -72,7 +72,7 @@ pub struct Letter {
     links: Vec<Link>,
     pub link: Option<Link>,
     facts: Vec<Fact>,
-    footer: String,
+    pub footer: String,
     footer_links: Vec<Link>,
     /// It shows on a locked screen.
     pub push: String,

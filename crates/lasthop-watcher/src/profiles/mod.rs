@@ -21,6 +21,20 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// Some faults in a template show only when it is used.
+    pub fn rehearse(&self) -> Result<()> {
+        let nothing = Default::default();
+        for data in self.rules.messages.iter().map(|choice| &choice.when).chain([&nothing]) {
+            for language in self.wording.languages() {
+                let news = News { locale: Some(language.tag), ..News::of("check", data) };
+                let url = || Some("https://example.org".to_owned());
+                let links = Links { main: url(), seen: url(), manage: url(), unsubscribe: url() };
+                self.mail_bodies(&self.word(&news, links))?;
+            }
+        }
+        Ok(())
+    }
+
     /// The plain text and the HTML.
     pub fn mail_bodies(&self, letter: &Letter) -> Result<(String, String)> {
         let render = |name| self.templates.get_template(name)?.render(Serde(letter));

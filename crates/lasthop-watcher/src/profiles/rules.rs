@@ -10,6 +10,8 @@ use crate::{period::Period, quiet_hours::QuietHours};
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
     pub arguments: Object,
+    /// With these the source lets `check` subscribe before there is any watch.
+    pub check_with: Option<Object>,
     order_by: Option<String>,
     pub(super) link: Option<String>,
     pub(super) quote: Option<String>,
@@ -32,7 +34,7 @@ pub struct Rules {
 #[serde(deny_unknown_fields)]
 pub struct Choice {
     #[serde(default)]
-    when: Object,
+    pub when: Object,
     #[serde(rename = "use")]
     pub message: Option<String>,
     #[serde(default)]

@@ -106,6 +106,10 @@ impl SourceConfig {
         self.open_to_assistants.unwrap_or(!has_access)
     }
 
+    pub fn is_a_command(&self) -> bool {
+        self.command.is_some()
+    }
+
     /// Between two checks.
     pub fn spacing(&self) -> Option<SignedDuration> {
         Some(SignedDuration::from_millis(60_000_u32.div_ceil(self.max_per_minute?.get()).into()))

@@ -1,13 +1,13 @@
 //! Registers our webhook at a source, and keeps it alive.
 
 use jiff::SignedDuration;
+use lasthop_serve::public_url::is_loopback;
 use lasthop_wire::{
     codes,
     events::{Callback, Mode, SUBSCRIBE, SubscribeResult, UNSUBSCRIBE},
 };
 use serde::de::IgnoredAny;
 use serde_json::json;
-use url::{Host, Url};
 
 use super::{Check, Fault};
 use crate::{
@@ -22,7 +22,7 @@ impl Check<'_> {
     pub(super) fn may_be_called_back(&self) -> bool {
         let Reach::Http(endpoint) = &self.peer.reach else { return false };
         !matches!(endpoint.credential, Credential::None)
-            && (is_loopback(&endpoint.url) || !is_loopback(self.watcher.settings.public_url.url()))
+            && (is_loopback(&endpoint.url) || !self.watcher.settings.public_url.is_loopback())
     }
 
     /// Subscribes or refreshes, and says how soon to do so again.
@@ -97,13 +97,5 @@ impl Check<'_> {
         let params = json!({"delivery": {"url": self.source.callback_url}});
         let request = offer.request(UNSUBSCRIBE, &self.subscription.topic.arguments, params);
         self.peer.call::<IgnoredAny>(&request).await.map(drop)
-    }
-}
-
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        name => name == Some(Host::Domain("localhost")),
     }
 }

@@ -2,38 +2,82 @@
 
 use axum::{
     extract::FromRequestParts,
-    http::{StatusCode, request::Parts},
+    http::{StatusCode, header::WWW_AUTHENTICATE, request::Parts},
+    response::{IntoResponse, Response},
 };
 use lasthop_serve::{problem::Problem, tokens::Token};
 
 use super::Web;
 use crate::{
-    api_keys::{self, Holder},
+    api_keys::{self, Holder, Role},
     people::PersonId,
 };
 
 pub struct HostKey;
 
+pub struct MetricsKey;
+
+/// A browser sends it as the password, with any user name.
+pub struct OperatorKey;
+
 pub struct PersonKey(pub PersonId);
 
-async fn holder(parts: &Parts, web: &Web) -> Result<Holder, Problem> {
+async fn holder(key: Option<Token>, parts: &Parts, web: &Web) -> Result<Holder, Problem> {
     let refusal = || {
         let advice = "send `Authorization: Bearer` with a key from `lasthop key create`";
         web.rates.refuse(parts, Problem::unauthorized(advice))
     };
-    let key = Token::bearer(&parts.headers).ok_or_else(refusal)?;
+    let key = key.ok_or_else(refusal)?;
     let holder = api_keys::holder_of(&web.watcher.database, &key).await?.ok_or_else(refusal)?;
     web.rates.admit(key.hash()).map(|()| holder)
+}
+
+async fn bearer(parts: &Parts, web: &Web) -> Result<Holder, Problem> {
+    holder(Token::bearer(&parts.headers), parts, web).await
+}
+
+fn forbidden(advice: &str) -> Problem {
+    Problem::new(StatusCode::FORBIDDEN, advice)
 }
 
 impl FromRequestParts<Web> for HostKey {
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, web: &Web) -> Result<Self, Problem> {
-        match holder(parts, web).await? {
-            Holder::Host => Ok(Self),
-            Holder::Person(_) => {
-                Err(Problem::new(StatusCode::FORBIDDEN, "a person's key opens only /mcp"))
+        match bearer(parts, web).await?.role {
+            Role::Host => Ok(Self),
+            Role::Person => Err(forbidden("a person's key opens only /mcp")),
+            Role::Operator | Role::Metrics => {
+                Err(forbidden("the API takes a key with the role host"))
+            }
+        }
+    }
+}
+
+impl FromRequestParts<Web> for MetricsKey {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, web: &Web) -> Result<Self, Problem> {
+        let is_personal = bearer(parts, web).await?.role == Role::Person;
+        if is_personal { Err(forbidden("a person's key opens only /mcp")) } else { Ok(Self) }
+    }
+}
+
+impl FromRequestParts<Web> for OperatorKey {
+    type Rejection = Response;
+
+    async fn from_request_parts(parts: &mut Parts, web: &Web) -> Result<Self, Response> {
+        let key = Token::bearer(&parts.headers).or_else(|| Token::password(&parts.headers));
+        match holder(key, parts, web).await {
+            Ok(Holder { role: Role::Operator, .. }) => Ok(Self),
+            Err(problem) if problem.status() != StatusCode::UNAUTHORIZED => {
+                Err(problem.into_response())
+            }
+            // Also for another role's key, or the browser would never ask again.
+            _ => {
+                let advice = "give any name, and as the password a key from `lasthop key create NAME --role operator`";
+                let ask = [(WWW_AUTHENTICATE, "Basic realm=\"An operator's key as the password\"")];
+                Err((ask, Problem::unauthorized(advice)).into_response())
             }
         }
     }
@@ -44,9 +88,6 @@ impl FromRequestParts<Web> for PersonKey {
 
     async fn from_request_parts(parts: &mut Parts, web: &Web) -> Result<Self, Problem> {
         let advice = "/mcp takes a person's key: make one with POST /v1/people/{id}/key";
-        match holder(parts, web).await? {
-            Holder::Person(person) => Ok(Self(person)),
-            Holder::Host => Err(Problem::new(StatusCode::FORBIDDEN, advice)),
-        }
+        bearer(parts, web).await?.person.map(Self).ok_or_else(|| forbidden(advice))
     }
 }

@@ -3,6 +3,7 @@
 mod api;
 mod hooks;
 mod keys;
+mod operator;
 mod pages;
 
 use std::sync::Arc;
@@ -41,7 +42,11 @@ pub fn routes(watcher: Arc<Watcher>, mcp: Router) -> anyhow::Result<Router> {
         request
     };
     let mcp = mcp.route_layer(middleware::map_request_with_state(web.clone(), name_the_person));
-    Ok(api::routes(&web).merge(pages::routes(&web)?).with_state(web).merge(mcp))
+    Ok(api::routes(&web)
+        .merge(pages::routes(&web)?)
+        .merge(operator::routes(&web)?)
+        .with_state(web)
+        .merge(mcp))
 }
 
 impl From<Error> for Problem {

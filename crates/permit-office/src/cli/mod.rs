@@ -13,6 +13,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use lasthop_db::Clock;
 use lasthop_serve::{
+    checkup::{CheckFlags, Checkup},
     config, http,
     process::{self, print},
 };
@@ -47,6 +48,8 @@ enum Command {
         #[arg(long, value_name = "NAME")]
         citizen: String,
     },
+    /// Try the config, the database, the payment provider and the sign-in. It changes no application
+    Check(CheckFlags),
     #[command(flatten)]
     Admin(Admin),
     #[command(flatten)]
@@ -131,6 +134,11 @@ impl Cli {
                 .await
             }
             Command::Backup(command) => command.run(Config::load(&self.config)?).await,
+            Command::Check(flags) => {
+                let mut checkup = Checkup::default();
+                crate::checkup::check(&self.config, &mut checkup).await;
+                checkup.report(flags)
+            }
             Command::Admin(command) => {
                 let office = open().await?;
                 let outcome = command.execute(&office).await;

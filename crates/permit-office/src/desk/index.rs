@@ -85,9 +85,9 @@ impl Filter<'_> {
 
 #[derive(Default, Serialize)]
 pub struct Workload {
-    to_decide: usize,
-    overdue: usize,
-    unseen: usize,
+    pub to_decide: usize,
+    pub overdue: usize,
+    pub unseen: usize,
 }
 
 #[derive(Default)]

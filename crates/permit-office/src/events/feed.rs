@@ -20,10 +20,11 @@ pub async fn publish(
     report: &Report,
     now: Timestamp,
 ) -> lasthop_db::Result<()> {
-    let position = POSITIONS.next(transaction).await?;
+    let (position, event) = (POSITIONS.next(transaction).await?, random_id("evt"));
+    tracing::info!(event, reference = report.reference, status = %report.status, "raised");
     sql("INSERT INTO events (position, id, application_id, at, data) VALUES ($1, $2, $3, $4, $5)")
         .bind(position)
-        .bind(random_id("evt"))
+        .bind(&event)
         .bind(&report.application_id)
         .bind(now)
         .bind_json(report)

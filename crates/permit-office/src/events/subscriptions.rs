@@ -18,6 +18,8 @@ use super::{
 };
 use crate::{Role, principals::Principal};
 
+/// In place of an application, it lets a watcher try its callback. Nothing is stored.
+const CALLBACK_CHECK: &str = "callback-check";
 const SHORTEST_TTL_MS: u64 = 1000;
 const LONGEST_TTL_MS: u64 = 24 * 3_600_000;
 /// How long a replaced secret still signs, so that deliveries under way verify with either.
@@ -33,8 +35,15 @@ impl Callbacks {
         request: SubscribeParams,
     ) -> Result<SubscribeResult, EventsError> {
         let (database, callback) = (&self.office.database, &request.delivery);
-        let interest =
-            Interest::authorize(database, caller, &request.name, &request.arguments).await?;
+        let is_a_check = caller.role == Role::Watcher
+            && request.name == super::NAME
+            && request.arguments.get("application_id").is_some_and(|id| id == CALLBACK_CHECK);
+        let interest = match is_a_check {
+            true => None,
+            false => Some(
+                Interest::authorize(database, caller, &request.name, &request.arguments).await?,
+            ),
+        };
         if callback.mode != Mode::Webhook {
             return Err(EventsError::UnsupportedMode);
         }
@@ -43,6 +52,16 @@ impl Callbacks {
             url.map_err(|refused| EventsError::Invalid(format!("delivery.url: {refused}")))?;
         let id = subscription_id(caller, &callback.url, &request.name, &request.arguments);
         self.verify(caller, &id, callback).await?;
+        let Some(interest) = interest else {
+            let refresh_before = Some(self.office.clock.now());
+            return Ok(SubscribeResult {
+                id,
+                refresh_before,
+                cursor: None,
+                truncated: false,
+                delivery_status: None,
+            });
+        };
 
         let transaction = database.write().await?;
         let now = self.office.clock.now();

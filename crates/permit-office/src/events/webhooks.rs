@@ -60,9 +60,10 @@ impl Waiting {
     }
 }
 
-pub struct Failed {
+pub struct Posted {
+    event_id: String,
     subscription_id: String,
-    failure: WebhookFailure,
+    failure: Option<WebhookFailure>,
 }
 
 impl Work for Callbacks {
@@ -70,13 +71,14 @@ impl Work for Callbacks {
     /// `decide` and `stdio` are other processes, and their decisions should leave as fast.
     const LOOK_EVERY: SignedDuration = SignedDuration::from_millis(50);
 
-    type Report = Option<Failed>;
+    /// `None` if its subscription has ended.
+    type Report = Option<Posted>;
 
     fn concurrency(&self, _origin: &str) -> u32 {
         PER_ORIGIN
     }
 
-    async fn attempt(&self, job: &Job, now: Timestamp) -> Result<Option<Failed>> {
+    async fn attempt(&self, job: &Job, now: Timestamp) -> Result<Option<Posted>> {
         let database = &self.office.database;
         let waiting =
             sql("SELECT events.*, subscription_id, url, secret, old_secret, old_secret_until
@@ -103,27 +105,34 @@ impl Work for Callbacks {
             secrets: &secrets,
             body: json!(event).to_string().into(),
         };
-        Ok(webhook
-            .post(&self.client, now)
-            .await
-            .err()
-            .map(|failure| Failed { subscription_id, failure }))
+        let failure = webhook.post(&self.client, now).await.err();
+        Ok(Some(Posted { event_id: event.event_id, subscription_id, failure }))
     }
 
     async fn record(
         &self,
         transaction: &Transaction,
         job: &Job,
-        failed: &Option<Failed>,
+        posted: &Option<Posted>,
         now: Timestamp,
     ) -> Result<Next> {
-        if let Some(Failed { subscription_id: subscription, failure }) = failed {
-            let retry_at = self.office.settings.webhooks.retry.retry_at(job.failures, now);
-            if let Some(at) = retry_at.filter(|_| !failure.is_final()) {
-                tracing::info!(subscription, %failure, "a webhook failed, and will be retried");
-                return Ok(Next::Retry(at));
+        if let Some(Posted { event_id: event, subscription_id: subscription, failure }) = posted {
+            let count = |outcome| self.office.webhook_attempts.with_label_values(&[outcome]).inc();
+            match (failure, self.office.settings.webhooks.retry.retry_at(job.failures, now)) {
+                (None, _) => {
+                    tracing::info!(event, subscription, "a webhook was acknowledged");
+                    count("sent");
+                }
+                (Some(failure), Some(at)) if !failure.is_final() => {
+                    tracing::info!(event, subscription, %failure, "a webhook failed, and will be retried");
+                    count("retry");
+                    return Ok(Next::Retry(at));
+                }
+                (Some(failure), _) => {
+                    tracing::warn!(event, subscription, %failure, "gave up on a webhook; the event can still be polled");
+                    count("given_up");
+                }
             }
-            tracing::warn!(subscription, %failure, "gave up on a webhook; the event can still be polled");
         }
         sql("DELETE FROM webhooks WHERE id = $1").bind(&job.subject).run(transaction).await?;
         Ok(Next::Done)

@@ -92,6 +92,10 @@ impl Issuer {
         }
     }
 
+    pub async fn rehearse(&self) -> Result<(), IssuerDown> {
+        self.published(None).await.map(drop)
+    }
+
     /// Of an access token.
     pub(super) async fn bearer_of(&self, token: &str) -> Result<Option<Principal>, IssuerDown> {
         let claims = self.verify(token, &self.audience).await?;

@@ -129,7 +129,7 @@ impl Issuers {
         match role {
             Role::Citizen => self.citizens.as_ref(),
             Role::Clerk => self.clerks.as_ref(),
-            Role::Watcher | Role::Provider => None,
+            Role::Watcher | Role::Metrics | Role::Provider => None,
         }
     }
 }

@@ -8,7 +8,7 @@ use axum::{
     http::{HeaderValue, StatusCode, header, request::Parts},
     response::{IntoResponse, Response},
 };
-use lasthop_serve::{problem::Problem, tokens::Token};
+use lasthop_serve::{metrics::Scrape, problem::Problem, tokens::Token};
 use serde_json::json;
 
 use crate::{Office, Role, identity::Unsure, principals::Principal};
@@ -59,6 +59,11 @@ impl FromRequestParts<Arc<Office>> for Watcher {
     async fn from_request_parts(parts: &mut Parts, office: &Arc<Office>) -> Result<Self, Problem> {
         in_role(parts, office, Role::Watcher).await.map(Self)
     }
+}
+
+pub async fn metrics(State(office): State<Arc<Office>>, parts: Parts) -> Result<Scrape, Problem> {
+    in_role(&parts, &office, Role::Metrics).await?;
+    office.scrape().await.map_err(Problem::unavailable)
 }
 
 impl FromRequestParts<Arc<Office>> for Caller {

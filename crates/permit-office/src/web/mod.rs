@@ -100,6 +100,7 @@ pub fn routes(office: Arc<Office>) -> anyhow::Result<Router> {
         .with_state(Web { office: office.clone(), pages });
     let for_programs = Router::new()
         .route("/.well-known/oauth-protected-resource", get(bearers::metadata))
+        .route("/metrics", get(bearers::metrics))
         .route(bearers::METADATA, get(bearers::metadata))
         .route("/v1/applications/{id}/decision", post(clerks::decide))
         .route("/v1/applications/{id}/fees", post(clerks::reassess))

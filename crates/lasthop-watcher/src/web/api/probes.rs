@@ -6,7 +6,7 @@ use utoipa::{
 };
 
 pub fn with_a_key() -> OpenApi {
-    let metrics = text("application/openmetrics-text", "OpenMetrics, for Prometheus.");
+    let metrics = text("text/plain", "In Prometheus's text format.");
     get("/metrics", operation("get_metrics", "Get the metrics", metrics))
 }
 

@@ -33,6 +33,7 @@ use crate::{people::Person, watcher::Watcher};
 const TEMPLATES: &[(&str, &str)] = embed!["../../../pages/":
     "add-contact.html", "check-email.html", "confirm.html", "contacts.html", "erase.html",
     "manage.html", "notice.html", "own.html", "signup.html", "ticket-unsure.html", "unsubscribe.html",
+    "operator.html",
 ];
 const ALLOWS: &str = "script-src 'self'; worker-src 'self'; connect-src 'self'; manifest-src 'self'; form-action 'self'";
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";

@@ -153,6 +153,15 @@ impl Stripe {
         (has_a_number || !method.strip_prefix("pm_").is_some_and(is_id)).then_some(advice)
     }
 
+    /// Asks something that changes nothing.
+    pub async fn rehearse(&self) -> Result<(), &'static str> {
+        let listed =
+            self.api.get::<serde::de::IgnoredAny>("/v1/payment_intents", &[("limit", "1")]).await;
+        listed
+            .map(drop)
+            .map_err(|_| "Stripe cannot be reached, or refuses the secret_key: see the log")
+    }
+
     pub(super) async fn charge(&self, payment: &Payment, purpose: &str) -> Answer {
         let form = [
             ("amount", &*payment.amount_minor.0.to_string()),

@@ -1,0 +1,212 @@
+//! "Did this person get told, and if not, why?"
+
+use jiff::Timestamp;
+use lasthop_channels::email::EmailAddress;
+use lasthop_db::{Result, sql};
+use serde::Serialize;
+use serde_json::json;
+
+use super::{Listed, Selection, selections::containing};
+use crate::{
+    contacts::{self, Address, Contact, ContactState},
+    deliveries::DeliveryState,
+    letters::Content,
+    notices::Kind,
+    people::{self, Person},
+    profiles::{Links, News},
+    watcher::Watcher,
+    watches::{self, Watch, WatchState},
+};
+
+const MOST_PEOPLE: u32 = 20;
+const MOST_NOTICES: u32 = 20;
+const MOST_DELIVERIES: u32 = 500;
+
+#[derive(Serialize)]
+pub struct Story {
+    pub person: String,
+    /// Of the latest notice that the search was about.
+    pub told: bool,
+    pub answer: String,
+    pub contacts: Vec<Reach>,
+    pub watches: Vec<Watch>,
+    /// The newest first.
+    pub notices: Vec<Told>,
+}
+
+#[derive(Serialize)]
+pub struct Reach {
+    pub to: String,
+    pub state: ContactState,
+}
+
+#[derive(Serialize)]
+pub struct Told {
+    pub id: i64,
+    /// What the logs of both services call it.
+    pub event_id: String,
+    pub subject: String,
+    pub created_at: Timestamp,
+    pub told: bool,
+    pub answer: String,
+    pub deliveries: Vec<Listed>,
+    #[serde(skip)]
+    is_news: bool,
+}
+
+impl Watcher {
+    /// `wanted` is a person's id or email address. Or else it is the id of a watch or an event, or
+    /// a value in either, such as a reference, and only the notices that it names are told of.
+    pub async fn stories(&self, wanted: &str) -> Result<Vec<Story>> {
+        let (wanted, database) = (wanted.trim(), &self.database);
+        let identity = wanted.parse::<EmailAddress>().ok().map(|it| Address::Email(it).identity());
+        let mut found: Vec<String> = sql("SELECT id FROM people WHERE id = $1
+             UNION SELECT person_id FROM contacts WHERE identity = $2 ORDER BY 1 LIMIT $3")
+        .bind(wanted)
+        .bind(identity)
+        .bind(MOST_PEOPLE)
+        .all(database, |row| row.get("id"))
+        .await?;
+        let about = found.is_empty().then_some(wanted);
+        if about.is_some() {
+            found = sql("SELECT person_id FROM watches
+                     WHERE id = $1 OR LOWER(arguments || about) LIKE LOWER($2) ESCAPE '!'
+                 UNION SELECT person_id FROM notices WHERE event_id = $1 OR LOWER(data) LIKE LOWER($2) ESCAPE '!'
+                 ORDER BY 1 LIMIT $3")
+                .bind(wanted)
+                .bind(as_a_value(wanted))
+                .bind(MOST_PEOPLE)
+                .all(database, |row| row.get("person_id"))
+                .await?;
+        }
+        let mut stories = Vec::new();
+        for id in found {
+            if let Some(person) = people::known_as(database, &id).await? {
+                stories.push(self.story(&person, about).await?);
+            }
+        }
+        Ok(stories)
+    }
+
+    async fn story(&self, person: &Person, about: Option<&str>) -> Result<Story> {
+        let (id, database) = (person.id.as_str(), &self.database);
+        let contacts = contacts::of(database, id).await?;
+        let watches = watches::of_person(database, id).await?;
+        let theirs = Selection { person: Some(id.into()), ..Selection::default() };
+        let mut deliveries = theirs.page(database, None, MOST_DELIVERIES).await?;
+        let stored = sql("SELECT notices.id, event_id, notices.created_at, seen_at, kind, source, target, value, data
+             FROM notices LEFT JOIN watches ON watches.id = watch_id
+             WHERE notices.person_id = $1 AND ($2 IS NULL OR watch_id = $2 OR event_id = $2
+                 OR LOWER(data || COALESCE(arguments, '')) LIKE LOWER($3) ESCAPE '!')
+             ORDER BY notices.id DESC LIMIT $4")
+            .bind(id)
+            .bind(about)
+            .bind(about.map(as_a_value))
+            .bind(MOST_NOTICES)
+            .all(database, |row| {
+                let ids = (row.get::<i64>("id")?, row.get("event_id")?);
+                Ok((ids, Content::read(row)?, row.get("created_at")?, row.optional("seen_at")?))
+            })
+            .await?;
+
+        let mut notices = Vec::new();
+        for ((id, event_id), content, created_at, seen_at) in stored {
+            let deliveries = Vec::from_iter(deliveries.extract_if(.., |it| it.notice == id));
+            let (told, answer) = judge(seen_at, &deliveries, &contacts);
+            let (subject, is_news) = (
+                self.subject_of(&content, person),
+                matches!(content.kind, Kind::Event | Kind::Direct),
+            );
+            notices.push(Told {
+                id,
+                event_id,
+                subject,
+                created_at,
+                told,
+                answer,
+                deliveries,
+                is_news,
+            });
+        }
+        let (told, answer) = match notices.iter().find(|notice| notice.is_news) {
+            Some(latest) => (latest.told, latest.answer.clone()),
+            None => (false, without_news(&watches, &contacts)),
+        };
+        let reach =
+            |contact: &Contact| Reach { to: contact.address.masked(), state: contact.state };
+        let contacts = contacts.iter().map(reach).collect();
+        Ok(Story { person: id.into(), told, answer, contacts, watches, notices })
+    }
+
+    fn subject_of(&self, content: &Content, person: &Person) -> String {
+        let news = News { locale: Some("en"), ..self.news_of(content, person) };
+        let worded = self.profile_for(content).map(|it| it.word(&news, Links::default()).subject);
+        worded.unwrap_or_else(|fault| fault.to_string())
+    }
+}
+
+/// A whole JSON string, so that `RIV-1` does not find `RIV-12`.
+fn as_a_value(text: &str) -> String {
+    containing(&json!(text).to_string())
+}
+
+fn judge(
+    seen_at: Option<Timestamp>,
+    deliveries: &[Listed],
+    contacts: &[Contact],
+) -> (bool, String) {
+    let first_in =
+        |state| deliveries.iter().filter(|it| it.state == state).min_by_key(|it| it.reminder);
+    let because = |it: &Listed| {
+        it.reason
+            .clone()
+            .unwrap_or("it waits for its turn, or `lasthop serve` is not running".into())
+    };
+    let answer = if let Some(at) = seen_at {
+        return (true, format!("Yes. They saw it at {at:.0}."));
+    } else if let Some(Listed { to, sent_at: Some(at), .. }) = first_in(DeliveryState::Sent) {
+        return (
+            true,
+            format!("Yes. It was sent to {to} at {at:.0}, and is not known to have been seen."),
+        );
+    } else if let Some(queued) = first_in(DeliveryState::Queued) {
+        format!("Not yet. It is queued for {}: {}.", queued.to, because(queued))
+    } else if let Some(ended) = first_in(DeliveryState::Failed).or(deliveries.first()) {
+        format!("No. The delivery to {} is {}: {}.", ended.to, ended.state, because(ended))
+    } else {
+        format!(
+            "No. {}",
+            unreachable(contacts).unwrap_or("They had no active contact at the time.".into())
+        )
+    };
+    (false, answer)
+}
+
+fn without_news(watches: &[Watch], contacts: &[Contact]) -> String {
+    let live = Vec::from_iter(watches.iter().filter(|watch| watch.state != WatchState::Done));
+    let cause =
+        match live.iter().find(|watch| watch.state != WatchState::Active || watch.reason.is_some())
+        {
+            Some(Watch { id, state, reason, .. }) => {
+                format!(
+                    "Watch {id} is {state}: {}.",
+                    reason.as_deref().unwrap_or("its source has not been asked yet")
+                )
+            }
+            None if live.is_empty() => "They have no watch that is running.".into(),
+            None => "They are waiting for news from the source.".into(),
+        };
+    let also = unreachable(contacts).map_or(String::new(), |why| format!(" {why}"));
+    format!("There has been nothing to tell. {cause}{also}")
+}
+
+fn unreachable(contacts: &[Contact]) -> Option<String> {
+    let states = Vec::from_iter(
+        contacts.iter().map(|it| format!("{} is {}", it.address.masked(), it.state)),
+    );
+    match contacts {
+        [] => Some("They have given no contact.".into()),
+        _ if contacts.iter().any(|contact| contact.state == ContactState::Active) => None,
+        _ => Some(format!("They have no active contact: {}.", states.join(", "))),
+    }
+}

@@ -1,0 +1,117 @@
+//! `permit-office check`: tries all that the office depends on, and changes no application.
+
+use std::{path::Path, sync::Arc, time::Duration};
+
+use anyhow::{Result, ensure};
+use lasthop_db::{Clock, sql};
+use lasthop_net::trusted_client;
+use lasthop_serve::{
+    checkup::{Checkup, Exposure},
+    public_url::PublicUrl,
+};
+
+use crate::{Config, Office, Role, payments::Provider, web};
+
+const TIME_TO_ANSWER: Duration = Duration::from_secs(5);
+
+pub async fn check(path: &Path, checkup: &mut Checkup) -> Option<()> {
+    let advice = "Mend that line. `permit-office init DIR` writes files that show every key.";
+    let config = checkup.need("config", Config::load(path), advice)?;
+    let types = config.catalogue.permit_types.len();
+    checkup
+        .ok("config", format_args!("{}, and a catalogue of {types} permit types", path.display()));
+    let advice = "Run this as the service's user, and see that the folder or the server is there.";
+    let office =
+        Arc::new(checkup.need("database", Office::open(config, Clock::default()).await, advice)?);
+
+    checkup.database(&office.database, &office.settings.database).await;
+    let pages = web::routes(office.clone()).map(|_| "the pages and languages load");
+    checkup.note("templates", pages, "See to public_url and [site].");
+    let contents = office.check_contents(checkup).await;
+    checkup.need("database", contents, "Check again.");
+    office.check_partners(checkup).await;
+    office.check_settings(checkup);
+    office.close().await;
+    Some(())
+}
+
+impl Office {
+    async fn check_contents(&self, checkup: &mut Checkup) -> Result<()> {
+        let counted = sql("SELECT COUNT(*) AS parcels FROM parcels");
+        match counted.one(&self.database, |row| row.get::<i64>("parcels")).await? {
+            0 => checkup.warn(
+                "register",
+                "it is empty, so nobody can apply",
+                "Run `permit-office parcels import FILE`.",
+            ),
+            count => checkup.ok("register", format_args!("{count} parcels")),
+        }
+        let tokens = self.tokens().await?;
+        let is_held = |role: Role| tokens.iter().any(|token| token.role == role.to_string());
+        if !is_held(Role::Clerk) && self.issuers.of(Role::Clerk).is_none() {
+            let advice =
+                "Run `permit-office token create NAME --role clerk`, or add [sign_in.clerks].";
+            checkup.warn("clerks", "nobody can open the desk", advice);
+        }
+        if !is_held(Role::Watcher) && self.settings.handoff.is_some() {
+            let advice = "Run `permit-office token create lasthop --role watcher`, and give that to the watcher.";
+            checkup.warn("handoff", "no watcher has a token, so nobody can be told", advice);
+        }
+        Ok(())
+    }
+
+    async fn check_partners(&self, checkup: &mut Checkup) {
+        if let Some(stripe) = &self.providers.stripe {
+            let advice =
+                "Give a key that may read and write PaymentIntents, Checkout Sessions and refunds.";
+            checkup.note(
+                "payments.stripe",
+                stripe.rehearse().await.map(|()| "it takes the secret_key"),
+                advice,
+            );
+        }
+        for (role, subject) in
+            [(Role::Citizen, "sign_in.citizens"), (Role::Clerk, "sign_in.clerks")]
+        {
+            if let Some(issuer) = self.issuers.of(role) {
+                let found = issuer.rehearse().await.map(|()| "the provider has published its keys");
+                checkup.note(subject, found, "Give the issuer exactly as its own metadata has it.");
+            }
+        }
+        let watcher =
+            self.settings.handoff.as_ref().map(|it| ("handoff.watcher_url", &it.watcher_url));
+        for (subject, url) in [("public_url", &self.settings.public_url)].into_iter().chain(watcher)
+        {
+            match is_ready(url).await {
+                Ok(()) => checkup.ok(subject, format_args!("{} is ready", url.url())),
+                Err(fault) => checkup.warn(
+                    subject,
+                    fault,
+                    "Start that service, or see to the URL and its proxy.",
+                ),
+            }
+        }
+    }
+
+    fn check_settings(&self, checkup: &mut Checkup) {
+        let settings = &self.settings;
+        let exposure = Exposure {
+            listen: settings.listen,
+            public_url: &settings.public_url,
+            proxies: &settings.trusted_proxies,
+            lifts_the_guard: settings.network.allows_any(),
+        };
+        checkup.exposure(&exposure);
+        if settings.payments.provider == Provider::Sandbox && exposure.is_public() {
+            let detail = "the sandbox is on a public address, so anyone can pay with no money";
+            checkup.warn("payments.provider", detail, "Use \"stripe\" or \"transfer\".");
+        }
+    }
+}
+
+async fn is_ready(url: &PublicUrl) -> Result<()> {
+    let request = trusted_client().build()?.get(url.join("/readyz")).timeout(TIME_TO_ANSWER);
+    let status = request.send().await?.status();
+    ensure!(status.is_success(), "{} answers {status}", url.join("/readyz"));
+    Ok(())
+}

@@ -1,0 +1,26 @@
+# For `promtool test rules`.
+rule_files: [../../deploy/alerts.yml]
+tests:
+  - interval: 1m
+    input_series:
+      - series: lasthop_delivery_attempts_total{channel="email",outcome="misconfigured"}
+        values: 0x20 1+1x10
+      - series: lasthop_subscriptions{source="office",health="healthy"}
+        values: 100x10 0x30
+      - series: lasthop_subscriptions{source="office",health="failing"}
+        values: 1x10 101x30
+    alert_rule_test:
+      - { eval_time: 20m, alertname: LasthopMisconfigured, exp_alerts: [] }
+      - { eval_time: 20m, alertname: LasthopSourceFailing, exp_alerts: [] }
+      - eval_time: 30m
+        alertname: LasthopMisconfigured
+        exp_alerts:
+          - exp_labels: { severity: critical, channel: email }
+            exp_annotations:
+              summary: Our own email set-up is refused, and deliveries wait. Run lasthop check.
+      - eval_time: 30m
+        alertname: LasthopSourceFailing
+        exp_alerts:
+          - exp_labels: { severity: critical, source: office }
+            exp_annotations:
+              summary: News from office is not getting through. Run lasthop check.
