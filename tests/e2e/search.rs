@@ -129,3 +129,25 @@ async fn filters_that_make_no_sense_are_refused_with_every_reason() {
         assert_mentions(&refusal["reasons"][at], argument);
     }
 }
+
+#[tokio::test]
+async fn a_free_place_is_found_behind_hundreds_of_better_ones_that_are_closed() {
+    let office = Office::start().await;
+    let rows = Vec::from_iter((0..320).map(|n| format!("L{n},Lawn {n},{}", 90_000 - n)));
+    assert!(office.import(format!("id,name,area\n{}", rows.join("\n")), &[]).await.succeeded);
+    let database = office.open_database().await;
+    let transaction = database.write().await.unwrap();
+    let closing = "INSERT INTO bookings (id, parcel_id, starts_at, ends_at, reason, closed_by)
+        SELECT id, id, 0, 9999999999999, 'Sample', 'Sample' FROM parcels WHERE name LIKE 'Lawn%' AND id <> 'L310'";
+    lasthop_db::sql(closing).run(&transaction).await.unwrap();
+    transaction.commit().await.unwrap();
+    let assistant = office.assistant().await;
+
+    let free = json!({"query": "lawn", "free_from": "2040-01-01", "free_until": "2040-01-02"});
+    assert_eq!(names(&assistant, free).await, json!(["Lawn 310"]));
+    assistant.succeed("select_permit_type", assistant.festival()).await;
+    assert_eq!(
+        names(&assistant, json!({"query": "lawn", "limit": 2})).await,
+        json!(["Lawn 310", "Lawn 0"])
+    );
+}

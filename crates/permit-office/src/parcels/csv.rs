@@ -59,7 +59,11 @@ pub fn read(text: &str, flags: &ColumnFlags) -> Result<Table> {
                 let geometry = geometry.context(origin)?.flatten();
                 cells.retain(|(index, _)| geometry.is_none() || Some(*index) != shape_column);
                 let cells = cells.into_iter().map(|(index, cell)| (index, Value::from(cell)));
-                table.add_row(origin, cells.collect(), geometry.as_ref());
+                table.add_row(
+                    origin,
+                    cells.collect(),
+                    geometry.as_ref().map_or(Ok(None), shapes::Shape::of),
+                );
             }
         }
     }

@@ -1,12 +1,18 @@
-//! Reads a GeoJSON FeatureCollection, one feature at a time.
+//! Reads a GeoJSON FeatureCollection, a few features at a time.
 
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
+use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Map, Value, value::RawValue};
 
-use super::table::{Origin, Table, one_line, quoted};
+use super::{
+    shapes::Shape,
+    table::{Origin, Table, one_line, quoted},
+};
+
+const FEATURES_AT_A_TIME: usize = 2048;
 
 #[derive(Deserialize)]
 struct Collection<'a> {
@@ -30,10 +36,15 @@ pub fn read(text: &str) -> Result<Table> {
     let mut table = Table { projected: projected_system(&collection.crs), ..Table::default() };
     let mut indices = HashMap::new();
 
-    for (number, feature) in (1..).zip(collection.features) {
+    // Measuring outlines is most of an import's work.
+    let batches = collection.features.chunks(FEATURES_AT_A_TIME);
+    let features =
+        batches.flat_map(|batch| batch.par_iter().map(|it| measure(it)).collect::<Vec<_>>());
+
+    for (number, measured) in (1..).zip(features) {
         let origin = Origin::Feature(number);
-        let feature: Feature = serde_json::from_str(feature.get())
-            .with_context(|| format!("{origin} is not a GeoJSON Feature"))?;
+        let (feature, shape) =
+            measured.with_context(|| format!("{origin} is not a GeoJSON Feature"))?;
         let mut properties = feature.properties.unwrap_or_default();
         // A number there is mostly the feature's place in the file, which the next export changes.
         if feature.id.as_str().is_some_and(|id| id.parse::<u64>().is_err()) {
@@ -48,9 +59,15 @@ pub fn read(text: &str) -> Result<Table> {
             (*index, value)
         });
         let cells = cells.collect();
-        table.add_row(origin, cells, feature.geometry.as_ref());
+        table.add_row(origin, cells, shape);
     }
     Ok(table)
+}
+
+fn measure(text: &RawValue) -> serde_json::Result<(Feature, Result<Option<Shape>, String>)> {
+    let mut feature: Feature = serde_json::from_str(text.get())?;
+    let shape = feature.geometry.take().as_ref().map_or(Ok(None), Shape::of);
+    Ok((feature, shape))
 }
 
 /// Files from before RFC 7946 may declare their system.

@@ -3,6 +3,7 @@
 use std::{
     collections::{BinaryHeap, HashSet},
     ops::RangeInclusive,
+    sync::LazyLock,
 };
 
 use geo::{Distance, Haversine, Point};
@@ -11,6 +12,8 @@ use permit_rules::Period;
 
 use super::{Parcel, index::Listing, names::Misfit, searchable};
 use crate::{Office, drafts::Draft, error::Result, principals::Citizen};
+
+const SHORTLIST: usize = 300;
 
 pub struct Search {
     pub query: String,
@@ -67,41 +70,40 @@ impl Office {
             return Ok(Vec::new());
         }
         let index = self.index().await?;
-        let held = draft.as_ref().map(|draft| draft.plan.held(&self.catalogue.town));
-        let (taken, unfree) = tokio::try_join!(
-            booked_ids(&self.database, held),
-            booked_ids(&self.database, search.free)
-        )?;
-        let [taken, unfree] = [&taken, &unfree].map(|ids| HashSet::<&str>::from_iter(ids.lines()));
-
         let permits = &self.catalogue.permit_types;
         let wish = draft.as_ref().and_then(|draft| {
             Some((permits.iter().position(|permit| permit.id == draft.permit_type)?, &draft.plan))
         });
-        let is_eligible = |Listing { parcel, allows }: &Listing| {
+        let suits = |Listing { parcel, allows }: &Listing| {
             wish.is_some_and(|(permit, plan)| {
-                allows[permit]
-                    && permits[permit].has_room(plan, parcel.area_m2)
-                    && !taken.contains(&*parcel.parcel_id)
+                allows[permit] && permits[permit].has_room(plan, parcel.area_m2)
             })
         };
+        let candidates =
+            Vec::from_iter(index.names.matching(&query).into_iter().filter_map(|(at, misfit)| {
+                let listing = &index.listings[at];
+                let rank = search.rank(&listing.parcel, at, misfit)?;
+                Some(Rank { ineligible: draft.is_some() && !suits(listing), ..rank })
+            }));
 
-        let mut best = BinaryHeap::new();
-        for (at, misfit) in index.names.matching(&query) {
-            let listing = &index.listings[at];
-            let Some(mut rank) = search.rank(&listing.parcel, at, misfit) else { continue };
-            // Most could not get in even if they were eligible, and are spared the other checks.
-            let is_outranked = best.len() == search.limit && best.peek() < Some(&rank);
-            if is_outranked || unfree.contains(&*listing.parcel.parcel_id) {
-                continue;
-            }
-            rank.ineligible = draft.is_some() && !is_eligible(listing);
-            best.push(rank);
-            if best.len() > search.limit {
-                best.pop();
-            }
+        let held = draft.as_ref().map(|draft| draft.plan.held(&self.catalogue.town));
+        let id_of = |rank: &Rank| &*index.listings[rank.at].parcel.parcel_id;
+        let (database, wanted) = (&self.database, search.free);
+        // A booking can only lower a rank, so the calendar of the few best mostly settles it.
+        let shortlist = lowest(candidates.iter().copied(), SHORTLIST);
+        let ids = Vec::from_iter(shortlist.iter().map(id_of));
+        let booked = tokio::try_join!(
+            booked_among(database, held, &ids),
+            booked_among(database, wanted, &ids)
+        )?;
+        let mut best = search.best(&shortlist, &booked, id_of);
+        let is_settled = best.len() == search.limit && best.last() <= shortlist.last();
+        if !is_settled && candidates.len() > SHORTLIST {
+            let booked =
+                tokio::try_join!(booked_ids(database, held), booked_ids(database, wanted))?;
+            best = search.best(&candidates, &booked, id_of);
         }
-        let found = best.into_sorted_vec().into_iter().map(|rank| Found {
+        let found = best.into_iter().map(|rank| Found {
             parcel: index.listings[rank.at].parcel.clone(),
             eligible: draft.is_some().then_some(!rank.ineligible),
             distance_m: rank.distance_m,
@@ -110,7 +112,34 @@ impl Office {
     }
 }
 
+/// In order.
+fn lowest(ranks: impl Iterator<Item = Rank>, count: usize) -> Vec<Rank> {
+    let mut lowest = BinaryHeap::new();
+    for rank in ranks {
+        if lowest.len() < count {
+            lowest.push(rank);
+        } else if let Some(mut highest) = lowest.peek_mut().filter(|highest| rank < **highest) {
+            *highest = rank;
+        }
+    }
+    lowest.into_sorted_vec()
+}
+
 impl Search {
+    /// `booked` has the ids that are taken at the draft's times, and those that are not free as asked.
+    fn best<'a>(
+        &self,
+        ranks: &[Rank],
+        booked: &(String, String),
+        id_of: impl Fn(&Rank) -> &'a str,
+    ) -> Vec<Rank> {
+        let [taken, unfree] =
+            [&booked.0, &booked.1].map(|ids| HashSet::<&str>::from_iter(ids.lines()));
+        let free = ranks.iter().filter(|rank| !unfree.contains(id_of(rank)));
+        let is_ineligible = |rank: &Rank| rank.ineligible || taken.contains(id_of(rank));
+        lowest(free.map(|rank| Rank { ineligible: is_ineligible(rank), ..*rank }), self.limit)
+    }
+
     /// As if it were eligible. `None` if it is of the wrong size, or too far away.
     fn rank(&self, parcel: &Parcel, at: usize, misfit: Misfit) -> Option<Rank> {
         if !self.area_m2.contains(&parcel.area_m2) {
@@ -137,4 +166,23 @@ async fn booked_ids(reader: &Reader, period: Option<Period>) -> lasthop_db::Resu
         .bind("\n")
         .one(reader, |row| Ok(row.optional("ids")?.unwrap_or_default()))
         .await
+}
+
+/// The same, of at most [`SHORTLIST`] parcels.
+async fn booked_among(
+    reader: &Reader,
+    period: Option<Period>,
+    ids: &[&str],
+) -> lasthop_db::Result<String> {
+    // The sum keeps the planner from the index by time, which would read a whole season.
+    static QUERY: LazyLock<String> = LazyLock::new(|| {
+        let ids = Vec::from_iter((4..SHORTLIST + 4).map(|number| format!("${number}"))).join(", ");
+        format!(
+            "SELECT string_agg(parcel_id, $3) AS ids FROM bookings WHERE ends_at + 0 > $1 AND starts_at < $2 AND parcel_id IN ({ids})"
+        )
+    });
+    let Some(Period { starts_at, ends_at }) = period else { return Ok(String::new()) };
+    let query = sql(&QUERY).bind(starts_at).bind(ends_at).bind("\n");
+    let query = (0..SHORTLIST).fold(query, |query, at| query.bind(ids.get(at).copied()));
+    query.one(reader, |row| Ok(row.optional("ids")?.unwrap_or_default())).await
 }

@@ -47,9 +47,9 @@ impl Table {
         &mut self,
         origin: Origin,
         mut cells: Vec<(usize, Value)>,
-        geometry: Option<&geojson::Geometry>,
+        shape: Result<Option<Shape>, String>,
     ) {
-        let shape = geometry.map_or(Ok(None), Shape::of).unwrap_or_else(|position| {
+        let shape = shape.unwrap_or_else(|position| {
             self.projected.get_or_insert_with(|| {
                 format!("{origin}: {position} is not a longitude and latitude in degrees")
             });
