@@ -73,3 +73,10 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: "{{ $value }} applications are past their deadline. The desk lists them."
+
+      - alert: PermitOfficeRestoreUnsettled
+        expr: max(permit_office_restore_unsettled) > 0
+        for: 10m
+        labels: { severity: critical }
+        annotations:
+          summary: "The restored office takes no payments until it has heard from the provider. Run permit-office check."

@@ -166,3 +166,14 @@ async fn a_secret_comes_from_a_file_the_environment_or_a_credential() {
     }
     watcher.relay.expect::<3>().await;
 }
+
+#[tokio::test]
+async fn the_office_notices_a_name_that_its_watcher_does_not_know_and_a_mistyped_database() {
+    let Town { office, watcher: _running, .. } = Town::start().await;
+    assert!(check(&office).await.0);
+
+    office.edit_config("source = 'source'", "source = 'other'");
+    office.edit_config(&office.database, "sqlite://typo.db");
+
+    assert_fails(&office, &["failed handoff.source", "warning database: there was no"]).await;
+}

@@ -35,9 +35,9 @@ async fn the_answer_follows_a_decision_from_no_contact_to_sent() {
     );
     office.approve(&application).await;
     watcher.until_deliveries(&watch, json!([[]])).await;
-    assert_eq!(
+    assert_mentions(
         answer(&watcher, &application.reference.to_lowercase()).await,
-        "No. They have given no contact."
+        "No. They have given no contact. That is about “Approved",
     );
 
     watcher.relay.refuse_messages(554, "5.6.0 Content refused");
@@ -49,6 +49,8 @@ async fn the_answer_follows_a_decision_from_no_contact_to_sent() {
     assert!(!story.to_string().contains(ADDRESS));
 
     watcher.relay.take_all();
+    watcher.until_notice(&watcher.tell("ada", "Other news").await, "state", json!(["sent"])).await;
+    assert_mentions(answer(&watcher, "ada").await, "No. The delivery");
     let id = text(&story["notices"][0]["deliveries"][0]["id"]);
     assert_eq!(
         ask(&watcher, &["deliveries", "retry", &id]).await,
@@ -206,4 +208,22 @@ async fn only_behind_a_trusted_proxy_each_client_has_a_rate_of_its_own() {
     watcher.reconfigure("email = {", "trusted_proxies = ['127.0.0.1']\nemail = {").await;
 
     assert_eq!(twenty_clients(&watcher).await, 0);
+}
+
+#[tokio::test]
+async fn a_yes_says_so_if_later_news_could_not_have_come() {
+    let mut office = Office::start().await;
+    let watcher = Watcher::beside(&office, Mode::InProcess).await;
+    let application = office.application_under_review().await;
+    watcher.add_email("ada", ADDRESS).await;
+    let watch = watcher.watch_application("ada", &application).await;
+    office.approve(&application).await;
+    watcher.until_deliveries(&watch, json!([["sent"]])).await;
+
+    office.stop().await;
+    watcher.clock.advance(SignedDuration::from_mins(10));
+
+    watcher.until(&watch, |shown| shown["reason"].is_string()).await;
+    let answer = answer(&watcher, "ada").await;
+    assert!(answer.starts_with("Yes.") && answer.contains("Later news may be missing"), "{answer}");
 }

@@ -3,7 +3,7 @@
 use std::{fmt::Display, net::SocketAddr};
 
 use anyhow::{Result, ensure};
-use lasthop_db::Database;
+use lasthop_db::{Database, DatabaseUrl};
 use serde::Serialize;
 
 use crate::{
@@ -88,6 +88,17 @@ impl Checkup {
     fn add(&mut self, subject: &str, result: Grade, detail: impl Display, advice: Option<&str>) {
         let (subject, detail) = (subject.to_owned(), format!("{detail:#}"));
         self.findings.push(Finding { subject, result, detail, advice: advice.map(String::from) });
+    }
+
+    /// Opening it creates it, which would hide a mistyped path.
+    pub fn warn_if_new(&mut self, url: &DatabaseUrl) {
+        if matches!(url, DatabaseUrl::Sqlite(file) if !file.exists()) {
+            self.warn(
+                "database",
+                format_args!("there was no {url}"),
+                "That is right only for a new installation.",
+            );
+        }
     }
 
     pub async fn database(&mut self, database: &Database, url: impl Display) {

@@ -9,8 +9,9 @@ use lasthop_serve::{
     checkup::{Checkup, Exposure},
     public_url::PublicUrl,
 };
+use lasthop_wire::headers::{WEBHOOK_ID, WEBHOOK_SIGNATURE, WEBHOOK_TIMESTAMP};
 
-use crate::{Config, Office, Role, payments::Provider, web};
+use crate::{Config, Office, Role, config::Handoff, payments::Provider, restores, web};
 
 const TIME_TO_ANSWER: Duration = Duration::from_secs(5);
 
@@ -20,6 +21,7 @@ pub async fn check(path: &Path, checkup: &mut Checkup) -> Option<()> {
     let types = config.catalogue.permit_types.len();
     checkup
         .ok("config", format_args!("{}, and a catalogue of {types} permit types", path.display()));
+    checkup.warn_if_new(&config.settings.database);
     let advice = "Run this as the service's user, and see that the folder or the server is there.";
     let office =
         Arc::new(checkup.need("database", Office::open(config, Clock::default()).await, advice)?);
@@ -45,6 +47,15 @@ impl Office {
                 "Run `permit-office parcels import FILE`.",
             ),
             count => checkup.ok("register", format_args!("{count} parcels")),
+        }
+        if restores::unsettled_since(&self.database).await?.is_some() {
+            let advice =
+                "Keep `permit-office serve` running, and see that it reaches the payment provider.";
+            checkup.warn(
+                "restore",
+                "it is not settled yet, so payments, refunds and expiry wait",
+                advice,
+            );
         }
         let tokens = self.tokens().await?;
         let is_held = |role: Role| tokens.iter().any(|token| token.role == role.to_string());
@@ -91,6 +102,16 @@ impl Office {
                 ),
             }
         }
+        if let Some(Handoff { watcher_url, source }) = &self.settings.handoff
+            && is_unknown_to(watcher_url, source).await.is_ok_and(|is_unknown| is_unknown)
+        {
+            let advice = "Give the NAME of this office's [sources.NAME] in the watcher's config.";
+            checkup.fail(
+                "handoff.source",
+                format_args!("the watcher has no source `{source}`"),
+                advice,
+            );
+        }
     }
 
     fn check_settings(&self, checkup: &mut Checkup) {
@@ -114,4 +135,12 @@ async fn is_ready(url: &PublicUrl) -> Result<()> {
     let status = request.send().await?.status();
     ensure!(status.is_success(), "{} answers {status}", url.join("/readyz"));
     Ok(())
+}
+
+/// A watcher refuses an unsigned webhook either way, but with 404 only if it has no such source.
+async fn is_unknown_to(watcher: &PublicUrl, source: &str) -> Result<bool> {
+    let request = trusted_client().build()?.post(watcher.join(&format!("/hooks/{source}")));
+    let names = [WEBHOOK_ID, WEBHOOK_SIGNATURE, WEBHOOK_TIMESTAMP];
+    let request = names.into_iter().fold(request, |request, name| request.header(name, "check"));
+    Ok(request.timeout(TIME_TO_ANSWER).send().await?.status() == reqwest::StatusCode::NOT_FOUND)
 }

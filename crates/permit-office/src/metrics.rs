@@ -3,7 +3,7 @@
 use lasthop_db::{Result, Work, sql};
 use lasthop_serve::metrics::{Counters, Scrape, counters, seconds_since};
 
-use crate::{Office, events::Callbacks, lapses::Lapses, payments::Settling};
+use crate::{Office, events::Callbacks, lapses::Lapses, payments::Settling, restores};
 
 pub fn webhook_attempts() -> Counters {
     let attempts =
@@ -35,6 +35,12 @@ impl Office {
         scrape.gauge("refunds_owed", "Refunds that a clerk must send.", owed as f64);
         let help = "The age of the oldest charge whose outcome the provider has not told.";
         scrape.gauge("oldest_unresolved_payment_seconds", help, seconds_since(oldest, now));
+        let is_unsettled = restores::unsettled_since(database).await?.is_some();
+        scrape.gauge(
+            "restore_unsettled",
+            "1 while payments wait after a restore.",
+            u8::from(is_unsettled).into(),
+        );
         Ok(scrape)
     }
 }

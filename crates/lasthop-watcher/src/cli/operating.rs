@@ -60,7 +60,7 @@ impl Why {
         }
         ensure!(
             !stories.is_empty(),
-            "nobody is known by that: they never signed up, or have been erased"
+            "nothing here mentions that: they never signed up, or have been erased. Until there is news, a reference may be unknown, so try the id that the watch was made with"
         );
         stories.iter().flat_map(lines).try_for_each(|line| print(printable(&line)))
     }

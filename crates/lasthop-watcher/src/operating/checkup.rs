@@ -20,6 +20,7 @@ pub async fn check(path: &Path, checkup: &mut Checkup) -> Option<()> {
     checkup.ok("config", path.display());
     let mailer =
         checkup.need("email", config.mailer(), "Give a file that the service's user can read.");
+    checkup.warn_if_new(&config.settings.database);
     let advice = "Run this as the service's user, and see that the folder or the server is there.";
     let watcher =
         checkup.need("database", Watcher::open(config, Clock::default()).await, advice)?;
@@ -63,7 +64,7 @@ impl Watcher {
         let how = |is_encrypted| if is_encrypted { "over TLS" } else { "without TLS" };
         checkup.note(
             "smtp",
-            tried.map(|it| format!("the relay takes us and our sender, {}", how(it))),
+            tried.map(|it| format!("the relay takes us and our sender, {}; only `lasthop send-test` shows that it relays", how(it))),
             advice,
         );
 

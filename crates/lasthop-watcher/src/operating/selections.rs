@@ -6,7 +6,9 @@ use jiff::Timestamp;
 use lasthop_db::{Reader, Result, Row, Transaction, Work, sql};
 use serde::{Serialize, Serializer};
 
-use crate::{contacts::Address, deliveries::DeliveryState, outbox::Outbox, watcher::Watcher};
+use crate::{
+    contacts::Address, deliveries::DeliveryState, notices::Kind, outbox::Outbox, watcher::Watcher,
+};
 
 /// In one transaction, so that sending goes on in between.
 const AT_A_TIME: u32 = 200;
@@ -91,6 +93,7 @@ impl Listed {
         let (revision, latest) = (row.optional::<i64>("revision")?, row.optional("latest")?);
         let was_stopped = row.optional::<String>("watch_state")?.is_some_and(|it| it == "done")
             && row.optional::<i64>("finished_at")?.is_none();
+        let is_warning = row.parse::<Kind>("kind")? == Kind::Trouble;
         let bars = [
             (state == DeliveryState::Sent, "it has been sent"),
             (
@@ -99,6 +102,11 @@ impl Listed {
             ),
             (revision.is_some() && revision < latest, "a later event has overtaken it"),
             (was_stopped, "its watch has ended"),
+            (row.optional::<i64>("seen_at")?.is_some(), "the notice has been seen"),
+            (
+                is_warning && row.optional::<i64>("failing_since")?.is_none(),
+                "its watch works again",
+            ),
         ];
         Ok(Self {
             id: DeliveryId { notice, contact: row.get("contact_id")?, reminder },
@@ -130,7 +138,7 @@ impl Selection {
         let only = self.only.as_ref();
         let newest = only.or(last).map_or(i64::MAX, |id| id.notice);
         sql("SELECT deliveries.*, address, contacts.person_id, suppressions.state AS suppressed, notices.revision,
-                 watches.revision AS latest, watches.state AS watch_state, finished_at
+                 watches.revision AS latest, watches.state AS watch_state, finished_at, failing_since, kind, seen_at
              FROM deliveries
              JOIN contacts ON contacts.id = contact_id
              JOIN notices ON notices.id = notice_id

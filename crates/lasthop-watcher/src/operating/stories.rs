@@ -1,5 +1,7 @@
 //! "Did this person get told, and if not, why?"
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
 use lasthop_channels::email::EmailAddress;
 use lasthop_db::{Result, sql};
@@ -25,7 +27,7 @@ const MOST_DELIVERIES: u32 = 500;
 #[derive(Serialize)]
 pub struct Story {
     pub person: String,
-    /// Of the latest notice that the search was about.
+    /// Whether the latest news of each watch has reached them, and the latest direct notice.
     pub told: bool,
     pub answer: String,
     pub contacts: Vec<Reach>,
@@ -50,8 +52,9 @@ pub struct Told {
     pub told: bool,
     pub answer: String,
     pub deliveries: Vec<Listed>,
+    /// Whether it is the latest news of its watch, or the latest direct notice.
     #[serde(skip)]
-    is_news: bool,
+    stands: bool,
 }
 
 impl Watcher {
@@ -94,7 +97,7 @@ impl Watcher {
         let watches = watches::of_person(database, id).await?;
         let theirs = Selection { person: Some(id.into()), ..Selection::default() };
         let mut deliveries = theirs.page(database, None, MOST_DELIVERIES).await?;
-        let stored = sql("SELECT notices.id, event_id, notices.created_at, seen_at, kind, source, target, value, data
+        let stored = sql("SELECT notices.id, event_id, notices.created_at, seen_at, watch_id, kind, source, target, value, data
              FROM notices LEFT JOIN watches ON watches.id = watch_id
              WHERE notices.person_id = $1 AND ($2 IS NULL OR watch_id = $2 OR event_id = $2
                  OR LOWER(data || COALESCE(arguments, '')) LIKE LOWER($3) ESCAPE '!')
@@ -104,19 +107,18 @@ impl Watcher {
             .bind(about.map(as_a_value))
             .bind(MOST_NOTICES)
             .all(database, |row| {
-                let ids = (row.get::<i64>("id")?, row.get("event_id")?);
+                let ids = (row.get::<i64>("id")?, row.get("event_id")?, row.optional::<String>("watch_id")?);
                 Ok((ids, Content::read(row)?, row.get("created_at")?, row.optional("seen_at")?))
             })
             .await?;
 
-        let mut notices = Vec::new();
-        for ((id, event_id), content, created_at, seen_at) in stored {
+        let (mut notices, mut threads) = (Vec::new(), HashSet::new());
+        for ((id, event_id, watch), content, created_at, seen_at) in stored {
             let deliveries = Vec::from_iter(deliveries.extract_if(.., |it| it.notice == id));
             let (told, answer) = judge(seen_at, &deliveries, &contacts);
-            let (subject, is_news) = (
-                self.subject_of(&content, person),
-                matches!(content.kind, Kind::Event | Kind::Direct),
-            );
+            let stands =
+                matches!(content.kind, Kind::Event | Kind::Direct) && threads.insert(watch);
+            let subject = self.subject_of(&content, person);
             notices.push(Told {
                 id,
                 event_id,
@@ -125,11 +127,15 @@ impl Watcher {
                 told,
                 answer,
                 deliveries,
-                is_news,
+                stands,
             });
         }
-        let (told, answer) = match notices.iter().find(|notice| notice.is_news) {
-            Some(latest) => (latest.told, latest.answer.clone()),
+        let (told, answer) = match notices.iter().filter(|it| it.stands).min_by_key(|it| it.told) {
+            Some(Told { told, answer, subject, .. }) => {
+                let caveat = broken_watch(&watches)
+                    .map_or(String::new(), |it| format!(" Later news may be missing. {it}"));
+                (*told, format!("{answer} That is about “{subject}”.{caveat}"))
+            }
             None => (false, without_news(&watches, &contacts)),
         };
         let reach =
@@ -182,20 +188,23 @@ fn judge(
     (false, answer)
 }
 
+fn broken_watch(watches: &[Watch]) -> Option<String> {
+    let is_broken = |it: &&Watch| {
+        it.state != WatchState::Done && (it.state != WatchState::Active || it.reason.is_some())
+    };
+    let Watch { id, state, reason, .. } = watches.iter().find(is_broken)?;
+    Some(format!(
+        "Watch {id} is {state}: {}.",
+        reason.as_deref().unwrap_or("its source has not been asked yet")
+    ))
+}
+
 fn without_news(watches: &[Watch], contacts: &[Contact]) -> String {
-    let live = Vec::from_iter(watches.iter().filter(|watch| watch.state != WatchState::Done));
-    let cause =
-        match live.iter().find(|watch| watch.state != WatchState::Active || watch.reason.is_some())
-        {
-            Some(Watch { id, state, reason, .. }) => {
-                format!(
-                    "Watch {id} is {state}: {}.",
-                    reason.as_deref().unwrap_or("its source has not been asked yet")
-                )
-            }
-            None if live.is_empty() => "They have no watch that is running.".into(),
-            None => "They are waiting for news from the source.".into(),
-        };
+    let usual = match watches.iter().any(|watch| watch.state != WatchState::Done) {
+        true => "They are waiting for news from the source.",
+        false => "They have no watch that is running.",
+    };
+    let cause = broken_watch(watches).unwrap_or(usual.into());
     let also = unreachable(contacts).map_or(String::new(), |why| format!(" {why}"));
     format!("There has been nothing to tell. {cause}{also}")
 }
