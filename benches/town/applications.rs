@@ -1,8 +1,6 @@
 //! Many applications in little time: some are made as a citizen and a clerk would, and their rows
 //! are copied onto other parcels.
 
-use sqlx::{AssertSqlSafe, Connection, SqliteConnection, sqlite::SqliteConnectOptions};
-
 use crate::support::*;
 
 /// More of them spread the bookings over more days.
@@ -70,9 +68,8 @@ pub async fn make_originals(office: &Office) -> usize {
 }
 
 /// Until there are `size`, each copy on a parcel of its own.
-pub async fn multiply(office: &Office, originals: usize, size: usize) {
-    let file = SqliteConnectOptions::new().filename(office.folder.path().join("data.db"));
-    let mut database = SqliteConnection::connect_with(&file).await.unwrap();
+pub fn multiply(office: &Office, originals: usize, size: usize) {
+    let database = office.sqlite();
     let mut script = format!(
         "BEGIN;
          CREATE TEMP TABLE copies AS
@@ -86,8 +83,9 @@ pub async fn multiply(office: &Office, originals: usize, size: usize) {
          WHERE p.nth + {originals} <= {size};"
     );
     for (table, join, differences) in TABLES {
-        let columns = sqlx::query_scalar("SELECT name FROM pragma_table_info($1)").bind(table);
-        let columns: Vec<String> = columns.fetch_all(&mut database).await.unwrap();
+        let mut names = database.prepare("SELECT name FROM pragma_table_info($1)").unwrap();
+        let names = names.query_map([table], |row| row.get(0)).unwrap();
+        let columns: Vec<String> = names.map(Result::unwrap).collect();
         let value = |column: &String| match differences.iter().find(|(name, _)| name == column) {
             Some((_, value)) => value.to_string(),
             None => format!("t.{column}"),
@@ -102,6 +100,5 @@ pub async fn multiply(office: &Office, originals: usize, size: usize) {
              WHEN 'events' THEN (SELECT MAX(position) FROM events)
              ELSE value END;
          COMMIT";
-    sqlx::raw_sql(AssertSqlSafe(script)).execute(&mut database).await.unwrap();
-    database.close().await.unwrap();
+    database.execute_batch(&script).unwrap();
 }

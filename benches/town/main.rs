@@ -48,7 +48,7 @@ async fn main() {
     report_import("GeoJSON", &office, &polygons).await;
     report_import("the same again", &office, &polygons).await;
     office.stop().await;
-    applications::multiply(&office, originals, size).await;
+    applications::multiply(&office, originals, size);
     office.resume().await;
 
     report_searches(&office, &plots).await;

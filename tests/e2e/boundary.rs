@@ -44,11 +44,11 @@ async fn the_rules_and_the_wire_types_can_do_no_io() {
     let workspace = workspace().await;
     let io = |name| {
         Vec::from_iter(
-            ["tokio", "sqlx", "reqwest"]
+            ["tokio", "rusqlite", "sqlx", "reqwest"]
                 .into_iter()
                 .filter(|&io| reach(&workspace, name).contains(io)),
         )
     };
-    assert_eq!(io("permit-office").len(), 3);
+    assert_eq!(io("permit-office").len(), 4);
     assert_eq!([io("permit-rules"), io("lasthop-wire")], [[""; 0]; 2]);
 }

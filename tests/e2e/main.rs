@@ -35,6 +35,7 @@ mod outages;
 mod outbox;
 mod pages;
 mod papers;
+mod plans;
 mod policy;
 mod push;
 mod readings;

@@ -8,13 +8,10 @@ use std::{
 };
 
 use jiff::Timestamp;
-use sqlx::{
-    Connection, SqliteConnection,
-    sqlite::{SqliteConnectOptions, SqliteLockingMode},
-};
+use rusqlite::{Connection, ErrorCode};
 use tempfile::TempPath;
 
-use crate::{DatabaseUrl, Error, Migration, engine::is_busy};
+use crate::{DatabaseUrl, Error, Migration, sqlite::open_file};
 
 /// In place of a file: stdout for a backup, and stdin for a restore.
 const PIPE: &str = "-";
@@ -43,12 +40,11 @@ pub enum BackupError {
     Database(#[from] Error),
 }
 
-impl From<sqlx::Error> for BackupError {
-    fn from(error: sqlx::Error) -> Self {
-        // SQLITE_CORRUPT and SQLITE_NOTADB.
-        match error.as_database_error() {
-            Some(fault) if matches!(fault.code().as_deref(), Some("11" | "26")) => {
-                Self::Damaged(fault.message().into())
+impl From<rusqlite::Error> for BackupError {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
+                Self::Damaged(error.to_string())
             }
             _ => Self::Database(error.into()),
         }
@@ -68,7 +64,7 @@ pub struct Backups {
 
 impl Backups {
     /// It reads one snapshot, so no writer waits for it.
-    pub async fn take(&self, url: &DatabaseUrl, target: &Path, now: Timestamp) -> Result<()> {
+    pub fn take(&self, url: &DatabaseUrl, target: &Path, now: Timestamp) -> Result<()> {
         let (database, is_piped) = (file_of(url)?, target == Path::new(PIPE));
         if is_piped && io::stdout().is_terminal() {
             return Err(BackupError::Terminal);
@@ -78,12 +74,8 @@ impl Backups {
         }
         fs::metadata(&database).map_err(at(&database))?;
         let copy = temporary_beside(if is_piped { &database } else { target })?;
-        let mut source = SqliteConnection::connect_with(&options(&database)).await?;
-        let vacuum = sqlx::query("VACUUM INTO $1").bind(copy.to_string_lossy().into_owned());
-        let copied = vacuum.execute(&mut source).await;
-        source.close().await?;
-        copied?;
-        self.check_and_stamp(&copy, self.on_backup, now).await?;
+        open_file(&database)?.execute("VACUUM INTO $1", [copy.to_string_lossy()])?;
+        self.check_and_stamp(&copy, self.on_backup, now)?;
 
         if !is_piped {
             return put_in_place(copy, target);
@@ -97,7 +89,7 @@ impl Backups {
     }
 
     /// Gives the new name of the database that it replaced, if there was one.
-    pub async fn restore(
+    pub fn restore(
         &self,
         url: &DatabaseUrl,
         backup: &Path,
@@ -115,46 +107,41 @@ impl Backups {
         File::create(&copy)
             .and_then(|mut file| io::copy(&mut content, &mut file))
             .map_err(at(&copy))?;
-        self.check_and_stamp(&copy, self.on_restore, now).await?;
+        self.check_and_stamp(&copy, self.on_restore, now)?;
         keep_owner(&database, &copy);
 
-        refuse_if_open(&database).await?;
+        refuse_if_open(&database)?;
         let replaced = set_aside(&database, now)?;
         put_in_place(copy, &database).map(|()| replaced)
     }
 
-    async fn check_and_stamp(
+    fn check_and_stamp(
         &self,
         copy: &Path,
         statements: &[&'static str],
         now: Timestamp,
     ) -> Result<()> {
-        let mut connection = SqliteConnection::connect_with(&options(copy)).await?;
-        let outcome = async {
-            self.check(&mut connection).await?;
-            for &statement in statements {
-                sqlx::query(statement).bind(now.as_millisecond()).execute(&mut connection).await?;
-            }
-            Ok(())
+        let connection = open_file(copy)?;
+        self.check(&connection)?;
+        for &statement in statements {
+            let mut statement = connection.prepare(statement)?;
+            let time = Some(now.as_millisecond()).filter(|_| statement.parameter_count() > 0);
+            statement.execute(rusqlite::params_from_iter(time))?;
         }
-        .await;
-        connection.close().await?;
-        outcome
+        Ok(connection.close().map_err(|(_, error)| error)?)
     }
 
-    async fn check(&self, copy: &mut SqliteConnection) -> Result<()> {
-        let verdict: String =
-            sqlx::query_scalar("PRAGMA integrity_check(1)").fetch_one(&mut *copy).await?;
+    fn check(&self, copy: &Connection) -> Result<()> {
+        let verdict: String = copy.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
         if verdict != "ok" {
             return Err(BackupError::Damaged(verdict));
         }
         let tables = "SELECT COUNT(*) FROM sqlite_schema WHERE name IN ('migrations', $1)";
-        let tables: i64 =
-            sqlx::query_scalar(tables).bind(self.own_table).fetch_one(&mut *copy).await?;
-        if tables < 2 {
+        if copy.query_row(tables, [self.own_table], |row| row.get::<_, i64>(0))? < 2 {
             return Err(BackupError::Foreign(self.program));
         }
-        let found = sqlx::query("SELECT version FROM migrations").fetch_all(copy).await?.len();
+        let found: u32 = copy.query_row("SELECT COUNT(*) FROM migrations", [], |row| row.get(0))?;
+        let found = found as usize;
         if found > self.migrations.len() {
             return Err(Error::TooNew { found, known: self.migrations.len() }.into());
         }
@@ -170,21 +157,15 @@ fn file_of(url: &DatabaseUrl) -> Result<PathBuf> {
     }
 }
 
-fn options(file: &Path) -> SqliteConnectOptions {
-    SqliteConnectOptions::new().filename(file)
-}
-
 /// In WAL mode even an idle connection holds a shared lock.
-async fn refuse_if_open(database: &Path) -> Result<()> {
-    let alone =
-        options(database).locking_mode(SqliteLockingMode::Exclusive).busy_timeout(Duration::ZERO);
-    let locked = async {
-        let mut connection = SqliteConnection::connect_with(&alone).await?;
-        let outcome = sqlx::raw_sql("BEGIN EXCLUSIVE; COMMIT").execute(&mut connection).await;
-        connection.close().await.and(outcome)
+fn refuse_if_open(database: &Path) -> Result<()> {
+    let lock = || -> crate::Result<()> {
+        let connection = open_file(database)?;
+        connection.busy_timeout(Duration::ZERO)?;
+        Ok(connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")?)
     };
-    match locked.await {
-        Err(error) if is_busy(&error) => Err(BackupError::InUse(database.into())),
+    match lock() {
+        Err(Error::Busy) => Err(BackupError::InUse(database.into())),
         // A database that is missing or damaged is just what a restore is for.
         _ => Ok(()),
     }

@@ -1,11 +1,12 @@
 //! The column types that mean the same on both engines. Times are Unix milliseconds, and booleans
 //! are 0 and 1.
 
-use std::{fmt::Display, str::FromStr};
+use std::{fmt::Display, str::FromStr, sync::Arc};
 
 use jiff::Timestamp;
+use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, Value};
 use serde::de::DeserializeOwned;
-use sqlx::{Decode, Postgres, Row as _, Sqlite, Type, postgres::PgRow, sqlite::SqliteRow};
+use sqlx::{Decode, Postgres, Row as _, Type, postgres::PgRow};
 
 use crate::{Error, Result};
 
@@ -38,20 +39,20 @@ param!(Integer: u32 => i64::from);
 param!(Integer: bool => i64::from);
 param!(Integer: Timestamp => Timestamp::as_millisecond);
 param!(Real: f64 => f64::from);
-param!(Text: &str => portable);
-param!(Text: &String => |text| portable(text));
-param!(Text: String => |text| portable(&text));
+param!(Text: &str => |text| portable(text.into()));
+param!(Text: &String => |text| portable(text.into()));
+param!(Text: String => portable);
 param!(Bytes: &[u8] => Vec::from);
 
 /// PostgreSQL cannot store NUL in text.
-fn portable(text: &str) -> String {
-    text.replace('\0', "\u{FFFD}")
+fn portable(text: String) -> String {
+    if text.contains('\0') { text.replace('\0', "\u{FFFD}") } else { text }
 }
 
 pub struct Row(pub(crate) EngineRow);
 
 pub(crate) enum EngineRow {
-    Sqlite(SqliteRow),
+    Sqlite { columns: Arc<[String]>, values: Vec<Value> },
     Postgres(PgRow),
 }
 
@@ -65,33 +66,43 @@ impl Row {
     }
 
     pub fn parse<T: FromStr<Err: Display>>(&self, column: &'static str) -> Result<T> {
-        self.get::<String>(column)?.parse().map_err(|error| unreadable(column, error))
+        self.optional_parse(column)?.ok_or_else(|| unreadable(column, "it is NULL"))
     }
 
     pub fn optional_parse<T: FromStr<Err: Display>>(
         &self,
         column: &'static str,
     ) -> Result<Option<T>> {
-        let parsed = self.optional::<String>(column)?.map(|text| text.parse());
-        parsed.transpose().map_err(|error| unreadable(column, error))
+        self.text(column)?.map(str::parse).transpose().map_err(|error| unreadable(column, error))
     }
 
     pub fn json<T: DeserializeOwned>(&self, column: &'static str) -> Result<T> {
-        serde_json::from_str(&self.get::<String>(column)?)
-            .map_err(|error| unreadable(column, error))
+        let text = self.text(column)?.ok_or_else(|| unreadable(column, "it is NULL"))?;
+        serde_json::from_str(text).map_err(|error| unreadable(column, error))
     }
 
-    fn native<T>(&self, column: &str) -> Result<Option<T>>
-    where
-        T: for<'r> Decode<'r, Sqlite>
-            + for<'r> Decode<'r, Postgres>
-            + Type<Sqlite>
-            + Type<Postgres>,
-    {
-        Ok(match &self.0 {
-            EngineRow::Sqlite(row) => row.try_get(column)?,
-            EngineRow::Postgres(row) => row.try_get(column)?,
+    fn text(&self, column: &'static str) -> Result<Option<&str>> {
+        self.native(column, |value| match value {
+            Value::Text(text) => Ok(text.as_str()),
+            _ => Err(FromSqlError::InvalidType),
         })
+    }
+
+    /// Of two columns with one name, both engines give the last.
+    fn native<'r, T: Decode<'r, Postgres> + Type<Postgres>>(
+        &'r self,
+        column: &'static str,
+        from_sqlite: impl FnOnce(&'r Value) -> FromSqlResult<T>,
+    ) -> Result<Option<T>> {
+        match &self.0 {
+            EngineRow::Sqlite { columns, values } => {
+                let place = columns.iter().rposition(|name| name == column);
+                let place = place.ok_or_else(|| unreadable(column, "it was not selected"))?;
+                let value = Some(&values[place]).filter(|value| !matches!(value, Value::Null));
+                value.map(from_sqlite).transpose().map_err(|error| unreadable(column, error))
+            }
+            EngineRow::Postgres(row) => Ok(row.try_get(column)?),
+        }
     }
 }
 
@@ -103,18 +114,24 @@ pub trait Column: Sized {
     fn read(row: &Row, column: &'static str) -> Result<Option<Self>>;
 }
 
+impl Column for String {
+    fn read(row: &Row, column: &'static str) -> Result<Option<Self>> {
+        Ok(row.text(column)?.map(str::to_owned))
+    }
+}
+
 macro_rules! column {
     ($type:ty) => {
         impl Column for $type {
             fn read(row: &Row, column: &'static str) -> Result<Option<Self>> {
-                row.native(column)
+                row.native(column, |value| FromSql::column_result(value.into()))
             }
         }
     };
     ($type:ty: $from_integer:expr) => {
         impl Column for $type {
             fn read(row: &Row, column: &'static str) -> Result<Option<Self>> {
-                let value = row.native::<i64>(column)?.map($from_integer);
+                let value = i64::read(row, column)?.map($from_integer);
                 value.transpose().map_err(|error| unreadable(column, error))
             }
         }
@@ -123,7 +140,6 @@ macro_rules! column {
 
 column!(i64);
 column!(f64);
-column!(String);
 column!(Vec<u8>);
 column!(u32: u32::try_from);
 column!(bool: bool::try_from);

@@ -4,7 +4,7 @@ use tokio::sync::watch;
 
 use crate::{
     DatabaseUrl, Migration, Queue, Reader, Result, Transaction,
-    engine::{Pool, Pools, Route},
+    engine::{Engine, Route},
     migrations,
     pulse::Pulses,
     writer::Writer,
@@ -12,7 +12,7 @@ use crate::{
 
 /// A migrated database. Reads go to a pool, and writes take turns on one connection.
 pub struct Database {
-    pools: Pools,
+    engine: Engine,
     reader: Reader,
     writer: Writer,
     pub(crate) pulses: Pulses,
@@ -20,12 +20,12 @@ pub struct Database {
 
 impl Database {
     pub async fn open(url: &DatabaseUrl, migrations: &[Migration]) -> Result<Self> {
-        let pools = Pools::connect(url).await?;
+        let engine = Engine::connect(url).await?;
         let database = Self {
-            reader: Reader(Route::Pool(pools.readers.clone())),
-            writer: Writer::spawn(pools.writer.clone()),
+            reader: Reader(Route::Pool(engine.clone())),
+            writer: Writer::spawn(engine.clone()),
             pulses: Pulses::default(),
-            pools,
+            engine,
         };
         migrations::apply(&database, url, migrations).await?;
         Ok(database)
@@ -37,9 +37,9 @@ impl Database {
         self.writer.turn().await
     }
 
-    /// Changes after each commit in this process that put a job on a queue.
-    pub(crate) fn new_jobs(&self) -> watch::Receiver<()> {
-        self.writer.new_jobs()
+    /// Changes after each commit in this process that put a job on `queue`.
+    pub(crate) fn new_jobs(&self, queue: Queue) -> watch::Receiver<()> {
+        self.writer.new_jobs(queue)
     }
 
     /// The queue of a worker in this process that has stopped getting on.
@@ -50,17 +50,14 @@ impl Database {
     /// Makes sure that what was deleted is in SQLite's files no more. PostgreSQL's vacuum sees to
     /// that in its own time.
     pub async fn scrub(&self) -> Result<()> {
-        match self.pools.writer {
-            Pool::Sqlite(_) => {
-                self.pools.writer.acquire().await?.script("PRAGMA wal_checkpoint(TRUNCATE)").await
-            }
-            Pool::Postgres(_) => Ok(()),
+        match &self.engine {
+            Engine::Sqlite(connections) => connections.scrub().await,
+            Engine::Postgres(_) => Ok(()),
         }
     }
 
     pub async fn close(&self) {
-        self.pools.readers.close().await;
-        self.pools.writer.close().await;
+        self.engine.close().await;
     }
 }
 

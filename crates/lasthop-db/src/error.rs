@@ -6,13 +6,17 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
     #[error("{0}")]
-    Engine(Arc<sqlx::Error>),
+    Engine(Arc<dyn std::error::Error + Send + Sync>),
     #[error("column `{column}` holds a value that cannot be read: {reason}")]
     Unreadable { column: &'static str, reason: String },
+    #[error("a row that should exist is not there")]
+    NoRow,
     #[error(
         "the database has schema version {found}, and this program knows only up to {known}: use a newer release"
     )]
     TooNew { found: usize, known: usize },
+    #[error("the database is locked by another program")]
+    Busy,
     #[error("the database cannot be reached, or does not answer")]
     Unreachable,
     #[error("the database is closed")]
@@ -24,6 +28,15 @@ impl From<sqlx::Error> for Error {
         match error {
             sqlx::Error::PoolTimedOut => Self::Unreachable,
             error => Self::Engine(Arc::new(error)),
+        }
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        match error.sqlite_error_code() {
+            Some(rusqlite::ErrorCode::DatabaseBusy) => Self::Busy,
+            _ => Self::Engine(Arc::new(error)),
         }
     }
 }

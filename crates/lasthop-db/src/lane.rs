@@ -3,7 +3,10 @@
 //! While it is down its jobs stay due, and are let through one at a time as probes. So the first
 //! success releases them all, and a restart, which forgets all this, only tries a little sooner.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::{
+    collections::{HashSet, VecDeque},
+    sync::LazyLock,
+};
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -17,6 +20,8 @@ const LONGEST_PAUSE: SignedDuration = SignedDuration::from_secs(30);
 /// A destination that answered this recently, and now refuses a connection, has a cap on them.
 const JUST_NOW: SignedDuration = SignedDuration::from_secs(1);
 const WIDEN_EVERY: SignedDuration = SignedDuration::from_secs(10);
+/// A lane claims ahead as many jobs as it has finished in this time, which a few commits take.
+const LEAD: SignedDuration = SignedDuration::from_millis(50);
 static PROBES: LazyLock<Schedule> =
     LazyLock::new(|| Schedule::of(&[(1.0, 5), (5.0, 120), (30.0, u32::MAX)]));
 
@@ -35,10 +40,13 @@ pub enum Health {
 
 pub(crate) struct Lane {
     concurrency: u32,
+    /// With those that wait for their turn.
     in_flight: u32,
+    most_ahead: usize,
     /// A lower limit that the destination has shown, and when to try one more.
     cap: Option<(u32, Timestamp)>,
-    answered_at: Option<Timestamp>,
+    /// When it last answered, the latest first.
+    answers: VecDeque<Timestamp>,
     suspects: HashSet<String>,
     outage: Option<Outage>,
 }
@@ -57,6 +65,8 @@ struct Outage {
 pub(crate) struct Started {
     at: Timestamp,
     is_probe: bool,
+    /// It was claimed before the lane had room for it.
+    pub is_ahead: bool,
 }
 
 pub(crate) enum Opening {
@@ -67,9 +77,9 @@ pub(crate) enum Opening {
 }
 
 impl Lane {
-    pub fn new(concurrency: u32) -> Self {
-        let suspects = HashSet::new();
-        Self { concurrency, in_flight: 0, cap: None, answered_at: None, suspects, outage: None }
+    pub fn new(concurrency: u32, most_ahead: usize) -> Self {
+        let (suspects, answers) = Default::default();
+        Self { concurrency, in_flight: 0, most_ahead, cap: None, answers, suspects, outage: None }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -80,11 +90,21 @@ impl Lane {
         self.outage.is_some()
     }
 
+    pub fn is_well(&self) -> bool {
+        self.outage.is_none() && self.cap.is_none()
+    }
+
+    fn lead(&self, now: Timestamp) -> u32 {
+        let recent = self.answers.iter().take_while(|&&at| now < at + LEAD).take(self.most_ahead);
+        if self.is_well() { recent.count() as u32 } else { 0 }
+    }
+
     pub fn opening(&mut self, now: Timestamp) -> Opening {
         if let Some((cap, _)) = self.cap.filter(|(_, widen_at)| *widen_at <= now) {
             self.cap = (cap + 1 < self.concurrency).then_some((cap + 1, now + WIDEN_EVERY));
         }
-        let room = self.cap.map_or(self.concurrency, |(cap, _)| cap).saturating_sub(self.in_flight);
+        let limit = self.cap.map_or(self.concurrency, |(cap, _)| cap) + self.lead(now);
+        let room = limit.saturating_sub(self.in_flight);
         let outage = match &mut self.outage {
             _ if room == 0 => return Opening::Full,
             None => return Opening::Now(Pick::Oldest(room)),
@@ -106,20 +126,23 @@ impl Lane {
     pub fn start(&mut self, pick: Pick, now: Timestamp) -> Started {
         self.in_flight += 1;
         let probed = self.outage.as_mut().filter(|_| matches!(pick, Pick::Oldest(_)));
-        Started { at: now, is_probe: probed.map(|outage| outage.is_probing = true).is_some() }
+        let is_probe = probed.map(|outage| outage.is_probing = true).is_some();
+        Started { at: now, is_probe, is_ahead: self.in_flight > self.concurrency }
     }
 
     pub fn learn(&mut self, subject: &str, started: Started, health: Health, now: Timestamp) {
         let probe_after = |probes| PROBES.retry_at(probes, started.at).unwrap_or(started.at);
-        let has_just_answered = self.answered_at.is_some_and(|at| now < at + JUST_NOW);
+        let has_just_answered = self.answers.front().is_some_and(|&at| now < at + JUST_NOW);
+        let under_way = self.in_flight.min(self.concurrency);
         match (health, &mut self.outage) {
             (Health::Unknown, _) => {}
             (Health::Up, _) => {
                 (self.suspects, self.outage) = Default::default();
-                self.answered_at = Some(now);
+                self.answers.truncate(self.most_ahead);
+                self.answers.push_front(now);
             }
-            (Health::Down, None) if has_just_answered && self.in_flight > 1 => {
-                self.cap = Some((self.in_flight - 1, now + WIDEN_EVERY));
+            (Health::Down, None) if has_just_answered && under_way > 1 => {
+                self.cap = Some((under_way - 1, now + WIDEN_EVERY));
             }
             (_, None) => {
                 self.suspects.insert(subject.to_owned());
@@ -170,7 +193,7 @@ mod tests {
     }
 
     fn in_doubt() -> Lane {
-        let mut lane = Lane::new(8);
+        let mut lane = Lane::new(8, 0);
         for subject in ["a", "b", "c", "d", "e"] {
             attempt(&mut lane, subject, Pick::Oldest(1), 0, DOUBTFUL);
         }
@@ -179,7 +202,7 @@ mod tests {
 
     #[test]
     fn a_lane_that_is_down_gets_one_probe_at_a_time_and_all_at_once_when_it_is_back() {
-        let mut lane = Lane::new(8);
+        let mut lane = Lane::new(8, 0);
         attempt(&mut lane, "a", Pick::Oldest(8), 0, Health::Down);
         assert!(matches!(lane.opening(second(0)), Opening::At(at) if at <= second(1)));
         assert!(matches!(lane.opening(second(1)), Opening::Now(Pick::Oldest(1))));
@@ -193,8 +216,22 @@ mod tests {
     }
 
     #[test]
+    fn a_lane_claims_ahead_only_while_it_is_quick_and_well() {
+        let mut lane = Lane::new(8, 20);
+        (0..30).for_each(|_| attempt(&mut lane, "a", Pick::Oldest(8), 0, Health::Up));
+        assert!(matches!(lane.opening(second(0)), Opening::Now(Pick::Oldest(28))));
+        assert!(matches!(lane.opening(second(1)), Opening::Now(Pick::Oldest(8))));
+
+        let mut claimed = Vec::from_iter((0..28).map(|_| lane.start(Pick::Oldest(28), second(0))));
+        assert_eq!(claimed.iter().filter(|started| started.is_ahead).count(), 20);
+        lane.learn("b", claimed[0], Health::Down, second(0));
+        claimed.drain(..).for_each(|started| lane.end(started));
+        assert!(matches!(lane.opening(second(0)), Opening::Now(Pick::Oldest(7))));
+    }
+
+    #[test]
     fn one_subject_that_keeps_failing_is_no_outage() {
-        let mut lane = Lane::new(8);
+        let mut lane = Lane::new(8, 0);
         (0..20).for_each(|at| attempt(&mut lane, "a", Pick::Oldest(8), at, DOUBTFUL));
         assert!(!lane.is_down());
     }
@@ -236,7 +273,7 @@ mod tests {
 
     #[test]
     fn a_connection_that_is_refused_while_others_work_narrows_the_lane_for_a_while() {
-        let mut lane = Lane::new(8);
+        let mut lane = Lane::new(8, 0);
         attempt(&mut lane, "a", Pick::Oldest(8), 0, Health::Up);
         let working = [(); 3].map(|()| lane.start(Pick::Oldest(8), second(0)));
 

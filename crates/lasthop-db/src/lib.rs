@@ -4,6 +4,7 @@
 //! It knows neither permits nor addresses. Internal to Lasthop: only the binaries are a public
 //! interface.
 
+mod attempts;
 mod backup;
 mod clock;
 mod columns;
@@ -14,14 +15,19 @@ mod keys;
 mod lane;
 mod migrations;
 mod pace;
+mod postgres;
 mod pulse;
 mod query;
 mod queue;
 mod schedule;
+mod slots;
+mod sqlite;
 mod url;
 mod work;
 mod worker;
 mod writer;
+
+use std::time::Duration;
 
 pub use backup::{BackupError, Backups};
 pub use clock::Clock;
@@ -38,3 +44,7 @@ pub use url::DatabaseUrl;
 pub use work::Work;
 pub use worker::Worker;
 pub use writer::Transaction;
+
+const READERS: u32 = 4;
+/// For a statement, which may be waiting for another program to finish writing.
+const PATIENCE: Duration = Duration::from_secs(30);

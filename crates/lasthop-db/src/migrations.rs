@@ -29,7 +29,7 @@ pub(crate) async fn apply(
             DatabaseUrl::Sqlite(_) => migration.sqlite,
             DatabaseUrl::Postgres(_) => migration.postgres,
         };
-        connection.lock().await.long_script(script).await?;
+        connection.lock().await.migrate(script).await?;
         sql("INSERT INTO migrations (version) VALUES ($1)").bind(version).run(&transaction).await?;
     }
     transaction.commit().await

@@ -7,8 +7,10 @@ use jiff::{SignedDuration, Timestamp};
 use crate::{Reader, Result, Transaction, sql};
 
 pub const LEASE: SignedDuration = SignedDuration::from_secs(10);
+/// So that finding the youngest job never reads a whole backlog.
+const YOUNGEST_AMONG: u32 = 1000;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Queue(pub &'static str);
 
 #[derive(Clone, Debug)]
@@ -60,7 +62,7 @@ impl Queue {
         subject: &str,
         now: Timestamp,
     ) -> Result<()> {
-        transaction.wake_workers();
+        transaction.wake_workers(self);
         sql("INSERT INTO jobs (queue, subject, lane, due_at, failures, again) VALUES ($1, $2, $3, $4, 0, 0)
              ON CONFLICT (queue, subject) DO UPDATE SET
                  failures = 0,
@@ -86,6 +88,7 @@ impl Queue {
              )
              SELECT lane, (SELECT MIN(due_at) FROM jobs WHERE queue = $1 AND jobs.lane = lanes.lane) AS due_at
              FROM lanes WHERE lane IS NOT NULL")
+            .keyed()
             .bind(self.0)
             .all(reader, |row| Ok((row.get("lane")?, row.get("due_at")?)))
             .await
@@ -103,16 +106,25 @@ impl Queue {
             ($which:literal) => {
                 sql(concat!(
                     "UPDATE jobs SET lease = $1, due_at = $2, again = 0
-                     WHERE queue = $3 AND subject IN (
-                         SELECT subject FROM jobs WHERE queue = $3 AND lane = $4 AND due_at <= $5 ",
+                     WHERE queue = $3 AND subject IN (",
                     $which,
-                    " LIMIT $6) RETURNING subject, failures"
+                    ") RETURNING subject, failures"
                 ))
             };
         }
         let (query, limit) = match pick {
-            Pick::Oldest(count) => (claim!("ORDER BY due_at"), count),
-            Pick::Youngest => (claim!("AND failures < 3 ORDER BY failures, due_at DESC"), 1),
+            Pick::Oldest(count) => (
+                claim!("SELECT subject FROM jobs WHERE queue = $3 AND lane = $4 AND due_at <= $5
+                        ORDER BY due_at LIMIT $6"),
+                count,
+            ),
+            Pick::Youngest => (
+                claim!("SELECT subject FROM (
+                            SELECT subject, failures, due_at FROM jobs WHERE queue = $3 AND lane = $4 AND due_at <= $5
+                            ORDER BY due_at DESC LIMIT $6
+                        ) AS latest WHERE failures < 3 ORDER BY failures, due_at DESC LIMIT 1"),
+                YOUNGEST_AMONG,
+            ),
         };
         query
             .bind(lease)
@@ -128,17 +140,22 @@ impl Queue {
             .await
     }
 
-    /// Extends the lease, and says whether it was still this job's to extend.
-    pub async fn renew(self, transaction: &Transaction, job: &Job, now: Timestamp) -> Result<bool> {
-        let renewed =
-            sql("UPDATE jobs SET due_at = $1 WHERE queue = $2 AND subject = $3 AND lease = $4")
-                .bind(now + LEASE)
-                .bind(self.0)
-                .bind(&job.subject)
-                .bind(job.lease)
-                .run(transaction)
-                .await?;
-        Ok(renewed == 1)
+    /// Whether the lease is still this job's.
+    pub async fn holds(self, transaction: &Transaction, job: &Job) -> Result<bool> {
+        let query = sql("SELECT lease FROM jobs WHERE queue = $1 AND subject = $2 AND lease = $3");
+        query.bind(self.0).bind(&job.subject).bind(job.lease).exists(transaction).await
+    }
+
+    /// It does nothing if the lease has passed to another worker.
+    pub async fn renew(self, transaction: &Transaction, job: &Job, now: Timestamp) -> Result<()> {
+        sql("UPDATE jobs SET due_at = $1 WHERE queue = $2 AND subject = $3 AND lease = $4")
+            .bind(now + LEASE)
+            .bind(self.0)
+            .bind(&job.subject)
+            .bind(job.lease)
+            .run(transaction)
+            .await
+            .map(drop)
     }
 
     /// Ends the lease. It does nothing if the lease has passed to another worker.

@@ -11,6 +11,8 @@ pub trait Work: Send + Sync + 'static {
     const LOOK_EVERY: SignedDuration = SignedDuration::from_secs(1);
     /// How long a shutdown waits for attempts in flight. What is cut off runs again later.
     const GRACE: Duration = Duration::from_secs(10);
+    /// How many jobs a quick lane may claim before it has room, so that it never waits for a commit.
+    const MOST_AHEAD: usize = 0;
 
     /// What an attempt found out.
     type Report: Send + Sync;

@@ -2,35 +2,31 @@
 //! inside a savepoint. When nobody else is waiting it commits, so one flush serves them all.
 
 use std::{
+    collections::HashMap,
     iter,
     ops::Deref,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{self, Arc},
 };
 
 use tokio::sync::{Mutex, mpsc, oneshot, watch};
 
 use crate::{
-    Error, Reader, Result,
-    engine::{Connection, Pool, Route},
+    Error, Queue, Reader, Result,
+    engine::{Engine, Route, Writing},
 };
 
-/// Bounds how long the first caller waits for the last. PostgreSQL also slows past 64 savepoints.
-const TURNS_PER_COMMIT: usize = 64;
-
 type Applicant = oneshot::Sender<Result<Transaction>>;
+type Bells = Arc<sync::Mutex<HashMap<Queue, watch::Sender<()>>>>;
 
 /// One caller's share of a commit. Dropping it undoes that caller's changes alone.
 pub struct Transaction {
     reader: Reader,
-    added_jobs: AtomicBool,
+    added_to: sync::Mutex<Vec<Queue>>,
     finish: oneshot::Sender<Finished>,
 }
 
 struct Finished {
-    added_jobs: bool,
+    added_to: Vec<Queue>,
     committed: oneshot::Sender<Result<()>>,
 }
 
@@ -39,14 +35,17 @@ impl Transaction {
     /// on what you read: that may be the work of an earlier turn in the same commit.
     pub async fn commit(self) -> Result<()> {
         let (committed, outcome) = oneshot::channel();
-        let finished = Finished { added_jobs: self.added_jobs.into_inner(), committed };
+        let added_to = self.added_to.into_inner().expect("never poisoned");
         drop(self.reader);
-        self.finish.send(finished).map_err(|_| Error::Closed)?;
+        self.finish.send(Finished { added_to, committed }).map_err(|_| Error::Closed)?;
         outcome.await.map_err(|_| Error::Closed)?
     }
 
-    pub(crate) fn wake_workers(&self) {
-        self.added_jobs.store(true, Ordering::Relaxed);
+    pub(crate) fn wake_workers(&self, queue: Queue) {
+        let mut queues = self.added_to.lock().expect("never poisoned");
+        if !queues.contains(&queue) {
+            queues.push(queue);
+        }
     }
 }
 
@@ -60,14 +59,14 @@ impl Deref for Transaction {
 
 pub(crate) struct Writer {
     applicants: mpsc::UnboundedSender<Applicant>,
-    new_jobs: watch::Sender<()>,
+    new_jobs: Bells,
 }
 
 impl Writer {
-    pub fn spawn(pool: Pool) -> Self {
+    pub fn spawn(engine: Engine) -> Self {
         let (applicants, waiting) = mpsc::unbounded_channel();
-        let new_jobs = watch::Sender::default();
-        tokio::spawn(run(pool, waiting, new_jobs.clone()));
+        let new_jobs = Bells::default();
+        tokio::spawn(run(engine, waiting, new_jobs.clone()));
         Self { applicants, new_jobs }
     }
 
@@ -77,22 +76,20 @@ impl Writer {
         turn.await.map_err(|_| Error::Closed)?
     }
 
-    pub fn new_jobs(&self) -> watch::Receiver<()> {
-        self.new_jobs.subscribe()
+    pub fn new_jobs(&self, queue: Queue) -> watch::Receiver<()> {
+        self.new_jobs.lock().expect("never poisoned").entry(queue).or_default().subscribe()
     }
 }
 
-async fn run(
-    pool: Pool,
-    mut waiting: mpsc::UnboundedReceiver<Applicant>,
-    new_jobs: watch::Sender<()>,
-) {
+async fn run(engine: Engine, mut waiting: mpsc::UnboundedReceiver<Applicant>, new_jobs: Bells) {
     while let Some(first) = waiting.recv().await {
         let mut group = Group { next: Some(first), finished: Vec::new() };
-        let outcome = group.commit(&pool, &mut waiting).await;
+        let outcome = group.commit(&engine, &mut waiting).await;
 
-        if outcome.is_ok() && group.finished.iter().any(|turn| turn.added_jobs) {
-            new_jobs.send_replace(());
+        for (queue, bell) in new_jobs.lock().expect("never poisoned").iter() {
+            if outcome.is_ok() && group.finished.iter().any(|turn| turn.added_to.contains(queue)) {
+                bell.send_replace(());
+            }
         }
         // A caller who has gone away needs no answer.
         for turn in group.finished {
@@ -115,48 +112,44 @@ struct Group {
 impl Group {
     async fn commit(
         &mut self,
-        pool: &Pool,
+        engine: &Engine,
         waiting: &mut mpsc::UnboundedReceiver<Applicant>,
     ) -> Result<()> {
-        let connection = Arc::new(Mutex::new(pool.acquire().await?));
+        let writing = Arc::new(Mutex::new(engine.begin().await?));
         let outcome = async {
-            connection.lock().await.begin().await?;
-            for turn in 1..=TURNS_PER_COMMIT {
-                self.lend(&connection).await?;
-                if turn < TURNS_PER_COMMIT {
-                    self.next = waiting.try_recv().ok();
-                }
+            let mut turns_left = engine.turns_per_commit();
+            writing.lock().await.script("SAVEPOINT turn").await?;
+            loop {
+                self.lend(&writing).await?;
+                turns_left -= 1;
+                self.next = if turns_left > 0 { waiting.try_recv().ok() } else { None };
+                let mut writing = writing.lock().await;
                 if self.next.is_none() {
-                    break;
+                    // After a failure PostgreSQL would answer a bare COMMIT as if all were well.
+                    writing.script("RELEASE turn").await?;
+                    return writing.commit().await;
                 }
+                writing.script("RELEASE turn; SAVEPOINT turn").await?;
             }
-            connection.lock().await.script("COMMIT").await
         }
         .await;
         if outcome.is_err() {
-            connection.lock().await.discard();
+            writing.lock().await.discard();
         }
         outcome
     }
 
-    async fn lend(&mut self, connection: &Arc<Mutex<Connection>>) -> Result<()> {
-        connection.lock().await.script("SAVEPOINT turn").await?;
+    async fn lend(&mut self, writing: &Arc<Mutex<Writing>>) -> Result<()> {
         let (finish, finished) = oneshot::channel();
-        let transaction = Transaction {
-            reader: Reader(Route::Transaction(connection.clone())),
-            added_jobs: AtomicBool::new(false),
-            finish,
-        };
+        let reader = Reader(Route::Transaction(writing.clone()));
+        let transaction = Transaction { reader, added_to: sync::Mutex::default(), finish };
         // If the caller has gone away, the transaction is dropped here like any other.
         drop(self.next.take().map(|applicant| applicant.send(Ok(transaction))));
 
-        let ending = match finished.await {
-            Ok(turn) => {
-                self.finished.push(turn);
-                "RELEASE turn"
-            }
-            Err(_dropped) => "ROLLBACK TO turn; RELEASE turn",
-        };
-        connection.lock().await.script(ending).await
+        match finished.await {
+            Ok(turn) => self.finished.push(turn),
+            Err(_dropped) => writing.lock().await.script("ROLLBACK TO turn").await?,
+        }
+        Ok(())
     }
 }

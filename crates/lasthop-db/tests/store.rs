@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{
-    Clock, Database, DatabaseUrl, Error, Job, LEASE, Migration, Next, Pick, Queue, Result,
+    Clock, Database, DatabaseUrl, Error, Health, Job, LEASE, Migration, Next, Pick, Queue, Result,
     Transaction, Work, Worker, sql,
 };
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
@@ -183,6 +183,7 @@ struct Gated {
 
 impl Work for Gated {
     const QUEUE: Queue = QUEUE;
+    const MOST_AHEAD: usize = 2;
     type Report = ();
 
     fn concurrency(&self, lane: &str) -> u32 {
@@ -199,6 +200,10 @@ impl Work for Gated {
             drop(self.gate.acquire().await);
         }
         Ok(())
+    }
+
+    fn health(&self, (): &()) -> Health {
+        Health::Up
     }
 
     async fn record(&self, _: &Transaction, _: &Job, (): &(), _: Timestamp) -> Result<Next> {
@@ -231,6 +236,56 @@ async fn a_stalled_lane_keeps_to_its_limit_and_holds_up_no_other() {
     worker.step(START).await.unwrap();
     worker.settle().await;
     assert_eq!(QUEUE.lanes(&database).await.unwrap(), []);
+}
+
+#[tokio::test]
+async fn jobs_claimed_ahead_keep_to_the_limit_and_are_given_back_when_the_lane_stalls() {
+    let (database, _place) = fresh().await;
+    let (gate, started) = (Arc::new(Semaphore::new(0)), Arc::new(Mutex::default()));
+    let work = Gated { gate: gate.clone(), started: started.clone() };
+    let later = START + SignedDuration::from_millis(1);
+    let mut worker = Worker::new(work, database.clone(), Clock::stopped_at(later));
+    for subject in ["passes 1", "passes 2"] {
+        add(&database, "lane", subject).await;
+    }
+    committed(&database, async |transaction| {
+        for subject in ["stalls 1", "stalls 2", "stalls 3"] {
+            QUEUE.add(transaction, "lane", subject, later + SignedDuration::from_millis(1)).await?;
+        }
+        Ok(())
+    })
+    .await;
+    for _ in 0..2 {
+        worker.step(later).await.unwrap();
+        worker.settle().await;
+    }
+
+    let due_at = later + SignedDuration::from_millis(1);
+    worker.step(due_at + SignedDuration::from_millis(1)).await.unwrap();
+
+    assert_eq!(worker.in_flight(), 3);
+    while QUEUE.in_flight(&database, "lane").await.unwrap().len() > 1 {}
+    assert_eq!(*started.lock().unwrap(), ["passes", "passes", "stalls"]);
+    assert_eq!(QUEUE.lanes(&database).await.unwrap(), [("lane".into(), due_at)]);
+    assert_eq!(claim(&database, due_at).await.unwrap().failures, 0);
+}
+
+#[tokio::test]
+async fn the_youngest_job_is_the_latest_of_those_that_have_failed_least() {
+    let (database, _place) = fresh().await;
+    let at = |second| START + SignedDuration::from_secs(second);
+    add(&database, "lane", "failed").await;
+    release(&database, &claim(&database, START).await.unwrap(), Next::Retry(at(3))).await;
+
+    let claimed = committed(&database, async |transaction| {
+        for (subject, second) in [("old", 1), ("young", 2), ("not due", 5)] {
+            QUEUE.add(transaction, "lane", subject, at(second)).await?;
+        }
+        QUEUE.claim(transaction, "lane", Pick::Youngest, at(4)).await
+    })
+    .await;
+
+    assert_eq!(Vec::from_iter(claimed.iter().map(|job| &job.subject)), ["young"]);
 }
 
 #[tokio::test]

@@ -3,20 +3,31 @@
 use std::{error::Error, io, iter, net::SocketAddr, sync::Arc, time::Duration};
 
 use reqwest::{
-    Client, ClientBuilder, RequestBuilder, Response,
+    Certificate, Client, ClientBuilder, RequestBuilder, Response,
     dns::{Addrs, Name, Resolve, Resolving},
     redirect,
 };
 use url::Url;
 
-use crate::{Guard, Refused, USER_AGENT, guard::Reach};
+use crate::{Guard, Refused, USER_AGENT, guard::Reach, tls};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const LOOKUP_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// For a URL that the operator wrote, which needs no guard.
 pub fn trusted_client() -> ClientBuilder {
+    let builder = trusted_client_with([]);
+    match tls::FOR_HTTP.clone() {
+        Some(config) => builder.tls_backend_preconfigured(config),
+        // `build` meets the same fault, and reports it.
+        None => builder,
+    }
+}
+
+/// Trusts `authorities` besides the system's.
+pub fn trusted_client_with(authorities: impl IntoIterator<Item = Certificate>) -> ClientBuilder {
     Client::builder()
+        .tls_certs_merge(authorities)
         .redirect(redirect::Policy::none())
         .no_proxy()
         .timeout(TIMEOUT)

@@ -104,13 +104,28 @@ impl Language<'_> {
     /// The text of `message` or `message.attribute`. One that uses a variable which is not given
     /// does not count.
     pub fn text(&self, id: &str, variables: &Variables) -> Option<String> {
-        let broader = self.tag.split('-').next().unwrap_or(ENGLISH);
-        [self.tag, broader, ENGLISH].into_iter().find_map(|tag| self.text_in(tag, id, variables))
+        match id.split_once('.') {
+            Some((message, name)) => self.attribute(message, name, variables),
+            None => self.tags().find_map(|tag| self.text_in(tag, id, None, variables)),
+        }
+    }
+
+    pub fn attribute(&self, message: &str, name: &str, variables: &Variables) -> Option<String> {
+        self.tags().find_map(|tag| self.text_in(tag, message, Some(name), variables))
+    }
+
+    /// Its own, and those that stand in for it.
+    fn tags(&self) -> impl Iterator<Item = &str> {
+        let broader = self.tag.split_once('-').map(|(language, _)| language);
+        [Some(self.tag), broader, Some(ENGLISH).filter(|_| self.tag != ENGLISH)]
+            .into_iter()
+            .flatten()
     }
 
     /// As its own speakers write it.
     pub fn name(&self) -> String {
-        self.text_in(self.tag, "language-name", &Variables::new()).unwrap_or(self.tag.to_owned())
+        self.text_in(self.tag, "language-name", None, &Variables::new())
+            .unwrap_or(self.tag.to_owned())
     }
 
     pub fn date(&self, time: DateTime) -> String {
@@ -136,13 +151,18 @@ impl Language<'_> {
         self.text(form, &variables).unwrap_or_else(|| time.to_string())
     }
 
-    fn text_in(&self, tag: &str, id: &str, variables: &Variables) -> Option<String> {
+    fn text_in(
+        &self,
+        tag: &str,
+        id: &str,
+        attribute: Option<&str>,
+        variables: &Variables,
+    ) -> Option<String> {
         self.wording.by_language.get(tag)?.iter().rev().find_map(|bundle| {
-            let pattern = match id.split_once('.') {
-                Some((message, attribute)) => {
-                    bundle.get_message(message)?.get_attribute(attribute)?.value()
-                }
-                None => bundle.get_message(id)?.value()?,
+            let message = bundle.get_message(id)?;
+            let pattern = match attribute {
+                Some(name) => message.get_attribute(name)?.value(),
+                None => message.value()?,
             };
             let mut errors = Vec::new();
             let text = bundle.format_pattern(pattern, Some(variables), &mut errors);

@@ -120,7 +120,8 @@ async fn add(
 }
 
 pub async fn holder_of(reader: &Reader, key: &Token) -> Result<Option<Holder>> {
-    let query = sql("SELECT role, person_id FROM api_keys WHERE hash = $1").bind(key.hash());
+    let query =
+        sql("SELECT role, person_id FROM api_keys WHERE hash = $1").keyed().bind(key.hash());
     let read = |row: &lasthop_db::Row| {
         Ok(Holder { role: row.parse("role")?, person: row.optional_parse("person_id")? })
     };

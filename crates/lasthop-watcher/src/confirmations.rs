@@ -70,7 +70,7 @@ impl Watcher {
         withdraw(transaction, contact).await?;
         let notice =
             self.own_notice(transaction, Kind::Confirmation, &contact.person, &contact.id).await?;
-        Ok(self.queue(transaction, &notice, contact, Terms::default()).await?)
+        Ok(self.queue(transaction, &notice, contact, Terms::default()).await.map(drop)?)
     }
 
     /// The owner's word also lifts a suppression. Says whether it was still awaited.

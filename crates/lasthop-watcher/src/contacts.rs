@@ -134,8 +134,11 @@ pub async fn find(reader: &Reader, id: &str) -> lasthop_db::Result<Option<Contac
 }
 
 pub async fn of(reader: &Reader, person: &str) -> lasthop_db::Result<Vec<Contact>> {
-    let query = contacts_where!("person_id = $1 ORDER BY created_at, id");
-    query.bind(person).all(reader, Contact::read).await
+    let query = contacts_where!("person_id = $1").bind(person);
+    let mut contacts = query.all(reader, Contact::read).await?;
+    // Here, because SQLite's sorter costs more than the query.
+    contacts.sort_by(|one, other| (one.created_at, &one.id).cmp(&(other.created_at, &other.id)));
+    Ok(contacts)
 }
 
 pub async fn active_of(reader: &Reader, person: &str) -> lasthop_db::Result<Vec<Contact>> {

@@ -95,14 +95,14 @@ impl Watcher {
         let contacts = contacts::active_of(transaction, &notice.person).await?;
         let is_push = |contact: &Contact| matches!(contact.address, Address::Push(_));
         let wait = escalate.filter(|_| contacts.iter().any(is_push));
+        let mut is_queued = false;
         for contact in &contacts {
             let escalate_at =
                 wait.filter(|_| !is_push(contact)).map(|wait| self.clock.now() + wait);
-            self.queue(transaction, notice, contact, Terms { escalate_at, ..Terms::default() })
-                .await?;
+            let terms = Terms { escalate_at, ..Terms::default() };
+            is_queued |= self.queue(transaction, notice, contact, terms).await?;
         }
-        let queued = sql("SELECT state FROM deliveries WHERE notice_id = $1 AND state = 'queued'");
-        queued.bind(notice.id).exists(transaction).await
+        Ok(is_queued)
     }
 
     /// Queues the notices that stand, for a contact that was not active when they were planned.
@@ -134,14 +134,14 @@ impl Watcher {
         Ok(())
     }
 
-    /// Does nothing if the contact has had this notice already.
+    /// Does nothing, and says so, if the contact has had this notice already.
     pub async fn queue(
         &self,
         transaction: &Transaction,
         notice: &NoticeRef,
         contact: &Contact,
         Terms { reminder, escalate_at, missed }: Terms,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let now = self.clock.now();
         let thread = match &notice.watch_id {
             Some(watch_id) => format!("{watch_id}/{}", contact.id),
@@ -174,7 +174,7 @@ impl Watcher {
                 .add(transaction, &contact.address.lane(), &thread, escalate_at.unwrap_or(now))
                 .await?;
         }
-        Ok(())
+        Ok(added == 1)
     }
 }
 
@@ -206,14 +206,21 @@ pub async fn cancel(
     older_than: Option<i64>,
     reason: &str,
 ) -> Result<Vec<i64>> {
-    sql("UPDATE deliveries SET state = 'cancelled', reason = $1 WHERE state = 'queued'
-         AND notice_id IN (SELECT id FROM notices WHERE watch_id = $2 AND ($3 IS NULL OR revision < $3))
-         RETURNING notice_id")
-        .bind(reason)
+    // Nearly always there is nothing, and asking is far cheaper than an update that finds nothing.
+    let notices = sql("SELECT id FROM notices WHERE watch_id = $1 AND ($2 IS NULL OR revision < $2)
+         AND EXISTS (SELECT state FROM deliveries WHERE notice_id = notices.id AND deliveries.state = 'queued')")
         .bind(watch_id)
         .bind(older_than)
-        .all(transaction, |row| row.get("notice_id"))
-        .await
+        .all(transaction, |row| row.get("id"))
+        .await?;
+    for &notice in &notices {
+        sql("UPDATE deliveries SET state = 'cancelled', reason = $1 WHERE notice_id = $2 AND state = 'queued'")
+            .bind(reason)
+            .bind(notice)
+            .run(transaction)
+            .await?;
+    }
+    Ok(notices)
 }
 
 /// Ends what is queued for an address, whoever's contact it is, and gives the notices.

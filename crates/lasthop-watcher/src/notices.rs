@@ -104,22 +104,24 @@ impl Watcher {
     ) -> Result<()> {
         let (rules, now) = (&profile.rules, self.clock.now());
         let revision = rules.revision(&event.data);
-        if let Some(revision) = revision {
-            let is_latest = sql("UPDATE watches SET revision = $1 WHERE id = $2 AND (revision IS NULL OR revision <= $1)")
+        if revision.is_some() || rules.can_end_a_watch() {
+            let is_latest = sql("UPDATE watches SET revision = COALESCE($1, revision),
+                     ends_at = CASE WHEN $2 = 1 THEN $3 ELSE ends_at END
+                 WHERE id = $4 AND ($1 IS NULL OR revision IS NULL OR revision <= $1)")
             .bind(revision)
+            .bind(rules.can_end_a_watch())
+            .bind(rules.ends_at(&event.data, now))
             .bind(&watch.id)
             .run(transaction)
             .await?
-            == 1;
+                == 1;
             if !is_latest {
                 return Ok(());
             }
-            deliveries::cancel(transaction, &watch.id, Some(revision), "a later event overtook it")
-                .await?;
         }
-        if rules.can_end_a_watch() {
-            let update = sql("UPDATE watches SET ends_at = $1 WHERE id = $2");
-            update.bind(rules.ends_at(&event.data, now)).bind(&watch.id).run(transaction).await?;
+        if revision.is_some() {
+            deliveries::cancel(transaction, &watch.id, revision, "a later event overtook it")
+                .await?;
         }
         if rules.is_silent(&event.data) {
             return Ok(());
@@ -127,30 +129,36 @@ impl Watcher {
 
         let (data, value) = watch.without_echoes(&event.data, value);
         // With the data, because an event's id need be unique only within one subscription.
-        let what = json!([watch.topic.source, event.name, event.event_id, canonical(&event.data)]);
-        let new = sql("INSERT INTO notices (person_id, watch_id, event_id, event_hash, digest, revision, data, created_at, remind_at, value, kind)
+        let what = (&watch.topic.source, &event.name, &event.event_id, canonical(&event.data));
+        let (event_hash, digest) =
+            (sha256_hex(&event.event_id), sha256_hex(json!(what).to_string()));
+        let added = sql("INSERT INTO notices (person_id, watch_id, event_id, event_hash, digest, revision, data, created_at, remind_at, value, kind)
              VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 'event')
-             ON CONFLICT (watch_id, event_hash) DO NOTHING RETURNING id, person_id, watch_id, digest")
+             ON CONFLICT (watch_id, event_hash) DO NOTHING")
             .bind(&watch.person)
             .bind(&watch.id)
             .bind(&event.event_id)
-            .bind(sha256_hex(&event.event_id))
-            .bind(sha256_hex(what.to_string()))
+            .bind(&event_hash)
+            .bind(&digest)
             .bind(revision)
             .bind_json(&data)
             .bind(now)
             .bind(rules.remind_at(&event.data, 0, now))
             .bind(value)
-            .optional(transaction, NoticeRef::read)
+            .run(transaction)
             .await?;
-        match new {
-            Some(notice) => {
-                let (event, watch) = (&event.event_id, &watch.id);
-                tracing::info!(event, notice = notice.id, watch, "received");
-                self.dispatch(transaction, &notice, profile).await
-            }
-            None => Ok(()),
+        if added == 0 {
+            return Ok(());
         }
+        // For `RETURNING`, SQLite would set up a temporary table.
+        let id = sql("SELECT id FROM notices WHERE watch_id = $1 AND event_hash = $2")
+            .bind(&watch.id)
+            .bind(event_hash)
+            .one(transaction, |row| row.get("id"))
+            .await?;
+        tracing::info!(event = event.event_id, notice = id, watch = watch.id, "received");
+        let (person, watch_id) = (watch.person.clone(), Some(watch.id.clone()));
+        self.dispatch(transaction, &NoticeRef { id, person, watch_id, digest }, profile).await
     }
 
     /// For a new notice. With no active contact, its person is unreachable from the start.

@@ -52,6 +52,7 @@ impl Watcher {
         }
         let is_challenge = matches!(body, Ok(WebhookBody::Control(Control::Verification { .. })));
         let (known, signer) = self.verify(incoming, is_challenge).await?;
+        let signer = &known[signer];
 
         let body = match body? {
             WebhookBody::Event(event) if signer.topic.target.event() != Some(&event.name) => {
@@ -66,7 +67,8 @@ impl Watcher {
         let transaction = self.database.write().await?;
         for subscription in known.iter().filter(|it| it.topic == signer.topic) {
             // One with another token may be another user's, so it learns only that it must look.
-            let is_meant = self.token_of(subscription) == self.token_of(&signer);
+            let is_meant = subscription.id == signer.id
+                || self.token_of(subscription) == self.token_of(signer);
             let (id, now) = (&subscription.id, self.clock.now());
             match &body {
                 WebhookBody::Event(event) if is_meant => {
@@ -96,12 +98,12 @@ impl Watcher {
         Some(token.map_or(id.clone(), |token| token.hash()))
     }
 
-    /// The subscriptions that the message may be for, and the one whose secret signed it.
+    /// The subscriptions that the message may be for, and the place of the one whose secret signed it.
     async fn verify(
         &self,
         incoming: &Incoming<'_>,
         is_challenge: bool,
-    ) -> Result<(Vec<Subscription>, Subscription), Rejection> {
+    ) -> Result<(Vec<Subscription>, usize), Rejection> {
         let mut candidates =
             Subscription::known_as(&self.database, incoming.source, incoming.subscription_id)
                 .await?;
@@ -112,10 +114,10 @@ impl Watcher {
             return Err(Rejection::NotKnownYet);
         }
         let mut fault = Unverified::Forged;
-        for candidate in &candidates {
+        for (place, candidate) in candidates.iter().enumerate() {
             match candidate.secrets.verify(&incoming.message, incoming.signatures, self.clock.now())
             {
-                Ok(()) => return Ok((candidates.clone(), candidate.clone())),
+                Ok(()) => return Ok((candidates, place)),
                 Err(unverified) => fault = unverified,
             }
         }

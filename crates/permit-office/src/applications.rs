@@ -67,6 +67,7 @@ impl Application {
     /// Anyone's application, by id or by reference.
     pub async fn find(reader: &Reader, id: &str) -> lasthop_db::Result<Option<Self>> {
         sql("SELECT * FROM applications WHERE id = $1 OR reference = $1")
+            .keyed()
             .bind(id.trim())
             .optional(reader, Self::read)
             .await
@@ -79,7 +80,8 @@ impl Application {
 
     /// For an id that a row refers to.
     pub async fn existing(reader: &Reader, id: &str) -> lasthop_db::Result<Self> {
-        sql("SELECT * FROM applications WHERE id = $1").bind(id).one(reader, Self::read).await
+        let query = sql("SELECT * FROM applications WHERE id = $1").keyed();
+        query.bind(id).one(reader, Self::read).await
     }
 
     /// Another citizen's application looks just like one that does not exist.

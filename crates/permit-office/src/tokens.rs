@@ -39,7 +39,7 @@ impl Office {
     }
 
     pub(crate) async fn holder_of(&self, token: &Token) -> lasthop_db::Result<Option<Principal>> {
-        let query = sql("SELECT name, role FROM tokens WHERE hash = $1");
+        let query = sql("SELECT name, role FROM tokens WHERE hash = $1").keyed();
         query.bind(token.hash()).optional(&self.database, Principal::read).await
     }
 

@@ -175,6 +175,7 @@ CREATE TABLE refunds (
     created_at      BIGINT NOT NULL
 );
 CREATE INDEX refunds_of_application ON refunds (application_id);
+CREATE INDEX refunds_of_payment ON refunds (payment);
 CREATE INDEX refunds_owed ON refunds (created_at) WHERE state = 'owed';
 
 -- Money that moved after a restored backup, and that its applications do not explain.
@@ -229,6 +230,7 @@ CREATE TABLE tickets (
     expires_at     BIGINT NOT NULL,
     redeemed_by    TEXT
 );
+CREATE INDEX tickets_of_application ON tickets (application_id);
 CREATE INDEX tickets_expiry ON tickets (expires_at);
 
 CREATE TABLE subscriptions (

@@ -221,7 +221,7 @@ CREATE TABLE deliveries (
     PRIMARY KEY (notice_id, contact_id, reminder)
 ) STRICT;
 CREATE INDEX deliveries_queued ON deliveries (thread, notice_id) WHERE state = 'queued';
-CREATE INDEX deliveries_to_contact ON deliveries (contact_id, state);
+CREATE INDEX deliveries_to_contact ON deliveries (contact_id);
 CREATE INDEX deliveries_by_message_id ON deliveries (message_id);
 
 -- A row lasts until its receipt is taken or given up.

@@ -1,6 +1,7 @@
 //! What the office and the watcher have in common: a folder, a port, and a way to start and stop.
 
 use std::{
+    cell::Cell,
     fs::{self, File},
     net::{Ipv4Addr, SocketAddr},
     path::{Path, PathBuf},
@@ -41,6 +42,11 @@ pub enum Program {
 
 /// Set it to have services run on this server. `LASTHOP_TEST_POSTGRES` does the same.
 pub static POSTGRES: OnceLock<String> = OnceLock::new();
+
+thread_local! {
+    /// Set it to have one test's services run on SQLite, whatever the others run on.
+    pub static ON_SQLITE: Cell<bool> = const { Cell::new(false) };
+}
 
 /// Set it to run another build of the office.
 pub static OFFICE_BINARY: OnceLock<String> = OnceLock::new();
@@ -99,7 +105,8 @@ pub fn memory_mib(process_id: u32, field: &str) -> Option<f64> {
 }
 
 async fn new_database() -> String {
-    let Some(url) = POSTGRES.get().cloned().or(std::env::var("LASTHOP_TEST_POSTGRES").ok()) else {
+    let server = POSTGRES.get().cloned().or(std::env::var("LASTHOP_TEST_POSTGRES").ok());
+    let Some(url) = server.filter(|_| !ON_SQLITE.get()) else {
         return "sqlite://data.db".into();
     };
     let schema = lasthop_serve::tokens::random_id("test");
@@ -292,6 +299,10 @@ impl Service {
         let url: lasthop_db::DatabaseUrl = self.database.clone().try_into().unwrap();
         let applied = lasthop_db::Migration { sqlite: "", postgres: "" };
         lasthop_db::Database::open(&url.relative_to(self.folder.path()), &[applied]).await.unwrap()
+    }
+
+    pub fn sqlite(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.folder.path().join("data.db")).unwrap()
     }
 
     /// Whether `text` is in its database, in any letter case.

@@ -10,12 +10,11 @@ use std::{
 };
 
 use jiff::Timestamp;
-use lasthop_net::{AccessTokens, TokenError, trusted_client};
+use lasthop_net::{AccessTokens, TokenError, tls_config, trusted_client_with};
 use lettre::transport::smtp::{
     self,
     client::{AsyncTokioStream, Certificate, TlsParameters},
 };
-use rustls_platform_verifier::Verifier;
 use tokio::{
     io::{AsyncRead, AsyncWrite, ReadBuf},
     net::TcpStream,
@@ -24,7 +23,7 @@ use tokio_rustls::{
     TlsConnector,
     client::TlsStream,
     rustls::{
-        self, ClientConfig, RootCertStore,
+        RootCertStore,
         pki_types::{CertificateDer, pem::PemObject},
     },
 };
@@ -53,7 +52,7 @@ impl Access {
         };
         let tokens = config.oauth.clone().map(|oauth| {
             let roots = authorities.iter().map(|der| reqwest::Certificate::from_der(der));
-            let client = trusted_client().tls_certs_merge(roots.collect::<Result<Vec<_>, _>>()?);
+            let client = trusted_client_with(roots.collect::<Result<Vec<_>, _>>()?);
             Ok::<_, reqwest::Error>(AccessTokens::new(oauth, client.build()?))
         });
         let tokens = tokens.transpose().map_err(|error| ConfigFault::new("oauth", error))?;
@@ -63,7 +62,7 @@ impl Access {
     /// Encrypted already, if the server has implicit TLS.
     pub async fn connect(&self, server: &Server) -> io::Result<Socket> {
         let socket = TcpStream::connect((server.host.as_str(), server.port)).await?;
-        // lettre writes a message and its final dot separately, which otherwise costs 40 ms a mail.
+        // Otherwise the end of a message can wait 40 ms for an acknowledgement.
         socket.set_nodelay(true)?;
         match server.security {
             Security::Tls => self.encrypt(server, Box::new(socket)).await,
@@ -72,18 +71,10 @@ impl Access {
     }
 
     pub async fn encrypt(&self, server: &Server, socket: Socket) -> io::Result<Socket> {
-        let connector = kept(&self.tls, || self.connector()).map_err(io::Error::other)?;
+        let make = || tls_config(self.authorities.clone()).map(|config| Arc::new(config).into());
+        let connector = kept(&self.tls, make).map_err(io::Error::other)?;
         let name = server.host.clone().try_into().map_err(io::Error::other)?;
         Ok(Box::new(Encrypted(connector.connect(name, socket).await?)))
-    }
-
-    fn connector(&self) -> Result<TlsConnector, rustls::Error> {
-        let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
-        let builder = ClientConfig::builder_with_provider(provider.clone())
-            .with_safe_default_protocol_versions()?;
-        let verifier = Verifier::new_with_extra_roots(self.authorities.clone(), provider)?;
-        let builder = builder.dangerous().with_custom_certificate_verifier(Arc::new(verifier));
-        Ok(Arc::new(builder.with_no_client_auth()).into())
     }
 
     /// lettre upgrades its connection itself.

@@ -9,7 +9,7 @@ use lettre::{
     transport::smtp::{
         authentication::{Credentials, DEFAULT_MECHANISMS},
         client::AsyncSmtpConnection,
-        commands::{Data, Mail, Rcpt, Rset},
+        commands::{Data, Ehlo, Mail, Rcpt, Rset},
         extension::ClientId,
     },
 };
@@ -24,7 +24,12 @@ const STEP_TIMEOUT: Duration = Duration::from_secs(15);
 /// Longer, because a relay may scan the message first, and giving up here risks a repeat.
 const MESSAGE_TIMEOUT: Duration = Duration::from_secs(60);
 
-pub struct Connection(AsyncSmtpConnection);
+pub struct Connection {
+    smtp: AsyncSmtpConnection,
+    /// Whether the relay takes several commands at once (RFC 2920).
+    pipelines: bool,
+    envelope_timeout: Duration,
+}
 
 impl Connection {
     pub async fn open(
@@ -50,11 +55,18 @@ impl Connection {
             }
             _ => {}
         }
-        let mut connection = Self(smtp);
+        // lettre keeps only the extensions that it uses itself, so we ask again.
+        let pipelines = match step(Stage::Connect, smtp.command(Ehlo::new(hello))).await {
+            Ok(offer) => offer.message().any(|it| it.trim().eq_ignore_ascii_case("PIPELINING")),
+            // Some relays take only one greeting.
+            Err(Failure { cause: Cause::Reply { .. }, .. }) => false,
+            Err(failure) => return Err(failure),
+        };
+        let mut connection = Self { smtp, pipelines, envelope_timeout: STEP_TIMEOUT };
         match &relay.login {
             Some(Login { user, password: Some(password) }) => {
                 let credentials = Credentials::new(user.clone(), password.clone());
-                step(Stage::Login, connection.0.auth(DEFAULT_MECHANISMS, &credentials)).await?;
+                step(Stage::Login, connection.smtp.auth(DEFAULT_MECHANISMS, &credentials)).await?;
             }
             Some(Login { user, password: None }) => connection.xoauth2(user, access, now).await?,
             None => {}
@@ -72,8 +84,8 @@ impl Connection {
         let [token, message] = step(Stage::Login, access.xoauth2(user, now)).await?;
         let command = format!("AUTH XOAUTH2 {}\r\n", BASE64_STANDARD.encode(message));
         let exchange = async {
-            match self.0.command(command).await? {
-                challenge if challenge.has_code(334) => self.0.command("\r\n").await,
+            match self.smtp.command(command).await? {
+                challenge if challenge.has_code(334) => self.smtp.command("\r\n").await,
                 accepted => Ok(accepted),
             }
         };
@@ -86,28 +98,51 @@ impl Connection {
 
     /// As far as a mail can go without a recipient. Says whether the connection is encrypted.
     pub async fn rehearse(mut self, from: &Address) -> Result<bool, Failure> {
-        step(Stage::Sender, self.0.command(Mail::new(Some(from.clone()), vec![]))).await?;
-        let is_encrypted = self.0.is_encrypted();
-        drop(step(Stage::Sender, self.0.quit()).await);
+        step(Stage::Sender, self.smtp.command(Mail::new(Some(from.clone()), vec![]))).await?;
+        let is_encrypted = self.smtp.is_encrypted();
+        drop(step(Stage::Sender, self.smtp.quit()).await);
         Ok(is_encrypted)
     }
 
-    /// Command by command, because the same reply means different things at different stages.
+    /// Reply by reply, because the same one means different things at different stages.
     pub async fn send(
         &mut self,
         from: &Address,
         to: &Address,
-        message: &[u8],
+        message: &str,
     ) -> Result<(), Failure> {
-        step(Stage::Sender, self.0.command(Mail::new(Some(from.clone()), vec![]))).await?;
-        step(Stage::Recipient, self.0.command(Rcpt::new(to.clone(), vec![]))).await?;
-        step(Stage::Data, self.0.command(Data)).await?;
-        step(Stage::Message, self.0.message(message)).await.map(drop)
+        let (sender, recipient) =
+            (Mail::new(Some(from.clone()), vec![]), Rcpt::new(to.clone(), vec![]));
+        if self.pipelines {
+            let envelope = self.smtp.command(format!("{sender}{recipient}{Data}"));
+            // A relay may keep every reply until it has checked the recipient, so silence is no
+            // sign that it is down.
+            let reply = within(self.envelope_timeout, Stage::Recipient, envelope).await?;
+            reply.map_err(|error| Failure { stage: Stage::Sender, cause: error.into() })?;
+            step(Stage::Recipient, self.smtp.read_response()).await?;
+            step(Stage::Data, self.smtp.read_response()).await?;
+        } else {
+            step(Stage::Sender, self.smtp.command(sender)).await?;
+            step(Stage::Recipient, self.smtp.command(recipient)).await?;
+            step(Stage::Data, self.smtp.command(Data)).await?;
+        }
+        // Hardly any line starts with a dot, and looking is far quicker than replacing.
+        let stuffed = message.contains("\n.").then(|| message.replace("\n.", "\n.."));
+        // Not lettre's `message`, which writes the final dot in a packet of its own.
+        let text = [stuffed.as_deref().unwrap_or(message), "\r\n.\r\n"].concat();
+        step(Stage::Message, self.smtp.command(text)).await.map(drop)
     }
 
-    /// After a refusal. Says whether the connection can carry another mail.
+    /// After a refused recipient. Says whether the connection can carry another mail.
     pub async fn reset(&mut self) -> bool {
-        step(Stage::Sender, self.0.command(Rset)).await.is_ok()
+        if self.pipelines {
+            // `DATA` has gone out already. A relay that took it would read `RSET` as the message.
+            let answer = step(Stage::Data, self.smtp.read_response()).await;
+            if !matches!(answer, Err(Failure { cause: Cause::Reply { .. }, .. })) {
+                return false;
+            }
+        }
+        step(Stage::Sender, self.smtp.command(Rset)).await.is_ok()
     }
 }
 
@@ -116,10 +151,108 @@ async fn step<T>(
     work: impl Future<Output = Result<T, impl Into<Cause>>>,
 ) -> Result<T, Failure> {
     let limit = if stage == Stage::Message { MESSAGE_TIMEOUT } else { STEP_TIMEOUT };
-    let cause = match tokio::time::timeout(limit, work).await {
-        Ok(Ok(value)) => return Ok(value),
-        Ok(Err(error)) => error.into(),
-        Err(_) => Cause::Network(format!("no answer within {} s", limit.as_secs())),
+    within(limit, stage, work).await?.map_err(|error| Failure { stage, cause: error.into() })
+}
+
+async fn within<T>(
+    limit: Duration,
+    stage: Stage,
+    work: impl Future<Output = T>,
+) -> Result<T, Failure> {
+    let silence = || Cause::Network(format!("no answer within {} s", limit.as_secs()));
+    tokio::time::timeout(limit, work).await.map_err(|_| Failure { stage, cause: silence() })
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::{
+        io::{AsyncReadExt, AsyncWriteExt},
+        net::TcpListener,
     };
-    Err(Failure { stage, cause })
+
+    use super::*;
+    use crate::email::EmailConfig;
+
+    const ENVELOPE: &str = "MAIL FROM:<a@example.org>\r\nRCPT TO:<b@example.org>\r\nDATA\r\n";
+
+    const OFFER: &str = "250-relay\r\n250 PIPELINING\r\n";
+
+    /// To a relay that answers each step only once it has read all of it.
+    async fn connect(second_offer: &'static str, script: &'static [(&str, &str)]) -> Connection {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("smtp://{}", listener.local_addr().unwrap());
+        tokio::spawn(async move {
+            let (mut socket, _) = listener.accept().await.unwrap();
+            let hello = "EHLO example.org\r\n";
+            let opening = [("", "220 relay\r\n"), (hello, OFFER), (hello, second_offer)];
+            for (expected, reply) in opening.iter().chain(script) {
+                let mut heard = vec![0; expected.len()];
+                socket.read_exact(&mut heard).await.unwrap();
+                assert_eq!(String::from_utf8_lossy(&heard), *expected);
+                socket.write_all(reply.as_bytes()).await.unwrap();
+            }
+        });
+        let config = serde_json::json!({"smtp_url": url, "from": "a@example.org"});
+        let config: EmailConfig = serde_json::from_value(config).unwrap();
+        let access = Access::new(&config, "".as_ref()).unwrap();
+        let opened = Connection::open(&config.smtp_url.0, &access, "example.org", Timestamp::MIN);
+        opened.await.ok().unwrap()
+    }
+
+    async fn failed_at(connection: &mut Connection, message: &str) -> Option<Stage> {
+        let [from, to] = ["a@example.org", "b@example.org"].map(|it| it.parse().unwrap());
+        connection.send(&from, &to, message).await.err().map(|failure| failure.stage)
+    }
+
+    #[tokio::test]
+    async fn a_pipelined_mail_has_its_dots_doubled_and_follows_a_refused_one_in_step() {
+        let mut connection = connect(
+            OFFER,
+            &[
+                (ENVELOPE, "250 ok\r\n550 5.1.1 unknown\r\n554 no recipient\r\n"),
+                ("RSET\r\n", "250 ok\r\n"),
+                (ENVELOPE, "250 ok\r\n250 ok\r\n354 go on\r\n"),
+                ("a\r\n..\r\n...b\r\n.\r\n", "250 ok\r\n"),
+            ],
+        )
+        .await;
+
+        assert_eq!(failed_at(&mut connection, "").await, Some(Stage::Recipient));
+        assert!(connection.reset().await);
+        assert_eq!(failed_at(&mut connection, "a\r\n.\r\n..b").await, None);
+    }
+
+    #[tokio::test]
+    async fn a_relay_that_takes_data_for_a_refused_recipient_loses_the_connection() {
+        let mut connection = connect(
+            OFFER,
+            &[(ENVELOPE, "250 ok\r\n550 no\r\n354 go on\r\n"), ("RSET\r\n", "250 ok\r\n")],
+        )
+        .await;
+
+        assert_eq!(failed_at(&mut connection, "").await, Some(Stage::Recipient));
+        assert!(!connection.reset().await);
+    }
+
+    #[tokio::test]
+    async fn silence_after_a_pipelined_envelope_may_be_about_the_recipient_and_a_hang_up_is_not() {
+        let mut stalling = connect(OFFER, &[(ENVELOPE, ""), ("QUIT\r\n", "")]).await;
+        stalling.envelope_timeout = Duration::from_millis(10);
+        assert_eq!(failed_at(&mut stalling, "").await, Some(Stage::Recipient));
+
+        assert_eq!(failed_at(&mut connect(OFFER, &[]).await, "").await, Some(Stage::Sender));
+    }
+
+    #[tokio::test]
+    async fn a_relay_that_refuses_a_second_greeting_gets_one_command_at_a_time() {
+        let script = &[
+            ("MAIL FROM:<a@example.org>\r\n", "250 ok\r\n"),
+            ("RCPT TO:<b@example.org>\r\n", "250 ok\r\n"),
+            ("DATA\r\n", "354 go on\r\n"),
+            ("a\r\n.\r\n", "250 ok\r\n"),
+        ];
+        let mut connection = connect("503 Duplicate HELO/EHLO\r\n", script).await;
+
+        assert_eq!(failed_at(&mut connection, "a").await, None);
+    }
 }

@@ -33,7 +33,7 @@ pub struct Mailer {
 struct Envelope<'a> {
     from: Address,
     to: &'a Address,
-    message: Vec<u8>,
+    message: String,
 }
 
 impl Mailer {
@@ -58,7 +58,8 @@ impl Mailer {
         if let Some(dkim) = &self.dkim {
             message.sign(dkim);
         }
-        let envelope = Envelope { from, to: to.as_lettre(), message: message.formatted() };
+        let message = String::from_utf8(message.formatted()).expect("every part is text");
+        let envelope = Envelope { from, to: to.as_lettre(), message };
         match self.transmit(&envelope, now).await {
             Ok(()) => Outcome::Sent,
             Err(failure) => failure.outcome(envelope.to.user()),
@@ -129,7 +130,8 @@ impl Mailer {
 
     fn take_idle(&self) -> Option<Connection> {
         let mut idle = self.idle.lock().expect("never poisoned");
-        idle.retain(|(_, since)| since.elapsed() < LONGEST_IDLE);
+        let now = Instant::now();
+        idle.retain(|&(_, since)| now < since + LONGEST_IDLE);
         idle.pop().map(|(connection, _)| connection)
     }
 }

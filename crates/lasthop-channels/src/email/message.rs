@@ -1,11 +1,13 @@
 use std::time::SystemTime;
 
+use email_encoding::body::base64;
 use jiff::Timestamp;
 use lettre::{
     Address, Message,
+    address::Envelope,
     message::{
-        Mailbox, MultiPart,
-        header::{HeaderName, HeaderValue},
+        Body, Mailbox, MultiPart, SinglePart,
+        header::{ContentTransferEncoding, HeaderName, HeaderValue},
     },
 };
 use serde::Deserialize;
@@ -94,6 +96,8 @@ impl Mail {
         // A mail program would decode `=?...?=` in a subject into other text.
         let subject = self.subject.replace(char::is_control, " ").replace("=?", "= ?");
         let mut builder = Message::builder()
+            // Or lettre would parse it back out of the headers.
+            .envelope(Envelope::new(None, vec![to.as_lettre().clone()])?)
             .from(from.0.clone())
             .to(to.as_lettre().clone().into())
             .subject(subject)
@@ -105,8 +109,17 @@ impl Mail {
         if let Some(reply_to) = reply_to {
             builder = builder.reply_to(reply_to.0.clone());
         }
-        builder.multipart(MultiPart::alternative_plain_html(tame(&self.text), tame(&self.html)))
+        let (text, html) = (SinglePart::plain(tame(&self.text)), in_base64(&tame(&self.html)));
+        builder
+            .multipart(MultiPart::alternative().singlepart(text).singlepart(SinglePart::html(html)))
     }
+}
+
+/// Quoted-printable, which lettre would choose, takes several times as long.
+fn in_base64(text: &str) -> Body {
+    let mut encoded = String::with_capacity(base64::encoded_len(text.len()));
+    base64::encode(text.as_bytes(), &mut encoded).expect("a string takes any text");
+    Body::dangerous_pre_encoded(encoded.into_bytes(), ContentTransferEncoding::Base64)
 }
 
 /// Neither encoded nor folded, however long. `value` is ours, and printable ASCII.
@@ -117,6 +130,29 @@ fn verbatim(name: &'static str, value: &str) -> HeaderValue {
 
 /// Some relays refuse a bare CR or a NUL, and some take a CR for the end of a line of SMTP.
 fn tame(body: &str) -> String {
-    let lines = body.replace("\r\n", "\n").replace('\r', "\n");
-    lines.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), " ")
+    let (mut tamed, mut copied) = (String::with_capacity(body.len() + body.len() / 16), 0);
+    for (position, control) in body.match_indices(char::is_control) {
+        tamed.push_str(&body[copied..position]);
+        copied = position + control.len();
+        tamed.push_str(match control {
+            "\r" if body[copied..].starts_with('\n') => "",
+            "\r" | "\n" => "\r\n",
+            "\t" => control,
+            _ => " ",
+        });
+    }
+    tamed + &body[copied..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_line_ends_in_crlf_and_of_other_control_characters_only_a_tab_stays() {
+        assert_eq!(
+            tame("a\r\nb\rc\nd\r\r\n\té\0f\u{85}g\r"),
+            "a\r\nb\r\nc\r\nd\r\n\r\n\té f g\r\n"
+        );
+    }
 }

@@ -1,3 +1,4 @@
+use serde::Serialize;
 use serde_json::json;
 
 /// RFC 8291 allows 3,993 bytes, but some push services take only about this many.
@@ -18,6 +19,27 @@ pub struct Notification {
     pub tag: String,
 }
 
+#[derive(Serialize)]
+struct Declarative<'a> {
+    web_push: u16,
+    notification: Shown<'a>,
+}
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    title: &'a str,
+    body: &'a str,
+    navigate: &'a str,
+    tag: &'a str,
+    lang: &'a str,
+    data: Data<'a>,
+}
+
+#[derive(Serialize)]
+struct Data<'a> {
+    seen_url: &'a str,
+}
+
 impl Notification {
     pub fn link_fits(link: &str) -> bool {
         json!(link).to_string().len() <= LONGEST_LINK
@@ -27,14 +49,13 @@ impl Notification {
     pub(super) fn to_json(&self) -> Vec<u8> {
         let title = shorten(&self.title, LONGEST_TITLE);
         let with_body = |body: &str| {
-            let notification = json!({
-                "title": title, "body": body, "navigate": self.navigate, "tag": self.tag,
-                "lang": self.lang, "data": {"seen_url": self.seen_url},
-            });
-            json!({"web_push": 8030, "notification": notification}).to_string()
+            let Self { navigate, tag, lang, seen_url, .. } = self;
+            let data = Data { seen_url };
+            let notification = Shown { title: &title, body, navigate, tag, lang, data };
+            serde_json::to_vec(&Declarative { web_push: 8030, notification }).expect("it is text")
         };
         let room = LARGEST.saturating_sub(with_body("").len());
-        with_body(&shorten(&self.body, room)).into_bytes()
+        with_body(&shorten(&self.body, room))
     }
 }
 

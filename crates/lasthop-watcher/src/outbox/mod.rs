@@ -42,6 +42,7 @@ impl Work for Outbox {
     const QUEUE: Queue = Queue("deliveries");
     /// As long as a relay may take over a message, and less than systemd waits.
     const GRACE: Duration = Duration::from_secs(75);
+    const MOST_AHEAD: usize = 128;
 
     type Report = Report;
 

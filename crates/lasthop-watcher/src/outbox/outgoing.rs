@@ -48,6 +48,7 @@ impl Outgoing {
              JOIN people ON people.id = contacts.person_id
              WHERE thread = $1 AND deliveries.state = 'queued' AND COALESCE(held_until, 0) <= $2
              ORDER BY notice_id LIMIT 1")
+        .keyed()
         .bind(thread)
         .bind(now)
         .optional(reader, Self::read)

@@ -12,7 +12,7 @@ use super::{Outbox, outgoing::Outgoing};
 use crate::{
     contacts::Address,
     notices::Kind,
-    profiles::{Letter, Links, News, Profile},
+    profiles::{Links, News, Profile},
     push_keys,
     signer::Purpose,
 };
@@ -26,32 +26,31 @@ pub struct Attempt {
 
 impl Outbox {
     pub(super) async fn send(&self, outgoing: Outgoing, now: Timestamp) -> Result<Attempt> {
-        let (outcome, other_push_key) = match (self.word(&outgoing), &outgoing.address) {
+        let Outgoing { content, person, reminder, address, .. } = &outgoing;
+        let news = News { is_reminder: *reminder > 0, ..self.watcher.news_of(content, person) };
+        let (outcome, other_push_key) = match (self.watcher.profile_for(content), address) {
             (Err(fault), _) => (misconfigured(&fault), None),
-            (Ok((profile, letter)), Address::Email(address)) => {
-                (self.mail(&outgoing, address, profile, letter, now).await, None)
+            (Ok(profile), Address::Email(address)) => {
+                (self.mail(&outgoing, address, profile, &news, now).await, None)
             }
-            (Ok((_, letter)), Address::Push(subscription)) => {
-                self.push(&outgoing, subscription, letter, now).await?
+            (Ok(profile), Address::Push(subscription)) => {
+                self.push(&outgoing, subscription, profile, &news, now).await?
             }
         };
         Ok(Attempt { outgoing, outcome, other_push_key })
     }
 
-    fn word(&self, outgoing: &Outgoing) -> anyhow::Result<(&Profile, Letter)> {
-        let Outgoing { content, person, contact_id, reminder, .. } = outgoing;
-        let (watcher, kind) = (&self.watcher, content.kind);
+    fn links(&self, outgoing: &Outgoing, unsubscribe_url: &str) -> Links {
+        let (watcher, contact_id, kind) =
+            (&self.watcher, &outgoing.contact_id, outgoing.content.kind);
         let manage = watcher.settings.public_url.join(&watcher.manage_path_by_contact(contact_id));
-        let links = Links {
+        Links {
             main: (kind == Kind::Confirmation).then(|| self.url(Purpose::Confirm, contact_id)),
             seen: matches!(kind, Kind::Event | Kind::Direct).then(|| self.notice_url(outgoing)),
             // A confirmation may have gone to a stranger.
             manage: (kind != Kind::Confirmation).then_some(manage),
-            unsubscribe: Some(self.url(Purpose::Unsubscribe, contact_id)),
-        };
-        let news = News { is_reminder: *reminder > 0, ..watcher.news_of(content, person) };
-        let profile = watcher.profile_for(content)?;
-        Ok((profile, profile.word(&news, links)))
+            unsubscribe: Some(unsubscribe_url.to_owned()),
+        }
     }
 
     fn notice_url(&self, Outgoing { contact_id, message_id, .. }: &Outgoing) -> String {
@@ -67,17 +66,26 @@ impl Outbox {
         outgoing: &Outgoing,
         to: &EmailAddress,
         profile: &Profile,
-        letter: Letter,
+        news: &News<'_>,
         now: Timestamp,
     ) -> Outcome {
-        let (text, html) = match profile.mail_bodies(&letter) {
-            Ok(bodies) => bodies,
-            Err(fault) => return misconfigured(&fault),
-        };
-        let (subject, unsubscribe_url) =
-            (letter.subject, self.url(Purpose::Unsubscribe, &outgoing.contact_id));
+        match self.write_mail(outgoing, profile, news) {
+            Ok(mail) => self.mailer.send(to, mail, now).await,
+            Err(fault) => misconfigured(&fault),
+        }
+    }
+
+    fn write_mail(
+        &self,
+        outgoing: &Outgoing,
+        profile: &Profile,
+        news: &News,
+    ) -> anyhow::Result<Mail> {
+        let unsubscribe_url = self.url(Purpose::Unsubscribe, &outgoing.contact_id);
+        let letter = profile.word(news, self.links(outgoing, &unsubscribe_url));
+        let (text, html) = profile.mail_bodies(&letter)?;
         let (id, date) = (outgoing.message_id.clone(), outgoing.created_at);
-        self.mailer.send(to, Mail { id, date, subject, text, html, unsubscribe_url }, now).await
+        Ok(Mail { id, date, subject: letter.subject, text, html, unsubscribe_url })
     }
 
     /// A subscription does not say which key it was made with. One that was posted after a
@@ -86,18 +94,20 @@ impl Outbox {
         &self,
         outgoing: &Outgoing,
         to: &PushSubscription,
-        letter: Letter,
+        profile: &Profile,
+        news: &News<'_>,
         now: Timestamp,
     ) -> Result<(Outcome, Option<i64>)> {
         let watcher = &self.watcher;
         let own_page = self.notice_url(outgoing);
-        let link = letter.link.map(|link| link.url).filter(|url| Notification::link_fits(url));
+        let brief = profile.word_briefly(news);
+        let link = profile.link_in(news.data).filter(|url| Notification::link_fits(url));
         let notification = Notification {
-            title: letter.heading,
-            body: letter.push,
+            title: brief.heading,
+            body: brief.text,
             seen_url: format!("{own_page}/opened"),
             navigate: link.unwrap_or(own_page),
-            lang: letter.lang,
+            lang: brief.lang,
             tag: outgoing.message_id.clone(),
         };
         let send_with = async |id| -> Result<Outcome> {

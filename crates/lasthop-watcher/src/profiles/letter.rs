@@ -70,18 +70,23 @@ pub struct Letter {
     actions: Vec<Fact>,
     /// The most important first.
     links: Vec<Link>,
-    pub link: Option<Link>,
+    link: Option<Link>,
     facts: Vec<Fact>,
     pub footer: String,
     footer_links: Vec<Link>,
-    /// It shows on a locked screen.
-    pub push: String,
+}
+
+/// What a push says. It shows on a locked screen.
+pub struct Brief {
+    pub lang: String,
+    pub heading: String,
+    pub text: String,
 }
 
 #[derive(Clone, Serialize)]
-pub struct Link {
+struct Link {
     label: String,
-    pub url: String,
+    url: String,
 }
 
 #[derive(Serialize)]
@@ -96,6 +101,8 @@ struct Writer<'a> {
     news: &'a News<'a>,
     language: Language<'a>,
     variables: Variables<'a>,
+    /// The message that the profile's rules choose.
+    chosen: Option<&'a str>,
 }
 
 impl Profile {
@@ -132,8 +139,13 @@ impl Profile {
             facts,
             footer: part("footer"),
             footer_links: small_print.into_iter().flatten().collect(),
-            push: part("push"),
         }
+    }
+
+    pub fn word_briefly(&self, news: &News) -> Brief {
+        let writer = Writer::new(self, news);
+        let (heading, text) = (writer.title("heading"), writer.part("push").unwrap_or_default());
+        Brief { lang: writer.language.tag.to_owned(), heading, text }
     }
 
     /// What a person would call a watch, from what is known of its subject.
@@ -149,7 +161,9 @@ impl Profile {
 impl<'a> Writer<'a> {
     fn new(profile: &'a Profile, news: &'a News) -> Self {
         let language = profile.wording.choose(news.locale);
-        let mut writer = Self { profile, news, language, variables: Variables::new() };
+        let chosen = profile.rules.choice(news.data).and_then(|choice| choice.message.as_deref());
+        let variables = Variables::with_capacity(news.data.len() + news.details.len() + 2);
+        let mut writer = Self { profile, news, language, variables, chosen };
         for (field, value) in news.data {
             if let Some(text) = writer.text_of(field, value) {
                 writer.variables.set(field, text);
@@ -170,13 +184,9 @@ impl<'a> Writer<'a> {
     }
 
     fn first_of(&self, names: &[&str]) -> Option<String> {
-        let rules = &self.profile.rules;
-        let chosen = rules.choice(self.news.data).and_then(|choice| choice.message.as_deref());
-        let own = [chosen, rules.otherwise.as_deref()].into_iter().flatten();
+        let own = [self.chosen, self.profile.rules.otherwise.as_deref()].into_iter().flatten();
         own.chain(self.news.usual.iter().copied()).chain([FALLBACK]).find_map(|message| {
-            names
-                .iter()
-                .find_map(|name| self.language.text(&format!("{message}.{name}"), &self.variables))
+            names.iter().find_map(|name| self.language.attribute(message, name, &self.variables))
         })
     }
 

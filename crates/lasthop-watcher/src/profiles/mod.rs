@@ -11,7 +11,7 @@ mod tests;
 use anyhow::Result;
 use lasthop_serve::wording::Wording;
 pub use letter::{Letter, Links, News};
-use minijinja::{Environment, value::Serde};
+use minijinja::{Environment, Value, value::Serde};
 use rules::Rules;
 
 pub struct Profile {
@@ -37,7 +37,8 @@ impl Profile {
 
     /// The plain text and the HTML.
     pub fn mail_bodies(&self, letter: &Letter) -> Result<(String, String)> {
-        let render = |name| self.templates.get_template(name)?.render(Serde(letter));
+        let letter = Value::from(Serde(letter));
+        let render = |name| self.templates.get_template(name)?.render(letter.clone());
         Ok((render("mail.txt")?, render("mail.html")?))
     }
 }

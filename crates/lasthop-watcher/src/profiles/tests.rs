@@ -42,7 +42,8 @@ fn permit() -> Profile {
 fn as_read(profile: &Profile, news: &News) -> String {
     let letter = profile.word(news, links());
     let (text, _) = profile.mail_bodies(&letter).unwrap();
-    format!("Subject: {}\nPush: {} / {}\n\n{text}", letter.subject, letter.heading, letter.push)
+    let push = profile.word_briefly(news);
+    format!("Subject: {}\nPush: {} / {}\n\n{text}", letter.subject, push.heading, push.text)
 }
 
 fn own_profile(name: &str, files: &[(&str, &str)]) -> anyhow::Result<Profile> {
@@ -85,7 +86,8 @@ fn a_closed_application_never_reads_as_approved() {
         let letter = permit().word(&news(&data), Links::default());
         assert!(!as_read(&permit(), &news(&data)).to_lowercase().contains("approved"), "{status}");
         assert!(
-            letter.subject.contains("RIV-2027-00001") && letter.push.contains("RIV-2027-00001"),
+            letter.subject.contains("RIV-2027-00001")
+                && permit().word_briefly(&news(&data)).text.contains("RIV-2027-00001"),
             "{status}"
         );
     }

@@ -37,14 +37,13 @@ struct Progress {
 impl Progress {
     fn read(row: &Row) -> Result<Self> {
         let (notice, source) = (NoticeRef::read(row)?, row.optional::<String>("source")?);
-        let state = row.optional::<String>("state")?.map(|_| row.parse("state"));
         let target: Option<Target> = source.as_ref().map(|_| row.json("target")).transpose()?;
         let receipt = Receipt {
             // Not the row's id, which a restored database would use again.
             notice: sha256_hex(json!([notice.digest, notice.watch_id]).to_string())[..32]
                 .to_owned(),
             sequence: row.get("receipts")?,
-            state: state.transpose()?.unwrap_or(NoticeState::Unreachable),
+            state: row.optional_parse("state")?.unwrap_or(NoticeState::Unreachable),
             at: row.get("created_at")?,
             event: target.as_ref().and_then(Target::event).map(str::to_owned),
             arguments: source.as_ref().map(|_| row.json("arguments")).transpose()?,
@@ -68,7 +67,8 @@ impl Progress {
 impl Watcher {
     /// Call it after anything that may change how far a notice has got.
     pub async fn settle(&self, transaction: &Transaction, notice_id: i64) -> Result<()> {
-        let progress = sql("SELECT notices.*, source, target, arguments,
+        let progress = sql("SELECT notices.id, notices.person_id, watch_id, digest, kind, event_id, notices.state,
+                 receipts, seen_at, notices.created_at, source, target, arguments,
                  CAST(CASE WHEN notices.revision < watches.revision THEN 1 ELSE 0 END AS BIGINT) AS overtaken,
                  (SELECT COUNT(*) FROM deliveries JOIN contacts ON contacts.id = contact_id
                      LEFT JOIN suppressions USING (identity)

@@ -57,6 +57,7 @@ impl Receipts {
 
 impl Work for Receipts {
     const QUEUE: Queue = Queue("receipts");
+    const MOST_AHEAD: usize = 128;
 
     type Report = Option<Result<StatusCode, SendError>>;
 
@@ -66,6 +67,7 @@ impl Work for Receipts {
 
     async fn attempt(&self, job: &Job, now: Timestamp) -> Result<Self::Report> {
         let stored = sql("SELECT lane, body FROM receipts WHERE id = $1")
+            .keyed()
             .bind(&job.subject)
             .optional(&self.0.database, |row| Ok((row.get::<String>("lane")?, row.get("body")?)))
             .await?;

@@ -79,12 +79,14 @@ impl Subscription {
     }
 
     pub async fn find(reader: &Reader, id: &str) -> Result<Option<Self>> {
-        sql("SELECT * FROM subscriptions WHERE id = $1").bind(id).optional(reader, Self::read).await
+        let query = sql("SELECT * FROM subscriptions WHERE id = $1").keyed();
+        query.bind(id).optional(reader, Self::read).await
     }
 
     /// Two of ours are one at the source if their tokens stand for the same user.
     pub async fn known_as(reader: &Reader, source: &str, remote_id: &str) -> Result<Vec<Self>> {
         sql("SELECT * FROM subscriptions WHERE source = $1 AND remote_id = $2")
+            .keyed()
             .bind(source)
             .bind(remote_id)
             .all(reader, Self::read)

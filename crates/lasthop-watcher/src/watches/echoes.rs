@@ -1,6 +1,8 @@
 //! A source may repeat a watch's arguments in its news. Where a model chose them, that would let it
 //! write the message, so whatever is more than an id is left out.
 
+use std::borrow::Cow;
+
 use lasthop_wire::events::Object;
 use serde_json::Value;
 
@@ -9,14 +11,21 @@ use super::Watch;
 const LONGEST_ID: usize = 48;
 
 impl Watch {
-    pub fn without_echoes(&self, data: &Object, value: Option<&str>) -> (Object, Option<String>) {
+    pub fn without_echoes<'a>(
+        &self,
+        data: &'a Object,
+        value: Option<&str>,
+    ) -> (Cow<'a, Object>, Option<String>) {
         let mut phrases = Vec::new();
         if self.by_assistant {
             self.topic.arguments.values().for_each(|argument| collect(argument, &mut phrases));
         }
+        if phrases.is_empty() {
+            return (Cow::Borrowed(data), value.map(str::to_owned));
+        }
         // Or a part would be cut out of a longer one, which then no longer matches.
         phrases.sort_by_key(|phrase| std::cmp::Reverse(phrase.len()));
-        (fields_without(data, &phrases), value.map(|text| text_without(text, &phrases)))
+        (Cow::Owned(fields_without(data, &phrases)), value.map(|text| text_without(text, &phrases)))
     }
 }
 

@@ -66,7 +66,9 @@ impl Check<'_> {
         }
         source.streams.close(&self.subscription.id);
         let half_its_life = granted.refresh_before.map(|end| end.duration_since(now) / 2);
-        Ok(source.config.refresh_every.min(half_its_life.unwrap_or(SignedDuration::MAX)))
+        let interval =
+            source.config.refresh_every.min(half_its_life.unwrap_or(SignedDuration::MAX));
+        Ok(interval / 2 + self.spread(interval / 2))
     }
 
     pub(super) async fn give_up_callback(&self) -> Result<(), Fault> {

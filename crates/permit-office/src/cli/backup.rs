@@ -48,11 +48,11 @@ impl Command {
         let (database, now) = (config.settings.database.clone(), Timestamp::now());
         match self {
             Self::Backup { file } => {
-                let taken = BACKUPS.take(&database, &file, now).await;
+                let taken = BACKUPS.take(&database, &file, now);
                 taken.with_context(|| format!("cannot back up {database}"))
             }
             Self::Restore { file } => {
-                let restored = BACKUPS.restore(&database, &file, now).await;
+                let restored = BACKUPS.restore(&database, &file, now);
                 match restored.with_context(|| format!("cannot restore {}", file.display()))? {
                     Some(kept) => {
                         print(format_args!("Restored. The old one is {}", kept.display()))

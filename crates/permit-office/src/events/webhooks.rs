@@ -31,6 +31,7 @@ pub(super) async fn add(
 /// The first position that the subscriber has neither acknowledged nor been given up on.
 pub(super) async fn oldest_waiting(reader: &Reader, subscription_id: &str) -> Result<Option<i64>> {
     sql("SELECT MIN(position) AS position FROM webhooks WHERE subscription_id = $1")
+        .keyed()
         .bind(subscription_id)
         .one(reader, |row| row.optional("position"))
         .await
@@ -86,6 +87,7 @@ impl Work for Callbacks {
              JOIN subscriptions ON subscriptions.id = webhooks.subscription_id
              JOIN events ON events.position = webhooks.position
              WHERE webhooks.id = $1 AND expires_at > $2")
+            .keyed()
             .bind(&job.subject)
             .bind(now)
             .optional(database, |row| Waiting::read(row, now))

@@ -1,0 +1,62 @@
+//! The connections that only read.
+
+use std::{
+    path::Path,
+    sync::{Arc, Mutex, MutexGuard},
+};
+
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use super::Connection;
+use crate::{Error, READERS, Result, engine::Answer, query::Query};
+
+/// Each commit empties a reader's cache, so a large one would only hold memory.
+const PRAGMAS: &str = "PRAGMA query_only = ON; PRAGMA cache_size = -512";
+
+pub(super) struct Readers {
+    idle: Mutex<Vec<Connection>>,
+    threads: Arc<Semaphore>,
+}
+
+impl Default for Readers {
+    fn default() -> Self {
+        Self { idle: Mutex::default(), threads: Arc::new(Semaphore::new(READERS as usize)) }
+    }
+}
+
+impl Readers {
+    /// Leave to take up a blocking thread.
+    pub async fn thread(&self) -> Result<OwnedSemaphorePermit> {
+        self.threads.clone().acquire_owned().await.map_err(|_| Error::Closed)
+    }
+
+    /// It never waits for a connection, so there are at most as many as threads that call it.
+    pub fn answer(&self, file: &Path, query: &Query) -> Result<Answer> {
+        let idle = self.idle().pop();
+        let mut connection = match idle {
+            Some(connection) => connection,
+            None if self.is_closed() => return Err(Error::Closed),
+            None => Connection::open(file, PRAGMAS)?,
+        };
+        let answer = connection.answer(query);
+        let mut idle = self.idle();
+        if !self.is_closed() {
+            idle.push(connection);
+        }
+        answer
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.threads.is_closed()
+    }
+
+    pub async fn close(&self) {
+        let _all_have_ended = self.threads.acquire_many(READERS).await;
+        self.threads.close();
+        self.idle().clear();
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Connection>> {
+        self.idle.lock().expect("never poisoned")
+    }
+}
