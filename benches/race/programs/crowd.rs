@@ -1,5 +1,7 @@
 //! A lasthop with very many active watches, each of which has had one mail.
 
+use std::{fs::File, io};
+
 use anyhow::{Result, ensure};
 use rusqlite::Connection;
 
@@ -99,6 +101,12 @@ impl Crowd {
             Ok(())
         })?;
         Ok(crowd)
+    }
+
+    /// Some virtual machines take back pages that are not in use, whatever memory is free.
+    pub fn read_into_page_cache(&self) -> Result<()> {
+        io::copy(&mut File::open(self.process.folder().join(DATABASE_FILE))?, &mut io::sink())?;
+        Ok(())
     }
 
     /// While it is stopped.

@@ -35,6 +35,7 @@ pub async fn measure(stage: &Stage, crowd: &mut Crowd, mails: usize) -> Result<B
         (Sink::start(stage, Channel::Push)?, crowd.watches..crowd.watches + PUSHES);
     crowd.api.enrol(browsers.clone(), &push_service).await?;
     let events = crowd.news(mails)?;
+    crowd.read_into_page_cache()?;
     crowd.relay.forget();
     crowd.relay.server.go_down().await?;
 

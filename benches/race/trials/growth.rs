@@ -68,6 +68,7 @@ pub async fn run(stage: &Stage, report: &Report) -> Result<()> {
 async fn start_and_burst(stage: &Stage, crowd: &mut Crowd) -> Result<Vec<Run>> {
     let (mut runs, what) = (Vec::new(), format!("lasthop with {} watches", count(crowd.watches)));
     for _ in 0..stage.sizes.runs {
+        crowd.read_into_page_cache()?;
         let start_ms = milliseconds(crowd.process.resume().await?);
         let events = crowd.news(stage.sizes.burst)?;
         let burst = Burst::measure(&what, (&[&crowd.process], &[]), &crowd.relay, &events).await?;
