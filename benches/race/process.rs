@@ -94,7 +94,8 @@ impl Process {
         }
         let log = fs::read_to_string(self.folder().join(LOG))?;
         let ending = Vec::from_iter(log.lines().skip(log.lines().count().saturating_sub(20)));
-        bail!("{:?} did not get ready:\n{}", self.command.get_program(), ending.join("\n"))
+        let why = self.child.try_wait()?.map_or("too slow".into(), |status| status.to_string());
+        bail!("{:?} did not get ready ({why}):\n{}", self.command.get_program(), ending.join("\n"))
     }
 }
 

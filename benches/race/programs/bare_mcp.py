@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 SAMPLE_STATUS = {"status": "UnderReview", "decision": "PENDING"}
-server = MCPServer("bare", log_level="CRITICAL")
+server = MCPServer("bare", log_level="ERROR")
 
 
 @server.tool()
