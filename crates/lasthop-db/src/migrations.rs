@@ -6,6 +6,17 @@ pub struct Migration {
     pub postgres: &'static str,
 }
 
+/// The files with these names in the calling crate's `migrations` folder, in order.
+#[macro_export]
+macro_rules! migrations {
+    ($($name:literal),+ $(,)?) => {
+        &[$($crate::Migration {
+            sqlite: include_str!(concat!("../migrations/sqlite/", $name, ".sql")),
+            postgres: include_str!(concat!("../migrations/postgres/", $name, ".sql")),
+        }),+]
+    };
+}
+
 /// Runs under the write lock, so that programs which start together migrate once between them.
 pub(crate) async fn apply(
     database: &Database,

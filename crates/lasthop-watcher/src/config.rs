@@ -12,7 +12,7 @@ use lasthop_channels::{
     email::{ConfigFault, EmailConfig, Mailer},
     push::PushConfig,
 };
-use lasthop_db::{Database, DatabaseUrl, Migration, Schedule};
+use lasthop_db::{Database, DatabaseUrl, Schedule};
 use lasthop_net::NetworkConfig;
 use lasthop_serve::{
     config::ConfigFile,
@@ -25,6 +25,7 @@ use lasthop_serve::{
 use serde::Deserialize;
 
 use crate::{
+    migrations::MIGRATIONS,
     profiles::Profile,
     receipts::ReceiptsConfig,
     sources::{SourceConfig, SourceName},
@@ -35,11 +36,6 @@ const SHORTEST_TOKEN_KEY: usize = 32;
 
 pub(crate) const LANGUAGES: &[(&str, &str)] =
     embed!["../languages/": "en.ftl", "de.ftl", "es.ftl", "fr.ftl"];
-
-pub(crate) const MIGRATIONS: &[Migration] = &[Migration {
-    sqlite: include_str!("../migrations/sqlite/0001_initial.sql"),
-    postgres: include_str!("../migrations/postgres/0001_initial.sql"),
-}];
 
 pub struct Config {
     pub(crate) settings: Settings,

@@ -30,6 +30,7 @@ mod followups;
 mod letters;
 mod mailbox;
 mod mcp;
+mod migrations;
 mod notices;
 mod operating;
 mod outbox;

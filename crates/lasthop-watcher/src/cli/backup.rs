@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use lasthop_db::Backups;
 use lasthop_serve::process::print;
 
-use crate::{Config, config::MIGRATIONS};
+use crate::{Config, migrations::MIGRATIONS};
 
 /// A host may hold the id of a notice that the backup lacks, so ids go on from the time.
 const SKIP_NOTICE_IDS: &[&str] = &[

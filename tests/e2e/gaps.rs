@@ -1,0 +1,1 @@
+//! A watch that may have missed an event gets it, or its person is told.

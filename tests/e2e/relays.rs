@@ -1,0 +1,1 @@
+//! What real relays and push services answer, and whose fault each answer is.
