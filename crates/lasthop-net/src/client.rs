@@ -46,7 +46,7 @@ pub struct GuardedClient {
 }
 
 /// Never holds the URL, which may be someone's address.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SendError {
     #[error("the URL is refused: {0}")]
     Refused(#[from] Refused),

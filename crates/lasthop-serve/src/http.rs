@@ -1,10 +1,11 @@
-use std::{net::SocketAddr, time::Duration};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
 use axum::{
     Router,
     extract::{ConnectInfo, DefaultBodyLimit},
     http::StatusCode,
+    middleware,
     routing::get,
     serve::Listener,
 };
@@ -18,7 +19,10 @@ use tokio::{net::TcpListener, task::JoinSet};
 use tokio_util::sync::CancellationToken;
 use tower_http::{add_extension::AddExtension, timeout::RequestBodyTimeoutLayer};
 
-use crate::problem::{LARGEST_BODY, Problem};
+use crate::{
+    pages::Pages,
+    problem::{LARGEST_BODY, Problem},
+};
 
 /// How long a shutdown waits for open requests.
 const GRACE: Duration = Duration::from_secs(5);
@@ -29,9 +33,14 @@ pub async fn listen(address: SocketAddr) -> Result<TcpListener> {
     TcpListener::bind(address).await.with_context(|| format!("listen: cannot listen on {address}"))
 }
 
-/// Serves `routes` and `/healthz` until `shutdown`.
-pub async fn serve(mut listener: TcpListener, routes: Router, shutdown: CancellationToken) {
-    let routes = routes
+/// Serves `routes` and `/healthz` until `shutdown`. With `pages`, a browser gets each refusal as one.
+pub async fn serve(
+    mut listener: TcpListener,
+    routes: Router,
+    pages: Option<Arc<Pages>>,
+    shutdown: CancellationToken,
+) {
+    let mut routes = routes
         .route("/healthz", get("ok\n"))
         .fallback(async || Problem::not_found("there is no such route"))
         .method_not_allowed_fallback(async || {
@@ -42,6 +51,9 @@ pub async fn serve(mut listener: TcpListener, routes: Router, shutdown: Cancella
         })
         .layer(DefaultBodyLimit::max(LARGEST_BODY))
         .layer(RequestBodyTimeoutLayer::new(PATIENCE));
+    if let Some(pages) = pages {
+        routes = routes.layer(middleware::from_fn_with_state(pages, Pages::explain_to_browsers));
+    }
 
     // Not `axum::serve`, which waits for a silent client for ever.
     let mut protocol = http1::Builder::new();

@@ -18,6 +18,7 @@ use minijinja::{
 use serde_json::json;
 
 use crate::{
+    problem::Detail,
     site::{Logo, Site},
     wording::{Language, Variables, Wording, wishes},
 };
@@ -96,16 +97,43 @@ impl Pages {
     /// Middleware that turns any refusal which is not a page already into one.
     pub async fn explain(State(pages): State<Arc<Self>>, request: Request, next: Next) -> Response {
         let language = pages.language(None, request.headers()).tag;
-        let response = next.run(request).await;
+        pages.as_page(next.run(request).await, language, false)
+    }
+
+    /// The same for the routes of programs, when it is a browser that has come to one. The page
+    /// also has what the program would have been told.
+    pub async fn explain_to_browsers(
+        State(pages): State<Arc<Self>>,
+        request: Request,
+        next: Next,
+    ) -> Response {
+        let accept = request.headers().get(header::ACCEPT).map(|it| it.as_bytes());
+        if !accept.is_some_and(|accept| accept.starts_with(b"text/html,application/xhtml")) {
+            return next.run(request).await;
+        }
+        let language = pages.language(None, request.headers()).tag;
+        pages.as_page(next.run(request).await, language, true)
+    }
+
+    fn as_page(&self, response: Response, language: &str, with_detail: bool) -> Response {
         let is_page = response.headers().contains_key(header::CONTENT_SECURITY_POLICY);
         let message = match response.status().as_u16() {
             ..400 => return response,
             _ if is_page => return response,
-            404 => "bad-link",
+            404 | 405 => "bad-link",
             429 | 500.. => "try-later",
             _ => "bad-request",
         };
-        pages.say(response.status(), language, message)
+        let detail =
+            response.extensions().get::<Detail>().filter(|_| with_detail && message != "bad-link");
+        let view = json!({"message": message, "detail": detail.map(|Detail(text)| text)});
+        let mut page = self.render(response.status(), language, "message.html", view);
+        for name in [header::ALLOW, header::RETRY_AFTER, header::WWW_AUTHENTICATE] {
+            if let Some(value) = response.headers().get(&name) {
+                page.headers_mut().insert(name, value.clone());
+            }
+        }
+        page
     }
 
     /// The stylesheet and the logo.

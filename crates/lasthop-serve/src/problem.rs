@@ -27,6 +27,10 @@ pub struct Problem {
     detail: String,
 }
 
+/// Goes with a problem's response, for the page that a browser gets in its place.
+#[derive(Clone)]
+pub(crate) struct Detail(pub String);
+
 impl Problem {
     pub fn new(status: StatusCode, detail: impl Display) -> Self {
         Self { status, detail: detail.to_string() }
@@ -80,6 +84,7 @@ impl IntoResponse for Problem {
         let mut response =
             (self.status, [(CONTENT_TYPE, "application/problem+json")], Json(document))
                 .into_response();
+        response.extensions_mut().insert(Detail(self.detail));
         let (name, value) = match self.status {
             StatusCode::UNAUTHORIZED => (WWW_AUTHENTICATE, "Bearer"),
             StatusCode::TOO_MANY_REQUESTS | StatusCode::SERVICE_UNAVAILABLE => (RETRY_AFTER, "1"),

@@ -95,6 +95,30 @@ test-message =
     .push = Hier erhalten Sie Ihre Nachrichten.
     .footer = Sie haben diese Nachricht in Ihren Einstellungen angefordert.
 
+approval =
+    .subject = Neuen Benachrichtigungsweg freigeben
+    .heading = Neuen Benachrichtigungsweg freigeben
+    .summary = Jemand möchte, dass Ihre Mitteilungen von { $sender } auch hierhin gehen: { $contact }. Ohne Ihre Freigabe wird nichts dorthin gesendet.
+    .link = Freigeben oder ablehnen
+    .push = Waren Sie das? Zum Freigeben oder Ablehnen öffnen: { $contact }
+    .footer = Wenn Sie das nicht waren, lehnen Sie ab.
+
+addition =
+    .subject = Ein neuer Benachrichtigungsweg wurde hinzugefügt
+    .heading = Ein neuer Benachrichtigungsweg wurde hinzugefügt
+    .summary = Für Mitteilungen von { $sender } wurde hinzugefügt: { $contact }.
+    .link = Einstellungen prüfen
+    .push = Wenn Sie das nicht waren, öffnen und entfernen: { $contact }
+    .footer = Wenn Sie das nicht waren, entfernen Sie den Eintrag in Ihren Einstellungen.
+
+farewell =
+    .subject = Sie werden hier nicht mehr benachrichtigt
+    .heading = Sie werden hier nicht mehr benachrichtigt
+    .summary = Jemand, der als Sie angemeldet war, hat diese Adresse für Mitteilungen von { $sender } entfernt.
+    .next = Wenn Sie das nicht waren, melden Sie sich dort erneut an, wo Sie es zuerst getan haben, und beginnen Sie neu. Informieren Sie dann { $sender }.
+    .push = Dieses Gerät wurde entfernt. Wenn Sie das nicht waren, melden Sie sich erneut an und beginnen Sie neu.
+    .footer = Dies ist unsere letzte Nachricht an diese Adresse.
+
 permit =
     .subject = Neues zu Ihrem Genehmigungsantrag
     .heading = Neues zu Ihrem Genehmigungsantrag
@@ -211,6 +235,12 @@ signup = Wie sollen wir Sie benachrichtigen?
     .about = Wir benachrichtigen Sie über:
     .manage = Einstellungen ändern
 
+signed-up = Sie sind angemeldet
+    .why = Dieser Link hat seinen Zweck erfüllt. Um etwas zu ändern, folgen Sie dem Link in einer unserer Nachrichten oder beginnen Sie dort, wo Sie sich angemeldet haben.
+
+link-spent = Dieser Link wurde bereits verwendet
+    .why = Er endete mit der Bestätigung einer Adresse oder eines Geräts und kann nichts mehr ändern. Folgen Sie dem Link in einer unserer Nachrichten oder beginnen Sie dort, wo Sie sich angemeldet haben.
+
 email = E-Mail
     .label = E-Mail-Adresse
     .hint = Wir senden Ihnen eine E-Mail, um die Adresse zu bestätigen.
@@ -218,6 +248,8 @@ email = E-Mail
     .invalid = Geben Sie eine E-Mail-Adresse im richtigen Format ein, zum Beispiel name@example.org
     .too-many = Es wurden zu viele Bestätigungs-E-Mails gesendet. Nutzen Sie den Link in einer davon oder versuchen Sie es später noch einmal
     .no-room = Sie können nichts mehr hinzufügen. Entfernen Sie zuerst einen Eintrag
+    .hint-approval = Nach Ihrer Freigabe senden wir Ihnen eine E-Mail zur Bestätigung.
+    .button-approval = Diese Adresse hinzufügen
 
 check-email = Sehen Sie in Ihr E-Mail-Postfach
     .why = Wir haben einen Link an { $address } gesendet. Öffnen Sie ihn, um Ihre Adresse zu bestätigen. Bis dahin senden wir Ihnen nichts weiter.
@@ -229,6 +261,12 @@ confirm = Bestätigen Sie Ihre E-Mail-Adresse
 
 confirmed = Ihre E-Mail-Adresse ist bestätigt
     .why = Wir senden Ihnen eine E-Mail, wenn es Neues gibt. Gibt es schon Neues, ist die E-Mail unterwegs.
+
+confirmed-waiting = Ihre E-Mail-Adresse ist bestätigt, aber noch nicht freigegeben
+    .why = Nach dieser wurde eine andere Adresse angegeben. Bis zur Freigabe von dort wird nichts hierher gesendet.
+
+too-many-mails = Es wurden zu viele Bestätigungs-E-Mails gesendet
+    .why = Es wurde nichts geändert. Versuchen Sie es morgen erneut.
 
 push = Benachrichtigungen auf diesem Gerät
     .why = Sie zeigen das Ergebnis auch bei gesperrtem Bildschirm.
@@ -247,9 +285,31 @@ contacts = Wo wir Sie benachrichtigen
     .unsubscribed = Abbestellt
     .dead = Funktioniert nicht
     .remove = Entfernen
+    .some-browser = Benachrichtigungen in einem Browser
+    .waiting = Wartet auf Freigabe
+    .needs-approval = Damit keine Fremden hinzukommen, müssen Sie alles, was Sie hier hinzufügen, von einer bisherigen Adresse oder einem bisherigen Gerät aus freigeben.
 
 removed = Der Eintrag wurde entfernt
     .why = Der Link, über den Sie gekommen sind, gehörte dazu. Für weitere Änderungen nutzen Sie den Link in einer Nachricht an eine Ihrer anderen Adressen, oder melden Sie sich erneut an.
+
+approve = Waren Sie das?
+    .why = Geben Sie nur frei, was Sie selbst hinzugefügt haben. Dorthin gehen dann alle Ihre Mitteilungen, und von dort lassen sich Ihre Einstellungen ändern.
+    .button = Freigeben
+    .refuse = Nein, entfernen
+    .none = Nichts wartet auf Ihre Freigabe.
+
+afresh = Neu beginnen?
+    .link = Postfach oder Gerät verloren? Neu beginnen
+    .why = Wir senden an jede bisherige Adresse und jedes Gerät eine letzte Nachricht und entfernen sie. Danach können Sie neue ohne Freigabe hinzufügen. Worüber wir Sie benachrichtigen, bleibt gleich.
+    .old = Wird entfernt
+    .new = Tritt an deren Stelle
+    .button = Ja, neu beginnen
+    .back = Nein, zurück
+
+remove-last = Ihren einzigen Benachrichtigungsweg entfernen?
+    .why = Wir könnten Ihnen dann nichts mehr mitteilen. Sie könnten eine Entscheidung oder eine Frist verpassen. Zum Ändern fügen Sie zuerst den neuen hinzu.
+    .button = Ja, entfernen
+    .back = Nein, behalten
 
 done =
     .added = Wir werden Sie dort benachrichtigen.
@@ -258,6 +318,10 @@ done =
     .stopped = Wir benachrichtigen Sie darüber nicht mehr.
     .tested = Eine Testnachricht ist unterwegs.
     .test-refused = Es wurde keine Testnachricht gesendet. Sie brauchen eine aktive Adresse oder ein aktives Gerät. Pro Stunde sind fünf Tests möglich.
+    .waiting = Ihre Freigabe fehlt noch. Folgen Sie dem Link in unserer Nachricht an eine bisherige Adresse oder ein bisheriges Gerät.
+    .approved = Die Adresse ist freigegeben. Wir haben eine E-Mail zur Bestätigung dorthin gesendet.
+    .afresh = Ihre bisherigen Adressen und Geräte wurden entfernt. Eine neue Adresse erhält eine E-Mail zur Bestätigung.
+    .resumed = Wir benachrichtigen Sie wieder darüber. Prüfen Sie beim Dienst, ob inzwischen etwas geschehen ist.
 
 manage = Ihre Einstellungen für Benachrichtigungen
 
@@ -265,18 +329,22 @@ watches = Worüber wir Sie benachrichtigen
     .none = Zurzeit über nichts.
     .failed = Funktioniert nicht
     .stop = Abbestellen
+    .stopped = Beendet
+    .resume = Wieder aufnehmen
+    .ask-again = Zum Wiederaufnehmen fragen Sie dort, wo Sie es eingerichtet haben.
 
 preferences = Sprache und Zeiten
     .language = Sprache
     .time-zone = Zeitzone
     .no-time-zone = Nicht festgelegt
     .quiet-hours = Ruhezeit
-    .quiet-hint = Benachrichtigungen und Erinnerungen kommen erst nach der Ruhezeit. Lassen Sie beide Felder leer, wenn Sie keine Ruhezeit möchten.
+    .quiet-hint = Benachrichtigungen und Erinnerungen kommen erst nach der Ruhezeit. Lassen Sie beide Felder leer, wenn Sie keine Ruhezeit möchten. Schreiben Sie die Zeiten wie 22:00.
     .from = Von
     .until = Bis
     .button = Speichern
     .needs-both = Geben Sie Beginn und Ende Ihrer Ruhezeit ein, zum Beispiel 22:00 und 08:00
     .needs-time-zone = Wählen Sie Ihre Zeitzone, damit wir wissen, wann Ihre Ruhezeit ist
+    .same-time = Geben Sie ein anderes Ende als den Beginn an oder lassen Sie beide Felder leer
 
 test = Prüfen, ob es funktioniert
     .button = Testnachricht senden
@@ -284,6 +352,7 @@ test = Prüfen, ob es funktioniert
 data = Ihre Daten
     .download = Meine Daten herunterladen
     .erase = Meine Daten löschen
+    .by-message = Um Ihre Adressen vollständig zu sehen oder Ihre Daten herunterzuladen, folgen Sie dem Link in einer unserer E-Mails oder Benachrichtigungen.
 
 erase = Ihre Daten löschen?
     .why = Wir löschen Ihre Adressen, Ihre Einstellungen und alle Nachrichten und benachrichtigen Sie nicht mehr. Sie könnten eine Entscheidung oder eine Frist verpassen. Das Löschen lässt sich nicht rückgängig machen.

@@ -99,6 +99,30 @@ test-message =
     .push = Notices will reach you here.
     .footer = You asked for this message on your settings page.
 
+approval =
+    .subject = Approve a new way to tell you
+    .heading = Approve a new way to tell you
+    .summary = Someone wants your notices from { $sender } to go here too: { $contact }. Nothing is sent there unless you approve it.
+    .link = Approve or refuse it
+    .push = Was this you? Open this to approve or refuse: { $contact }
+    .footer = If this was not you, refuse it.
+
+addition =
+    .subject = A new way to tell you has been added
+    .heading = A new way to tell you has been added
+    .summary = This has been added to the places where { $sender } tells you: { $contact }.
+    .link = Check your settings
+    .push = If this was not you, open this and remove it: { $contact }
+    .footer = If this was not you, remove it in your settings.
+
+farewell =
+    .subject = You will no longer be told here
+    .heading = You will no longer be told here
+    .summary = Someone who was signed in as you has removed this address from the places where { $sender } tells you.
+    .next = If this was not you, sign up again where you first did and start afresh. Then tell { $sender }.
+    .push = This device has been removed. If that was not you, sign up again and start afresh.
+    .footer = This is our last message to this address.
+
 ## The `permit` profile. Subjects and pushes use only the reference, so that they come out right
 ## whatever else an event lacks.
 
@@ -214,6 +238,12 @@ signup = How should we tell you?
     .about = We will tell you about:
     .manage = Change your settings
 
+signed-up = You are signed up
+    .why = This link has done its job. To change anything, follow the link in any of our messages, or start again where you signed up.
+
+link-spent = This link has been used
+    .why = It ended when an address or a device was confirmed, and can change nothing now. Follow the link in any of our messages, or start again where you signed up.
+
 email = Email
     .label = Email address
     .hint = We will send you one email to confirm it.
@@ -221,6 +251,8 @@ email = Email
     .invalid = Enter an email address in the correct format, like name@example.org
     .too-many = Too many confirmation emails have been sent. Use the link in one that you have, or try again later
     .no-room = You cannot add any more. Remove one first
+    .hint-approval = Once you have approved it, we will send you one email to confirm it.
+    .button-approval = Add this address
 
 check-email = Check your email
     .why = We have sent a link to { $address }. Follow it to confirm your address. Until you do, we will send you nothing else.
@@ -231,6 +263,12 @@ confirm = Confirm your email address
     .button = Confirm
 confirmed = Your email address is confirmed
     .why = We will email you when there is news. If there is news already, it is on its way.
+
+confirmed-waiting = Your email address is confirmed, but not yet approved
+    .why = Another address was given after this one. Nothing is sent here until that one approves it.
+
+too-many-mails = Too many confirmation emails have been sent
+    .why = Nothing has been changed. Try again tomorrow.
 
 push = Notifications on this device
     .why = They show the outcome even when the screen is locked.
@@ -249,9 +287,31 @@ contacts = Where we tell you
     .unsubscribed = Stopped
     .dead = Does not work
     .remove = Remove
+    .some-browser = notifications in a browser
+    .waiting = Needs approval
+    .needs-approval = To keep strangers out, anything that you add here must be approved from an address or a device that you have already.
 
 removed = It has been removed
     .why = The link that you came by belonged to it. To change anything else, use the link in a message to another of your addresses, or sign up again.
+
+approve = Was this you?
+    .why = Approve only what you added yourself. It will get all your notices, and can change your settings.
+    .button = Approve
+    .refuse = No, remove it
+    .none = Nothing is waiting for your approval.
+
+afresh = Start afresh?
+    .link = Lost your mailbox or device? Start afresh
+    .why = We send each old address and device a last message, and remove it. You can then add new ones with no approval. What we tell you about stays the same.
+    .old = These are removed
+    .new = These take their place
+    .button = Yes, start afresh
+    .back = No, go back
+
+remove-last = Remove your only way to be told?
+    .why = We could then tell you nothing. You could miss a decision or a deadline. To change it, add the new one first.
+    .button = Yes, remove it
+    .back = No, keep it
 
 done =
     .added = We will tell you there.
@@ -260,6 +320,10 @@ done =
     .stopped = We will not tell you about it any more.
     .tested = A test message is on its way.
     .test-refused = No test message was sent. You need an address or a device that is on, and can have five tests an hour.
+    .waiting = It needs your approval. Follow the link in our message to an address or a device that you have already.
+    .approved = It is approved. We have sent an email there to confirm it.
+    .afresh = Your old addresses and devices have been removed. A new address gets an email to confirm it.
+    .resumed = We will tell you about it again. Check with the service for anything that happened in between.
 
 ## Settings
 
@@ -269,18 +333,22 @@ watches = What we tell you about
     .none = Nothing at the moment.
     .failed = Not working
     .stop = Stop
+    .stopped = Stopped
+    .resume = Start again
+    .ask-again = To start it again, ask where you set it up.
 
 preferences = Language and times
     .language = Language
     .time-zone = Time zone
     .no-time-zone = Not set
     .quiet-hours = Quiet hours
-    .quiet-hint = Notifications and reminders wait until these are over. Leave both empty to have none.
+    .quiet-hint = Notifications and reminders wait until these are over. Leave both empty to have none. Write them like 22:00.
     .from = From
     .until = Until
     .button = Save
     .needs-both = Enter both a start and an end for your quiet hours, like 22:00 and 08:00
     .needs-time-zone = Choose your time zone, so that we know when your quiet hours are
+    .same-time = Enter an end that differs from the start, or leave both empty
 
 test = Check that it works
     .button = Send me a test message
@@ -288,6 +356,7 @@ test = Check that it works
 data = Your data
     .download = Download my data
     .erase = Erase me
+    .by-message = To see your addresses in full or download your data, follow the link in one of our emails or notifications.
 
 erase = Erase your data?
     .why = We will erase your addresses, your settings and every notice, and tell you nothing more. You could miss a decision or a deadline. This cannot be undone.

@@ -95,6 +95,30 @@ test-message =
     .push = Recibirá los avisos aquí.
     .footer = Usted pidió este mensaje en su página de ajustes.
 
+approval =
+    .subject = Apruebe un nuevo medio de aviso
+    .heading = Apruebe un nuevo medio de aviso
+    .summary = Alguien quiere que sus avisos de { $sender } lleguen también aquí: { $contact }. No se enviará nada allí si usted no lo aprueba.
+    .link = Aprobarlo o rechazarlo
+    .push = ¿Ha sido usted? Abra para aprobar o rechazar: { $contact }
+    .footer = Si no ha sido usted, recházelo.
+
+addition =
+    .subject = Se ha añadido un nuevo medio de aviso
+    .heading = Se ha añadido un nuevo medio de aviso
+    .summary = Se ha añadido a los medios por los que { $sender } le avisa: { $contact }.
+    .link = Revisar sus ajustes
+    .push = Si no ha sido usted, abra y quítelo: { $contact }
+    .footer = Si no ha sido usted, quítelo en sus ajustes.
+
+farewell =
+    .subject = Ya no le avisaremos aquí
+    .heading = Ya no le avisaremos aquí
+    .summary = Alguien que había iniciado sesión como usted ha quitado esta dirección de los medios por los que { $sender } le avisa.
+    .next = Si no ha sido usted, suscríbase de nuevo donde lo hizo la primera vez y empiece de cero. Después, avise a { $sender }.
+    .push = Se ha quitado este dispositivo. Si no ha sido usted, suscríbase de nuevo y empiece de cero.
+    .footer = Este es nuestro último mensaje a esta dirección.
+
 permit =
     .subject = Novedades de su solicitud de permiso
     .heading = Novedades de su solicitud de permiso
@@ -211,6 +235,12 @@ signup = ¿Cómo quiere que le avisemos?
     .about = Le avisaremos sobre:
     .manage = Cambiar sus ajustes
 
+signed-up = Ya tiene activados los avisos
+    .why = Este enlace ya ha cumplido su función. Para cambiar algo, abra el enlace de cualquiera de nuestros mensajes o vuelva adonde se suscribió.
+
+link-spent = Este enlace ya se ha usado
+    .why = Dejó de valer al confirmarse una dirección o un dispositivo y ya no puede cambiar nada. Abra el enlace de cualquiera de nuestros mensajes o vuelva adonde se suscribió.
+
 email = Correo electrónico
     .label = Dirección de correo electrónico
     .hint = Le enviaremos un correo para confirmarla.
@@ -218,6 +248,8 @@ email = Correo electrónico
     .invalid = Escriba una dirección de correo con el formato correcto, como nombre@example.org
     .too-many = Se han enviado demasiados correos de confirmación. Use el enlace de uno que ya tenga o inténtelo más tarde
     .no-room = No puede añadir más. Quite antes una dirección o un dispositivo
+    .hint-approval = Cuando la haya aprobado, le enviaremos un correo para confirmarla.
+    .button-approval = Añadir esta dirección
 
 check-email = Revise su correo
     .why = Hemos enviado un enlace a { $address }. Ábralo para confirmar su dirección. Hasta entonces, no le enviaremos nada más.
@@ -229,6 +261,12 @@ confirm = Confirme su dirección de correo
 
 confirmed = Su dirección de correo está confirmada
     .why = Le enviaremos un correo cuando haya novedades. Si ya las hay, el correo está en camino.
+
+confirmed-waiting = Su dirección está confirmada, pero aún no aprobada
+    .why = Después de esta se indicó otra dirección. No se enviará nada aquí hasta que se apruebe desde aquella.
+
+too-many-mails = Se han enviado demasiados correos de confirmación
+    .why = No se ha cambiado nada. Inténtelo de nuevo mañana.
 
 push = Notificaciones en este dispositivo
     .why = Muestran el resultado incluso con la pantalla bloqueada.
@@ -247,9 +285,31 @@ contacts = Dónde le avisamos
     .unsubscribed = Desactivado
     .dead = No funciona
     .remove = Quitar
+    .some-browser = notificaciones en un navegador
+    .waiting = Pendiente de aprobación
+    .needs-approval = Para evitar intrusos, todo lo que añada aquí debe aprobarse desde una dirección o un dispositivo que ya tenga.
 
 removed = Se ha eliminado
     .why = El enlace que ha usado dependía de ello. Para otros cambios, use el enlace de un mensaje enviado a otra de sus direcciones, o vuelva a suscribirse.
+
+approve = ¿Ha sido usted?
+    .why = Apruebe solo lo que haya añadido usted. Recibirá todos sus avisos y podrá cambiar sus ajustes.
+    .button = Aprobar
+    .refuse = No, quitarlo
+    .none = No hay nada pendiente de su aprobación.
+
+afresh = ¿Empezar de cero?
+    .link = ¿Ha perdido su correo o su dispositivo? Empiece de cero
+    .why = Enviamos un último mensaje a cada dirección y dispositivo anterior, y lo quitamos. Después podrá añadir otros sin aprobación. Los asuntos sobre los que le avisamos no cambian.
+    .old = Se quitarán
+    .new = Los sustituirán
+    .button = Sí, empezar de cero
+    .back = No, volver
+
+remove-last = ¿Quitar su único medio de aviso?
+    .why = No podríamos avisarle de nada. Podría perderse una resolución o un plazo. Para cambiarlo, añada antes el nuevo.
+    .button = Sí, quitarlo
+    .back = No, conservarlo
 
 done =
     .added = Le avisaremos por ese medio.
@@ -258,6 +318,10 @@ done =
     .stopped = Ya no le avisaremos sobre este asunto.
     .tested = Un mensaje de prueba está en camino.
     .test-refused = No se ha enviado ningún mensaje de prueba. Necesita una dirección activa o un dispositivo activo, y puede hacer cinco pruebas por hora.
+    .waiting = Falta su aprobación. Abra el enlace de nuestro mensaje a una dirección o un dispositivo que ya tenga.
+    .approved = Está aprobada. Hemos enviado allí un correo para confirmarla.
+    .afresh = Se han quitado sus direcciones y dispositivos anteriores. Una dirección nueva recibe un correo para confirmarla.
+    .resumed = Volveremos a avisarle sobre este asunto. Compruebe en el servicio si ha ocurrido algo entretanto.
 
 manage = Sus ajustes de notificaciones
 
@@ -265,18 +329,22 @@ watches = Sobre qué le avisamos
     .none = Nada por ahora.
     .failed = No funciona
     .stop = Desactivar
+    .stopped = Desactivado
+    .resume = Reactivar
+    .ask-again = Para reactivarlo, pídalo donde lo configuró.
 
 preferences = Idioma y horarios
     .language = Idioma
     .time-zone = Zona horaria
     .no-time-zone = Sin definir
     .quiet-hours = Horas de silencio
-    .quiet-hint = Las notificaciones y los recordatorios esperan a que terminen estas horas. Deje los dos campos vacíos si no quiere horas de silencio.
+    .quiet-hint = Las notificaciones y los recordatorios esperan a que terminen estas horas. Deje los dos campos vacíos si no quiere horas de silencio. Escriba las horas como 22:00.
     .from = Desde
     .until = Hasta
     .button = Guardar
     .needs-both = Escriba el inicio y el fin de sus horas de silencio, como 22:00 y 08:00
     .needs-time-zone = Elija su zona horaria para que sepamos cuándo son sus horas de silencio
+    .same-time = Escriba un final distinto del inicio o deje los dos campos vacíos
 
 test = Compruebe que funciona
     .button = Enviarme un mensaje de prueba
@@ -284,6 +352,7 @@ test = Compruebe que funciona
 data = Sus datos
     .download = Descargar mis datos
     .erase = Borrar mis datos
+    .by-message = Para ver sus direcciones completas o descargar sus datos, abra el enlace de uno de nuestros correos o notificaciones.
 
 erase = ¿Borrar sus datos?
     .why = Borraremos sus direcciones, sus ajustes y todos los avisos, y no le avisaremos más. Podría no enterarse de una decisión o de un plazo. Esto no se puede deshacer.

@@ -95,6 +95,30 @@ test-message =
     .push = Vous recevrez les messages ici.
     .footer = Vous avez demandé ce message sur la page de vos paramètres.
 
+approval =
+    .subject = Approuvez un nouveau moyen de vous prévenir
+    .heading = Approuvez un nouveau moyen de vous prévenir
+    .summary = Quelqu’un demande que vos avis de { $sender } soient aussi envoyés ici : { $contact }. Rien n’y sera envoyé sans votre accord.
+    .link = Approuver ou refuser
+    .push = Est-ce bien vous ? Ouvrez pour approuver ou refuser : { $contact }
+    .footer = Si ce n’était pas vous, refusez.
+
+addition =
+    .subject = Un nouveau moyen de vous prévenir a été ajouté
+    .heading = Un nouveau moyen de vous prévenir a été ajouté
+    .summary = Ceci a été ajouté aux moyens par lesquels { $sender } vous prévient : { $contact }.
+    .link = Vérifier vos paramètres
+    .push = Si ce n’était pas vous, ouvrez et supprimez : { $contact }
+    .footer = Si ce n’était pas vous, supprimez-le dans vos paramètres.
+
+farewell =
+    .subject = Nous ne vous préviendrons plus ici
+    .heading = Nous ne vous préviendrons plus ici
+    .summary = Une personne connectée en votre nom a retiré cette adresse des moyens par lesquels { $sender } vous prévient.
+    .next = Si ce n’était pas vous, réinscrivez-vous là où vous l’aviez fait et repartez de zéro. Prévenez ensuite { $sender }.
+    .push = Cet appareil a été retiré. Si ce n’était pas vous, réinscrivez-vous et repartez de zéro.
+    .footer = Ceci est notre dernier message à cette adresse.
+
 permit =
     .subject = Du nouveau sur votre demande d’autorisation
     .heading = Du nouveau sur votre demande d’autorisation
@@ -211,6 +235,12 @@ signup = Comment vous prévenir ?
     .about = Nous vous préviendrons pour :
     .manage = Modifier vos paramètres
 
+signed-up = Votre inscription est active
+    .why = Ce lien a rempli son rôle. Pour changer quelque chose, suivez le lien de l’un de nos messages ou retournez là où vous avez fait l’inscription.
+
+link-spent = Ce lien a déjà été utilisé
+    .why = Il a pris fin à la confirmation d’une adresse ou d’un appareil et ne peut plus rien modifier. Suivez le lien de l’un de nos messages ou retournez là où vous avez fait l’inscription.
+
 email = E-mail
     .label = Adresse e-mail
     .hint = Nous vous enverrons un e-mail pour la confirmer.
@@ -218,6 +248,8 @@ email = E-mail
     .invalid = Saisissez une adresse e-mail au bon format, par exemple nom@example.org
     .too-many = Trop d’e-mails de confirmation ont été envoyés. Utilisez le lien d’un e-mail déjà reçu ou réessayez plus tard
     .no-room = Vous ne pouvez plus en ajouter. Supprimez d’abord une adresse ou un appareil
+    .hint-approval = Une fois que vous l’aurez approuvée, nous vous enverrons un e-mail pour la confirmer.
+    .button-approval = Ajouter cette adresse
 
 check-email = Consultez vos e-mails
     .why = Nous avons envoyé un lien à { $address }. Ouvrez-le pour confirmer votre adresse. D’ici là, nous ne vous enverrons rien d’autre.
@@ -229,6 +261,12 @@ confirm = Confirmez votre adresse e-mail
 
 confirmed = Votre adresse e-mail est confirmée
     .why = Nous vous enverrons un e-mail quand il y aura du nouveau. S’il y en a déjà, l’e-mail est en route.
+
+confirmed-waiting = Votre adresse est confirmée, mais pas encore approuvée
+    .why = Une autre adresse a été donnée après celle-ci. Rien n’est envoyé ici tant qu’elle ne l’a pas approuvée.
+
+too-many-mails = Trop d’e-mails de confirmation ont été envoyés
+    .why = Rien n’a été modifié. Réessayez demain.
 
 push = Notifications sur cet appareil
     .why = Elles affichent le résultat même quand l’écran est verrouillé.
@@ -247,9 +285,31 @@ contacts = Où nous vous prévenons
     .unsubscribed = Arrêté
     .dead = Ne fonctionne pas
     .remove = Supprimer
+    .some-browser = notifications dans un navigateur
+    .waiting = À approuver
+    .needs-approval = Pour écarter les inconnus, tout ajout fait ici doit être approuvé depuis une adresse ou un appareil que vous avez déjà.
 
 removed = La suppression est faite
     .why = Le lien que vous avez suivi en dépendait. Pour d’autres changements, utilisez le lien d’un message envoyé à une autre de vos adresses, ou inscrivez-vous à nouveau.
+
+approve = Est-ce bien vous ?
+    .why = N’approuvez que ce que vous avez ajouté vous-même. Ce contact recevra tous vos avis et pourra modifier vos paramètres.
+    .button = Approuver
+    .refuse = Non, le supprimer
+    .none = Rien n’attend votre approbation.
+
+afresh = Repartir de zéro ?
+    .link = Boîte mail ou appareil perdu ? Repartir de zéro
+    .why = Nous envoyons un dernier message à chaque ancienne adresse et à chaque appareil, puis nous les supprimons. Vous pourrez ensuite en ajouter sans approbation. Les sujets que vous suivez ne changent pas.
+    .old = Seront supprimés
+    .new = Les remplaceront
+    .button = Oui, repartir de zéro
+    .back = Non, revenir
+
+remove-last = Supprimer votre seul moyen de recevoir nos avis ?
+    .why = Nous ne pourrions plus vous prévenir. Vous pourriez manquer une décision ou un délai. Pour en changer, ajoutez d’abord le nouveau.
+    .button = Oui, le supprimer
+    .back = Non, le garder
 
 done =
     .added = Nous vous préviendrons par ce moyen.
@@ -258,6 +318,10 @@ done =
     .stopped = Nous ne vous préviendrons plus à ce sujet.
     .tested = Un message de test est en route.
     .test-refused = Aucun message de test n’a été envoyé. Il vous faut une adresse active ou un appareil actif. Vous pouvez faire cinq tests par heure.
+    .waiting = Il reste à l’approuver. Suivez le lien de notre message à une adresse ou à un appareil que vous avez déjà.
+    .approved = L’adresse est approuvée. Nous y avons envoyé un e-mail pour la confirmer.
+    .afresh = Vos anciennes adresses et vos anciens appareils ont été supprimés. Une nouvelle adresse reçoit un e-mail de confirmation.
+    .resumed = Nous vous préviendrons de nouveau à ce sujet. Vérifiez auprès du service s’il s’est passé quelque chose entre-temps.
 
 manage = Vos paramètres de notification
 
@@ -265,18 +329,22 @@ watches = Les sujets que vous suivez
     .none = Aucun pour le moment.
     .failed = Ne fonctionne pas
     .stop = Arrêter
+    .stopped = Arrêté
+    .resume = Reprendre
+    .ask-again = Pour le reprendre, demandez-le là où vous l’avez mis en place.
 
 preferences = Langue et horaires
     .language = Langue
     .time-zone = Fuseau horaire
     .no-time-zone = Non défini
     .quiet-hours = Heures de silence
-    .quiet-hint = Les notifications et les rappels attendent la fin de ces heures. Laissez les deux champs vides si vous n’en voulez pas.
+    .quiet-hint = Les notifications et les rappels attendent la fin de ces heures. Laissez les deux champs vides si vous n’en voulez pas. Écrivez les heures comme 22:00.
     .from = De
     .until = À
     .button = Enregistrer
     .needs-both = Saisissez le début et la fin de vos heures de silence, par exemple 22:00 et 08:00
     .needs-time-zone = Choisissez votre fuseau horaire, pour que nous sachions quand appliquer vos heures de silence
+    .same-time = Saisissez une fin différente du début, ou laissez les deux champs vides
 
 test = Vérifier que tout fonctionne
     .button = M’envoyer un message de test
@@ -284,6 +352,7 @@ test = Vérifier que tout fonctionne
 data = Vos données
     .download = Télécharger mes données
     .erase = Effacer mes données
+    .by-message = Pour voir vos adresses en entier ou télécharger vos données, suivez le lien de l’un de nos e-mails ou notifications.
 
 erase = Effacer vos données ?
     .why = Nous effacerons vos adresses, vos paramètres et tous les messages, et nous ne vous préviendrons plus. Vous pourriez manquer une décision ou une date limite. Cette action est définitive.

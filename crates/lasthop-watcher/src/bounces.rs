@@ -4,7 +4,7 @@ use lasthop_channels::email::{Report, ReportKind};
 use lasthop_db::{Result, Transaction, sql};
 use serde::Serialize;
 
-use crate::{contacts::Address, deliveries, suppressions::Suppression, watcher::Watcher};
+use crate::{deliveries, suppressions::Suppression, watcher::Watcher};
 
 #[derive(Clone, Copy, Serialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
@@ -27,10 +27,8 @@ impl Watcher {
             return Ok(Effect::None);
         }
         for token in &report.tokens {
-            if let Some(address @ Address::Email(_)) =
-                deliveries::sent_to(transaction, token).await?
-            {
-                return self.act_on(transaction, report, token, &address.identity()).await;
+            if let Some(identity) = deliveries::mailed_to(transaction, token).await? {
+                return self.act_on(transaction, report, token, &identity).await;
             }
         }
         Ok(Effect::Unmatched)

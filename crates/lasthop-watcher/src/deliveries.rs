@@ -9,7 +9,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{
-    contacts::{self, Address, Contact, ContactState},
+    contacts::{self, Address, Contact, ContactState, Masked},
     followups::holds::Hold,
     notices::{self, NoticeRef},
     outbox::Outbox,
@@ -54,11 +54,11 @@ pub struct Delivery {
 }
 
 impl Delivery {
-    /// From a row of `deliveries` with its contact's `address`.
+    /// From a row of `deliveries` with its contact's `address` and `removal`.
     pub fn read(row: &Row) -> Result<Self> {
         Ok(Self {
             contact: row.get("contact_id")?,
-            kind: row.json::<Address>("address")?.kind(),
+            kind: Masked::read(row)?.kind(),
             state: row.parse("state")?,
             attempts: row.get("attempts")?,
             reminder: row.get("reminder")?,
@@ -240,10 +240,12 @@ pub async fn end_all_to(
     .await
 }
 
-pub async fn sent_to(reader: &Reader, message_id: &str) -> Result<Option<Address>> {
-    sql("SELECT address FROM deliveries JOIN contacts ON id = contact_id WHERE message_id = $1")
+/// The identity of the address that a mail went to, also if its contact has been removed since.
+pub async fn mailed_to(reader: &Reader, message_id: &str) -> Result<Option<String>> {
+    sql("SELECT COALESCE(former_identity, identity) AS identity FROM deliveries JOIN contacts ON id = contact_id
+         WHERE message_id = $1 AND push_key IS NULL")
         .bind(message_id)
-        .optional(reader, |row| row.json("address"))
+        .optional(reader, |row| row.get("identity"))
         .await
 }
 

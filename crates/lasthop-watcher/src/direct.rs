@@ -15,6 +15,7 @@ use crate::{
     error::{Error, Result, invalid},
     notices::{Kind, NoticeRef},
     people::{self, PersonId},
+    receipts::UNREACHABLE_AFTER,
     watcher::Watcher,
 };
 
@@ -95,7 +96,18 @@ impl Watcher {
         person: &str,
         key: &str,
     ) -> lasthop_db::Result<NoticeRef> {
-        let (digest, data) = (random_id("own"), json!({"kind": kind}));
+        self.own_notice_with(transaction, kind, person, key, json!({"kind": kind})).await
+    }
+
+    pub async fn own_notice_with(
+        &self,
+        transaction: &Transaction,
+        kind: Kind,
+        person: &str,
+        key: &str,
+        data: Value,
+    ) -> lasthop_db::Result<NoticeRef> {
+        let digest = random_id("own");
         self.store(transaction, Unwatched { kind, person, key, digest, data }).await
     }
 
@@ -104,8 +116,8 @@ impl Watcher {
         transaction: &Transaction,
         new: Unwatched<'_>,
     ) -> lasthop_db::Result<NoticeRef> {
-        sql("INSERT INTO notices (kind, person_id, event_id, event_hash, digest, data, created_at)
-             VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id, person_id, watch_id, digest")
+        sql("INSERT INTO notices (kind, person_id, event_id, event_hash, digest, data, created_at, overdue_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id, person_id, watch_id, digest")
         .bind(new.kind.to_string())
         .bind(new.person)
         .bind(new.key)
@@ -113,6 +125,7 @@ impl Watcher {
         .bind(new.digest)
         .bind_json(&new.data)
         .bind(self.clock.now())
+        .bind((new.kind == Kind::Direct).then(|| self.clock.now() + UNREACHABLE_AFTER))
         .one(transaction, NoticeRef::read)
         .await
     }

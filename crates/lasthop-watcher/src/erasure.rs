@@ -18,6 +18,7 @@ impl Watcher {
         Ok(json!({
             "person": person,
             "contacts": Value::from_iter(contacts.iter().map(with_address)),
+            "removed_contacts": contacts::removed_of(reader, id).await?,
             "watches": watches::of_person(reader, id).await?,
             "notices": notices::latest_of(reader, id, u32::MAX).await?,
             "notice_contents": Value::from_iter(contents),

@@ -8,7 +8,7 @@
 //! (stored)  (check on time) (ask, or hear)   (plan)    (queue)      (word with `profiles`, send, record)
 //! ```
 //!
-//! `tickets` and `confirmations` come before it, and `direct` notices join at `notices`. After it
+//! `tickets` and `contacts` come before it, and `direct` notices join at `notices`. After it
 //! come `followups` and `receipts`. What comes back goes `mailbox` ▶ `bounces` ▶ `suppressions`.
 //!
 //! It knows no permit rule: what an event means is in a profile, which is data. `client` speaks
@@ -20,7 +20,6 @@ mod bounces;
 pub mod cli;
 mod client;
 mod config;
-mod confirmations;
 mod contacts;
 mod deliveries;
 mod direct;
@@ -28,6 +27,7 @@ mod erasure;
 mod error;
 mod followups;
 mod letters;
+mod links;
 mod mailbox;
 mod mcp;
 mod migrations;

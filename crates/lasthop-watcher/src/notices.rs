@@ -14,6 +14,7 @@ use utoipa::ToSchema;
 use crate::{
     deliveries::{self, Delivery},
     profiles::Profile,
+    receipts::UNREACHABLE_AFTER,
     sources::Source,
     watcher::Watcher,
     watches::{self, Watch},
@@ -38,6 +39,12 @@ pub enum Kind {
     Direct,
     Confirmation,
     Test,
+    /// A contact that was added on the pages needs the approval of another.
+    Approval,
+    /// A contact was added on the pages.
+    Addition,
+    /// The contact that gets it has been removed.
+    Farewell,
 }
 
 /// As much of a notice as it takes to queue it.
@@ -132,8 +139,8 @@ impl Watcher {
         let what = (&watch.topic.source, &event.name, &event.event_id, canonical(&event.data));
         let (event_hash, digest) =
             (sha256_hex(&event.event_id), sha256_hex(json!(what).to_string()));
-        let added = sql("INSERT INTO notices (person_id, watch_id, event_id, event_hash, digest, revision, data, created_at, remind_at, value, kind)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 'event')
+        let added = sql("INSERT INTO notices (person_id, watch_id, event_id, event_hash, digest, revision, data, created_at, remind_at, value, overdue_at, kind)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, 'event')
              ON CONFLICT (watch_id, event_hash) DO NOTHING")
             .bind(&watch.person)
             .bind(&watch.id)
@@ -145,6 +152,7 @@ impl Watcher {
             .bind(now)
             .bind(rules.remind_at(&event.data, 0, now))
             .bind(value)
+            .bind(now + UNREACHABLE_AFTER)
             .run(transaction)
             .await?;
         if added == 0 {
@@ -204,7 +212,7 @@ macro_rules! notices_where {
     ($condition:literal) => {
         sql(concat!(
             "SELECT notices.id, kind, notices.state AS reached, seen_at, watch_id, event_id,
-                 notices.created_at, deliveries.*, address
+                 notices.created_at, deliveries.*, address, removal
              FROM notices
              LEFT JOIN deliveries ON notice_id = notices.id
              LEFT JOIN contacts ON contacts.id = contact_id WHERE ",

@@ -3,9 +3,9 @@
 
 use std::str::FromStr;
 
-use jiff::{SignedDuration, tz::TimeZone};
+use jiff::tz::TimeZone;
 use lasthop_db::{Reader, Row, Transaction, sql};
-use lasthop_serve::tokens::random_id;
+use lasthop_serve::tokens::{random_id, sha256_hex};
 use serde::{Deserialize, Deserializer, Serialize};
 use unic_langid::LanguageIdentifier;
 use utoipa::ToSchema;
@@ -14,12 +14,10 @@ use crate::{
     error::{Error, Result, invalid},
     followups::holds,
     quiet_hours::QuietHours,
-    signer::Purpose,
     watcher::Watcher,
 };
 
 const LONGEST_ID: usize = 256;
-const SIGNUP_LINK_LASTS: SignedDuration = SignedDuration::from_hours(7 * 24);
 
 /// The host's own name for a person.
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
@@ -57,10 +55,13 @@ pub struct Person {
     pub id: PersonId,
     /// Stands for them in links, since a host's id may say who they are.
     #[serde(skip)]
-    handle: String,
+    pub handle: String,
+    /// Only the sign-up links of this round hold.
+    #[serde(skip)]
+    pub link_round: i64,
     /// If a ticket made them, a hash of whose it was.
     #[serde(skip)]
-    pub holder: Option<String>,
+    holder: Option<String>,
     #[schema(required)]
     pub locale: Option<String>,
     #[schema(required)]
@@ -97,6 +98,7 @@ impl Person {
         Ok(Self {
             id: PersonId(row.get("person_id")?),
             handle: row.get("handle")?,
+            link_round: row.get("link_round")?,
             holder: row.optional("holder")?,
             locale: row.optional("locale")?,
             time_zone: row.optional("time_zone")?,
@@ -106,6 +108,11 @@ impl Person {
 
     pub fn zone(&self) -> Option<TimeZone> {
         TimeZone::get(self.time_zone.as_ref()?).ok()
+    }
+
+    /// Who asks for a confirmation mail. A holder keeps their ration through an erasure.
+    pub fn ration_key(&self) -> String {
+        self.holder.clone().unwrap_or_else(|| sha256_hex(self.id.as_str()))
     }
 
     fn check(&self) -> Result<()> {
@@ -126,6 +133,11 @@ impl Person {
 pub async fn known_as(reader: &Reader, id: &str) -> lasthop_db::Result<Option<Person>> {
     let query = sql("SELECT id AS person_id, people.* FROM people WHERE id = $1");
     query.bind(id).optional(reader, Person::read).await
+}
+
+pub async fn with_handle(reader: &Reader, handle: &str) -> lasthop_db::Result<Option<Person>> {
+    let query = sql("SELECT id AS person_id, people.* FROM people WHERE handle = $1");
+    query.bind(handle).optional(reader, Person::read).await
 }
 
 pub async fn find(reader: &Reader, id: &str) -> Result<Person> {
@@ -189,36 +201,5 @@ impl Watcher {
             holds::reconsider_quiet_hours(transaction, id.as_str(), self.clock.now()).await?;
         }
         Ok(())
-    }
-
-    /// For a mail or a push. It lasts only as long as that contact, which may turn out to be a stranger's.
-    pub fn manage_path_by_contact(&self, contact_id: &str) -> String {
-        self.signer.link(Purpose::Manage, contact_id)
-    }
-
-    pub fn manage_path(&self, person: &Person) -> String {
-        self.signer.link(Purpose::Manage, &person.handle)
-    }
-
-    /// It may pass through a model on its way to the person, so it does not last.
-    pub fn signup_path(&self, person: &Person) -> String {
-        let until = (self.clock.now() + SIGNUP_LINK_LASTS).as_second();
-        self.signer.link(Purpose::Signup, &format!("{}-{until}", person.handle))
-    }
-
-    pub fn signup_url(&self, person: &Person) -> String {
-        self.settings.public_url.join(&self.signup_path(person))
-    }
-
-    /// Whose link it is, if it is one of those two and still holds.
-    pub async fn person_of_link(&self, purpose: Purpose, token: &str) -> Result<Person> {
-        let signed = self.signer.verify(purpose, token).ok_or(Error::NoSuchPerson)?;
-        let (handle, until) = signed.split_once('-').unwrap_or((signed, ""));
-        if until.parse().is_ok_and(|until: i64| until < self.clock.now().as_second()) {
-            return Err(Error::NoSuchPerson);
-        }
-        let query = sql("SELECT id AS person_id, people.* FROM people WHERE handle = $1
-             OR id = (SELECT person_id FROM contacts WHERE id = $1)");
-        query.bind(handle).optional(&self.database, Person::read).await?.ok_or(Error::NoSuchPerson)
     }
 }

@@ -19,6 +19,20 @@ pub fn read_time(text: &str) -> Option<Time> {
     Time::strptime("%H:%M", text.trim()).or_else(|_| text.parse()).ok()
 }
 
+/// From a text field, where `22`, `22.30`, `2230`, `22h30` and `10:30 pm` all occur.
+pub fn read_typed_time(text: &str) -> Option<Time> {
+    let text = text.to_lowercase().replace([' ', '\u{a0}'], "").replace("uhr", "");
+    let text = text.replace(".m.", "m").replace(['.', 'h'], ":");
+    let text = text.trim_end_matches(':');
+    let forms = ["%H:%M", "%H", "%I:%M%p", "%I%p", "%H:%M:%S"];
+    let is_run_together = text.len() == 4 && text.bytes().all(|byte| byte.is_ascii_digit());
+    match text {
+        "24" | "24:00" => Some(Time::MIN),
+        _ if is_run_together => Time::strptime("%H%M", text).ok(),
+        _ => forms.into_iter().find_map(|form| Time::strptime(form, text).ok()),
+    }
+}
+
 fn time_of_day<'de, D: Deserializer<'de>>(text: D) -> Result<Time, D::Error> {
     let time = read_time(&String::deserialize(text)?);
     time.ok_or_else(|| de::Error::custom("expected a time from 00:00 to 23:59"))
@@ -45,6 +59,19 @@ impl QuietHours {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_time_is_read_as_people_type_it_or_not_at_all() {
+        for typed in ["22:30", " 22.30 ", "2230", "22h30", "10:30 PM", "10.30 p.m.", "22:30 Uhr"] {
+            assert_eq!(read_typed_time(typed), Some(Time::constant(22, 30, 0, 0)), "{typed}");
+        }
+        for typed in ["8", "08", "8h", "8am", "8:00", "0800"] {
+            assert_eq!(read_typed_time(typed), Some(Time::constant(8, 0, 0, 0)), "{typed}");
+        }
+        for typed in ["", "late", "25", "22:61", "22:--", "123"] {
+            assert_eq!(read_typed_time(typed), None, "{typed}");
+        }
+    }
 
     #[test]
     fn they_end_by_the_local_clock_also_when_that_changes() {

@@ -29,7 +29,7 @@ pub async fn serve(
     let watcher = Arc::new(Watcher::open(config, clock.clone()).await?);
     let _no_stream_outlives_it = watcher.closing.drop_guard_ref();
     let mcp = mcp::routes(watcher.clone(), shutdown.clone());
-    let (database, routes) = (&watcher.database, web::routes(watcher.clone(), mcp)?);
+    let (database, (routes, pages)) = (&watcher.database, web::routes(watcher.clone(), mcp)?);
     let routes =
         watcher.settings.trusted_proxies.before(routes.merge(vitals::routes(database.clone())));
     let polls = match mailer.mailbox() {
@@ -56,7 +56,7 @@ pub async fn serve(
         outbox.run(shutdown.clone()),
         OptionFuture::from(mailbox.map(|worker| worker.run(shutdown.clone()))),
         vitals::keep_systemd_informed(database, shutdown.clone()),
-        http::serve(listener, routes, shutdown.clone()),
+        http::serve(listener, routes, Some(pages), shutdown.clone()),
     );
     watcher.close().await;
     refreshed.and(followed_up).and(forgot)

@@ -1,9 +1,11 @@
 //! Addresses that nothing is sent to. A suppression is of the address, by its hash, so it holds
 //! for every person who has that address, now or later.
 
-use lasthop_db::{Result, Transaction, sql};
+use lasthop_db::{Reader, Result, Transaction, sql};
+use serde::Serialize;
 
 use crate::{
+    contacts::ContactState,
     deliveries::{self, DeliveryState, Missed},
     watcher::Watcher,
 };
@@ -13,6 +15,21 @@ use crate::{
 pub enum Suppression {
     Dead,
     Unsubscribed,
+}
+
+#[derive(Serialize)]
+pub struct Suppressed {
+    pub state: ContactState,
+    pub reason: Option<String>,
+}
+
+pub async fn find(reader: &Reader, identity: &str) -> Result<Option<Suppressed>> {
+    sql("SELECT state, reason FROM suppressions WHERE identity = $1")
+        .bind(identity)
+        .optional(reader, |row| {
+            Ok(Suppressed { state: row.parse("state")?, reason: row.optional("reason")? })
+        })
+        .await
 }
 
 /// Says whether there was one.
@@ -30,10 +47,11 @@ impl Watcher {
         suppression: Suppression,
         reason: &str,
     ) -> Result<()> {
-        sql("INSERT INTO suppressions (identity, state) VALUES ($1, $2)
-             ON CONFLICT (identity) DO UPDATE SET state = $2 WHERE $2 = 'unsubscribed'")
+        sql("INSERT INTO suppressions (identity, state, reason) VALUES ($1, $2, $3)
+             ON CONFLICT (identity) DO UPDATE SET state = $2, reason = $3 WHERE $2 = 'unsubscribed'")
         .bind(identity)
         .bind(suppression.to_string())
+        .bind(reason)
         .run(transaction)
         .await?;
         let state = match suppression {

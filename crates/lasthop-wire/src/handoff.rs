@@ -24,8 +24,8 @@ pub struct Grant {
     /// Fields as the event has them, by which the watcher's pages name the watch and link to it.
     #[serde(default)]
     pub about: Object,
-    /// The same in all of one user's tickets, and no more telling than that. Confirmation mails
-    /// are rationed by it.
+    /// The same in all of one user's tickets, and no more telling than that. Those tickets all
+    /// lead to one person.
     pub holder: Option<String>,
 }
 
@@ -40,6 +40,13 @@ pub struct Receipt {
     pub event: Option<String>,
     pub arguments: Option<Object>,
     pub event_id: String,
+}
+
+/// What a source may answer to a receipt.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct ReceiptAnswer {
+    /// The person has read the news at the source itself, and needs no reminder.
+    pub seen: bool,
 }
 
 /// In order: each is better news than the one before.

@@ -4,17 +4,17 @@
 
 use lasthop_db::{Reader, Result, sql};
 use lasthop_serve::tokens::sha256_hex;
-use lasthop_wire::handoff::{NoticeState, Receipt};
+use lasthop_wire::handoff::{NoticeState, Receipt, ReceiptAnswer};
 
 use crate::{Office, Role, applications::Application, desk::queue, principals::Principal};
 
 impl Office {
-    /// Says whether the event is one of ours. The same receipt twice is one.
+    /// Gives `None` unless the event is one of ours. The same receipt twice is one.
     pub(crate) async fn record_receipt(
         &self,
         reporter: &Principal,
         receipt: &Receipt,
-    ) -> Result<bool> {
+    ) -> Result<Option<ReceiptAnswer>> {
         let transaction = self.database.write().await?;
         let event = sql("SELECT position, application_id, data FROM events WHERE id = $1")
             .bind(&receipt.event_id)
@@ -23,7 +23,7 @@ impl Office {
                 Ok((row.get::<i64>("position")?, row.get::<String>("application_id")?, revision))
             })
             .await?;
-        let Some((position, application_id, revision)) = event else { return Ok(false) };
+        let Some((position, application_id, revision)) = event else { return Ok(None) };
         sql("INSERT INTO receipts (position, notice, sequence, application_id, revision, state, at, actor)
              VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING")
             .bind(position)
@@ -38,7 +38,9 @@ impl Office {
             .await?;
         queue::track(&transaction, &Application::existing(&transaction, &application_id).await?)
             .await?;
-        transaction.commit().await.map(|()| true)
+        let visit = sql("SELECT state FROM receipts WHERE position = $1 AND actor LIKE 'citizen%'");
+        let seen = visit.bind(position).exists(&transaction).await?;
+        transaction.commit().await.map(|()| Some(ReceiptAnswer { seen }))
     }
 
     /// The citizen has opened the application as it stood at its `revision`.

@@ -25,8 +25,8 @@ pub async fn serve(
     let callbacks = Callbacks::new(office.clone())?;
     let mcp =
         mcp::routes(mcp::Server::new(office.clone(), callbacks.clone()).await?, shutdown.clone());
-    let routes =
-        web::routes(office.clone())?.merge(mcp).merge(vitals::routes(office.database.clone()));
+    let (routes, pages) = web::routes(office.clone())?;
+    let routes = routes.merge(mcp).merge(vitals::routes(office.database.clone()));
     let routes = office.settings.trusted_proxies.before(routes);
     let sender = Worker::new(callbacks.clone(), office.database.clone(), clock.clone());
     let settling = Worker::new(Settling(office.clone()), office.database.clone(), clock.clone());
@@ -48,7 +48,7 @@ pub async fn serve(
         settling.run(shutdown.clone()),
         lapses.run(shutdown.clone()),
         vitals::keep_systemd_informed(&office.database, shutdown.clone()),
-        http::serve(listener, routes, shutdown.clone()),
+        http::serve(listener, routes, Some(pages), shutdown.clone()),
     );
     office.close().await;
     swept

@@ -75,7 +75,7 @@ enum Command {
     PushKey(PushKey),
     /// Read one returned mail on stdin, and act on it
     Bounce(bounce::Bounce),
-    /// Send to a dead or unsubscribed email address again
+    /// Send to a dead or unsubscribed email address again, or resend its confirmation mail that failed
     Unsuppress { address: EmailAddress },
     #[command(flatten)]
     Backup(backup::Command),
@@ -142,9 +142,9 @@ impl Cli {
             Command::Bounce(bounce) => bounce.run(&self.config).await,
             Command::Unsuppress { address } => {
                 let identity = Address::Email(address).identity();
-                let was_suppressed = open().await?.lift_suppression(&identity).await?;
-                ensure!(was_suppressed, "this address is neither dead nor unsubscribed");
-                print("The address gets notices again.")
+                let is_mended = open().await?.mend(&identity).await?;
+                ensure!(is_mended, "this address is neither dead nor unsubscribed");
+                print("The address gets mail again, beginning with what it has missed.")
             }
         }
     }

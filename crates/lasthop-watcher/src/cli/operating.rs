@@ -6,7 +6,7 @@ use lasthop_serve::process::{print, printable};
 use serde_json::json;
 
 use crate::{
-    operating::{Act, Acted, DeliveryId, Listed, Selection, Story},
+    operating::{Act, Acted, DeliveryId, Listed, Reach, Selection, Story},
     watcher::Watcher,
 };
 
@@ -55,8 +55,15 @@ struct Choice {
 impl Why {
     pub async fn run(self, watcher: &Watcher) -> Result<()> {
         let stories = watcher.stories(&self.wanted).await?;
+        let address = Reach::of_typed(&watcher.database, &self.wanted).await?;
         if self.json {
-            return print(json!({"people": stories}));
+            return print(json!({"people": stories, "suppressed": address}));
+        }
+        if let (Some(address), []) = (&address, &stories[..]) {
+            return print(printable(&format!(
+                "Nobody has this address now. {}",
+                contact_line(address)
+            )));
         }
         ensure!(
             !stories.is_empty(),
@@ -68,7 +75,7 @@ impl Why {
 
 fn lines(Story { person, answer, contacts, watches, notices, .. }: &Story) -> Vec<String> {
     let mut lines = vec![format!("{person}: {answer}")];
-    lines.extend(contacts.iter().map(|it| format!("  contact  {}  {}", it.to, it.state)));
+    lines.extend(contacts.iter().map(|it| format!("  contact  {}", contact_line(it))));
     lines.extend(watches.iter().map(|it| {
         let (topic, reason) = (&it.topic, it.reason.as_deref().unwrap_or_default());
         format!(
@@ -87,6 +94,12 @@ fn lines(Story { person, answer, contacts, watches, notices, .. }: &Story) -> Ve
         lines.extend(notice.deliveries.iter().map(|delivery| format!("    {}", line(delivery))));
     }
     lines
+}
+
+fn contact_line(reach: &Reach) -> String {
+    let advice =
+        if reach.mend.is_some() { ". To mend that: lasthop unsuppress ADDRESS" } else { "" };
+    format!("{}{advice}", reach.in_words())
 }
 
 fn line(Listed { id, to, state, due_at, sent_at, reason, .. }: &Listed) -> String {

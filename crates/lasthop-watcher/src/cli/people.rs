@@ -4,7 +4,7 @@ use lasthop_channels::email::EmailAddress;
 use lasthop_serve::process::print;
 
 use crate::{
-    contacts::{Address, ContactState, Voucher},
+    contacts::{Address, ContactState},
     people::{self, PersonId, Preferences},
     watcher::Watcher,
 };
@@ -32,7 +32,7 @@ impl Command {
         let (locale, time_zone) = (locale.map(Some), time_zone.map(Some));
         watcher.put_person(&id, Preferences { locale, time_zone, quiet_hours: None }).await?;
         if let Some(email) = email {
-            let contact = watcher.add_contact(&id, Address::Email(email), Voucher::Sure).await?;
+            let contact = watcher.add_contact(&id, Address::Email(email), true).await?;
             if contact.state != ContactState::Active {
                 eprintln!(
                     "warning: this address is dead or unsubscribed: see `lasthop unsuppress`"

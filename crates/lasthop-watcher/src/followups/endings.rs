@@ -5,7 +5,7 @@ use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{Reader, Result, Transaction, sql};
 
 use super::ROWS_PER_COMMIT;
-use crate::{confirmations, tickets, watcher::Watcher, watches::Watch};
+use crate::{contacts::confirming, tickets, watcher::Watcher, watches::Watch};
 
 /// How long a sign-up may stay unfinished, and how long a direct notice shows a person to be in use.
 pub const UNUSED_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
@@ -52,6 +52,8 @@ impl Watcher {
                 .bind(&watch.id)
                 .run(&transaction)
                 .await?;
+            let forget = sql("UPDATE watches SET about = '{}' WHERE id = $1");
+            forget.bind(&watch.id).run(&transaction).await?;
             review_at(&transaction, &watch.person, now).await?;
         }
         transaction.commit().await.map(|()| watches.len())
@@ -67,11 +69,18 @@ impl Watcher {
             let is_needed = sql("SELECT 1 AS needed
                  WHERE EXISTS (SELECT id FROM notices WHERE person_id = $1 AND kind = 'direct' AND created_at > $2)
                     OR (EXISTS (SELECT id FROM watches WHERE person_id = $1 AND subscription_id IS NOT NULL)
-                        AND ($3 = 0 OR EXISTS (SELECT id FROM contacts WHERE person_id = $1 AND (confirmed = 1 OR created_at > $2))))")
+                        AND ($3 = 0 OR EXISTS (SELECT id FROM contacts WHERE person_id = $1 AND removal IS NULL AND (confirmed = 1 OR created_at > $2))))")
                 .bind(person)
                 .bind(now - UNUSED_FOR)
                 .bind(*by_ticket);
             if is_needed.exists(&transaction).await? {
+                // A host may still read a watch that it has stopped.
+                sql("DELETE FROM watches WHERE person_id = $1 AND is_resumable = 1 AND stopped_at <= $2 AND $3 = 1")
+                    .bind(person)
+                    .bind(now - UNUSED_FOR)
+                    .bind(*by_ticket)
+                    .run(&transaction)
+                    .await?;
                 review_at(&transaction, person, now + UNUSED_FOR).await?;
             } else {
                 self.erase_in(&transaction, person).await?;
@@ -80,13 +89,14 @@ impl Watcher {
         transaction.commit().await.map(|()| people.len())
     }
 
-    /// What was kept only to refuse a repeat, and addresses that nobody confirmed.
+    /// What was kept only to refuse a repeat, and addresses that nobody confirmed or approved.
     pub async fn forget_what_is_stale(&self, now: Timestamp) -> Result<()> {
         let transaction = self.database.write().await?;
         for (statement, age) in [
             ("DELETE FROM tickets WHERE used_at <= $1", tickets::REMEMBERED_FOR),
-            ("DELETE FROM confirmations WHERE sent_at <= $1", confirmations::REMEMBERED_FOR),
+            ("DELETE FROM confirmations WHERE sent_at <= $1", confirming::REMEMBERED_FOR),
             ("DELETE FROM contacts WHERE confirmed = 0 AND created_at <= $1", UNUSED_FOR),
+            ("DELETE FROM contacts WHERE awaits_approval = 1 AND created_at <= $1", UNUSED_FOR),
         ] {
             sql(statement).bind(now - age).run(&transaction).await?;
         }

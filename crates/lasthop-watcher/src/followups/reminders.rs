@@ -1,11 +1,30 @@
-//! A notice that needs action is repeated until it is seen or overtaken.
+//! A notice that needs action is repeated until it is seen or overtaken. The person may have read
+//! it at the source, so one that takes receipts is asked before each reminder.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{Result, Transaction, sql};
 use lasthop_wire::events::Object;
 
-use super::ROWS_PER_COMMIT;
+use super::{ROWS_PER_COMMIT, holds};
 use crate::{contacts, deliveries::Terms, notices::NoticeRef, watcher::Watcher};
+
+/// How long a reminder waits for a source that is silent.
+const WAIT_FOR_THE_SOURCE: SignedDuration = SignedDuration::from_mins(5);
+
+/// The source has not said that the notice was seen, so a reminder that waited for that goes now.
+pub async fn go_ahead(transaction: &Transaction, notice: i64, now: Timestamp) -> Result<()> {
+    let update =
+        sql("UPDATE notices SET remind_at = $1 WHERE id = $2 AND has_asked = 1 AND remind_at > $1");
+    update.bind(now).bind(notice).run(transaction).await.map(drop)
+}
+
+pub async fn end(transaction: &Transaction, notice: i64) -> Result<()> {
+    let update = sql("UPDATE notices SET remind_at = NULL WHERE id = $1 AND remind_at IS NOT NULL");
+    if update.bind(notice).run(transaction).await? == 1 {
+        holds::cancel(transaction, notice).await?;
+    }
+    Ok(())
+}
 
 impl Watcher {
     /// Says how many notices were due.
@@ -36,10 +55,15 @@ impl Watcher {
             .bind(id)
             .optional(transaction, |row| {
                 let (source, data): (String, Object) = (row.get("source")?, row.json("data")?);
-                Ok((NoticeRef::read(row)?, row.get::<u32>("reminders")? + 1, source, data))
+                let reminder = row.get::<u32>("reminders")? + 1;
+                Ok((NoticeRef::read(row)?, reminder, row.get::<bool>("has_asked")?, source, data))
             })
             .await?;
-        let Some((notice, reminder, source, data)) = standing else { return Ok(()) };
+        let Some((notice, reminder, has_asked, source, data)) = standing else { return Ok(()) };
+        if !has_asked && self.repeat_receipt(transaction, id).await? {
+            let wait = sql("UPDATE notices SET has_asked = 1, remind_at = $1 WHERE id = $2");
+            return wait.bind(now + WAIT_FOR_THE_SOURCE).bind(id).run(transaction).await.map(drop);
+        }
 
         // Behind an outage they would pile up.
         let waiting: Vec<String> =
@@ -54,7 +78,7 @@ impl Watcher {
             }
         }
         let rules = self.sources.get(source.as_str()).map(|source| &source.profile.rules);
-        sql("UPDATE notices SET reminders = $1, remind_at = $2 WHERE id = $3")
+        sql("UPDATE notices SET reminders = $1, remind_at = $2, has_asked = 0 WHERE id = $3")
             .bind(reminder)
             .bind(rules.and_then(|rules| rules.remind_at(&data, reminder, now)))
             .bind(id)

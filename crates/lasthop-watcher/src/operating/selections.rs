@@ -7,7 +7,11 @@ use lasthop_db::{Reader, Result, Row, Transaction, Work, sql};
 use serde::{Serialize, Serializer};
 
 use crate::{
-    contacts::Address, deliveries::DeliveryState, notices::Kind, outbox::Outbox, watcher::Watcher,
+    contacts::{Address, Masked},
+    deliveries::DeliveryState,
+    notices::Kind,
+    outbox::Outbox,
+    watcher::Watcher,
 };
 
 /// In one transaction, so that sending goes on in between.
@@ -89,13 +93,15 @@ pub struct Acted {
 impl Listed {
     fn read(row: &Row) -> Result<Self> {
         let (notice, reminder) = (row.get("notice_id")?, row.get("reminder")?);
-        let (address, state) = (row.json::<Address>("address")?, row.parse("state")?);
+        let (address, state) = (Masked::read(row)?, row.parse("state")?);
+        let is_removed = row.optional::<String>("removal")?.is_some();
         let (revision, latest) = (row.optional::<i64>("revision")?, row.optional("latest")?);
         let was_stopped = row.optional::<String>("watch_state")?.is_some_and(|it| it == "done")
             && row.optional::<i64>("finished_at")?.is_none();
         let is_warning = row.parse::<Kind>("kind")? == Kind::Trouble;
         let bars = [
             (state == DeliveryState::Sent, "it has been sent"),
+            (is_removed, "its contact has been removed"),
             (
                 row.optional::<String>("suppressed")?.is_some(),
                 "its contact is dead or unsubscribed",
@@ -113,7 +119,7 @@ impl Listed {
             notice,
             person: row.get("person_id")?,
             channel: address.kind(),
-            to: address.masked(),
+            to: address.into_text(),
             state,
             reminder,
             attempts: row.get("attempts")?,
@@ -122,7 +128,7 @@ impl Listed {
             sent_at: row.optional("sent_at")?,
             barred: bars.into_iter().find_map(|(holds, bar)| holds.then_some(bar)),
             thread: row.get("thread")?,
-            lane: address.lane(),
+            lane: if is_removed { String::new() } else { row.json::<Address>("address")?.lane() },
         })
     }
 }
@@ -137,7 +143,7 @@ impl Selection {
     ) -> Result<Vec<Listed>> {
         let only = self.only.as_ref();
         let newest = only.or(last).map_or(i64::MAX, |id| id.notice);
-        sql("SELECT deliveries.*, address, contacts.person_id, suppressions.state AS suppressed, notices.revision,
+        sql("SELECT deliveries.*, address, removal, contacts.person_id, suppressions.state AS suppressed, notices.revision,
                  watches.revision AS latest, watches.state AS watch_state, finished_at, failing_since, kind, seen_at
              FROM deliveries
              JOIN contacts ON contacts.id = contact_id

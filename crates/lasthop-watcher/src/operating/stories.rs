@@ -8,9 +8,9 @@ use lasthop_db::{Result, sql};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Listed, Selection, selections::containing};
+use super::{Listed, Reach, Selection, selections::containing};
 use crate::{
-    contacts::{self, Address, Contact, ContactState},
+    contacts::{self, Address, ContactState},
     deliveries::DeliveryState,
     letters::Content,
     notices::Kind,
@@ -20,6 +20,7 @@ use crate::{
     watches::{self, Watch, WatchState},
 };
 
+const NO_CONTACT: &str = "They have given no contact.";
 const MOST_PEOPLE: u32 = 20;
 const MOST_NOTICES: u32 = 20;
 const MOST_DELIVERIES: u32 = 500;
@@ -31,15 +32,11 @@ pub struct Story {
     pub told: bool,
     pub answer: String,
     pub contacts: Vec<Reach>,
+    /// Contacts that they no longer have, masked.
+    pub removed: Vec<String>,
     pub watches: Vec<Watch>,
     /// The newest first.
     pub notices: Vec<Told>,
-}
-
-#[derive(Serialize)]
-pub struct Reach {
-    pub to: String,
-    pub state: ContactState,
 }
 
 #[derive(Serialize)]
@@ -64,7 +61,8 @@ impl Watcher {
         let (wanted, database) = (wanted.trim(), &self.database);
         let identity = wanted.parse::<EmailAddress>().ok().map(|it| Address::Email(it).identity());
         let mut found: Vec<String> = sql("SELECT id FROM people WHERE id = $1
-             UNION SELECT person_id FROM contacts WHERE identity = $2 ORDER BY 1 LIMIT $3")
+             UNION SELECT person_id FROM contacts WHERE identity = $2
+             UNION SELECT person_id FROM contacts WHERE former_identity = $2 ORDER BY 1 LIMIT $3")
         .bind(wanted)
         .bind(identity)
         .bind(MOST_PEOPLE)
@@ -93,8 +91,19 @@ impl Watcher {
 
     async fn story(&self, person: &Person, about: Option<&str>) -> Result<Story> {
         let (id, database) = (person.id.as_str(), &self.database);
-        let contacts = contacts::of(database, id).await?;
+        let mut contacts = Vec::new();
+        for contact in contacts::of(database, id).await? {
+            contacts.push(Reach::of(database, &contact).await?);
+        }
+        let removed = contacts::removed_of(database, id).await?;
         let watches = watches::of_person(database, id).await?;
+        let named: Vec<String> = sql("SELECT id FROM watches WHERE person_id = $1
+                 AND ($2 IS NULL OR id = $2 OR LOWER(arguments || about) LIKE LOWER($3) ESCAPE '!')")
+            .bind(id)
+            .bind(about)
+            .bind(about.map(as_a_value))
+            .all(database, |row| row.get("id"))
+            .await?;
         let theirs = Selection { person: Some(id.into()), ..Selection::default() };
         let mut deliveries = theirs.page(database, None, MOST_DELIVERIES).await?;
         let stored = sql("SELECT notices.id, event_id, notices.created_at, seen_at, watch_id, kind, source, target, value, data
@@ -112,7 +121,15 @@ impl Watcher {
             })
             .await?;
 
-        let (mut notices, mut threads) = (Vec::new(), HashSet::new());
+        let is_asked_about = |watch: &&Watch| {
+            named.contains(&watch.id)
+                || stored.iter().any(|((.., of), ..)| of.as_ref() == Some(&watch.id))
+        };
+        let asked_about = watches.iter().filter(is_asked_about);
+        let (replaced, asked_about): (Vec<_>, Vec<_>) =
+            asked_about.partition(|watch| watch.is_replaced_among(&watches));
+        let mut notices = Vec::new();
+        let mut threads: HashSet<_> = replaced.iter().map(|it| Some(it.id.clone())).collect();
         for ((id, event_id, watch), content, created_at, seen_at) in stored {
             let deliveries = Vec::from_iter(deliveries.extract_if(.., |it| it.notice == id));
             let (told, answer) = judge(seen_at, &deliveries, &contacts);
@@ -130,18 +147,15 @@ impl Watcher {
                 stands,
             });
         }
-        let (told, answer) = match notices.iter().filter(|it| it.stands).min_by_key(|it| it.told) {
-            Some(Told { told, answer, subject, .. }) => {
-                let caveat = broken_watch(&watches)
-                    .map_or(String::new(), |it| format!(" Later news may be missing. {it}"));
-                (*told, format!("{answer} That is about “{subject}”.{caveat}"))
-            }
-            None => (false, without_news(&watches, &contacts)),
-        };
-        let reach =
-            |contact: &Contact| Reach { to: contact.address.masked(), state: contact.state };
-        let contacts = contacts.iter().map(reach).collect();
-        Ok(Story { person: id.into(), told, answer, contacts, watches, notices })
+        let (told, mut answer) = conclude(&notices, &asked_about, &contacts);
+        if contacts.is_empty() && !removed.is_empty() {
+            let gone = format!("Their contacts have been removed: {}.", removed.join(", "));
+            answer = match answer.contains(NO_CONTACT) {
+                true => answer.replace(NO_CONTACT, &gone),
+                false => format!("{answer} {gone}"),
+            };
+        }
+        Ok(Story { person: id.into(), told, answer, contacts, removed, watches, notices })
     }
 
     fn subject_of(&self, content: &Content, person: &Person) -> String {
@@ -156,11 +170,7 @@ fn as_a_value(text: &str) -> String {
     containing(&json!(text).to_string())
 }
 
-fn judge(
-    seen_at: Option<Timestamp>,
-    deliveries: &[Listed],
-    contacts: &[Contact],
-) -> (bool, String) {
+fn judge(seen_at: Option<Timestamp>, deliveries: &[Listed], contacts: &[Reach]) -> (bool, String) {
     let first_in =
         |state| deliveries.iter().filter(|it| it.state == state).min_by_key(|it| it.reminder);
     let because = |it: &Listed| {
@@ -188,8 +198,38 @@ fn judge(
     (false, answer)
 }
 
-fn broken_watch(watches: &[Watch]) -> Option<String> {
-    let is_broken = |it: &&Watch| {
+/// The answer for all that was asked about.
+fn conclude(notices: &[Told], watches: &[&Watch], contacts: &[Reach]) -> (bool, String) {
+    let Some(Told { told, answer, subject, .. }) =
+        notices.iter().filter(|it| it.stands).min_by_key(|it| it.told)
+    else {
+        return (false, without_news(watches, contacts));
+    };
+    let latest = format!("{answer} That is about “{subject}”.");
+    match stopped_watch(watches) {
+        Some(stopped) if watches.iter().all(|it| it.stopped_at.is_some()) => {
+            (false, format!("Not any more. {stopped} Of the last news before that: {latest}"))
+        }
+        stopped => {
+            let caveat = broken_watch(watches).or(stopped);
+            (
+                *told,
+                caveat
+                    .iter()
+                    .fold(latest, |all, it| format!("{all} Later news may be missing. {it}")),
+            )
+        }
+    }
+}
+
+fn stopped_watch(watches: &[&Watch]) -> Option<String> {
+    let (watch, at) = watches.iter().find_map(|it| Some((it, it.stopped_at?)))?;
+    let whose = if watch.is_resumable { ", which they can undo on their page" } else { "" };
+    Some(format!("Watch {} was stopped at {at:.0}{whose}.", watch.id))
+}
+
+fn broken_watch(watches: &[&Watch]) -> Option<String> {
+    let is_broken = |it: &&&Watch| {
         it.state != WatchState::Done && (it.state != WatchState::Active || it.reason.is_some())
     };
     let Watch { id, state, reason, .. } = watches.iter().find(is_broken)?;
@@ -199,22 +239,22 @@ fn broken_watch(watches: &[Watch]) -> Option<String> {
     ))
 }
 
-fn without_news(watches: &[Watch], contacts: &[Contact]) -> String {
-    let usual = match watches.iter().any(|watch| watch.state != WatchState::Done) {
-        true => "They are waiting for news from the source.",
-        false => "They have no watch that is running.",
-    };
-    let cause = broken_watch(watches).unwrap_or(usual.into());
+fn without_news(watches: &[&Watch], contacts: &[Reach]) -> String {
     let also = unreachable(contacts).map_or(String::new(), |why| format!(" {why}"));
+    let is_waiting = watches.iter().any(|watch| watch.state != WatchState::Done);
+    let cause = match (broken_watch(watches), stopped_watch(watches)) {
+        (Some(broken), _) => broken,
+        (_, Some(stopped)) if !is_waiting => return format!("No. {stopped}{also}"),
+        _ if is_waiting => "They are waiting for news from the source.".into(),
+        _ => "They have no watch that is running.".into(),
+    };
     format!("There has been nothing to tell. {cause}{also}")
 }
 
-fn unreachable(contacts: &[Contact]) -> Option<String> {
-    let states = Vec::from_iter(
-        contacts.iter().map(|it| format!("{} is {}", it.address.masked(), it.state)),
-    );
+fn unreachable(contacts: &[Reach]) -> Option<String> {
+    let states = Vec::from_iter(contacts.iter().map(Reach::in_words));
     match contacts {
-        [] => Some("They have given no contact.".into()),
+        [] => Some(NO_CONTACT.into()),
         _ if contacts.iter().any(|contact| contact.state == ContactState::Active) => None,
         _ => Some(format!("They have no active contact: {}.", states.join(", "))),
     }

@@ -108,13 +108,16 @@ impl Work for Outbox {
 }
 
 impl Outbox {
-    /// Quiet hours hold pushes and reminders. A first mail wakes nobody, and a test is asked for.
+    /// Quiet hours hold pushes and reminders. A first mail wakes nobody, and someone is waiting
+    /// for a test or a request to approve.
     fn quiet_until(&self, outgoing: &Outgoing, now: Timestamp) -> Option<Timestamp> {
         let Outgoing { content, person, address, reminder, .. } = outgoing;
         let disturbs = matches!(address, Address::Push(_)) || *reminder > 0;
         let usual = || self.watcher.profile_for(content).ok()?.rules.quiet_hours;
-        let hours =
-            person.quiet_hours.or_else(usual).filter(|_| disturbs && content.kind != Kind::Test);
+        let hours = person
+            .quiet_hours
+            .or_else(usual)
+            .filter(|_| disturbs && !matches!(content.kind, Kind::Test | Kind::Approval));
         hours?.end(now, &person.zone()?)
     }
 

@@ -45,10 +45,15 @@ impl Outbox {
             (&self.watcher, &outgoing.contact_id, outgoing.content.kind);
         let manage = watcher.settings.public_url.join(&watcher.manage_path_by_contact(contact_id));
         Links {
-            main: (kind == Kind::Confirmation).then(|| self.url(Purpose::Confirm, contact_id)),
+            main: match kind {
+                Kind::Confirmation => Some(self.url(Purpose::Confirm, contact_id)),
+                Kind::Approval => Some(format!("{manage}/approve")),
+                Kind::Addition => Some(manage.clone()),
+                _ => None,
+            },
             seen: matches!(kind, Kind::Event | Kind::Direct).then(|| self.notice_url(outgoing)),
-            // A confirmation may have gone to a stranger.
-            manage: (kind != Kind::Confirmation).then_some(manage),
+            // A confirmation may have gone to a stranger, and a farewell's contact has no page.
+            manage: (!matches!(kind, Kind::Confirmation | Kind::Farewell)).then_some(manage),
             unsubscribe: Some(unsubscribe_url.to_owned()),
         }
     }
@@ -106,7 +111,7 @@ impl Outbox {
             title: brief.heading,
             body: brief.text,
             seen_url: format!("{own_page}/opened"),
-            navigate: link.unwrap_or(own_page),
+            navigate: self.links(outgoing, "").main.or(link).unwrap_or(own_page),
             lang: brief.lang,
             tag: outgoing.message_id.clone(),
         };

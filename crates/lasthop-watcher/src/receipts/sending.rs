@@ -4,15 +4,16 @@ use std::{slice, sync::Arc};
 
 use jiff::Timestamp;
 use lasthop_db::{Health, Job, Next, Queue, Result, Transaction, Work, sql};
-use lasthop_net::{SendError, signed};
-use lasthop_wire::signing::WebhookSecret;
+use lasthop_net::{SendError, read_capped, signed};
+use lasthop_wire::{handoff::ReceiptAnswer, signing::WebhookSecret};
 use reqwest::{RequestBuilder, Response, StatusCode, header::CONTENT_TYPE};
 use serde::Deserialize;
 
-use crate::{client::SourceError, sources::SourceUrl, watcher::Watcher};
+use crate::{client::SourceError, followups::reminders, sources::SourceUrl, watcher::Watcher};
 
 pub const HOST: &str = "host";
 const PER_RECEIVER: u32 = 8;
+const LARGEST_ANSWER: usize = 4096;
 
 /// The `[receipts]` table.
 #[derive(Deserialize)]
@@ -23,6 +24,15 @@ pub struct ReceiptsConfig {
 }
 
 pub struct Receipts(pub Arc<Watcher>);
+
+#[derive(Default)]
+pub struct Posted {
+    /// `None` if the receipt or its receiver is gone.
+    status: Option<Result<StatusCode, SendError>>,
+    /// The notice that it is of, if that may have reminders.
+    notice_id: Option<i64>,
+    is_seen_at_the_source: bool,
+}
 
 pub fn lane_of(source: &str) -> String {
     format!("source {source}")
@@ -59,24 +69,33 @@ impl Work for Receipts {
     const QUEUE: Queue = Queue("receipts");
     const MOST_AHEAD: usize = 128;
 
-    type Report = Option<Result<StatusCode, SendError>>;
+    type Report = Posted;
 
     fn concurrency(&self, _lane: &str) -> u32 {
         PER_RECEIVER
     }
 
     async fn attempt(&self, job: &Job, now: Timestamp) -> Result<Self::Report> {
-        let stored = sql("SELECT lane, body FROM receipts WHERE id = $1")
+        let stored = sql("SELECT lane, body, notice_id FROM receipts WHERE id = $1")
             .keyed()
             .bind(&job.subject)
-            .optional(&self.0.database, |row| Ok((row.get::<String>("lane")?, row.get("body")?)))
+            .optional(&self.0.database, |row| {
+                Ok((row.get::<String>("lane")?, row.get("body")?, row.optional("notice_id")?))
+            })
             .await?;
-        let Some((lane, body)) = stored else { return Ok(None) };
-        Ok(self.post(&job.subject, &lane, body, now).await.map(|sent| sent.map(|it| it.status())))
+        let Some((lane, body, notice_id)) = stored else { return Ok(Posted::default()) };
+        let sent = self.post(&job.subject, &lane, body, now).await;
+        let status =
+            sent.as_ref().map(|sent| sent.as_ref().map(Response::status).map_err(Clone::clone));
+        let is_seen_at_the_source = match sent {
+            Some(Ok(response)) if response.status() == StatusCode::OK => says_seen(response).await,
+            _ => false,
+        };
+        Ok(Posted { status, notice_id, is_seen_at_the_source })
     }
 
     fn health(&self, report: &Self::Report) -> Health {
-        match report {
+        match &report.status {
             None => Health::Unknown,
             Some(Ok(status)) if is_final(*status) => Health::Up,
             Some(Err(SendError::Connection | SendError::Tls)) => Health::Down,
@@ -91,7 +110,12 @@ impl Work for Receipts {
         report: &Self::Report,
         now: Timestamp,
     ) -> Result<Next> {
-        let (fault, may_pass) = match report {
+        match report.notice_id {
+            Some(id) if report.is_seen_at_the_source => reminders::end(transaction, id).await?,
+            Some(id) => reminders::go_ahead(transaction, id, now).await?,
+            None => {}
+        }
+        let (fault, may_pass) = match &report.status {
             Some(Ok(status)) if !status.is_success() => {
                 (Some(status.to_string()), !is_final(*status))
             }
@@ -117,6 +141,11 @@ impl Work for Receipts {
         sql("DELETE FROM receipts WHERE id = $1").bind(&job.subject).run(transaction).await?;
         Ok(Next::Done)
     }
+}
+
+async fn says_seen(response: Response) -> bool {
+    let body = read_capped(response, LARGEST_ANSWER).await.ok().flatten().unwrap_or_default();
+    serde_json::from_slice(&body).is_ok_and(|answer: ReceiptAnswer| answer.seen)
 }
 
 /// It was taken, or it never will be. A 401 or a 404 may be mended.

@@ -18,7 +18,6 @@ use super::{
 };
 use crate::{
     Config,
-    contacts::Voucher,
     watcher::Watcher,
     watches::{NewWatch, Watch, WatchState, Wish},
     webhooks::Incoming,
@@ -268,10 +267,7 @@ impl Run {
                 json!({"push": {"endpoint": format!("http://{}/push/{name}", self.world.http), "keys": keys}})
             }
         };
-        self.watcher
-            .add_contact(&parse(json!(person)), parse(address), Voucher::Sure)
-            .await
-            .unwrap();
+        self.watcher.add_contact(&parse(json!(person)), parse(address), true).await.unwrap();
         self.contacts.push((person, name.clone()));
         format!("contact {name}")
     }

@@ -3,6 +3,7 @@
 
 mod echoes;
 mod making;
+mod stopping;
 mod tokens;
 mod topics;
 mod troubles;
@@ -12,15 +13,14 @@ use lasthop_db::{Reader, Row, Transaction, sql};
 use lasthop_wire::events::Object;
 pub use making::{NOT_SERVED, NewWatch, Served};
 use serde::Serialize;
+pub use stopping::StoppedBy;
 pub use tokens::Vault;
 pub use topics::{PolledTool, Target, Topic, Wish};
 pub use troubles::Trouble;
 use utoipa::ToSchema;
 
 use crate::{
-    deliveries,
     error::{Error, Result},
-    followups::endings,
     subscriptions,
     watcher::Watcher,
     ways::Way,
@@ -56,6 +56,11 @@ pub struct Watch {
     #[schema(required)]
     ends_at: Option<Timestamp>,
     #[serde(skip)]
+    pub stopped_at: Option<Timestamp>,
+    /// Whether its person can undo the stop.
+    #[serde(skip)]
+    pub is_resumable: bool,
+    #[serde(skip)]
     pub subscription_id: Option<String>,
     #[serde(skip)]
     pub reading: Option<String>,
@@ -80,6 +85,8 @@ impl Watch {
             reason: row.optional("reason")?,
             created_at: row.get("created_at")?,
             ends_at: row.optional("ends_at")?,
+            stopped_at: row.optional("stopped_at")?,
+            is_resumable: row.get("is_resumable")?,
             subscription_id: row.optional("subscription_id")?,
             reading: row.optional("reading")?,
             by_assistant: row.get("by_assistant")?,
@@ -97,6 +104,13 @@ impl Watch {
     /// Whether its source has yet to accept it.
     pub fn is_newcomer(&self) -> bool {
         self.way.is_none()
+    }
+
+    /// Whether it has ended, and another of its person's watches has taken over its topic.
+    pub fn is_replaced_among(&self, all: &[Self]) -> bool {
+        let rank = |watch: &Self| (watch.state != WatchState::Done, watch.created_at);
+        self.state == WatchState::Done
+            && all.iter().any(|other| other.topic == self.topic && rank(other) > rank(self))
     }
 }
 
@@ -128,73 +142,26 @@ pub async fn subject_of(reader: &Reader, watch: &Watch) -> lasthop_db::Result<Ob
     .map(Option::unwrap_or_default)
 }
 
-/// Those that have not ended, each with its subject.
-pub async fn described(reader: &Reader, person: &str) -> lasthop_db::Result<Vec<(Watch, Object)>> {
-    let mut described = Vec::new();
-    for watch in of_person(reader, person).await? {
-        if watch.state != WatchState::Done {
-            let subject = subject_of(reader, &watch).await?;
-            described.push((watch, subject));
-        }
+/// Those that have not ended or were stopped since then, each with its subject.
+pub async fn described(
+    reader: &Reader,
+    person: &str,
+    stopped_since: Timestamp,
+) -> lasthop_db::Result<Vec<(Watch, Object)>> {
+    let all = of_person(reader, person).await?;
+    let is_shown = |watch: &Watch| {
+        watch.state != WatchState::Done
+            || (watch.stopped_at >= Some(stopped_since) && !watch.is_replaced_among(&all))
+    };
+    let (shown, mut described) = (Vec::from_iter(all.iter().map(is_shown)), Vec::new());
+    for (watch, _) in all.into_iter().zip(shown).filter(|(_, is_shown)| *is_shown) {
+        let subject = subject_of(reader, &watch).await?;
+        described.push((watch, subject));
     }
     Ok(described)
 }
 
 impl Watcher {
-    pub async fn stop_watch(&self, id: &str) -> Result<()> {
-        let transaction = self.database.write().await?;
-        let watch = Watch::find(&transaction, id).await?;
-        self.end_watch(&transaction, &watch).await?;
-        // Stopping it early must not keep the person for longer than its own end would have.
-        let source = self.sources.get(watch.topic.source.as_str());
-        if source.is_some_and(|source| source.profile.rules.can_end_a_watch()) {
-            endings::review_at(&transaction, &watch.person, self.clock.now() + endings::UNUSED_FOR)
-                .await?;
-        }
-        Ok(transaction.commit().await?)
-    }
-
-    /// Nothing more is sent for it, not even what is queued.
-    pub async fn end_watch(
-        &self,
-        transaction: &Transaction,
-        watch: &Watch,
-    ) -> lasthop_db::Result<()> {
-        self.leave_subscription(transaction, watch, None).await?;
-        for notice in
-            deliveries::cancel(transaction, &watch.id, None, "the watch was stopped").await?
-        {
-            self.settle(transaction, notice).await?;
-        }
-        Ok(())
-    }
-
-    /// What it waited for has come about, and is still to be told.
-    pub async fn finish_watch(
-        &self,
-        transaction: &Transaction,
-        watch: &Watch,
-    ) -> lasthop_db::Result<()> {
-        self.leave_subscription(transaction, watch, Some(self.clock.now())).await
-    }
-
-    async fn leave_subscription(
-        &self,
-        transaction: &Transaction,
-        watch: &Watch,
-        finished_at: Option<Timestamp>,
-    ) -> lasthop_db::Result<()> {
-        sql("UPDATE watches SET state = 'done', reason = NULL, subscription_id = NULL, about = '{}',
-                 ends_at = NULL, failing_since = NULL, finished_at = $2
-             WHERE id = $1")
-        .bind(&watch.id)
-        .bind(finished_at)
-        .run(transaction)
-        .await?;
-        // The check unsubscribes if this was the last watch to leave.
-        self.check_now(transaction, watch).await
-    }
-
     async fn check_now(&self, transaction: &Transaction, watch: &Watch) -> lasthop_db::Result<()> {
         let Some(id) = &watch.subscription_id else { return Ok(()) };
         subscriptions::queue_check(transaction, &watch.topic.source, id, self.clock.now()).await

@@ -34,7 +34,7 @@ impl FromRef<Web> for Arc<Watcher> {
     }
 }
 
-pub fn routes(watcher: Arc<Watcher>, mcp: Router) -> anyhow::Result<Router> {
+pub fn routes(watcher: Arc<Watcher>, mcp: Router) -> anyhow::Result<(Router, Arc<Pages>)> {
     let rates = Rates::new(watcher.settings.limits.requests_per_second);
     let web = Web { pages: Arc::new(pages::load(&watcher)?), watcher, rates };
     let name_the_person = async |PersonKey(person): PersonKey, mut request: Request| {
@@ -42,11 +42,12 @@ pub fn routes(watcher: Arc<Watcher>, mcp: Router) -> anyhow::Result<Router> {
         request
     };
     let mcp = mcp.route_layer(middleware::map_request_with_state(web.clone(), name_the_person));
-    Ok(api::routes(&web)
+    let routes = api::routes(&web)
         .merge(pages::routes(&web)?)
         .merge(operator::routes(&web)?)
-        .with_state(web)
-        .merge(mcp))
+        .with_state(web.clone())
+        .merge(mcp);
+    Ok((routes, web.pages))
 }
 
 impl From<Error> for Problem {

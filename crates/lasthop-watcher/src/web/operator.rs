@@ -1,5 +1,7 @@
 //! The operator's page, which is in English, and `/metrics`.
 
+use std::collections::BTreeMap;
+
 use axum::{
     Form, Router,
     extract::{RawQuery, State},
@@ -15,7 +17,7 @@ use super::{
     Web,
     keys::{MetricsKey, OperatorKey},
 };
-use crate::operating::{Acted, DeliveryId, Selection};
+use crate::operating::{Acted, DeliveryId, Reach, Selection};
 
 const MOST_LISTED: u32 = 50;
 
@@ -72,6 +74,9 @@ async fn act(
     Form(fields): Form<Vec<(String, String)>>,
 ) -> Result<Response, Problem> {
     let fields = Fields(fields);
+    if let Some(identity) = fields.one::<String>("mend")? {
+        web.watcher.mend(&identity).await?;
+    }
     let (selection, ticked) = (fields.selection()?, fields.all::<DeliveryId>("id")?);
     let acting = match (fields.one("ticked")?, fields.one("all")?) {
         (Some(act), _) if !ticked.is_empty() => {
@@ -94,10 +99,16 @@ async fn page(web: &Web, fields: &Fields, acted: Option<Acted>) -> Result<Respon
             Some(who) => (watcher.stories(who).await?, Vec::new()),
             None => (Vec::new(), selection.page(&watcher.database, None, MOST_LISTED).await?),
         };
+        let typed = Reach::of_typed(&watcher.database, who.as_deref().unwrap_or_default()).await?;
+        let reaches = stories.iter().flat_map(|story| &story.contacts).chain(&typed);
+        let mendable: BTreeMap<_, _> =
+            reaches.filter_map(|it| Some((it.mend.as_ref()?, it))).collect();
         Ok::<_, lasthop_db::Error>(json!({
             "backlogs": watcher.backlogs().await?,
             "sources": watcher.health_of_sources().await?,
             "acted": acted.map(|acted| acted.to_string()),
+            "is_mended": fields.0.iter().any(|(name, _)| name == "mend"),
+            "mendable": mendable,
             "who": who,
             "stories": stories,
             "selection": selection,

@@ -106,7 +106,7 @@ impl Cli {
         let (visited, served, ..) = tokio::join!(
             visit,
             services,
-            http::serve(listeners.inbox, inbox_page, shutdown.clone()),
+            http::serve(listeners.inbox, inbox_page, None, shutdown.clone()),
             shutdown.run_until_cancelled(crate::smtp::serve(
                 listeners.smtp,
                 SessionBuilder::new("localhost"),

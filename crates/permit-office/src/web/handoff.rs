@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use axum::{Json, extract::State, http::StatusCode};
 use lasthop_serve::problem::{JsonBody, Problem};
-use lasthop_wire::handoff::{Grant, Receipt, Redemption};
+use lasthop_wire::handoff::{Grant, Receipt, ReceiptAnswer, Redemption};
 
 use super::bearers::Watcher;
 use crate::{Office, tickets::Unredeemed};
@@ -25,8 +25,9 @@ pub async fn receipt(
     State(office): State<Arc<Office>>,
     Watcher(watcher): Watcher,
     JsonBody(receipt): JsonBody<Receipt>,
-) -> Result<StatusCode, Problem> {
-    let is_ours = office.record_receipt(&watcher, &receipt).await.map_err(Problem::unavailable)?;
-    let unknown = || Problem::invalid("event_id: this office has raised no such event");
-    is_ours.then_some(StatusCode::NO_CONTENT).ok_or_else(unknown)
+) -> Result<Json<ReceiptAnswer>, Problem> {
+    let answer = office.record_receipt(&watcher, &receipt).await.map_err(Problem::unavailable)?;
+    answer
+        .map(Json)
+        .ok_or_else(|| Problem::invalid("event_id: this office has raised no such event"))
 }

@@ -57,7 +57,7 @@ impl Web {
     }
 }
 
-pub fn routes(office: Arc<Office>) -> anyhow::Result<Router> {
+pub fn routes(office: Arc<Office>) -> anyhow::Result<(Router, Arc<Pages>)> {
     let settings = &office.settings;
     let watcher = settings.handoff.as_ref().map(|handoff| handoff.watcher_url.origin());
     let checkout = settings.payments.stripe.as_ref().map(|stripe| stripe.checkout_url.origin());
@@ -97,7 +97,7 @@ pub fn routes(office: Arc<Office>) -> anyhow::Result<Router> {
         .route_layer(middleware::map_request_with_state(office.rates.clone(), Rates::by_address))
         .route_layer(middleware::from_fn_with_state(pages.clone(), Pages::explain))
         .merge(pages.assets())
-        .with_state(Web { office: office.clone(), pages });
+        .with_state(Web { office: office.clone(), pages: pages.clone() });
     let for_programs = Router::new()
         .route("/.well-known/oauth-protected-resource", get(bearers::metadata))
         .route("/metrics", get(bearers::metrics))
@@ -112,7 +112,7 @@ pub fn routes(office: Arc<Office>) -> anyhow::Result<Router> {
         .route("/v1/receipts", post(handoff::receipt))
         .route("/v1/tickets/redeem", post(handoff::redeem))
         .with_state(office);
-    Ok(for_browsers.merge(for_programs))
+    Ok((for_browsers.merge(for_programs), pages))
 }
 
 /// A request for a page, in the browser's language.

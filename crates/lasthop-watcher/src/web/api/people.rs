@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::Shared;
 use crate::{
-    contacts::{self, Address, Contact, Voucher},
+    contacts::{self, Address, Contact, Farewell},
     people::{self, PersonId, Preferences},
     schemas,
 };
@@ -106,14 +106,13 @@ pub async fn add_contact(
     Segment(id): Segment<PersonId>,
     JsonBody(new): JsonBody<NewContact>,
 ) -> Result<Json<Contact>, Problem> {
-    let (address, voucher) = match (new.email, new.push) {
-        (Some(email), None) if new.confirmed => (Address::Email(email), Voucher::Sure),
-        (Some(email), None) => (Address::Email(email), Voucher::Nobody { asker: None }),
+    let (address, is_confirmed) = match (new.email, new.push) {
+        (Some(email), None) => (Address::Email(email), new.confirmed),
         // The person allowed it in their browser, or it would not exist.
-        (None, Some(push)) => (Address::Push(push), Voucher::Sure),
+        (None, Some(push)) => (Address::Push(push), true),
         _ => return Err(Problem::invalid("give either `email` or `push`")),
     };
-    Ok(Json(watcher.add_contact(&id, address, voucher).await?))
+    Ok(Json(watcher.add_contact(&id, address, is_confirmed).await?))
 }
 
 /// Remove a contact
@@ -126,7 +125,7 @@ pub async fn remove_contact(
     State(watcher): Shared,
     Segment((id, contact)): Segment<(PersonId, String)>,
 ) -> Result<StatusCode, Problem> {
-    watcher.remove_contact(&id, &contact).await.map_err(Problem::unavailable)?;
+    watcher.remove_contact(&id, &contact, Farewell::None).await.map_err(Problem::unavailable)?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -138,7 +137,8 @@ pub struct SignupLink {
 
 /// Make a link at which the person adds their own contacts
 ///
-/// It lasts for seven days.
+/// It lasts for seven days, or until a contact is confirmed. If the person has one already, that one
+/// must approve any that is added.
 #[utoipa::path(
     post, path = "/v1/people/{id}/signup-link", operation_id = "create_signup_link", tag = "people",
     params(("id" = PersonId, Path)),

@@ -1,16 +1,24 @@
 //! Adding and removing contacts, from the sign-up page or the manage page.
 
-use axum::{Form, http::StatusCode, response::Response};
+use axum::{
+    Form,
+    http::StatusCode,
+    response::{IntoResponse, Redirect, Response},
+};
 use lasthop_channels::email::EmailAddress;
-use lasthop_serve::{problem::Problem, tokens::sha256_hex};
+use lasthop_serve::problem::Problem;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{manage, visitor::Visitor};
+use super::{
+    Visit, manage, view,
+    visitor::{Link, Visitor},
+};
 use crate::{
-    contacts::{self, Address, Contact, ContactState, Voucher},
+    contacts::{self, Address, Contact, ContactState, Farewell},
     error::{Error, Result},
-    people::Preferences,
+    links::{Authority, Opened},
+    people::{self, Person, Preferences},
     signer::Purpose,
 };
 
@@ -22,6 +30,8 @@ pub struct Fields {
     subscription: String,
     contact: String,
     time_zone: String,
+    /// They have been warned that it is their last contact.
+    sure: bool,
 }
 
 pub async fn add_email(visitor: Visitor, Form(fields): Form<Fields>) -> Result<Response, Problem> {
@@ -32,12 +42,10 @@ pub async fn add_email(visitor: Visitor, Form(fields): Form<Fields>) -> Result<R
     let Ok(address) = fields.email.trim().parse::<EmailAddress>() else {
         return refuse(StatusCode::UNPROCESSABLE_ENTITY, "email.invalid").await;
     };
-    // Each ticket makes a new person, so it is the tickets' holder who has the ration.
-    let person = &visitor.person;
-    let asker = person.holder.clone().unwrap_or_else(|| sha256_hex(person.id.as_str()));
-    let voucher = Voucher::Nobody { asker: Some(&asker) };
-    match add(&visitor, Address::Email(address.clone()), voucher, &fields.time_zone).await {
+    match add(&visitor, Address::Email(address.clone()), &fields.time_zone).await {
         Ok(contact) if contact.state == ContactState::Active => Ok(visitor.back("added")),
+        Ok(contact) if contact.awaits_approval => Ok(visitor.back("waiting")),
+        // As they typed it, whoever they are, so that they can spot a slip.
         Ok(_) => {
             visitor.page(StatusCode::OK, "check-email.html", json!({"address": address})).await
         }
@@ -47,44 +55,108 @@ pub async fn add_email(visitor: Visitor, Form(fields): Form<Fields>) -> Result<R
     }
 }
 
-pub async fn add_browser(
-    visitor: Visitor,
-    Form(fields): Form<Fields>,
-) -> Result<Response, Problem> {
-    let added = match serde_json::from_str(&fields.subscription) {
-        Ok(subscription) => {
-            add(&visitor, Address::Push(subscription), Voucher::Sure, &fields.time_zone).await
-        }
+/// "Check your email", loaded again.
+pub async fn show_email(visitor: Visitor) -> Result<Response, Problem> {
+    let all = contacts::of(&visitor.visit.watcher().database, visitor.person.id.as_str()).await;
+    let all = all.map_err(Error::from)?;
+    let Some(asked) = all.iter().rfind(|it| !it.is_confirmed && !it.awaits_approval) else {
+        return Ok(Redirect::to(&visitor.path).into_response());
+    };
+    let view = json!({"address": view::contact(&visitor, asked)["email"]});
+    visitor.page(StatusCode::OK, "check-email.html", view).await
+}
+
+pub async fn add_browser(link: Link, Form(fields): Form<Fields>) -> Result<Response, Problem> {
+    let address = serde_json::from_str(&fields.subscription).map(Address::Push);
+    if let (Opened::Spent(person) | Opened::Expired(person), Ok(address)) = (&link.opened, &address)
+        && let Some(known) = known_browser(&link.visit, person, address).await?
+    {
+        return Ok(to_own_page(&link.visit, &known));
+    }
+    let visitor = match link.enter().await {
+        Ok(visitor) => visitor,
+        Err(page) => return Ok(page),
+    };
+    let added = match address {
+        Ok(address) => add(&visitor, address, &fields.time_zone).await,
         Err(error) => Err(Error::Invalid(error.to_string())),
     };
+    let refuse = async |status, is_dead| {
+        let error = json!({"message": "push.failed", "field": "push"});
+        again(&visitor, status, json!({"error": error, "is_dead": is_dead})).await
+    };
     match added {
-        Ok(contact) if contact.state == ContactState::Active => Ok(visitor.back("added")),
-        Ok(_) | Err(Error::Invalid(_)) => {
-            let error = json!({"error": {"message": "push.failed", "field": "push"}});
-            again(&visitor, StatusCode::UNPROCESSABLE_ENTITY, error).await
+        Ok(contact) if contact.awaits_approval => Ok(visitor.back("waiting")),
+        Ok(contact) if contact.state == ContactState::Active => {
+            after_adding(&visitor, &contact).await
         }
+        Ok(_) => refuse(StatusCode::UNPROCESSABLE_ENTITY, true).await,
+        Err(Error::Invalid(_)) => refuse(StatusCode::UNPROCESSABLE_ENTITY, false).await,
+        Err(Error::TooMany(_)) => refuse(StatusCode::TOO_MANY_REQUESTS, false).await,
         Err(other) => Err(other.into()),
     }
 }
 
-pub async fn remove(visitor: Visitor, Form(fields): Form<Fields>) -> Result<Response, Problem> {
-    let watcher = visitor.visit.watcher();
-    let contact = contacts::find(&watcher.database, &fields.contact).await.map_err(Error::from)?;
-    if let Some(contact) = contact.filter(|contact| visitor.may_remove(contact)) {
-        watcher.remove_contact(&visitor.person.id, &contact.id).await.map_err(Error::from)?;
-        if visitor.came_by(&contact) {
-            return Ok(visitor.visit.say(StatusCode::OK, Some(&visitor.person), "removed"));
+/// The browser has spent a guest's link, so they need another to go on.
+async fn after_adding(visitor: &Visitor, browser: &Contact) -> Result<Response, Problem> {
+    let person = people::find(&visitor.visit.watcher().database, &browser.person).await?;
+    Ok(match visitor.authority {
+        _ if person.link_round == visitor.person.link_round => visitor.back("added"),
+        Authority::Invitation => to_own_page(&visitor.visit, browser),
+        Authority::Ticket => {
+            Redirect::to(&format!("{}?done=added", visitor.renewed_path(&person))).into_response()
         }
-    }
-    Ok(visitor.back("removed"))
+        Authority::GuestBrowser | Authority::Owner => visitor.back("added"),
+    })
 }
 
-async fn add(
-    visitor: &Visitor,
-    address: Address,
-    voucher: Voucher<'_>,
-    time_zone: &str,
-) -> Result<Contact> {
+/// Only the browser itself knows its subscription's secret.
+async fn known_browser(
+    visit: &Visit,
+    person: &Person,
+    address: &Address,
+) -> Result<Option<Contact>> {
+    let active = contacts::active_of(&visit.watcher().database, person.id.as_str()).await?;
+    Ok(active.into_iter().find(|contact| json!(contact.address) == json!(address)))
+}
+
+fn to_own_page(visit: &Visit, browser: &Contact) -> Response {
+    let path = visit.link(&visit.watcher().manage_path_by_contact(&browser.id));
+    Redirect::to(&format!("{path}?done=added")).into_response()
+}
+
+pub async fn remove(link: Link, Form(fields): Form<Fields>) -> Result<Response, Problem> {
+    if let Opened::Removed(person) = &link.opened {
+        return Ok(link.visit.say(StatusCode::OK, Some(person), "removed"));
+    }
+    let visitor = match link.enter().await {
+        Ok(visitor) => visitor,
+        Err(page) => return Ok(page),
+    };
+    let (watcher, person) = (visitor.visit.watcher(), &visitor.person);
+    let all = contacts::of(&watcher.database, person.id.as_str()).await.map_err(Error::from)?;
+    let Some(contact) = all.iter().find(|it| it.id == fields.contact) else {
+        return Ok(visitor.back("removed"));
+    };
+    if !visitor.may_remove(contact) {
+        return Err(Problem::new(StatusCode::FORBIDDEN, "this link cannot remove that contact"));
+    }
+    let mut active = all.iter().filter(|it| it.state == ContactState::Active);
+    if !fields.sure && contact.state == ContactState::Active && active.all(|it| it.id == contact.id)
+    {
+        let view = json!({"contact": view::contact(&visitor, contact)});
+        return visitor.page(StatusCode::OK, "remove-last.html", view).await;
+    }
+    let is_own_doing = visitor.authority == Authority::Owner || visitor.came_by(contact);
+    let farewell = if is_own_doing { Farewell::None } else { Farewell::Sent };
+    watcher.remove_contact(&person.id, &contact.id, farewell).await.map_err(Error::from)?;
+    Ok(match visitor.came_by(contact) {
+        true => visitor.visit.say(StatusCode::OK, Some(person), "removed"),
+        false => visitor.back("removed"),
+    })
+}
+
+async fn add(visitor: &Visitor, address: Address, time_zone: &str) -> Result<Contact> {
     let (watcher, person) = (visitor.visit.watcher(), &visitor.person);
     // First, so that the message which the contact is about to get is in the right language.
     let language = visitor.visit.language(Some(person)).tag;
@@ -95,7 +167,7 @@ async fn add(
         quiet_hours: None,
     };
     watcher.change_preferences(&person.id, learned).await?;
-    watcher.add_contact(&person.id, address, voucher).await
+    watcher.offer_contact(&person.id, address, visitor.authority).await
 }
 
 async fn again(visitor: &Visitor, status: StatusCode, more: Value) -> Result<Response, Problem> {

@@ -1,11 +1,14 @@
 //! The person's pages. There is no sign-in and no cookie: a signed link is the proof.
 
+mod approvals;
 mod confirm;
 mod contacts;
 mod manage;
 mod notice;
+mod preferences;
 mod signup;
 mod unsubscribe;
+mod view;
 mod visitor;
 
 use std::convert::Infallible;
@@ -33,7 +36,7 @@ use crate::{people::Person, watcher::Watcher};
 const TEMPLATES: &[(&str, &str)] = embed!["../../../pages/":
     "add-contact.html", "check-email.html", "confirm.html", "contacts.html", "erase.html",
     "manage.html", "notice.html", "own.html", "signup.html", "ticket-unsure.html", "unsubscribe.html",
-    "operator.html",
+    "operator.html", "afresh.html", "approve.html", "link-ended.html", "remove-last.html", "names.html",
 ];
 const ALLOWS: &str = "script-src 'self'; worker-src 'self'; connect-src 'self'; manifest-src 'self'; form-action 'self'";
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
@@ -44,29 +47,39 @@ pub fn load(watcher: &Watcher) -> anyhow::Result<Pages> {
 }
 
 pub fn routes(web: &Web) -> anyhow::Result<Router<Web>> {
+    let front = async |visit: Visit| visit.say(StatusCode::OK, None, "front");
     let mut own = Router::new()
-        .route("/", get(async |visit: Visit| visit.say(StatusCode::OK, None, "front")))
+        .route("/", get(front))
         .route("/signup/{token}", get(signup::show))
         .route("/manage/{token}", get(manage::show))
-        .route("/manage/{token}/preferences", post(manage::save))
-        .route("/manage/{token}/stop", post(manage::stop_watch))
-        .route("/manage/{token}/test", post(manage::send_test))
+        .route("/manage/{token}/preferences", get(manage::back).post(preferences::save))
+        .route("/manage/{token}/stop", get(manage::back).post(manage::stop_watch))
+        .route("/manage/{token}/resume", get(manage::back).post(manage::resume_watch))
+        .route("/manage/{token}/test", get(manage::back).post(manage::send_test))
+        .route("/manage/{token}/approve", get(approvals::ask_to_approve).post(approvals::approve))
         .route("/manage/{token}/data", get(manage::download))
         .route("/manage/{token}/erase", get(manage::ask_to_erase).post(manage::erase))
         .route("/confirm/{token}", get(confirm::show).post(confirm::confirm))
         .route("/notice/{token}", get(notice::show).post(notice::confirm))
-        .route("/unsubscribe/{token}/undo", post(unsubscribe::undo));
+        .route("/unsubscribe/{token}/undo", get(unsubscribe::show_undone).post(unsubscribe::undo));
     for page in ["/signup/{token}", "/manage/{token}"] {
         own = own
-            .route(&format!("{page}/email"), post(contacts::add_email))
-            .route(&format!("{page}/push"), post(contacts::add_browser))
-            .route(&format!("{page}/remove"), post(contacts::remove))
-            .route(&format!("{page}/language"), post(visitor::choose_language))
-            .route(&format!("{page}/manifest"), get(visitor::manifest));
+            .route(&format!("{page}/email"), get(contacts::show_email).post(contacts::add_email))
+            .route(&format!("{page}/push"), get(manage::back).post(contacts::add_browser))
+            .route(&format!("{page}/remove"), get(manage::back).post(contacts::remove))
+            .route(
+                &format!("{page}/afresh"),
+                get(approvals::ask_to_start_afresh).post(approvals::start_afresh),
+            )
+            .route(
+                &format!("{page}/language"),
+                get(manage::back).post(preferences::choose_language),
+            )
+            .route(&format!("{page}/manifest"), get(manage::manifest));
     }
     // A source's page, a mail program and a host's service worker post these from elsewhere.
     let from_elsewhere = Router::new()
-        .route("/signup", post(signup::redeem))
+        .route("/signup", get(front).post(signup::redeem))
         .route("/notice/{token}/opened", post(notice::opened))
         .route("/unsubscribe/{token}", get(unsubscribe::show).post(unsubscribe::stop));
 
@@ -78,6 +91,7 @@ pub fn routes(web: &Web) -> anyhow::Result<Router<Web>> {
         .route_layer(middleware::map_request_with_state(web.rates.clone(), Rates::by_address))
         .route_layer(middleware::from_fn_with_state(web.pages.clone(), Pages::explain))
         .route("/page.js", get(asset(JAVASCRIPT, include_str!("../../../assets/page.js"))))
+        .route("/return.js", get(asset(JAVASCRIPT, include_str!("../../../assets/return.js"))))
         .route("/worker.js", get(asset(JAVASCRIPT, include_str!("../../../assets/worker.js"))))
         .merge(web.pages.assets()))
 }

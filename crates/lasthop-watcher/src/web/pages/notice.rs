@@ -12,14 +12,15 @@ use crate::{
     contacts,
     error::Error,
     letters::Reading,
+    links,
     profiles::{Links, News},
     signer::Purpose,
 };
 
 /// Mail scanners open every link, so this marks nothing.
 pub async fn show(visit: Visit, Segment(token): Segment<String>) -> Result<Response, Problem> {
-    let (watcher, (contact_id, message_id)) = (visit.watcher(), ids(&visit, &token)?);
-    let reading = Reading::find(&watcher.database, contact_id, message_id).await;
+    let (watcher, (contact_id, message_id)) = (visit.watcher(), ids(&visit, &token).await?);
+    let reading = Reading::find(&watcher.database, &contact_id, message_id).await;
     let Reading { content, person, is_seen, is_overtaken } =
         reading.map_err(Error::from)?.ok_or(Error::NoSuchPerson)?;
     let profile = watcher.profile_for(&content).map_err(Problem::not_found)?;
@@ -32,7 +33,7 @@ pub async fn show(visit: Visit, Segment(token): Segment<String>) -> Result<Respo
         "token": token,
         "is_seen": is_seen,
         "is_overtaken": is_overtaken,
-        "manage_path": visit.link(&watcher.manage_path_by_contact(contact_id)),
+        "manage_path": visit.link(&watcher.manage_path_by_contact(&contact_id)),
     });
     Ok(visit.page(StatusCode::OK, Some(&person), "notice.html", view))
 }
@@ -48,15 +49,17 @@ pub async fn opened(visit: Visit, Segment(token): Segment<String>) -> Result<Sta
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Not for a contact that has been removed, which may have been a stranger's.
 async fn mark(visit: &Visit, token: &str) -> Result<(), Error> {
-    let (watcher, (contact_id, message_id)) = (visit.watcher(), ids(visit, token)?);
-    contacts::find(&watcher.database, contact_id).await?.ok_or(Error::NoSuchPerson)?;
-    Ok(watcher.mark_seen(message_id).await?)
+    Ok(visit.watcher().mark_seen(ids(visit, token).await?.1).await?)
 }
 
-/// Of the contact, and of the message.
-fn ids<'a>(visit: &Visit, token: &'a str) -> Result<(&'a str, &'a str), Error> {
-    let signed = visit.watcher().signer.verify(Purpose::Notice, token);
-    signed.and_then(|signed| signed.split_once('-')).ok_or(Error::NoSuchPerson)
+/// Of the contact, and of the message. A contact that has been removed may have been a stranger's.
+async fn ids<'a>(visit: &Visit, token: &'a str) -> Result<(String, &'a str), Error> {
+    let watcher = visit.watcher();
+    let signed = watcher.signer.verify(Purpose::Notice, token);
+    let (contact_id, message_id) =
+        signed.and_then(|signed| signed.split_once('-')).ok_or(Error::NoSuchPerson)?;
+    let contact_id = links::unalias(&watcher.database, contact_id).await?;
+    contacts::find(&watcher.database, &contact_id).await?.ok_or(Error::NoSuchPerson)?;
+    Ok((contact_id, message_id))
 }

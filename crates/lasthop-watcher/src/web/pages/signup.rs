@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Visit, visitor::Visitor};
-use crate::tickets::Unredeemed;
+use crate::{signer::Purpose, tickets::Unredeemed};
 
 #[derive(Deserialize)]
 pub struct Ticket {
@@ -23,7 +23,9 @@ pub struct Ticket {
 pub async fn redeem(visit: Visit, Form(Ticket { source, redemption }): Form<Ticket>) -> Response {
     let watcher = visit.watcher();
     match watcher.redeem(&source, &redemption, visit.language(None).tag).await {
-        Ok(person) => Redirect::to(&visit.link(&watcher.signup_path(&person))).into_response(),
+        Ok(pass) => {
+            Redirect::to(&visit.link(&watcher.path_with(Purpose::Signup, &pass))).into_response()
+        }
         Err(Unredeemed::Refused) => visit.say(StatusCode::GONE, None, "ticket-refused"),
         Err(Unredeemed::Used) => visit.say(StatusCode::CONFLICT, None, "ticket-used"),
         Err(Unredeemed::Unsure(cause)) => {

@@ -5,12 +5,13 @@ use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{Reader, Transaction, sql};
 use lasthop_serve::tokens::sha256_hex;
 
+use super::{Address, Contact, ContactState, find};
 use crate::{
-    contacts::{Address, Contact, ContactState},
     deliveries::{Missed, Terms},
     error::{Error, Result},
-    notices::Kind,
-    suppressions,
+    links,
+    notices::{Kind, NoticeRef},
+    people, suppressions,
     watcher::Watcher,
 };
 
@@ -30,6 +31,7 @@ impl Watcher {
         asker: Option<&str>,
     ) -> Result<()> {
         let (window, most) = match (contact.state, asker) {
+            _ if contact.awaits_approval || !contact.is_email() => return Ok(()),
             (ContactState::Unconfirmed, _) | (ContactState::Dead, Some(_)) => {
                 (DAY, A_DAY_FOR_AN_ADDRESS)
             }
@@ -73,22 +75,45 @@ impl Watcher {
         Ok(self.queue(transaction, &notice, contact, Terms::default()).await.map(drop)?)
     }
 
-    /// The owner's word also lifts a suppression. Says whether it was still awaited.
-    pub async fn confirm(&self, contact: &Contact) -> lasthop_db::Result<bool> {
-        let transaction = self.database.write().await?;
-        let was_awaited = withdraw(&transaction, contact).await?;
-        if was_awaited {
-            let confirmation = sql("UPDATE contacts SET confirmed = 1 WHERE id = $1");
-            confirmation.bind(&contact.id).run(&transaction).await?;
-            let answered = sql("DELETE FROM confirmations WHERE mailbox = $1");
-            answered.bind(mailbox_of(contact)).run(&transaction).await?;
-
-            let identity = contact.address.identity();
-            let was_suppressed = suppressions::remove(&transaction, &identity).await?;
-            let missed = if was_suppressed { Missed::SendAgain } else { Missed::StaysSo };
-            self.catch_up_all(&transaction, &identity, missed).await?;
+    /// Sends the contact's confirmation mail again, if it has failed.
+    pub async fn resend_confirmation(
+        &self,
+        transaction: &Transaction,
+        contact: &Contact,
+    ) -> lasthop_db::Result<()> {
+        if let Some(notice) = request_to(transaction, contact).await? {
+            let terms = Terms { missed: Missed::SendAgain, ..Terms::default() };
+            self.queue(transaction, &notice, contact, terms).await?;
         }
-        transaction.commit().await.map(|()| was_awaited)
+        Ok(())
+    }
+
+    /// The owner's word also lifts a suppression. It does nothing unless it is awaited.
+    pub async fn confirm(&self, contact: &Contact) -> Result<()> {
+        let transaction = self.database.write().await?;
+        if !withdraw(&transaction, contact).await? {
+            return Ok(());
+        }
+        let confirmation =
+            sql("UPDATE contacts SET confirmed = 1, confirmed_at = $1 WHERE id = $2");
+        confirmation.bind(self.clock.now()).bind(&contact.id).run(&transaction).await?;
+        let answered = sql("DELETE FROM confirmations WHERE mailbox = $1");
+        answered.bind(mailbox_of(contact)).run(&transaction).await?;
+
+        let identity = contact.address.identity();
+        let was_suppressed = suppressions::remove(&transaction, &identity).await?;
+        let missed = if was_suppressed { Missed::SendAgain } else { Missed::StaysSo };
+        self.catch_up_all(&transaction, &identity, missed).await?;
+        if let Some(confirmed) = find(&transaction, &contact.id).await? {
+            if confirmed.is_theirs() {
+                links::spend(&transaction, &contact.person).await?;
+            }
+            if !contact.is_confirmed {
+                let person = people::find(&transaction, &contact.person).await?;
+                self.announce(&transaction, &person, &confirmed).await?;
+            }
+        }
+        Ok(transaction.commit().await?)
     }
 }
 
@@ -100,16 +125,23 @@ fn mailbox_of(contact: &Contact) -> String {
 }
 
 /// Removes the request to confirm, and says whether there was one.
-async fn withdraw(transaction: &Transaction, contact: &Contact) -> lasthop_db::Result<bool> {
+pub(super) async fn withdraw(
+    transaction: &Transaction,
+    contact: &Contact,
+) -> lasthop_db::Result<bool> {
     let removal =
         sql("DELETE FROM notices WHERE person_id = $1 AND kind = 'confirmation' AND event_id = $2");
-    Ok(removal.bind(&contact.person).bind(&contact.id).run(transaction).await? == 1)
+    Ok(removal.bind(&contact.person).bind(&contact.id).run(transaction).await? > 0)
 }
 
-pub async fn is_pending(reader: &Reader, contact: &Contact) -> lasthop_db::Result<bool> {
-    sql("SELECT id FROM notices WHERE person_id = $1 AND kind = 'confirmation' AND event_id = $2")
+/// The request to confirm that is awaiting its answer.
+pub async fn request_to(
+    reader: &Reader,
+    contact: &Contact,
+) -> lasthop_db::Result<Option<NoticeRef>> {
+    sql("SELECT * FROM notices WHERE person_id = $1 AND kind = 'confirmation' AND event_id = $2")
         .bind(&contact.person)
         .bind(&contact.id)
-        .exists(reader)
+        .optional(reader, NoticeRef::read)
         .await
 }

@@ -1,0 +1,12 @@
+// On a link that has ended, a browser that gets our notifications can still show that it is itself.
+// That matters most on a Home Screen, which always starts at the same link.
+
+const form = document.querySelector("#return-form");
+const registration = await navigator.serviceWorker?.getRegistration();
+const subscription = await registration?.pushManager?.getSubscription();
+if (form instanceof HTMLFormElement && subscription) {
+  form.querySelector("[name=subscription]")?.setAttribute("value", JSON.stringify(subscription));
+  form.hidden = false;
+}
+
+export {};
