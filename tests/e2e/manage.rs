@@ -66,7 +66,7 @@ async fn a_person_stops_and_removes_what_is_theirs_and_nobody_elses() {
 
     for (watch, person) in [(&others, "bo"), (&own, "ada")] {
         page.submit("/stop", &[("watch", watch)]).await;
-        page.submit("/remove", &[("contact", &contact(person).await)]).await;
+        page.submit("/remove", &[("contact", &contact(person).await), ("sure", "true")]).await;
     }
 
     assert_eq!(
@@ -103,7 +103,7 @@ async fn another_site_cannot_post_a_form_and_no_page_can_load_from_one() {
 async fn the_download_has_all_of_a_persons_data_but_no_link_that_confirms_an_address() {
     let (watcher, page) = managing().await;
     page.submit("/email", &[("email", "sample.other@example.org")]).await;
-    let confirm_link = watcher.relay.nth(1).await.link("/confirm/");
+    let confirm_link = watcher.mail_about("Confirm").await.link("/confirm/");
 
     let download = page.follow("/data").await;
 

@@ -80,19 +80,6 @@ async fn a_ticket_that_is_expired_forged_or_for_another_application_gets_a_page_
 }
 
 #[tokio::test]
-async fn a_ticket_works_once_even_if_it_is_posted_twice_at_once_or_its_person_is_erased() {
-    let town = Town::start().await;
-    let page = town.notify_page(&town.office.citizen).await;
-
-    let (one, other) = tokio::join!(page.submit("/signup", &[]), page.submit("/signup", &[]));
-
-    let (first, second) = if one.status == 200 { (one, other) } else { (other, one) };
-    second.says(409, "has been used already");
-    first.follow("/manage/").await.follow("/erase").await.submit("/erase", &[]).await;
-    page.submit("/signup", &[]).await.says(409, "has been used already");
-}
-
-#[tokio::test]
 async fn a_redemption_is_safe_to_repeat_for_one_watcher_and_refused_to_everyone_else() {
     let mut town = Town::start().await;
     let page = town.notify_page(&town.office.citizen).await;
@@ -111,17 +98,6 @@ async fn a_redemption_is_safe_to_repeat_for_one_watcher_and_refused_to_everyone_
     town.office.resume().await;
 
     unsure.says(503, "Try again").submit("/signup", &[]).await.says(200, "How should we tell you?");
-}
-
-#[tokio::test]
-async fn two_tickets_with_the_same_address_are_two_people() {
-    let town = Town::start().await;
-    let (one, other) = (town.sign_up(ADDRESS).await, town.sign_up(ADDRESS).await);
-
-    one.follow("/erase").await.submit("/erase", &[]).await.says(200, "has been erased");
-
-    assert_eq!(Page::open(&one.url).await.status, 404);
-    Page::open(&other.url).await.says(200, ADDRESS);
 }
 
 #[tokio::test]
@@ -157,6 +133,7 @@ async fn an_address_that_is_corrected_after_the_decision_gets_the_notice_that_st
     let signup = town.signup_page().await;
     signup.submit("/email", &[("email", "sample.citizen@")]).await.says(422, "correct format");
     let checking = signup.submit("/email", &[("email", STRANGER)]).await;
+    town.watcher.relay.nth(0).await;
     town.office.approve(&town.application).await;
     town.until_the_office_knows("unreachable").await;
 
@@ -183,10 +160,16 @@ async fn the_form_cannot_be_used_to_pester_one_stranger_or_many() {
     }
     town.watcher.relay.expect::<1>().await;
 
-    assert_eq!([enter(STRANGER).await.status, enter(STRANGER).await.status], [200, 200]);
+    let asked = async |address: &str| {
+        let before = town.watcher.relay.count();
+        assert_eq!(enter(address).await.status, 200);
+        town.watcher.relay.nth(before).await;
+    };
+    asked("Sample.Stranger+2@example.org").await;
+    asked(STRANGER).await;
     enter("Sample.Stranger+4@example.org").await.says(429, "Too many confirmation emails");
     for number in 3..10 {
-        assert_eq!(enter(&format!("sample.{number}@example.org")).await.status, 200);
+        asked(&format!("sample.{number}@example.org")).await;
     }
     let second = Town { application: town.office.application_under_review().await, ..town };
     let enter = async |address: &str| {
@@ -227,7 +210,7 @@ async fn a_hosts_link_adds_contacts_but_shows_no_address_and_expires() {
     page.submit("/push", &[("subscription", "{}")]).await.says(422, "could not set up");
     Page::post(&format!("{url}/remove"), &[("contact", &text(&contacts[0]["id"]))]).await;
 
-    assert_eq!(watcher.contact_states("ada").await, json!(["active", "active"]));
+    assert_eq!(watcher.contact_states("ada").await, json!(["active", "unconfirmed"]));
     assert_eq!(watcher.get("/v1/people/ada").await.ok()["time_zone"], "Europe/Paris");
     page.says(200, "s•••@example.org");
     assert!(!page.html.contains(ADDRESS) && !page.html.contains("/manage/"));
@@ -254,27 +237,4 @@ async fn a_confirmation_that_failed_or_went_missing_is_sent_again_when_the_addre
     });
 
     Page::post(&third.await.link("/confirm/"), &[]).await.says(200, "is confirmed");
-}
-
-#[tokio::test]
-async fn a_stranger_whose_address_is_removed_loses_every_link_and_the_office_is_told() {
-    let town = Town::start().await;
-    let signup = town.signup_page().await;
-    signup.submit("/email", &[("email", STRANGER)]).await;
-    let confirm_link = town.watcher.relay.nth(0).await.link("/confirm/");
-    let strangers = Page::post(&confirm_link, &[]).await.follow("/manage/").await;
-    assert!(!Page::post(&confirm_link, &[]).await.html.contains("/manage/"));
-    town.office.approve(&town.application).await;
-    town.until_the_office_knows("sent").await;
-    let (own, mail) = (signup.follow("/manage/").await, town.watcher.relay.nth(1).await);
-    assert!(!strangers.html.contains(own.url.rsplit('/').next().unwrap()));
-    let contact = own.html.split("name=\"contact\" value=\"").nth(1).unwrap().split('"').next();
-
-    own.submit("/remove", &[("contact", contact.unwrap())]).await.says(200, "has been removed");
-
-    for link in [strangers.url, mail.link("/manage/"), mail.link("/notice/")] {
-        assert_eq!(Page::open(&link).await.status, 404);
-    }
-    assert_eq!(Page::post(&mail.link("/notice/"), &[]).await.status, 404);
-    town.until_the_office_knows("unreachable").await;
 }

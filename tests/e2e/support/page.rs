@@ -51,6 +51,20 @@ impl Page {
         Self::post(&self.absolute(attribute(form, "action").unwrap()), &fields).await
     }
 
+    /// Presses the first button that posts there with a value of its own.
+    pub async fn press(&self, action_end: &str) -> Self {
+        let form = self.html.split_once(&format!("{action_end}\">")).expect(&self.html).1;
+        let button = form.split_once("<button").unwrap().1;
+        let field = (attribute(button, "name").unwrap(), attribute(button, "value").unwrap());
+        self.submit(action_end, &[field]).await
+    }
+
+    /// Of the first field or button with this name.
+    pub fn value_of(&self, name: &str) -> String {
+        let field = self.html.split_once(&format!("name=\"{name}\"")).expect(&self.html).1;
+        attribute(field, "value").unwrap().to_owned()
+    }
+
     /// Follows the first link whose address holds `part`.
     pub async fn follow(&self, part: &str) -> Self {
         let mut links = self.html.split("<a ").skip(1).filter_map(|rest| attribute(rest, "href"));

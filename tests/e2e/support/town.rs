@@ -19,6 +19,11 @@ impl Town {
         Self { application: office.application_under_review().await, office, watcher }
     }
 
+    /// The same citizen makes a further application, which takes this one's place. Gives the earlier.
+    pub async fn apply_again(&mut self) -> Application {
+        std::mem::replace(&mut self.application, self.office.application_under_review().await)
+    }
+
     /// The office's page with the ticket.
     pub async fn notify_page(&self, token: &str) -> Page {
         let url = self.office.url(&format!("/applications/{}/notify", self.application.id));

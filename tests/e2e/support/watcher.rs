@@ -129,6 +129,20 @@ impl Watcher {
         .await
     }
 
+    /// The people whom `lasthop why` finds.
+    pub async fn why(&self, wanted: &str) -> Value {
+        let output = self.cli(&["why", wanted, "--json"]).await;
+        serde_json::from_str::<Value>(&output.stdout).expect(&output.stderr)["people"].take()
+    }
+
+    pub async fn mail_where(&self, fits: impl Fn(&Mail) -> bool) -> Mail {
+        eventually("a mail", async || self.relay.taken(Mail::clone).into_iter().find(&fits)).await
+    }
+
+    pub async fn mail_about(&self, subject: &str) -> Mail {
+        self.mail_where(|mail| mail.subject.contains(subject)).await
+    }
+
     pub async fn contact_states(&self, person: &str) -> Value {
         each(&self.get(&format!("/v1/people/{person}")).await.ok()["contacts"], "/state")
     }
