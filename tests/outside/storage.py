@@ -2,13 +2,17 @@
 
 import errno
 import os
+import shutil
+import socket
+import sqlite3
 import subprocess
-from contextlib import ExitStack
+import threading
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import pytest
 
-from programs import as_root, free_port
+from programs import as_root, eventually, free_port
 
 
 class SmallDisk:
@@ -17,10 +21,15 @@ class SmallDisk:
     def __init__(self, folder: Path, stack: ExitStack) -> None:
         as_root("mount", "-t", "tmpfs", "-o", f"size=16m,uid={os.geteuid()}", "tmpfs", folder)
         stack.callback(as_root, "umount", folder)
-        self.url = f"sqlite://{folder}/service.db"
+        self.file = folder / "service.db"
+        self.url = f"sqlite://{self.file}"
         self.ballast = folder / "ballast"
 
     def fail(self) -> None:
+        # Or the service could go on for a while in the room that its log has already.
+        with closing(sqlite3.connect(self.file)) as database:
+            truncate = "PRAGMA wal_checkpoint(TRUNCATE)"
+            eventually("an empty log", lambda: not database.execute(truncate).fetchone()[0])
         with self.ballast.open("wb", buffering=0) as ballast, pytest.raises(OSError) as error:
             for _ in range(5000):
                 ballast.write(bytes(4096))
@@ -44,6 +53,66 @@ class Postgres:
 
     def recover(self) -> None:
         subprocess.run([self.SCRIPT, "start", self.cluster, str(self.port)], check=True)
+
+    def add_file(self, name: str, content: bytes) -> None:
+        file, owner = self.cluster / name, self.cluster.stat()
+        file.write_bytes(content)
+        file.chmod(0o600)
+        shutil.chown(file, owner.st_uid, owner.st_gid)
+
+    def standby(self, stack: ExitStack) -> "Postgres":
+        """A copy as of now, which gets nothing newer."""
+        folder = self.cluster.with_name("standby")
+        folder.mkdir()
+        self.fail()
+        self.add_file("standby.signal", b"")
+        subprocess.run(["cp", "--archive", self.cluster, folder], check=True)
+        (self.cluster / "standby.signal").unlink()
+        self.recover()
+        return Postgres(folder, stack)
+
+    def offer_tls(self, key_and_certificate: bytes) -> None:
+        self.fail()
+        self.add_file("server.pem", key_and_certificate)
+        settings = b"ssl = on\nssl_cert_file = 'server.pem'\nssl_key_file = 'server.pem'\n"
+        self.add_file("postgresql.auto.conf", settings)
+        self.recover()
+
+
+class Address:
+    """A port that leads to one server or another, as a name does in a failover."""
+
+    def __init__(self, server: Postgres, stack: ExitStack) -> None:
+        self.server, self.port = server, free_port()
+        self.url = f"postgres://lasthop@127.0.0.1:{self.port}/postgres"
+        self.clients: list[socket.socket] = []
+        self.listener = stack.enter_context(socket.create_server(("127.0.0.1", self.port)))
+        stack.callback(self.listener.shutdown, socket.SHUT_RDWR)
+        threading.Thread(target=self.accept, daemon=True).start()
+
+    def point_at(self, server: Postgres) -> None:
+        self.server, cut, self.clients = server, self.clients, []
+        for client in cut:
+            with suppress(OSError):
+                client.shutdown(socket.SHUT_RDWR)
+
+    def accept(self) -> None:
+        with suppress(OSError):
+            while True:
+                client, _ = self.listener.accept()
+                self.clients.append(client)
+                server = socket.create_connection(("127.0.0.1", self.server.port))
+                for ends in [(client, server), (server, client)]:
+                    threading.Thread(target=self.forward, args=ends, daemon=True).start()
+
+    @staticmethod
+    def forward(source: socket.socket, target: socket.socket) -> None:
+        with suppress(OSError):
+            target.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            while data := source.recv(65536):
+                target.sendall(data)
+            target.shutdown(socket.SHUT_RDWR)
+        source.close()
 
 
 Storage = SmallDisk | Postgres

@@ -1,6 +1,7 @@
 """A full disk and a lost PostgreSQL: only what is stored is acknowledged, and nothing restarts."""
 
 import re
+import subprocess
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -14,9 +15,10 @@ import pytest
 from aiosmtpd.controller import Controller
 
 from assistant import REVISIONS, book_over_http
+from authority import Authority
 from programs import HTTP, Office, Watcher, eventually, free_port
 from receivers import EMAIL_CONTACT, Mailbox
-from storage import Postgres, SmallDisk, Storage
+from storage import Address, Postgres, SmallDisk, Storage
 
 Requests = dict[str, Callable[[], httpx2.Response]]
 
@@ -31,6 +33,10 @@ def assert_unavailable(requests: Requests) -> None:
     with ThreadPoolExecutor(len(requests)) as pool:
         statuses = pool.map(lambda send: send().status_code, requests.values())
         assert dict(zip(requests, statuses, strict=True)) == dict.fromkeys(requests, 503)
+
+
+def readiness(program: Office | Watcher) -> httpx2.Response:
+    return HTTP.get(f"{program.url}/readyz")
 
 
 def once_available(send: Callable[[], httpx2.Response]) -> Any:
@@ -101,6 +107,7 @@ def test_the_watcher_refuses_what_it_cannot_store_and_delivers_the_rest(
         requests |= {path: partial(ask, "GET", path) for path in reads}
     office.approve(application, "")
     assert_unavailable(requests)
+    assert readiness(watcher).status_code == 503
     eventually(
         "a refused webhook",
         lambda: re.search(r"will be retried.*\b503\b", office.log.read_text()),
@@ -115,6 +122,7 @@ def test_the_watcher_refuses_what_it_cannot_store_and_delivers_the_rest(
     subjects = [mail["Subject"] for mail in mailbox.mails]
     assert len(subjects) == 5 and set(subjects) > {"Before 0", "Before 1", "Before 2", "During"}
     assert any(application["reference"] in subject for subject in subjects)
+    assert readiness(watcher).status_code == 200
     assert watcher.contacts("sample") == ["active"]
     assert ask("GET", "people/second").status_code == 404
 
@@ -155,6 +163,7 @@ def test_the_office_refuses_what_it_cannot_store_and_tells_the_rest(
     if isinstance(storage, Postgres):
         requests["status"] = partial(tool, "check_status")
     assert_unavailable(requests)
+    assert readiness(office).status_code == 503
 
     storage.recover()
 
@@ -166,3 +175,49 @@ def test_the_office_refuses_what_it_cannot_store_and_tells_the_rest(
     assert once_available(requests["draft"])["result"]["structuredContent"]["selected"]
     for application, mail in zip(applications, mailbox.mails, strict=True):
         assert application["reference"] in mail["Subject"]
+
+
+def test_the_watcher_finds_its_way_back_from_a_standby(
+    open_folder: Path, tmp_path: Path, stack: ExitStack
+) -> None:
+    primary = Postgres(open_folder, stack)
+    address = Address(primary, stack)
+    watcher = Watcher(tmp_path / "watcher", address.url)
+    standby, mailbox = primary.standby(stack), Mailbox()
+    watcher.configure("email", smtp_url=mailbox.open(stack))
+    stack.callback(watcher.kill)
+    watcher.start()
+    watcher.add("sample", EMAIL_CONTACT)
+    tell = partial(watcher.request, "POST", "people/sample/notices", {"title": "Sample"}, "key")
+
+    address.point_at(standby)
+    assert_unavailable({"notice": tell, "readiness": partial(readiness, watcher)})
+    # Unlike a restart, a changed name leaves the connections to the standby open.
+    address.server = primary
+
+    watcher.wait_until_sent(f"notices/{once_available(tell)['id']}")
+    assert readiness(watcher).status_code == 200
+    assert len(mailbox.mails) == 1
+
+
+def test_a_server_with_a_name_must_prove_it_unless_the_url_says_otherwise(
+    open_folder: Path, watcher: Watcher, authority: Authority, stack: ExitStack
+) -> None:
+    server = Postgres(open_folder, stack)
+
+    def refusal(host: str, more: str = "") -> str:
+        options = f"hostaddr=127.0.0.1&sslrootcert={authority.file}{more}"
+        watcher.configure(database=f"postgres://lasthop@{host}:{server.port}/postgres?{options}")
+        command = [*watcher.command, "key", "list"]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        return done.stderr if done.returncode else ""
+
+    assert "sslmode" in refusal("db.example")
+    assert not refusal("db.example", "&sslmode=disable")
+
+    server.offer_tls(authority.ca.issue_cert("db.example").private_key_and_cert_chain_pem.bytes())
+
+    assert not refusal("db.example")
+    assert re.search("not valid for name.*sslmode", refusal("other.example"))
+    assert not refusal("other.example", "&sslmode=require")
+    assert not refusal("localhost")

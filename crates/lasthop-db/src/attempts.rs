@@ -10,23 +10,26 @@ use std::{
 use jiff::Timestamp;
 
 use crate::{
-    Clock, Database, Job, LEASE, Next, Result, Transaction, Work,
+    Clock, Database, Error, Job, LEASE, Next, Result, Transaction, Work, catch_panic,
+    faults::Faults,
     slots::{Slot, Turn},
+    was_set_back,
 };
 
 const RENEW_EVERY: Duration = Duration::from_secs(3);
-/// An attempt whose result is not recorded is repeated, so a short outage is waited out.
+/// Another node would repeat an attempt that is not recorded, so a short outage is waited out.
 const TRIES_TO_RECORD: u32 = 30;
 const BETWEEN_TRIES: Duration = Duration::from_millis(250);
 /// Far longer than the time limits within any attempt add up to.
 const LONGEST_ATTEMPT: Duration = Duration::from_secs(30 * 60);
 
-pub(crate) struct Attempts<W> {
+pub(crate) struct Attempts<W: Work> {
     pub work: W,
     pub database: Arc<Database>,
     pub clock: Clock,
     /// The jobs in flight, by subject.
     leases: Mutex<HashMap<String, Lease>>,
+    faults: Faults<W::Report>,
 }
 
 #[derive(Clone)]
@@ -35,6 +38,14 @@ struct Lease {
     /// It surely holds until then.
     until: Timestamp,
     taken: Instant,
+}
+
+#[derive(Clone, Copy)]
+enum Age {
+    Fresh,
+    /// The report is from an earlier claim, or from before the clock was set back. Its subject
+    /// gets another look, since it may have more work or a wrong due time.
+    Stale,
 }
 
 struct InFlight<W: Work>(Arc<Attempts<W>>, Job);
@@ -51,7 +62,7 @@ impl<W: Work> Drop for InFlight<W> {
 
 impl<W: Work> Attempts<W> {
     pub fn new(work: W, database: Arc<Database>, clock: Clock) -> Arc<Self> {
-        Arc::new(Self { work, database, clock, leases: Mutex::default() })
+        Arc::new(Self { work, database, clock, leases: Mutex::default(), faults: Faults::new() })
     }
 
     /// If its turn does not come, it is given back as due at `due_at`, and so keeps its place.
@@ -94,31 +105,71 @@ impl<W: Work> Attempts<W> {
         self.leases.lock().expect("never poisoned")
     }
 
-    async fn process(&self, mut job: Job, turn: Turn, now: Timestamp) -> Result<()> {
+    async fn process(&self, mut job: Job, turn: Turn, began: Timestamp) -> Result<()> {
+        if let Some(report) = self.faults.unrecorded(&job.subject) {
+            drop(turn);
+            return self.conclude(&job, report, Age::Stale).await;
+        }
         // Boxed, because most jobs in flight are waiting for their turn or their commit.
-        let report = tokio::select! {
+        let attempted = tokio::select! {
             biased;
-            report = Box::pin(self.work.attempt(&job, now)) => report?,
+            report = catch_panic(Box::pin(self.work.attempt(&job, began))) => report.flatten(),
             never = self.keep_lease(&job) => match never {},
         };
-        job.lane_is_down = turn.end(&job.subject, self.work.health(&report), self.clock.now());
-        for _ in 1..TRIES_TO_RECORD {
-            if self.record(&job, &report).await.is_ok() {
-                return Ok(());
+        let report = match attempted {
+            Ok(report) => Arc::new(report),
+            Err(error) => {
+                drop(turn);
+                return self.back_off(&job, &error).await;
+            }
+        };
+        let now = self.clock.now();
+        job.lane_is_down = turn.end(&job.subject, self.work.health(&report), now);
+        let age = if was_set_back(began, now) { Age::Stale } else { Age::Fresh };
+        self.conclude(&job, report, age).await
+    }
+
+    async fn conclude(&self, job: &Job, report: Arc<W::Report>, age: Age) -> Result<()> {
+        let mut tries = 0;
+        while let Err(error) = self.record(job, &report, age).await {
+            if !W::ONLY_LOOKS {
+                self.faults.keep_unrecorded(&job.subject, &report);
+            }
+            tries += 1;
+            // If the database takes this write and twice refused the record, the fault is the job's.
+            if tries > 1 {
+                let put_off = self.back_off(job, &error).await;
+                if put_off.is_ok() || tries == TRIES_TO_RECORD {
+                    return put_off;
+                }
             }
             tokio::time::sleep(BETWEEN_TRIES).await;
         }
-        self.record(&job, &report).await
+        self.faults.forget(&job.subject);
+        Ok(())
     }
 
-    async fn record(&self, job: &Job, report: &W::Report) -> Result<()> {
+    async fn record(&self, job: &Job, report: &W::Report, age: Age) -> Result<()> {
         let transaction = self.database.write().await?;
         let now = self.clock.now();
         if W::QUEUE.holds(&transaction, job).await? {
-            let next = Box::pin(self.work.record(&transaction, job, report, now)).await?;
+            let recording = Box::pin(self.work.record(&transaction, job, report, now));
+            let next = match (catch_panic(recording).await.flatten()?, age) {
+                (Next::Done, Age::Stale) => Next::Continue,
+                (next, _) => next,
+            };
             W::QUEUE.release(&transaction, job, next, now).await?;
         }
         transaction.commit().await
+    }
+
+    async fn back_off(&self, job: &Job, error: &Error) -> Result<()> {
+        let retry_at = self.faults.retry_at(&job.subject, self.clock.now());
+        self.give_back(job, retry_at).await?;
+        self.faults.count(&job.subject);
+        self.database.count_job_fault(W::QUEUE);
+        tracing::error!(queue = W::QUEUE.0, subject = job.subject, %error, %retry_at, "a job failed");
+        Ok(())
     }
 
     async fn give_back(&self, job: &Job, due_at: Timestamp) -> Result<()> {

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, ErrorCode};
 use tempfile::TempPath;
 
-use crate::{DatabaseUrl, Error, Migration, sqlite::open_file};
+use crate::{DatabaseUrl, Error, Migration, migrations, sqlite::open_file};
 
 /// In place of a file: stdout for a backup, and stdin for a restore.
 const PIPE: &str = "-";
@@ -140,12 +140,16 @@ impl Backups {
         if copy.query_row(tables, [self.own_table], |row| row.get::<_, i64>(0))? < 2 {
             return Err(BackupError::Foreign(self.program));
         }
-        let found: u32 = copy.query_row("SELECT COUNT(*) FROM migrations", [], |row| row.get(0))?;
-        let found = found as usize;
-        if found > self.migrations.len() {
-            return Err(Error::TooNew { found, known: self.migrations.len() }.into());
-        }
-        Ok(())
+        let checksums = "SELECT COUNT(*) FROM sqlite_schema WHERE name = 'migration_checksums'";
+        let applied = match copy.query_row(checksums, [], |row| row.get::<_, bool>(0))? {
+            true => migrations::APPLIED,
+            false => "SELECT NULL FROM migrations",
+        };
+        let mut applied = copy.prepare(applied)?;
+        let applied = applied.query_map([], |row| row.get(0))?;
+        let applied: Vec<Option<String>> = applied.collect::<rusqlite::Result<_>>()?;
+        let scripts = Vec::from_iter(self.migrations.iter().map(|migration| migration.sqlite));
+        Ok(migrations::verify(&applied, &scripts)?)
     }
 }
 
@@ -213,7 +217,7 @@ fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn suffixed(file: &Path, suffix: &str) -> PathBuf {
+pub(crate) fn suffixed(file: &Path, suffix: &str) -> PathBuf {
     let mut name = file.as_os_str().to_owned();
     name.push(suffix);
     name.into()

@@ -3,6 +3,14 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use tokio::sync::watch;
 
+/// A smaller step delays nothing that matters, and two readings may be compared out of order.
+const SMALLEST_STEP: SignedDuration = SignedDuration::from_secs(2);
+
+/// Whether a clock that read `earlier` and then `later` was set back in between.
+pub fn was_set_back(earlier: Timestamp, later: Timestamp) -> bool {
+    earlier.duration_since(later) > SMALLEST_STEP
+}
+
 /// The system's time, plus however far a test has moved it. Clones share the offset.
 #[derive(Clone, Default)]
 pub struct Clock {

@@ -1,40 +1,95 @@
-use std::{ops::Deref, time::Instant};
+use std::{
+    collections::BTreeMap,
+    ops::Deref,
+    sync::{
+        Mutex,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Instant,
+};
 
 use tokio::sync::watch;
+use tokio_util::sync::CancellationToken;
 
 use crate::{
     DatabaseUrl, Migration, Queue, Reader, Result, Transaction,
     engine::{Engine, Route},
+    janitor::Janitor,
     migrations,
     pulse::Pulses,
+    sql,
     writer::Writer,
 };
+
+/// More than an ordinary commit writes.
+const BALLAST_BYTES: usize = 256 * 1024;
 
 /// A migrated database. Reads go to a pool, and writes take turns on one connection.
 pub struct Database {
     engine: Engine,
     reader: Reader,
-    writer: Writer,
+    pub(crate) writer: Writer,
     pub(crate) pulses: Pulses,
+    /// Only SQLite needs one.
+    janitor: Option<Janitor>,
+    closing: CancellationToken,
+    /// How many commits had failed before the last probe that succeeded.
+    failures_overcome: AtomicU64,
+    job_faults: Mutex<BTreeMap<&'static str, u64>>,
 }
 
 impl Database {
     pub async fn open(url: &DatabaseUrl, migrations: &[Migration]) -> Result<Self> {
         let engine = Engine::connect(url).await?;
-        let database = Self {
-            reader: Reader(Route::Pool(engine.clone())),
-            writer: Writer::spawn(engine.clone()),
-            pulses: Pulses::default(),
-            engine,
+        migrations::apply(&engine, migrations).await?;
+        Ok(Self::start(engine))
+    }
+
+    /// Opens a database that its own program has migrated, whatever its version.
+    pub async fn attach(url: &DatabaseUrl) -> Result<Self> {
+        Engine::connect(url).await.map(Self::start)
+    }
+
+    fn start(engine: Engine) -> Self {
+        let (writer, closing) = (Writer::spawn(engine.clone()), CancellationToken::new());
+        let janitor = match &engine {
+            Engine::Sqlite(connections) => Some(Janitor::spawn(connections, &writer, &closing)),
+            Engine::Postgres(_) => None,
         };
-        migrations::apply(&database, url, migrations).await?;
-        Ok(database)
+        Self {
+            reader: Reader(Route::Pool(engine.clone())),
+            engine,
+            writer,
+            pulses: Pulses::default(),
+            janitor,
+            closing,
+            failures_overcome: AtomicU64::default(),
+            job_faults: Mutex::default(),
+        }
     }
 
     /// Waits for a turn to write. Everyone else waits until it is committed or dropped, so do no
     /// network I/O while you hold it, and never ask for a second one.
     pub async fn write(&self) -> Result<Transaction> {
         self.writer.turn().await
+    }
+
+    /// Commits a real change, since an empty commit succeeds on a full disk. After a failed commit
+    /// the change is large, since a small one may fit where that did not.
+    pub async fn probe(&self) -> Result<()> {
+        let failures = self.writer.failed_commits();
+        let is_in_doubt = failures > self.failures_overcome.load(Ordering::Relaxed);
+        let size = if is_in_doubt { BALLAST_BYTES } else { 0 };
+        let ballast: String = (0..size).map(|_| fastrand::alphanumeric()).collect();
+        let transaction = self.write().await?;
+        sql("INSERT INTO upkeep (name, value, ballast) VALUES ('probes', 1, $1)
+             ON CONFLICT (name) DO UPDATE SET value = upkeep.value + 1, ballast = $1")
+        .bind(ballast)
+        .run(&transaction)
+        .await?;
+        transaction.commit().await?;
+        self.failures_overcome.fetch_max(failures, Ordering::Relaxed);
+        Ok(())
     }
 
     /// Changes after each commit in this process that put a job on `queue`.
@@ -47,17 +102,33 @@ impl Database {
         self.pulses.stuck(Instant::now())
     }
 
-    /// Makes sure that what was deleted is in SQLite's files no more. PostgreSQL's vacuum sees to
-    /// that in its own time.
+    /// How often a job has erred or panicked in this process, by queue.
+    pub fn job_faults(&self) -> BTreeMap<&'static str, u64> {
+        self.job_faults.lock().expect("never poisoned").clone()
+    }
+
+    pub(crate) fn count_job_fault(&self, queue: Queue) {
+        *self.job_faults.lock().expect("never poisoned").entry(queue.0).or_default() += 1;
+    }
+
+    /// Removes what was deleted from SQLite's files: now, or else as soon as the program that is
+    /// reading them has finished. PostgreSQL's vacuum sees to that in its own time.
     pub async fn scrub(&self) -> Result<()> {
-        match &self.engine {
-            Engine::Sqlite(connections) => connections.scrub().await,
-            Engine::Postgres(_) => Ok(()),
+        match &self.janitor {
+            Some(janitor) => janitor.scrub().await,
+            None => Ok(()),
         }
     }
 
     pub async fn close(&self) {
+        self.closing.cancel();
         self.engine.close().await;
+    }
+}
+
+impl Drop for Database {
+    fn drop(&mut self) {
+        self.closing.cancel();
     }
 }
 

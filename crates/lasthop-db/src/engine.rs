@@ -58,6 +58,14 @@ impl Engine {
         })
     }
 
+    /// It waits for the lock for as long as it takes. Discard the connection afterwards.
+    pub async fn begin_migration(&self) -> Result<Writing> {
+        Ok(match self {
+            Self::Sqlite(connections) => Writing::Sqlite(connections.begin_migration().await?),
+            Self::Postgres(pools) => Writing::Postgres(pools.begin_migration().await?),
+        })
+    }
+
     pub async fn close(&self) {
         match self {
             Self::Sqlite(connections) => connections.close().await,

@@ -1,4 +1,7 @@
-use std::sync::Arc;
+use std::{io, sync::Arc};
+
+/// PostgreSQL's SQLSTATE.
+const DISK_FULL: &str = "53100";
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -15,6 +18,28 @@ pub enum Error {
         "the database has schema version {found}, and this program knows only up to {known}: use a newer release"
     )]
     TooNew { found: usize, known: usize },
+    #[error(
+        "migration {version} of this program is not the one that the database has had: use the build that migrated it, or restore a backup from before"
+    )]
+    MigrationChanged { version: usize },
+    #[error("migration {version} failed, and the database is as it was: {cause}")]
+    MigrationFailed { version: i64, cause: Box<Error> },
+    #[error("rows of `{table}` would refer to rows that are not there")]
+    Orphans { table: String },
+    #[error(
+        "the database's files were deleted or replaced while in use: move them back, or restore a backup and restart"
+    )]
+    Displaced,
+    #[error("the database takes no writes: it is a standby, or set to read-only")]
+    ReadOnly,
+    #[error("the database's disk is full")]
+    Full,
+    #[error(
+        "no verified TLS connection to the database ({0}): name its authority with `sslrootcert=FILE` in the URL, or choose another `sslmode` there"
+    )]
+    Tls(String),
+    #[error("it panicked")]
+    Panicked,
     #[error("the database is locked by another program")]
     Busy,
     #[error("the database cannot be reached, or does not answer")]
@@ -27,8 +52,22 @@ impl From<sqlx::Error> for Error {
     fn from(error: sqlx::Error) -> Self {
         match error {
             sqlx::Error::PoolTimedOut => Self::Unreachable,
+            sqlx::Error::Tls(cause) => Self::Tls(cause.to_string()),
+            // This is how rustls refuses a certificate.
+            sqlx::Error::Io(cause) if cause.kind() == io::ErrorKind::InvalidData => {
+                Self::Tls(cause.to_string())
+            }
+            sqlx::Error::Database(cause) if cause.code().as_deref() == Some(DISK_FULL) => {
+                Self::Full
+            }
             error => Self::Engine(Arc::new(error)),
         }
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::Engine(Arc::new(error))
     }
 }
 

@@ -10,7 +10,7 @@ use std::{
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::{Pick, Schedule};
+use crate::{Pick, Schedule, was_set_back};
 
 /// This many subjects in a row are too many for the fault to be their own.
 const SUSPECTS_FOR_AN_OUTAGE: usize = 5;
@@ -49,6 +49,8 @@ pub(crate) struct Lane {
     answers: VecDeque<Timestamp>,
     suspects: HashSet<String>,
     outage: Option<Outage>,
+    /// The latest reading of the clock that the times above come from.
+    latest: Timestamp,
 }
 
 struct Outage {
@@ -79,7 +81,16 @@ pub(crate) enum Opening {
 impl Lane {
     pub fn new(concurrency: u32, most_ahead: usize) -> Self {
         let (suspects, answers) = Default::default();
-        Self { concurrency, in_flight: 0, most_ahead, cap: None, answers, suspects, outage: None }
+        Self {
+            concurrency,
+            in_flight: 0,
+            most_ahead,
+            cap: None,
+            answers,
+            suspects,
+            outage: None,
+            latest: Timestamp::MIN,
+        }
     }
 
     pub fn is_idle(&self) -> bool {
@@ -99,7 +110,20 @@ impl Lane {
         if self.is_well() { recent.count() as u32 } else { 0 }
     }
 
+    /// Ends the waits if the clock was set back. They are short, so that only tries a little sooner.
+    fn follow_clock(&mut self, now: Timestamp) {
+        if was_set_back(self.latest, now) {
+            self.cap = self.cap.map(|(cap, _)| (cap, now));
+            self.answers.clear();
+            if let Some(outage) = &mut self.outage {
+                (outage.probe_at, outage.young_at) = (now, outage.young_at.and(Some(now)));
+            }
+        }
+        self.latest = now;
+    }
+
     pub fn opening(&mut self, now: Timestamp) -> Opening {
+        self.follow_clock(now);
         if let Some((cap, _)) = self.cap.filter(|(_, widen_at)| *widen_at <= now) {
             self.cap = (cap + 1 < self.concurrency).then_some((cap + 1, now + WIDEN_EVERY));
         }
@@ -131,7 +155,9 @@ impl Lane {
     }
 
     pub fn learn(&mut self, subject: &str, started: Started, health: Health, now: Timestamp) {
-        let probe_after = |probes| PROBES.retry_at(probes, started.at).unwrap_or(started.at);
+        self.follow_clock(now);
+        let began = started.at.min(now);
+        let probe_after = |probes| PROBES.retry_at(probes, began).unwrap_or(began);
         let has_just_answered = self.answers.front().is_some_and(|&at| now < at + JUST_NOW);
         let under_way = self.in_flight.min(self.concurrency);
         match (health, &mut self.outage) {

@@ -1,6 +1,28 @@
-use crate::{Database, DatabaseUrl, Error, Result, engine::Route, sql};
+//! Brings a database's schema up to date, in one transaction.
+
+use std::{pin::pin, sync::Arc, time::Duration};
+
+use aws_lc_rs::digest;
+use tokio::sync::Mutex;
+
+use crate::{
+    Error, Reader, Result,
+    engine::{Engine, Route, Writing},
+    sql,
+};
+
+/// What this crate keeps in each database. `upkeep` has the latest time, probes and owed scrubs.
+const OWN_TABLES: &str = "CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY);
+    CREATE TABLE IF NOT EXISTS migration_checksums (version BIGINT PRIMARY KEY, checksum TEXT NOT NULL);
+    CREATE TABLE IF NOT EXISTS upkeep (name TEXT PRIMARY KEY, value BIGINT NOT NULL, ballast TEXT)";
+/// Each applied migration's checksum. The first release stored none.
+pub(crate) const APPLIED: &str = "SELECT checksum FROM migrations LEFT JOIN migration_checksums USING (version) ORDER BY version";
+const SILENT_WAIT: Duration = Duration::from_secs(5);
 
 /// One step of a schema. Its version is its place in the list, from 1.
+///
+/// On SQLite it runs with foreign keys off, so that it can make a table anew. No `ON DELETE` acts
+/// there, and it is refused if it leaves a row without its parent.
 pub struct Migration {
     pub sqlite: &'static str,
     pub postgres: &'static str,
@@ -17,31 +39,73 @@ macro_rules! migrations {
     };
 }
 
-/// Runs under the write lock, so that programs which start together migrate once between them.
-pub(crate) async fn apply(
-    database: &Database,
-    url: &DatabaseUrl,
-    migrations: &[Migration],
-) -> Result<()> {
-    let transaction = database.write().await?;
-    let Route::Transaction(connection) = &transaction.0 else {
-        unreachable!("a transaction holds a connection")
-    };
-    sql("CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY)")
-        .run(&transaction)
-        .await?;
-    let found = sql("SELECT version FROM migrations").all(&transaction, |_| Ok(())).await?.len();
-    if found > migrations.len() {
-        return Err(Error::TooNew { found, known: migrations.len() });
+pub(crate) async fn apply(engine: &Engine, migrations: &[Migration]) -> Result<()> {
+    let scripts = Vec::from_iter(migrations.iter().map(|migration| match engine {
+        Engine::Sqlite(_) => migration.sqlite,
+        Engine::Postgres(_) => migration.postgres,
+    }));
+    // Nearly always there is nothing to do, and that takes no lock to see.
+    if let Ok(applied) = applied(&Reader(Route::Pool(engine.clone()))).await {
+        verify(&applied, &scripts)?;
+        if applied.iter().flatten().count() == scripts.len() {
+            return Ok(());
+        }
     }
+    let writing = Arc::new(Mutex::new(wait_for_the_lock(engine).await?));
+    let outcome = catch_up(&writing, &scripts).await;
+    writing.lock().await.discard();
+    outcome
+}
 
-    for (version, migration) in (1_i64..).zip(migrations).skip(found) {
-        let script = match url {
-            DatabaseUrl::Sqlite(_) => migration.sqlite,
-            DatabaseUrl::Postgres(_) => migration.postgres,
-        };
-        connection.lock().await.migrate(script).await?;
-        sql("INSERT INTO migrations (version) VALUES ($1)").bind(version).run(&transaction).await?;
+/// Refuses a database that these scripts have not made.
+pub(crate) fn verify(applied: &[Option<String>], scripts: &[&str]) -> Result<()> {
+    if applied.len() > scripts.len() {
+        return Err(Error::TooNew { found: applied.len(), known: scripts.len() });
     }
-    transaction.commit().await
+    let is_changed = |(stored, script): (&Option<String>, &&str)| {
+        stored.as_ref().is_some_and(|stored| *stored != checksum(script))
+    };
+    match applied.iter().zip(scripts).position(is_changed) {
+        Some(place) => Err(Error::MigrationChanged { version: place + 1 }),
+        None => Ok(()),
+    }
+}
+
+async fn applied(reader: &Reader) -> Result<Vec<Option<String>>> {
+    sql(APPLIED).all(reader, |row| row.optional("checksum")).await
+}
+
+/// With no time limit: a program that started with us may be in a long migration.
+async fn wait_for_the_lock(engine: &Engine) -> Result<Writing> {
+    let mut beginning = pin!(engine.begin_migration());
+    if let Ok(begun) = tokio::time::timeout(SILENT_WAIT, &mut beginning).await {
+        return begun;
+    }
+    tracing::warn!("waiting to migrate the database, which another program has locked");
+    beginning.await
+}
+
+async fn catch_up(writing: &Arc<Mutex<Writing>>, scripts: &[&'static str]) -> Result<()> {
+    let transaction = Reader(Route::Transaction(writing.clone()));
+    writing.lock().await.script(OWN_TABLES).await?;
+    let applied = applied(&transaction).await?;
+    verify(&applied, scripts)?;
+
+    for (version, &script) in (1_i64..).zip(scripts) {
+        if version > applied.len() as i64 {
+            let migrated = writing.lock().await.migrate(script).await;
+            migrated.map_err(|cause| Error::MigrationFailed { version, cause: Box::new(cause) })?;
+            let done = sql("INSERT INTO migrations (version) VALUES ($1)");
+            transaction.answer(done.bind(version)).await?;
+        }
+        let note = sql("INSERT INTO migration_checksums (version, checksum) VALUES ($1, $2)
+             ON CONFLICT (version) DO UPDATE SET checksum = $2");
+        transaction.answer(note.bind(version).bind(checksum(script))).await?;
+    }
+    writing.lock().await.commit().await
+}
+
+/// The same for a checkout with CRLF line ends.
+fn checksum(script: &str) -> String {
+    hex::encode(digest::digest(&digest::SHA256, script.replace("\r\n", "\n").as_bytes()))
 }

@@ -13,6 +13,9 @@ pub trait Work: Send + Sync + 'static {
     const GRACE: Duration = Duration::from_secs(10);
     /// How many jobs a quick lane may claim before it has room, so that it never waits for a commit.
     const MOST_AHEAD: usize = 0;
+    /// Whether an attempt only looks. If its report cannot be recorded, it then looks again later.
+    /// Otherwise the report is kept until it can be, so that nothing is sent twice.
+    const ONLY_LOOKS: bool = false;
 
     /// What an attempt found out.
     type Report: Send + Sync;

@@ -17,7 +17,7 @@ use crate::{
 
 const PAUSE_AFTER_ERROR: SignedDuration = SignedDuration::from_secs(1);
 
-pub struct Worker<W> {
+pub struct Worker<W: Work> {
     attempts: Arc<Attempts<W>>,
     lanes: HashMap<String, Arc<SharedLane>>,
     tasks: JoinSet<()>,
@@ -62,6 +62,8 @@ impl<W: Work> Worker<W> {
                 Some(_) = self.tasks.join_next() => while self.tasks.try_join_next().is_some() {},
                 _ = new_jobs.changed() => {}
                 () = clock.sleep_until(look_again) => {}
+                // In case the clock has been set back since it was read.
+                () = tokio::time::sleep(W::LOOK_EVERY.unsigned_abs()) => {}
             }
         }
         let _ = tokio::time::timeout(W::GRACE, self.settle()).await;

@@ -5,7 +5,10 @@ use std::{
     collections::HashMap,
     iter,
     ops::Deref,
-    sync::{self, Arc},
+    sync::{
+        self, Arc,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 use tokio::sync::{Mutex, mpsc, oneshot, watch};
@@ -57,17 +60,33 @@ impl Deref for Transaction {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Writer {
     applicants: mpsc::UnboundedSender<Applicant>,
     new_jobs: Bells,
+    commits: Arc<Commits>,
+}
+
+#[derive(Default)]
+struct Commits {
+    made: AtomicU64,
+    failed: AtomicU64,
 }
 
 impl Writer {
     pub fn spawn(engine: Engine) -> Self {
         let (applicants, waiting) = mpsc::unbounded_channel();
-        let new_jobs = Bells::default();
-        tokio::spawn(run(engine, waiting, new_jobs.clone()));
-        Self { applicants, new_jobs }
+        let (new_jobs, commits) = (Bells::default(), Arc::<Commits>::default());
+        tokio::spawn(run(engine, waiting, new_jobs.clone(), commits.clone()));
+        Self { applicants, new_jobs, commits }
+    }
+
+    pub fn commits(&self) -> u64 {
+        self.commits.made.load(Ordering::Relaxed)
+    }
+
+    pub fn failed_commits(&self) -> u64 {
+        self.commits.failed.load(Ordering::Relaxed)
     }
 
     pub async fn turn(&self) -> Result<Transaction> {
@@ -81,10 +100,17 @@ impl Writer {
     }
 }
 
-async fn run(engine: Engine, mut waiting: mpsc::UnboundedReceiver<Applicant>, new_jobs: Bells) {
+async fn run(
+    engine: Engine,
+    mut waiting: mpsc::UnboundedReceiver<Applicant>,
+    new_jobs: Bells,
+    commits: Arc<Commits>,
+) {
     while let Some(first) = waiting.recv().await {
         let mut group = Group { next: Some(first), finished: Vec::new() };
         let outcome = group.commit(&engine, &mut waiting).await;
+        let count = if outcome.is_ok() { &commits.made } else { &commits.failed };
+        count.fetch_add(1, Ordering::Relaxed);
 
         for (queue, bell) in new_jobs.lock().expect("never poisoned").iter() {
             if outcome.is_ok() && group.finished.iter().any(|turn| turn.added_to.contains(queue)) {

@@ -102,8 +102,8 @@ impl Checkup {
     }
 
     pub async fn database(&mut self, database: &Database, url: impl Display) {
-        let turn = async { database.write().await?.commit().await };
-        let outcome = turn.await.map(|()| format!("{url} is up to date, and can be written to"));
+        let outcome =
+            database.probe().await.map(|()| format!("{url} is up to date, and can be written to"));
         self.note("database", outcome, "Look for a full disk, or a program that keeps it locked.");
     }
 

@@ -6,7 +6,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use jiff::Timestamp;
-use lasthop_db::{Reader, Result, sql};
+use lasthop_db::{Database, Result, sql};
 use prometheus::{
     GaugeVec, HistogramOpts, Opts, Registry, TEXT_FORMAT, TextEncoder, core::Collector,
 };
@@ -34,7 +34,7 @@ impl Scrape {
     pub async fn new(
         prefix: &str,
         queues: &[&str],
-        reader: &Reader,
+        database: &Database,
         now: Timestamp,
     ) -> Result<Self> {
         let scrape = Self(Registry::new_custom(Some(prefix.into()), None).expect(WELL_FORMED));
@@ -47,7 +47,7 @@ impl Scrape {
                 sql("SELECT COUNT(*) AS due, MIN(due_at) AS oldest FROM jobs WHERE queue = $1 AND due_at <= $2")
                     .bind(queue)
                     .bind(now)
-                    .one(reader, |row| Ok((row.get("due")?, row.optional("oldest")?)))
+                    .one(database, |row| Ok((row.get("due")?, row.optional("oldest")?)))
                     .await?;
             due.push(([queue], count as f64));
             lateness.push(([queue], seconds_since(oldest, now)));
@@ -55,6 +55,13 @@ impl Scrape {
         scrape.gauges("jobs_due", "Background jobs that are due and not begun.", ["queue"], due);
         let help = "For how long the oldest of them has been due.";
         scrape.gauges("oldest_due_job_seconds", help, ["queue"], lateness);
+
+        let help = "Background jobs that erred or panicked, and were put off.";
+        let faults = counters("job_faults_total", help, &["queue"]);
+        for (queue, count) in queues.iter().map(|&queue| (queue, 0)).chain(database.job_faults()) {
+            faults.with_label_values(&[queue]).inc_by(count);
+        }
+        scrape.add(&faults);
         Ok(scrape)
     }
 

@@ -25,6 +25,7 @@ impl MailboxPolls {
 
 impl Work for MailboxPolls {
     const QUEUE: Queue = Queue("mailbox");
+    const ONLY_LOOKS: bool = true;
 
     type Report = Result<Batch, MailboxError>;
 

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use futures_util::future::OptionFuture;
@@ -14,6 +14,17 @@ use crate::{
 
 const EVERY_SECOND: &str = "* * * * * *";
 const EVERY_HOUR: &str = "0 0 * * * *";
+
+/// Moves the waits that are not jobs when the clock is set back to `$1`, by `$2`. Dates, such as the
+/// end of a watch, stay. Webhooks may have been refused for their time, so each source is asked.
+const MOVE_WAITS: &[&str] = &[
+    "UPDATE subscriptions SET refresh_at = refresh_at - $2 WHERE refresh_at > $1",
+    "UPDATE subscriptions SET checked_at = 0 WHERE checked_at IS NOT NULL",
+    "UPDATE deliveries SET due_at = due_at - $2, retry_at = retry_at - $2, held_until = held_until - $2
+     WHERE state = 'queued' AND (due_at > $1 OR retry_at > $1 OR held_until > $1)",
+    "UPDATE contacts SET not_before = not_before - $2 WHERE not_before > $1",
+    "UPDATE notices SET remind_at = remind_at - $2 WHERE remind_at > $1",
+];
 
 /// Runs the watcher until `shutdown`: the API, `/mcp`, the webhook receiver, subscriptions and the outbox.
 pub async fn serve(
@@ -41,10 +52,15 @@ pub async fn serve(
     let outbox = Outbox { watcher: watcher.clone(), mailer };
     let outbox = Worker::new(outbox, database.clone(), clock.clone());
     let receipts = Worker::new(Receipts(watcher.clone()), database.clone(), clock.clone());
-    let started = clock.now();
+    let started = Mutex::new(clock.now());
     tracing::info!(address = %listener.local_addr()?, "the watcher is listening");
 
-    let queue_checks = || watcher.queue_due_checks(started, clock.now());
+    let queue_checks = || {
+        let (mut started, now) = (started.lock().expect("never poisoned"), clock.now());
+        // After the clock is set back, every new check would seem to be from before the start.
+        *started = now.min(*started);
+        watcher.queue_due_checks(*started, now)
+    };
     let follow_up = || watcher.follow_up(clock.now());
     let forget = || watcher.forget_what_is_stale(clock.now());
     let (refreshed, followed_up, forgot, ..) = tokio::join!(
@@ -55,6 +71,7 @@ pub async fn serve(
         checks.run(shutdown.clone()),
         outbox.run(shutdown.clone()),
         OptionFuture::from(mailbox.map(|worker| worker.run(shutdown.clone()))),
+        database.keep_time(&clock, MOVE_WAITS, shutdown.clone()),
         vitals::keep_systemd_informed(database, shutdown.clone()),
         http::serve(listener, routes, shutdown.clone()),
     );

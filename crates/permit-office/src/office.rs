@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use jiff::{Timestamp, civil::DateTime};
-use lasthop_db::{Clock, Database, Migration, Reader, Transaction, sql};
+use lasthop_db::{Clock, Database, Migration, Reader, Transaction, migrations, sql};
 use lasthop_serve::{metrics::Counters, rates::Rates, site::Site};
 use permit_rules::Catalogue;
 
@@ -11,10 +11,7 @@ use crate::{
     parcels::LatestIndex, payments::Providers,
 };
 
-pub(crate) const MIGRATIONS: &[Migration] = &[Migration {
-    sqlite: include_str!("../migrations/sqlite/0001_initial.sql"),
-    postgres: include_str!("../migrations/postgres/0001_initial.sql"),
-}];
+pub(crate) const MIGRATIONS: &[Migration] = migrations!["0001_initial"];
 
 /// What every use case needs. Each module adds the use cases for its own noun.
 pub struct Office {

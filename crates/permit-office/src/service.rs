@@ -47,6 +47,7 @@ pub async fn serve(
         sender.run(shutdown.clone()),
         settling.run(shutdown.clone()),
         lapses.run(shutdown.clone()),
+        office.database.keep_time(&clock, &[], shutdown.clone()),
         vitals::keep_systemd_informed(&office.database, shutdown.clone()),
         http::serve(listener, routes, shutdown.clone()),
     );

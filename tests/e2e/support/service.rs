@@ -297,8 +297,7 @@ impl Service {
 
     pub async fn open_database(&self) -> lasthop_db::Database {
         let url: lasthop_db::DatabaseUrl = self.database.clone().try_into().unwrap();
-        let applied = lasthop_db::Migration { sqlite: "", postgres: "" };
-        lasthop_db::Database::open(&url.relative_to(self.folder.path()), &[applied]).await.unwrap()
+        lasthop_db::Database::attach(&url.relative_to(self.folder.path())).await.unwrap()
     }
 
     pub fn sqlite(&self) -> rusqlite::Connection {

@@ -75,7 +75,8 @@ impl Connection {
         statements.split(';').try_for_each(|statement| self.answer(&sql(statement)).map(drop))
     }
 
-    pub fn migrate(&mut self, script: &str) -> Result<()> {
+    /// Statements that run once, and so are not kept.
+    pub fn batch(&self, script: &str) -> Result<()> {
         Ok(self.inner.execute_batch(script)?)
     }
 }

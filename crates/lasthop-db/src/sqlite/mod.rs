@@ -4,29 +4,35 @@
 //! transaction, and keyed reads, run on the caller's thread. What waits for the disk to flush, and
 //! every other read, goes to a blocking thread.
 
+mod checkpoints;
 mod connection;
+mod files;
+mod migrating;
 mod readers;
 mod writing;
 
 use std::{
-    fs, io,
     path::{Path, PathBuf},
-    sync::{Arc, atomic::AtomicBool},
+    sync::{Arc, RwLock, RwLockReadGuard, atomic::AtomicBool},
+    time::{Duration, Instant},
 };
 
 pub(crate) use connection::{Connection, open_file};
+use files::Files;
 use readers::Readers;
 use tokio::sync::Mutex;
 pub(crate) use writing::Writing;
 
-use crate::{Error, Result, engine::Answer, query::Query};
+use crate::{Error, PATIENCE, Result, engine::Answer, query::Query};
 
-/// A connection that is opened when it is first needed, and again after a failure.
 type Slot = Arc<Mutex<Option<Connection>>>;
 
 pub(crate) struct Connections {
     file: PathBuf,
+    /// Each read holds it, so whoever has it alone knows that all readers are idle.
+    files: RwLock<Files>,
     readers: Readers,
+    /// Opened when it is first needed, and again after a failure.
     writer: Slot,
     checkpointer: Slot,
     is_checkpoint_planned: AtomicBool,
@@ -34,12 +40,18 @@ pub(crate) struct Connections {
 
 impl Connections {
     pub async fn open(file: &Path) -> Result<Arc<Self>> {
-        create_private(file).map_err(|error| Error::Engine(Arc::new(error)))?;
+        files::create_private(file)?;
+        let open = || {
+            let file = file.to_owned();
+            blocking(move || checkpoints::open(&file))
+        };
+        let (checkpointer, files) = while_busy(PATIENCE, open).await?;
         Ok(Arc::new(Self {
             file: file.into(),
+            files: RwLock::new(files),
             readers: Readers::default(),
             writer: Slot::default(),
-            checkpointer: Slot::default(),
+            checkpointer: Arc::new(Mutex::new(Some(checkpointer))),
             is_checkpoint_planned: AtomicBool::new(false),
         }))
     }
@@ -48,14 +60,18 @@ impl Connections {
         if query.is_keyed {
             // Or a loop of them would never let another task run.
             tokio::task::coop::consume_budget().await;
-            return self.readers.answer(&self.file, &query);
+            return self.readers.answer(&self.file, &self.files(), &query);
         }
         let (place, all) = (self.readers.thread().await?, self.clone());
         blocking(move || {
             let _place = place;
-            all.readers.answer(&all.file, &query)
+            all.readers.answer(&all.file, &all.files(), &query)
         })
         .await
+    }
+
+    fn files(&self) -> RwLockReadGuard<'_, Files> {
+        self.files.read().expect("never poisoned")
     }
 
     /// The last connection to close folds the log into the database.
@@ -74,14 +90,18 @@ async fn blocking<T: Send + 'static>(
     tokio::task::spawn_blocking(work).await.unwrap_or(Err(Error::Closed))
 }
 
-/// The file will hold keys, so only its owner may read it.
-fn create_private(file: &Path) -> io::Result<()> {
-    let mut options = fs::OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    // Never open an existing file here: closing it would drop SQLite's locks in this process.
-    match options.write(true).create_new(true).open(file) {
-        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
-        _ => Ok(()),
+/// While another program has the lock, it waits without holding up the thread.
+async fn while_busy<T, F: Future<Output = Result<T>>>(
+    patience: Duration,
+    attempt: impl Fn() -> F,
+) -> Result<T> {
+    let (started, mut pause) = (Instant::now(), Duration::from_millis(1));
+    loop {
+        match attempt().await {
+            Err(Error::Busy) if started.elapsed() < patience => {}
+            outcome => return outcome,
+        }
+        tokio::time::sleep(pause.mul_f64(0.5 + fastrand::f64())).await;
+        pause = (pause * 2).min(Duration::from_millis(20));
     }
 }

@@ -7,7 +7,7 @@ use std::{
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::Connection;
+use super::{Connection, Files};
 use crate::{Error, READERS, Result, engine::Answer, query::Query};
 
 /// Each commit empties a reader's cache, so a large one would only hold memory.
@@ -31,12 +31,12 @@ impl Readers {
     }
 
     /// It never waits for a connection, so there are at most as many as threads that call it.
-    pub fn answer(&self, file: &Path, query: &Query) -> Result<Answer> {
+    pub fn answer(&self, file: &Path, files: &Files, query: &Query) -> Result<Answer> {
         let idle = self.idle().pop();
         let mut connection = match idle {
             Some(connection) => connection,
             None if self.is_closed() => return Err(Error::Closed),
-            None => Connection::open(file, PRAGMAS)?,
+            None => files.check().and_then(|()| Connection::open(file, PRAGMAS))?,
         };
         let answer = connection.answer(query);
         let mut idle = self.idle();
@@ -53,6 +53,10 @@ impl Readers {
     pub async fn close(&self) {
         let _all_have_ended = self.threads.acquire_many(READERS).await;
         self.threads.close();
+        self.close_idle();
+    }
+
+    pub fn close_idle(&self) {
         self.idle().clear();
     }
 

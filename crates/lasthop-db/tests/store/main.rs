@@ -1,5 +1,8 @@
 //! These run on SQLite, or on PostgreSQL if `LASTHOP_TEST_POSTGRES` holds a database's URL.
 
+mod faults;
+mod migrating;
+
 use std::sync::{Arc, Mutex};
 
 use jiff::{SignedDuration, Timestamp};

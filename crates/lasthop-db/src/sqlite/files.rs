@@ -1,0 +1,75 @@
+//! Whether the files that are open are still the ones at their paths. SQLite goes on writing to a
+//! file that has been deleted, and all that it writes there is lost at the next start.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use crate::{Error, Result, backup::suffixed};
+
+pub(super) struct Files {
+    database: File,
+    /// The log and its index.
+    log: [File; 2],
+}
+
+struct File {
+    path: PathBuf,
+    identity: Identity,
+}
+
+type Identity = (u64, u64);
+
+impl Files {
+    /// A connection must have them open from now on, or a new file could get an old one's number.
+    pub fn at(database: &Path) -> io::Result<Self> {
+        // SQLite keeps the log behind any link.
+        let real = database.canonicalize()?;
+        let log = [File::at(suffixed(&real, "-wal"))?, File::at(suffixed(&real, "-shm"))?];
+        Ok(Self { database: File::at(database.into())?, log })
+    }
+
+    pub fn has_database(&self) -> bool {
+        self.database.is_in_place()
+    }
+
+    pub fn check(&self) -> Result<()> {
+        let are_in_place = self.has_database() && self.log.iter().all(File::is_in_place);
+        if are_in_place { Ok(()) } else { Err(Error::Displaced) }
+    }
+}
+
+impl File {
+    fn at(path: PathBuf) -> io::Result<Self> {
+        Ok(Self { identity: identity(&path)?, path })
+    }
+
+    fn is_in_place(&self) -> bool {
+        identity(&self.path).is_ok_and(|found| found == self.identity)
+    }
+}
+
+#[cfg(unix)]
+fn identity(path: &Path) -> io::Result<Identity> {
+    use std::os::unix::fs::MetadataExt;
+    fs::metadata(path).map(|file| (file.dev(), file.ino()))
+}
+
+/// Windows lets nobody delete or replace a file that SQLite has open.
+#[cfg(not(unix))]
+fn identity(path: &Path) -> io::Result<Identity> {
+    fs::metadata(path).map(|_| (0, 0))
+}
+
+/// The file will hold keys, so only its owner may read it.
+pub(super) fn create_private(file: &Path) -> io::Result<()> {
+    let mut options = fs::OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    // Never open an existing file here: closing it would drop SQLite's locks in this process.
+    match options.write(true).create_new(true).open(file) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
+        _ => Ok(()),
+    }
+}

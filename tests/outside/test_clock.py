@@ -1,0 +1,34 @@
+"""The system's own clock is set back under the real watcher, by libfaketime."""
+
+from pathlib import Path
+
+from receivers import EMAIL_CONTACT
+from sources import APPROVED, PENDING, Sources
+
+
+def test_a_change_is_told_after_the_clock_is_set_back_an_hour(
+    sources: Sources, tmp_path: Path
+) -> None:
+    server = sources.add("permits", "http", "status.py", tools=["check_status"])
+    server.write("status", PENDING)
+    offset, draft = tmp_path / "offset", tmp_path / "draft"
+    offset.write_text("+0")
+    sources.watcher.start(
+        LD_PRELOAD=str(next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"))),
+        FAKETIME_TIMESTAMP_FILE=str(offset),
+        FAKETIME_NO_CACHE="1",
+        FAKETIME_DONT_FAKE_MONOTONIC="1",
+    )
+    sources.watcher.add("sample", EMAIL_CONTACT)
+    status = {"tool": "check_status", "arguments": {}, "every": "1s", "pointer": "/decision"}
+    watch = sources.watch(server, **status)
+
+    draft.write_text("-3600")
+    draft.replace(offset)
+    # More than can have been queued before, so the sweep's schedule must have gone on too.
+    server.wait_for_more("check_status", 4)
+    server.write("status", APPROVED)
+
+    assert "APPROVED" in sources.mailbox.take()["Subject"]
+    sources.assert_no_more_mail(watch, notices=1)
+    assert "the clock was set back" in sources.watcher.log.read_text()
