@@ -121,6 +121,7 @@ impl Database {
     }
 
     pub async fn close(&self) {
+        self.note_closing_time().await;
         self.closing.cancel();
         self.engine.close().await;
     }

@@ -8,7 +8,7 @@ use std::{sync::Arc, time::Duration};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Reader, Result,
+    Error, Reader, Result,
     engine::{Engine, Route},
     sql,
     sqlite::Connections,
@@ -37,7 +37,12 @@ impl Janitor {
         janitor
     }
 
+    /// In a task of its own, so that it is not forgotten when the caller goes away.
     pub async fn scrub(&self) -> Result<()> {
+        tokio::spawn(self.clone().scrub_or_note()).await.unwrap_or(Err(Error::Closed))
+    }
+
+    async fn scrub_or_note(self) -> Result<()> {
         if matches!(self.empty_log().await, Ok(true)) {
             return Ok(());
         }

@@ -12,6 +12,8 @@ use tokio_util::sync::CancellationToken;
 use crate::{Clock, Database, LEASE, Result, Transaction, clock::was_set_back, sql};
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
+/// The note is not worth a longer wait for the lock.
+const TIME_TO_CLOSE: Duration = Duration::from_secs(1);
 /// While nothing else is written, no wait begins, so the disk can mostly rest.
 const NOTE_WHEN_IDLE: SignedDuration = SignedDuration::from_secs(30);
 
@@ -38,6 +40,22 @@ impl Database {
             }
         };
         shutdown.run_until_cancelled(looking).await;
+    }
+
+    /// For a command, which may have queued a job while no service was keeping time.
+    pub(crate) async fn note_closing_time(&self) {
+        let noting = async {
+            let transaction = self.write().await?;
+            sql("INSERT INTO upkeep (name, value) VALUES ('time', $1)
+                 ON CONFLICT (name) DO UPDATE SET value = $1 WHERE upkeep.value < $1")
+            .bind(Timestamp::now())
+            .run(&transaction)
+            .await?;
+            transaction.commit().await
+        };
+        if self.writer.commits() > 0 {
+            drop(tokio::time::timeout(TIME_TO_CLOSE, noting).await);
+        }
     }
 
     async fn note_time(
