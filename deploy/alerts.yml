@@ -10,7 +10,9 @@ groups:
           summary: "{{ $labels.job }} does not answer, or cannot read its database. See its journal."
 
       - alert: LasthopMisconfigured
-        expr: sum by (channel) (increase(lasthop_delivery_attempts_total{outcome="misconfigured"}[15m])) > 0
+        expr: >
+          max by (channel) (lasthop_deliveries_misconfigured) > 0
+          or sum by (channel) (increase(lasthop_delivery_attempts_total{outcome="misconfigured"}[15m])) > 0
         labels: { severity: critical }
         annotations:
           summary: "Our own {{ $labels.channel }} set-up is refused, and deliveries wait. Run lasthop check."

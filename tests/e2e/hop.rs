@@ -53,9 +53,15 @@ impl Errand {
             "navigate": status_url,
             "tag": push.headers["topic"].to_str().unwrap(),
             "lang": "en",
+            "actions": [{
+                "action": "settings",
+                "title": "Change how you are told",
+                "navigate": push.message["notification"]["actions"][0]["navigate"],
+            }],
             "data": {"seen_url": push.message["notification"]["data"]["seen_url"]},
         });
         assert_mentions(&notification["data"]["seen_url"], &self.watcher.url("/notice/"));
+        assert_mentions(&notification["actions"][0]["navigate"], &self.watcher.url("/manage/"));
         assert_eq!(push.message, json!({"web_push": 8030, "notification": notification}));
     }
 }

@@ -48,7 +48,7 @@ async fn one_connection_carries_mail_after_mail_and_outlasts_a_refused_recipient
     let mut watcher = Watcher::alone(Mode::InProcess).await;
     let valve = watcher.valve().await;
     mail(&watcher, "ada").await;
-    watcher.relay.refuse_recipients(550, "no");
+    watcher.relay.refuse_recipients(550, "5.2.1 Mailbox disabled");
     watcher.until_notice(&watcher.tell("ada", "Refused").await, "state", json!(["failed"])).await;
     watcher.relay.take_all();
 
@@ -71,6 +71,24 @@ async fn a_relay_with_a_cap_gets_no_more_than_that() {
     watcher.clock.advance(SignedDuration::from_mins(1));
     watcher.relay.expect::<2>().await;
     watcher.clock.advance(SignedDuration::from_mins(1));
+    watcher.relay.expect::<3>().await;
+}
+
+#[tokio::test]
+async fn a_cap_is_spread_over_the_minute_and_idle_time_earns_no_burst() {
+    let mut watcher = Watcher::alone(Mode::InProcess).await;
+    watcher.add_email_keys("max_per_minute = 2").await;
+    mail(&watcher, "ada").await;
+    watcher.clock.advance(SignedDuration::from_mins(10));
+    let browser = watcher.add_browser("ada", wiremock::ResponseTemplate::new(201)).await;
+    for title in ["One", "Two", "Three"] {
+        watcher.tell("ada", title).await;
+    }
+    browser.expect::<3>().await;
+    watcher.relay.expect::<2>().await;
+
+    watcher.clock.advance(SignedDuration::from_secs(30));
+
     watcher.relay.expect::<3>().await;
 }
 

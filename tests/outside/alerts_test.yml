@@ -24,3 +24,16 @@ tests:
           - exp_labels: { severity: critical, source: office }
             exp_annotations:
               summary: News from office is not getting through. Run lasthop check.
+  # A mail that came back is held for hours without an attempt.
+  - interval: 1m
+    input_series:
+      - series: lasthop_deliveries_misconfigured{channel="email"}
+        values: 1x60 0x10
+    alert_rule_test:
+      - eval_time: 60m
+        alertname: LasthopMisconfigured
+        exp_alerts:
+          - exp_labels: { severity: critical, channel: email }
+            exp_annotations:
+              summary: Our own email set-up is refused, and deliveries wait. Run lasthop check.
+      - { eval_time: 62m, alertname: LasthopMisconfigured, exp_alerts: [] }

@@ -23,14 +23,18 @@ LINES = ["Grüße, 你好", "word " * 300, "x" * 1200, ".", "..", "two spaces  "
 
 
 @pytest.mark.parametrize(
-    ("key_format", "domain"),
-    [(PrivateFormat.TraditionalOpenSSL, None), (PrivateFormat.PKCS8, "town.example")],
-    ids=["PKCS#1", "PKCS#8 for another domain"],
+    ("key_format", "bits", "domain"),
+    [
+        (PrivateFormat.TraditionalOpenSSL, 2048, None),
+        (PrivateFormat.PKCS8, 2048, "town.example"),
+        (PrivateFormat.PKCS8, 1024, None),
+    ],
+    ids=["PKCS#1", "PKCS#8 for another domain", "1024 bits"],
 )
 def test_the_signature_holds_until_the_mail_is_altered(
-    mail: MailSystem, key_format: PrivateFormat, domain: str | None
+    mail: MailSystem, key_format: PrivateFormat, bits: int, domain: str | None
 ) -> None:
-    key = rsa.generate_private_key(65537, 2048)
+    key = rsa.generate_private_key(65537, bits)
     public = key.public_key().public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)
     name = f"sample._domainkey.{domain or 'riverton.example'}.".encode()
     zone = {name: b"v=DKIM1; k=rsa; p=" + base64.b64encode(public)}
@@ -67,9 +71,13 @@ def test_the_signature_holds_until_the_mail_is_altered(
         "To",
         "Subject",
         "Reply-To",
+        "Content-Type",
+        "MIME-Version",
         "List-Unsubscribe",
         "List-Unsubscribe-Post",
     ]:
         assert header.lower() in signed
         assert not verifies(raw.replace(f"\n{header}:".encode(), f"\n{header}: x".encode(), 1))
+    for added in [b"Content-Type: text/plain", b"Content-Transfer-Encoding: base64", b"Subject: x"]:
+        assert not verifies(raw.replace(b"\nFrom:", b"\n" + added + b"\nFrom:", 1))
     assert not verifies(raw + b"One more line.\r\n")

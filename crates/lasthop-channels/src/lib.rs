@@ -4,8 +4,10 @@
 //! No database, no retries, no permits. Internal to Lasthop: only the binaries are a public
 //! interface.
 
+mod domains;
 pub mod email;
 mod outcome;
 pub mod push;
 
+pub use domains::is_sample_domain;
 pub use outcome::{Outcome, Scope};

@@ -152,10 +152,10 @@ impl Watcher {
             due_at(transaction, &thread).await?.is_none_or(|held_until| held_until > now);
         let hold = escalate_at.map(|_| Hold::Escalation);
         let added = sql("INSERT INTO deliveries
-                 (notice_id, contact_id, reminder, thread, message_id, state, attempts, held_until, hold, reason, due_at)
-             VALUES ($1, $2, $3, $4, $5, 'queued', 0, $6, $7, $8, $10)
+                 (notice_id, contact_id, reminder, thread, message_id, state, attempts, held_until, hold, reason, due_at, reminded_at)
+             VALUES ($1, $2, $3, $4, $5, 'queued', 0, $6, $7, $8, $10, $11)
              ON CONFLICT (notice_id, contact_id, reminder) DO UPDATE SET state = 'queued', attempts = 0,
-                 retry_at = NULL, held_until = NULL, hold = NULL, reason = NULL, sent_at = NULL, due_at = $10
+                 retry_at = NULL, held_until = NULL, hold = NULL, reason = NULL, sent_at = NULL, misconfigured = 0, due_at = $10
              WHERE $9 = 1 AND deliveries.state IN ('failed', 'cancelled')")
             .bind(notice.id)
             .bind(&contact.id)
@@ -167,6 +167,7 @@ impl Watcher {
             .bind(hold.map(Hold::reason))
             .bind(missed == Missed::SendAgain)
             .bind(escalate_at.unwrap_or(now))
+            .bind((reminder > 0).then_some(now))
         .run(transaction)
         .await?;
         if added == 1 && is_first {
@@ -186,13 +187,14 @@ pub async fn due_at(reader: &Reader, thread: &str) -> Result<Option<Timestamp>> 
         .await
 }
 
+/// The time until which a refusal holds part of the thread. A mail that came back has a wait of its own.
 pub async fn held_until(
     reader: &Reader,
     thread: &str,
     now: Timestamp,
 ) -> Result<Option<Timestamp>> {
     sql("SELECT MAX(held_until) AS held_until FROM deliveries
-         WHERE thread = $1 AND state = 'queued' AND held_until > $2 AND hold IS NULL")
+         WHERE thread = $1 AND state = 'queued' AND held_until > $2 AND hold IS NULL AND bounced = 0")
     .bind(thread)
     .bind(now)
     .one(reader, |row| row.optional("held_until"))

@@ -32,6 +32,10 @@ struct State {
     recipients: usize,
     recipient_refusal: Option<Response>,
     message_refusal: Option<Response>,
+    /// With one, `recipient_refusal` is for that address alone.
+    refused_address: Option<&'static str>,
+    /// How many mails a connection may carry, and the command that is refused after that.
+    cap: Option<(usize, &'static str)>,
 }
 
 #[derive(Clone, Debug)]
@@ -95,6 +99,16 @@ impl Relay {
         self.state.lock().unwrap().recipient_refusal = Some(Response::custom(code, text.into()));
     }
 
+    pub fn refuse_only(&self, address: &'static str, code: u16, text: &str) {
+        self.state.lock().unwrap().refused_address = Some(address);
+        self.refuse_recipients(code, text);
+    }
+
+    /// After that many it answers `command` with 452, and stays on the line. The end of a message is `.`.
+    pub fn cap_connections(&self, mails: usize, command: &'static str) {
+        self.state.lock().unwrap().cap = Some((mails, command));
+    }
+
     pub fn refuse_messages(&self, code: u16, text: &str) {
         self.state.lock().unwrap().message_refusal = Some(Response::custom(code, text.into()));
     }
@@ -145,6 +159,15 @@ struct Session {
     from: String,
     to: String,
     message: Vec<u8>,
+    carried: usize,
+}
+
+impl Session {
+    fn over_cap(&self, command: &str) -> Option<Response> {
+        let cap = self.state.lock().unwrap().cap;
+        cap.filter(|&(mails, refused)| self.carried >= mails && refused == command)
+            .map(|_| Response::custom(452, "4.5.3 That is enough".into()))
+    }
 }
 
 impl Handler for Session {
@@ -157,14 +180,16 @@ impl Handler for Session {
 
     fn mail(&mut self, _: IpAddr, hello: &str, from: &str) -> Response {
         (self.hello, self.from) = (hello.to_owned(), from.to_owned());
-        OK
+        self.over_cap("MAIL").unwrap_or(OK)
     }
 
     fn rcpt(&mut self, to: &str) -> Response {
         self.to = to.to_owned();
+        let over_cap = self.over_cap("RCPT");
         let mut state = self.state.lock().unwrap();
         state.recipients += 1;
-        state.recipient_refusal.clone().unwrap_or(OK)
+        let is_meant = state.refused_address.is_none_or(|address| address == to);
+        over_cap.or(state.recipient_refusal.clone().filter(|_| is_meant)).unwrap_or(OK)
     }
 
     fn data(&mut self, part: &[u8]) -> io::Result<()> {
@@ -184,9 +209,11 @@ impl Handler for Session {
             html: message.body_html(0).unwrap().into(),
             raw: raw.clone(),
         };
+        let over_cap = self.over_cap(".");
         let mut state = self.state.lock().unwrap();
         state.offered.push(mail.clone());
-        state.message_refusal.clone().unwrap_or_else(|| {
+        over_cap.or(state.message_refusal.clone()).unwrap_or_else(|| {
+            self.carried += 1;
             state.taken.push(mail);
             OK
         })

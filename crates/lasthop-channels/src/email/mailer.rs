@@ -7,13 +7,13 @@ use std::{
 };
 
 use jiff::Timestamp;
-use lettre::{Address, message::dkim::DkimConfig};
+use lettre::Address;
 
 use super::{
     ConfigFault, EmailAddress, EmailConfig, Mail, Mailbox,
     access::Access,
     connection::Connection,
-    dkim,
+    dkim::Signer,
     replies::{Cause, Failure, Stage},
     server::Security,
 };
@@ -26,7 +26,7 @@ const LONGEST_IDLE: Duration = Duration::from_secs(30);
 pub struct Mailer {
     config: EmailConfig,
     access: Arc<Access>,
-    dkim: Option<DkimConfig>,
+    dkim: Option<Signer>,
     idle: Mutex<Vec<(Connection, Instant)>>,
 }
 
@@ -40,7 +40,7 @@ impl Mailer {
     /// Reads the files that the config names, relative to `folder`.
     pub fn new(config: EmailConfig, folder: &Path) -> Result<Self, ConfigFault> {
         let access = Arc::new(Access::new(&config, folder)?);
-        let dkim = config.dkim.as_ref().map(|it| dkim::signer(it, config.from.domain(), folder));
+        let dkim = config.dkim.as_ref().map(|it| Signer::new(it, config.from.domain(), folder));
         Ok(Self { dkim: dkim.transpose()?, config, access, idle: Mutex::default() })
     }
 
@@ -51,14 +51,14 @@ impl Mailer {
 
     pub async fn send(&self, to: &EmailAddress, mail: Mail, now: Timestamp) -> Outcome {
         let from = self.return_path_of(&mail.id);
-        let mut message = match mail.build(&self.config, to) {
+        let message = match mail.build(&self.config, to) {
             Ok(message) => message,
             Err(error) => return Outcome::Refused(format!("cannot build the mail: {error}")),
         };
+        let mut message = String::from_utf8(message.formatted()).expect("every part is text");
         if let Some(dkim) = &self.dkim {
-            message.sign(dkim);
+            message = dkim.sign(&message, now);
         }
-        let message = String::from_utf8(message.formatted()).expect("every part is text");
         let envelope = Envelope { from, to: to.as_lettre(), message };
         match self.transmit(&envelope, now).await {
             Ok(()) => Outcome::Sent,
@@ -92,6 +92,9 @@ impl Mailer {
             match self.transmit_on(connection, envelope).await {
                 // The relay had hung up. Nothing was sent yet, so a new connection repeats nothing.
                 Err(failure) if failure.stage == Stage::Sender => {}
+                // Relays cap the mails on a connection, and say so at any stage and in any words.
+                Err(failure)
+                    if matches!(failure.cause, Cause::Reply { .. }) && !failure.is_final() => {}
                 outcome => return outcome,
             }
         }
@@ -117,7 +120,7 @@ impl Mailer {
         let outcome = connection.send(from, to, message).await;
         let is_usable = match &outcome {
             Ok(()) => true,
-            Err(Failure { stage: Stage::Recipient, cause: Cause::Reply { .. } }) => {
+            Err(failure) if failure.stage == Stage::Recipient && failure.is_final() => {
                 connection.reset().await
             }
             Err(_) => false,

@@ -2,9 +2,11 @@
 
 mod access;
 mod address;
+mod blame;
 mod config;
 mod connection;
 mod dkim;
+mod dkim_key;
 mod imap;
 mod mailer;
 mod message;
@@ -18,4 +20,4 @@ pub use config::{ConfigFault, EmailConfig};
 pub use imap::{Batch, Mailbox, MailboxError, Position};
 pub use mailer::Mailer;
 pub use message::{Mail, Sender};
-pub use reports::{Report, ReportKind};
+pub use reports::{Report, ReportKind, Verdict};

@@ -5,11 +5,15 @@ use std::{error::Error as _, io};
 use lasthop_net::TokenError;
 use lettre::transport::smtp;
 
-use super::status::{Status, mentions};
+use super::{
+    blame::{Blame, Words, redact},
+    status::Status,
+};
 use crate::{Outcome, Scope};
 
-/// How relays speak of us, where their code does not.
-const OUR_STANDING: &[&str] = &["relay", "sender", "sendas", "authenticat", "daily"];
+/// How a relay says that a fault will pass by itself.
+const PASSING: &[&str] =
+    &["rate", "concurrent", "thread", "too many", "too much", "temporar", "try again", "later"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -37,73 +41,96 @@ pub enum Cause {
 }
 
 impl Failure {
-    /// `local_part` is the recipient's, to be kept out of the reason.
-    pub fn outcome(self, local_part: &str) -> Outcome {
-        let about_us = matches!(self.stage, Stage::Connect | Stage::Login | Stage::Sender);
-        let scope = if about_us { Scope::Destination } else { Scope::Unclear };
-        let retry = |reason, scope| Outcome::Retry { reason, scope, not_before: None };
-        let (code, text) = match self.cause {
-            Cause::Reply { code, text } => (code, text),
-            Cause::Network(error) => {
-                return retry(format!("smtp_url: {}", redact(&error, local_part)), scope);
-            }
-            Cause::Setup(error) => {
-                let reason = format!("smtp_url: {}", redact(&error, local_part));
-                return Outcome::Misconfigured { reason, scope };
-            }
-        };
-        let status = Status::leading(&text);
-        let (what, words) = match self.stage {
-            Stage::Connect => ("the connection", redact(&text, local_part)),
-            // Its words may quote the password.
-            Stage::Login => ("the login", status.map(|it| it.to_string()).unwrap_or_default()),
-            Stage::Sender => ("the sender", redact(&text, local_part)),
-            Stage::Recipient => ("the recipient", redact(&text, local_part)),
-            Stage::Data | Stage::Message => ("the message", redact(&text, local_part)),
-        };
-        let reason = format!("the relay refused {what}: {code} {words}").trim_end().to_owned();
-        let is_recipient = self.stage == Stage::Recipient;
+    /// Whether it is clearly the fault of this recipient or this message.
+    pub fn is_final(&self) -> bool {
+        matches!(self.outcome("\0"), Outcome::Dead(_) | Outcome::Refused(_))
+    }
 
-        match (code, status) {
-            (530 | 535, _) => Outcome::Misconfigured { reason, scope: Scope::Destination },
-            (500.., _) if about_us => Outcome::Misconfigured { reason, scope },
-            (_, Some(Status(_, 2, 2))) if !about_us => retry(reason, Scope::Message),
-            // A full mailbox, from a relay that has no enhanced codes.
-            (552, None) if is_recipient => retry(reason, Scope::Message),
-            // Greylisting, or a domain that cannot be found.
-            (450, _) | (..500, Some(Status(_, 1 | 2, _))) if is_recipient => {
-                retry(reason, Scope::Message)
+    /// `local_part` is the recipient's, to be kept out of the reason.
+    pub fn outcome(&self, local_part: &str) -> Outcome {
+        let (stage, scope) = (self.stage, self.stage.scope());
+        let of_the_url = |error| format!("smtp_url: {}", redact(error, local_part));
+        match &self.cause {
+            Cause::Network(error) => Outcome::Retry {
+                reason: of_the_url(error),
+                scope,
+                not_before: None,
+                is_ours: false,
+            },
+            Cause::Setup(error) => Outcome::Misconfigured { reason: of_the_url(error), scope },
+            Cause::Reply { code, text } => {
+                let words = match stage {
+                    // Its words may quote the password.
+                    Stage::Login => {
+                        Status::leading(text).map_or(String::new(), |it| it.to_string())
+                    }
+                    _ => redact(text, local_part),
+                };
+                let reason = format!("the relay refused {}: {code} {words}", stage.subject());
+                judge(stage, *code, text, reason.trim_end().to_owned())
             }
-            (..500, _) => retry(reason, scope),
-            // Some relays refuse the sender only at RCPT.
-            (_, Some(status)) if status.1 == 7 || status.blames_the_sender(&text) => {
-                Outcome::Misconfigured { reason, scope }
-            }
-            (_, Some(status)) if is_recipient && status.condemns_the_recipient(&text) => {
-                Outcome::Dead(reason)
-            }
-            _ if mentions(&text, OUR_STANDING) => Outcome::Misconfigured { reason, scope },
-            _ => Outcome::Refused(reason),
         }
     }
 }
 
-/// Relays like to quote the address, or just its first part.
-fn redact(text: &str, local_part: &str) -> String {
-    let local_part = local_part.to_lowercase();
-    let is_address = |word: &str| {
-        let word = word.to_lowercase();
-        let mut pieces = word.split(|c: char| !c.is_alphanumeric());
-        // A short one is part of many an innocent word.
-        let names_them = if local_part.len() > 4 || !local_part.chars().all(char::is_alphanumeric) {
-            word.contains(&local_part)
-        } else {
-            pieces.any(|piece| piece == local_part)
-        };
-        names_them || word.contains('@') || word.contains("%40")
+impl Stage {
+    fn subject(self) -> &'static str {
+        match self {
+            Self::Connect => "the connection",
+            Self::Login => "the login",
+            Self::Sender => "the sender",
+            Self::Recipient => "the recipient",
+            Self::Data | Self::Message => "the message",
+        }
+    }
+
+    /// What fails before the recipient is named would fail for anyone.
+    fn scope(self) -> Scope {
+        match self {
+            Self::Connect | Self::Login | Self::Sender => Scope::Destination,
+            Self::Recipient | Self::Data | Self::Message => Scope::Unclear,
+        }
+    }
+}
+
+/// A refusal is of our set-up, unless it is clearly of this recipient or this message.
+fn judge(stage: Stage, code: u16, text: &str, reason: String) -> Outcome {
+    let (blame, words, status) = (Blame::of(text, None), Words::of(text), Status::leading(text));
+    let (scope, is_rcpt) = (stage.scope(), stage == Stage::Recipient);
+    let retry = |reason, scope| Outcome::Retry {
+        reason,
+        scope,
+        not_before: None,
+        is_ours: scope != Scope::Message,
     };
-    let words = text.split_whitespace().take(40);
-    Vec::from_iter(words.map(|word| if is_address(word) { "[address]" } else { word })).join(" ")
+    // Greylisting, or a domain that cannot be found just now.
+    let puts_off_the_recipient = is_rcpt
+        && (code == 450 || matches!(status, Some(Status(_, 1 | 2, _))))
+        && !words.say(&["too many", "too much"]);
+    // After DATA, a mailbox that is unknown, disabled or full may well be our own.
+    let names_the_recipient =
+        is_rcpt || matches!(status, Some(Status(_, 1, _))) || words.say(&["recipient"]);
+
+    match (code, blame) {
+        (530 | 535, _) | (_, Blame::Account) => {
+            Outcome::Misconfigured { reason, scope: Scope::Destination }
+        }
+        (..500, _) if is_rcpt && words.say(&["greylist", "graylist"]) => {
+            retry(reason, Scope::Message)
+        }
+        (..500, Blame::Us) if !words.say(PASSING) => Outcome::Misconfigured { reason, scope },
+        (..500, Blame::Us) => retry(reason, scope),
+        (..500, _) if puts_off_the_recipient => retry(reason, Scope::Message),
+        (_, Blame::FullMailbox) if is_rcpt => retry(reason, Scope::Message),
+        (..500, _) => retry(reason, scope),
+        _ if scope == Scope::Destination => Outcome::Misconfigured { reason, scope },
+        (_, Blame::NoMailbox) if is_rcpt => Outcome::Dead(reason),
+        (_, Blame::NoMailbox | Blame::Recipient) if names_the_recipient => Outcome::Refused(reason),
+        (_, Blame::Message) => Outcome::Refused(reason),
+        // A full mailbox, from a relay that has no enhanced codes.
+        (552, Blame::Unclear) if is_rcpt && status.is_none() => retry(reason, Scope::Message),
+        _ => Outcome::Misconfigured { reason, scope },
+    }
 }
 
 impl From<TokenError> for Cause {
@@ -154,57 +181,52 @@ mod tests {
             .outcome("sample")
     }
 
-    #[test]
-    fn only_a_bad_destination_at_rcpt_condemns_the_contact() {
-        assert!(matches!(outcome(Stage::Recipient, "550 5.1.1 unknown"), Outcome::Dead(_)));
-        assert!(matches!(outcome(Stage::Recipient, "550 5.1.10 null MX"), Outcome::Dead(_)));
-        let by_postfix = "550 5.1.1 <sender@example.org>: User unknown in relay recipient table";
-        assert!(matches!(outcome(Stage::Recipient, by_postfix), Outcome::Dead(_)));
-        assert!(matches!(outcome(Stage::Recipient, "550 no"), Outcome::Refused(_)));
-        assert!(matches!(outcome(Stage::Message, "550 5.1.1 unknown"), Outcome::Refused(_)));
-    }
-
-    #[test]
-    fn a_passing_fault_or_a_full_mailbox_is_retried() {
-        for reply in ["450 4.1.1 later", "421 closing", "552 5.2.2 full", "552 full"] {
-            assert!(matches!(outcome(Stage::Recipient, reply), Outcome::Retry { .. }), "{reply}");
+    fn verdict(outcome: &Outcome) -> &'static str {
+        match (outcome, outcome.scope()) {
+            (Outcome::Sent, _) => "sent",
+            (Outcome::Dead(_), _) => "dead",
+            (Outcome::Refused(_), _) => "refused",
+            (Outcome::Misconfigured { .. }, Scope::Destination) => "paused",
+            (Outcome::Misconfigured { .. }, _) => "held",
+            (Outcome::Retry { .. }, Scope::Message) => "later",
+            (Outcome::Retry { .. }, Scope::Unclear) => "retry",
+            (Outcome::Retry { .. }, Scope::Destination) => "down",
         }
     }
 
-    #[test]
-    fn our_own_faults_blame_nobody_else() {
-        for (stage, reply) in [
-            (Stage::Login, "535 wrong password"),
-            (Stage::Connect, "554 go away"),
-            (Stage::Sender, "550 5.1.0 sender refused"),
-            (Stage::Recipient, "530 log in first"),
-            (Stage::Recipient, "554 5.7.1 relay access denied"),
-            (Stage::Recipient, "553 5.1.8 sender domain unknown"),
-            (Stage::Recipient, "550 5.1.0 <permits@example.org>: Sender address rejected"),
-            (Stage::Recipient, "550 5.1.1 <permits@example.org>: Sender: rejected"),
-            (Stage::Recipient, "550 5.1.90 you have reached your limit"),
-            (Stage::Recipient, "550 relay not permitted"),
-            (Stage::Recipient, "550 Sender verify failed"),
-            (Stage::Message, "550 5.4.5 sending limit exceeded"),
-            (Stage::Message, "554 5.2.252 SendAsDenied; not allowed"),
-            (Stage::Message, "550 5.7.1 looks like spam"),
-        ] {
-            assert!(matches!(outcome(stage, reply), Outcome::Misconfigured { .. }), "{reply}");
-        }
+    const STAGES: [Stage; 6] = [
+        Stage::Connect,
+        Stage::Login,
+        Stage::Sender,
+        Stage::Recipient,
+        Stage::Data,
+        Stage::Message,
+    ];
+
+    fn table() -> impl Iterator<Item = [&'static str; 3]> {
+        let rows = include_str!("replies.tsv").lines().filter(|row| row.contains('\t'));
+        rows.map(|row| Vec::from_iter(row.split('\t')).try_into().unwrap())
     }
 
     #[test]
-    fn only_what_comes_before_the_recipient_is_surely_the_relays_fault() {
-        for (stage, reply, scope) in [
-            (Stage::Connect, "421 busy", Scope::Destination),
-            (Stage::Sender, "451 4.3.0 later", Scope::Destination),
-            (Stage::Recipient, "451 4.3.0 later", Scope::Unclear),
-            (Stage::Message, "550 5.7.1 spam", Scope::Unclear),
-            (Stage::Recipient, "452 4.2.2 full", Scope::Message),
-            (Stage::Recipient, "450 4.1.2 domain not found", Scope::Message),
-            (Stage::Recipient, "450 greylisted", Scope::Message),
-        ] {
-            assert_eq!(outcome(stage, reply).scope(), scope, "{reply}");
+    fn each_reply_of_the_table_gets_its_verdict() {
+        let misjudged = table().filter_map(|[stage, expected, reply]| {
+            let stage = STAGES.into_iter().find(|it| format!("{it:?}").to_lowercase() == stage);
+            let got = verdict(&outcome(stage.unwrap(), reply));
+            (got != expected).then(|| format!("{got}, not {expected}: {reply}"))
+        });
+        assert_eq!(Vec::from_iter(misjudged), [""; 0]);
+    }
+
+    #[test]
+    fn no_reply_is_final_before_the_recipient_is_named_and_none_condemns_after_rcpt() {
+        for (stage, [.., reply]) in table().flat_map(|row| STAGES.map(|stage| (stage, row))) {
+            let got = verdict(&outcome(stage, reply));
+            match stage {
+                Stage::Recipient => {}
+                Stage::Data | Stage::Message => assert_ne!(got, "dead", "{reply}"),
+                _ => assert!(matches!(got, "paused" | "down"), "{stage:?}: {reply}"),
+            }
         }
     }
 

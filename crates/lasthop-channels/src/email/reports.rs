@@ -4,7 +4,11 @@ use aws_lc_rs::digest::{SHA256, digest};
 use mail_parser::{Message, MessageParser, MimeHeaders};
 use serde::Serialize;
 
-use super::{Mail, status::Status};
+use super::{
+    EmailAddress, Mail,
+    blame::{Blame, redact},
+    status::Status,
+};
 
 const MOST_TOKENS: usize = 16;
 
@@ -18,12 +22,23 @@ pub enum ReportKind {
     Other,
 }
 
+/// What a failure is evidence of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// The mailbox does not exist.
+    Dead,
+    /// This recipient or this message is at fault.
+    Refused,
+    /// Neither of those, so it is taken for a fault of our set-up or standing.
+    Ours,
+}
+
 #[derive(Debug)]
 pub struct Report {
     pub kind: ReportKind,
     status: Option<Status>,
-    /// Whether it says that the recipient's address does not exist.
-    pub condemns: bool,
+    /// The words of the server that refused the mail.
+    diagnosis: String,
     /// What looks like a [`Mail::id`] in a `Message-ID` or a return path. Anyone can write a
     /// report, so it counts only if one of these is ours.
     pub tokens: Vec<String>,
@@ -43,7 +58,7 @@ impl Report {
             return Self {
                 kind: ReportKind::Other,
                 status: None,
-                condemns: false,
+                diagnosis: String::new(),
                 tokens: vec![],
                 digest,
             };
@@ -73,10 +88,33 @@ impl Report {
         };
         let delivery = delivery.unwrap_or_default();
         let status = Status::leading(delivery.first("status"));
-        let condemns = kind == ReportKind::Failed
-            && status
-                .is_some_and(|it| it.condemns_the_recipient(delivery.first("diagnostic-code")));
-        Self { kind, status, condemns, tokens: tokens(mail, &message), digest }
+        let diagnosis = delivery.first("diagnostic-code");
+        // It begins with its type, as in `smtp; 550 unknown`.
+        let diagnosis = diagnosis.trim().trim_start_matches("smtp;").to_owned();
+        Self { kind, status, diagnosis, tokens: tokens(mail, &message), digest }
+    }
+
+    /// Only a report of a failure has one.
+    pub fn verdict(&self) -> Option<Verdict> {
+        let is_permanent = matches!(self.status, Some(Status(5, ..)));
+        (self.kind == ReportKind::Failed).then(|| match Blame::of(&self.diagnosis, self.status) {
+            Blame::NoMailbox if is_permanent => Verdict::Dead,
+            Blame::NoMailbox | Blame::FullMailbox | Blame::Recipient | Blame::Message => {
+                Verdict::Refused
+            }
+            Blame::Account | Blame::Us | Blame::Unclear => Verdict::Ours,
+        })
+    }
+
+    /// Safe to log. It has the server's words only if an operator needs them to mend something.
+    pub fn reason(&self, recipient: &EmailAddress) -> String {
+        let status = self.status().unwrap_or("no code".into());
+        match redact(&self.diagnosis, recipient.as_lettre().user()) {
+            words if !words.is_empty() && self.verdict() == Some(Verdict::Ours) => {
+                format!("the mail came back: {status} ({words})")
+            }
+            _ => format!("the mail came back: {status}"),
+        }
     }
 
     pub fn status(&self) -> Option<String> {
@@ -148,21 +186,32 @@ mod tests {
     }
 
     #[test]
-    fn only_a_failure_that_is_about_the_recipients_address_condemns_it() {
-        for (action, status, diagnosis, condemns) in [
-            ("failed", "5.1.1 (bad mailbox)", "unknown", true),
-            ("Failed", "5.1.10", "null MX", true),
-            ("failed", "5.1.0", "address rejected", true),
-            ("failed", "5.1.0", "<a@example.org>\n  sender rejected", false),
-            ("failed", "5.1.8", "no such domain", false),
-            ("failed", "5.2.2", "full", false),
-            ("failed", "5.7.1", "spam", false),
-            ("failed", "4.1.1", "not yet", false),
-            ("delayed", "5.1.1", "unknown", false),
+    fn only_clear_evidence_counts_against_an_address_or_a_message() {
+        use Verdict::{Dead, Ours, Refused};
+        for (status, diagnosis, verdict) in [
+            ("5.1.1 (bad mailbox)", "", Dead),
+            ("5.1.10", "RecipientNotFound", Dead),
+            ("5.0.0", "550 Unknown user a@example.org", Dead),
+            ("5.0.0", "550 5.1.1 <sender@example.org>", Dead),
+            ("4.1.1", "User unknown", Refused),
+            ("4.2.1", "421 4.2.1 Service refused", Ours),
+            ("5.1.1", "552 5.2.2 Over quota", Refused),
+            ("5.1.2", "", Refused),
+            ("5.3.4", "", Refused),
+            ("5.1.0", "address rejected", Ours),
+            ("5.1.1", "<a@example.org>\n  sender rejected", Ours),
+            ("5.1.1", "550 5.7.1 not from you", Ours),
+            ("5.1.3", "553 5.1.3 found on a block list", Ours),
+            ("5.0.0", "5.1.1 - Unknown address error 550-'5.7.1 no'", Ours),
+            ("5.1.8", "no such domain", Ours),
+            ("5.7.1", "spam", Ours),
+            ("4.4.1", "connect to example.org:25: timed out", Ours),
         ] {
-            let fields =
-                format!("Action: {action}\nStatus: {status}\nDiagnostic-Code: smtp; {diagnosis}");
-            assert_eq!(report("delivery-status", &fields, "").condemns, condemns, "{fields}");
+            let fields = format!("Status: {status}\nDiagnostic-Code: smtp; {diagnosis}");
+            let after = |action| {
+                report("delivery-status", &format!("Action: {action}\n{fields}"), "").verdict()
+            };
+            assert_eq!((after("Failed"), after("delayed")), (Some(verdict), None), "{fields}");
         }
     }
 

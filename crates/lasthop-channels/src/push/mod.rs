@@ -11,10 +11,10 @@ use jiff::{SignedDuration, Timestamp};
 use lasthop_net::{
     Destinations, Guard, GuardedClient, HostPattern, NetworkConfig, Refused, SendError,
 };
-pub use notification::Notification;
+pub use notification::{Button, Notification};
 use reqwest::{
     StatusCode,
-    header::{AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE, RETRY_AFTER},
+    header::{AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE, HeaderMap, RETRY_AFTER},
 };
 use serde::Deserialize;
 pub use subscription::PushSubscription;
@@ -87,14 +87,11 @@ impl Pusher {
                 .header(CONTENT_TYPE, "application/octet-stream")
                 .header("ttl", TTL.as_secs())
                 .header("topic", topic)
+                .header("urgency", if notification.is_urgent { "high" } else { "normal" })
                 .body(body)
         });
         match sending.await {
-            Ok(response) => {
-                let retry_after =
-                    response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok());
-                classify(response.status(), retry_after, now)
-            }
+            Ok(response) => classify(response.status(), response.headers(), now),
             Err(error) => {
                 let reason = format!("push service: {error}");
                 let scope = match error {
@@ -103,16 +100,32 @@ impl Pusher {
                 };
                 match error {
                     SendError::Refused(_) => Outcome::Misconfigured { reason, scope },
-                    _ => Outcome::Retry { reason, scope, not_before: None },
+                    _ => Outcome::Retry { reason, scope, not_before: None, is_ours: false },
                 }
             }
         }
     }
 }
 
-fn classify(status: StatusCode, retry_after: Option<&str>, now: Timestamp) -> Outcome {
+fn classify(status: StatusCode, headers: &HeaderMap, now: Timestamp) -> Outcome {
+    let header = |name: &str| headers.get(name)?.to_str().ok();
     let reason = format!("the push service answered {status}");
+    let retry = |reason, scope| Outcome::Retry {
+        reason,
+        scope,
+        not_before: header(RETRY_AFTER.as_str()).and_then(|it| lasthop_net::retry_after(it, now)),
+        is_ours: false,
+    };
+    // Windows answers 200 also for a message that it has not kept.
+    let fates = ["x-wns-status", "x-wns-notificationstatus"].map(header);
+    let is_dropped = fates
+        .into_iter()
+        .flatten()
+        .any(|fate| ["dropped", "channelthrottled"].iter().any(|it| fate.eq_ignore_ascii_case(it)));
     match status.as_u16() {
+        200..300 if is_dropped => {
+            retry(format!("{reason}, and dropped the message"), Scope::Message)
+        }
         200..300 => Outcome::Sent,
         404 | 410 => Outcome::Dead(reason),
         401 | 403 => Outcome::Misconfigured {
@@ -120,11 +133,7 @@ fn classify(status: StatusCode, retry_after: Option<&str>, now: Timestamp) -> Ou
             scope: Scope::Unclear,
         },
         // Windows says 406 for "slow down".
-        406 | 408 | 425 | 429 | 500.. => Outcome::Retry {
-            reason,
-            scope: Scope::Unclear,
-            not_before: retry_after.and_then(|text| lasthop_net::retry_after(text, now)),
-        },
+        406 | 408 | 425 | 429 | 500.. => retry(reason, Scope::Unclear),
         _ => Outcome::Refused(reason),
     }
 }
@@ -134,7 +143,9 @@ mod tests {
     use super::*;
 
     fn outcome(status: u16, retry_after: Option<&str>) -> Outcome {
-        classify(StatusCode::from_u16(status).unwrap(), retry_after, Timestamp::UNIX_EPOCH)
+        let headers =
+            HeaderMap::from_iter(retry_after.map(|it| (RETRY_AFTER, it.parse().unwrap())));
+        classify(StatusCode::from_u16(status).unwrap(), &headers, Timestamp::UNIX_EPOCH)
     }
 
     #[test]

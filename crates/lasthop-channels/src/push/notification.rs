@@ -4,6 +4,7 @@ use serde_json::json;
 /// RFC 8291 allows 3,993 bytes, but some push services take only about this many.
 const LARGEST: usize = 2800;
 const LONGEST_TITLE: usize = 120;
+const LONGEST_LABEL: usize = 60;
 /// A link cannot be shortened, so whoever makes a notification must pick one that fits.
 const LONGEST_LINK: usize = 1800;
 
@@ -17,6 +18,14 @@ pub struct Notification {
     /// At most 32 base64url characters, and not secret: it is also the `Topic`. A repeat with the
     /// same tag replaces the first, both at the push service and on the screen.
     pub tag: String,
+    pub settings: Option<Button>,
+    /// Whether it should wake a device that is saving power.
+    pub is_urgent: bool,
+}
+
+pub struct Button {
+    pub label: String,
+    pub url: String,
 }
 
 #[derive(Serialize)]
@@ -32,7 +41,15 @@ struct Shown<'a> {
     navigate: &'a str,
     tag: &'a str,
     lang: &'a str,
+    actions: &'a [Action<'a>],
     data: Data<'a>,
+}
+
+#[derive(Serialize)]
+struct Action<'a> {
+    action: &'a str,
+    title: String,
+    navigate: &'a str,
 }
 
 #[derive(Serialize)]
@@ -48,10 +65,15 @@ impl Notification {
     /// Declarative Web Push JSON, with the text shortened to fit.
     pub(super) fn to_json(&self) -> Vec<u8> {
         let title = shorten(&self.title, LONGEST_TITLE);
+        let settings = self.settings.as_ref().map(|Button { label, url }| Action {
+            action: "settings",
+            title: shorten(label, LONGEST_LABEL),
+            navigate: url,
+        });
         let with_body = |body: &str| {
             let Self { navigate, tag, lang, seen_url, .. } = self;
-            let data = Data { seen_url };
-            let notification = Shown { title: &title, body, navigate, tag, lang, data };
+            let (actions, data) = (settings.as_slice(), Data { seen_url });
+            let notification = Shown { title: &title, body, navigate, tag, lang, actions, data };
             serde_json::to_vec(&Declarative { web_push: 8030, notification }).expect("it is text")
         };
         let room = LARGEST.saturating_sub(with_body("").len());
@@ -88,6 +110,8 @@ mod tests {
             assert!(Notification::link_fits(&navigate));
 
             let json = Notification {
+                settings: Some(Button { label: text.clone(), url: "m".repeat(150) }),
+                is_urgent: true,
                 title: text.clone(),
                 body: text,
                 navigate,

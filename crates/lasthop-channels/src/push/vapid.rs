@@ -13,6 +13,8 @@ use serde::Deserialize;
 use serde_json::json;
 use url::Url;
 
+use crate::is_sample_domain;
+
 /// Push services take at most 24 hours, and Apple wants a new token no more than once an hour.
 const VALID_FOR: SignedDuration = SignedDuration::from_hours(12);
 const REUSED_FOR: SignedDuration = SignedDuration::from_hours(6);
@@ -42,6 +44,10 @@ impl Subject {
     /// Apple's push service refuses such a subject.
     pub fn is_local(&self) -> bool {
         self.0.split(['@', '/', ':']).any(|part| part.eq_ignore_ascii_case("localhost"))
+    }
+
+    pub fn is_a_sample(&self) -> bool {
+        self.0.split(['@', '/', ':', '?']).any(|part| part.contains('.') && is_sample_domain(part))
     }
 }
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use lasthop_channels::email::Report;
+use lasthop_channels::email::{Report, Verdict};
 use lasthop_db::Clock;
 use lasthop_serve::process::print;
 use serde_json::json;
@@ -39,6 +39,12 @@ impl Bounce {
             transaction.commit().await?;
             watcher.database.close().await;
             (result["effect"], line) = (json!(effect), format!("{line}: {effect}"));
+        } else if let Some(verdict) = report.verdict() {
+            line += match verdict {
+                Verdict::Dead => ": the mailbox does not exist",
+                Verdict::Refused => ": the recipient or the message is at fault",
+                Verdict::Ours => ": our own set-up may be at fault",
+            };
         }
         if self.json { print(result) } else { print(line) }
     }

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use lasthop_channels::email::Mailer;
+use lasthop_channels::{email::Mailer, is_sample_domain};
 use lasthop_db::{Clock, sql};
 use lasthop_serve::checkup::{Checkup, Exposure};
 
+use super::metrics::CHANNELS;
 use crate::{
     Config,
     sources::{Description, Source, describe},
@@ -30,6 +31,7 @@ pub async fn check(path: &Path, checkup: &mut Checkup) -> Option<()> {
     if let Some(mailer) = mailer {
         watcher.check_mail(&mailer, checkup).await;
     }
+    watcher.check_held_deliveries(checkup).await;
     let is_served = watcher.look_for_service().await.is_ok_and(|it| it != Served::Nowhere);
     if !is_served {
         let advice = "Start `lasthop serve`, and check again to have the callbacks tried.";
@@ -80,6 +82,29 @@ impl Watcher {
                 "there is no mailbox to fetch them from, and none has been piped in, so a dead address may pass for told",
                 "Add [email.imap], or have the mail server pipe them to `lasthop bounce`.",
             ),
+        }
+    }
+
+    /// Many faults show only once a real message is sent, which a check never does.
+    async fn check_held_deliveries(&self, checkup: &mut Checkup) {
+        for channel in CHANNELS {
+            let subject = &format!("{channel} deliveries");
+            let commonest = sql("SELECT reason, CAST(SUM(COUNT(*)) OVER () AS BIGINT) AS held
+                 FROM deliveries JOIN contacts ON id = contact_id
+                 WHERE state = 'queued' AND misconfigured = 1 AND address LIKE $1
+                 GROUP BY reason ORDER BY COUNT(*) DESC, reason LIMIT 1")
+            .bind(channel.address_pattern())
+            .optional(&self.database, |row| {
+                let (held, reason): (i64, String) = (row.get("held")?, row.get("reason")?);
+                Ok(format!("{held} held until our set-up is mended, most because {reason}"))
+            });
+            let advice = "Mend that, and they go by themselves, or at once with `lasthop deliveries retry`. \
+                `lasthop deliveries list --state queued` gives every reason. Cancel those that can never go.";
+            match commonest.await {
+                Ok(None) => {}
+                Ok(Some(detail)) => checkup.fail(subject, detail, advice),
+                Err(fault) => checkup.fail(subject, fault, "Check again."),
+            }
         }
     }
 
@@ -134,7 +159,7 @@ impl Watcher {
             proxies: &settings.trusted_proxies,
             lifts_the_guard: settings.network.allows_any(),
         });
-        if settings.email.from.domain().ends_with(".example") {
+        if is_sample_domain(settings.email.from.domain()) {
             checkup.warn(
                 "email.from",
                 "it is still the sample",
@@ -148,10 +173,9 @@ impl Watcher {
                 "Give a mailto: address of yours.",
             );
         }
-        if settings.token_key.is_none() {
-            let detail =
-                "the key for watches' tokens is in the database, and so in each backup of them";
-            checkup.warn("token_key", detail, "Set it before a host gives a watch a token.");
+        if settings.push.contact.is_a_sample() {
+            let detail = "it is still the sample, so no push service can warn you of a fault";
+            checkup.warn("push.contact", detail, "Give a mailto: address of yours.");
         }
     }
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::Channel;
 use crate::{outbox::Outbox, receipts::Receipts, subscriptions::Checks, watcher::Watcher};
 
-const CHANNELS: [Channel; 2] = [Channel::Email, Channel::Push];
+pub(super) const CHANNELS: [Channel; 2] = [Channel::Email, Channel::Push];
 const OUTCOMES: [&str; 5] = ["sent", "retry", "refused", "dead", "misconfigured"];
 const SECONDS: [f64; 12] =
     [0.005, 0.01, 0.025, 0.1, 0.25, 1.0, 5.0, 30.0, 300.0, 3600.0, 21_600.0, 86_400.0];
@@ -25,6 +25,8 @@ pub struct Backlog {
     waiting: i64,
     /// On purpose: for quiet hours, or behind a push.
     held: i64,
+    /// Of those that wait, the ones whose last attempt met a fault in our own set-up.
+    misconfigured: i64,
     oldest_seconds: f64,
 }
 
@@ -76,14 +78,16 @@ impl Watcher {
     pub async fn backlogs(&self) -> Result<Vec<Backlog>> {
         let (now, mut backlogs) = (self.clock.now(), Vec::new());
         for channel in CHANNELS {
-            let backlog = sql("SELECT COUNT(*) AS queued, COUNT(CASE WHEN due_at > $2 THEN 1 END) AS held, MIN(due_at) AS oldest
+            let backlog = sql("SELECT COUNT(*) AS queued, COUNT(CASE WHEN due_at > $2 THEN 1 END) AS held, MIN(due_at) AS oldest,
+                     COUNT(CASE WHEN misconfigured = 1 THEN 1 END) AS misconfigured
                  FROM deliveries JOIN contacts ON id = contact_id WHERE state = 'queued' AND address LIKE $1")
                 .bind(channel.address_pattern())
                 .bind(now)
                 .one(&self.database, |row| {
                     let (queued, held) = (row.get::<i64>("queued")?, row.get("held")?);
                     let oldest_seconds = seconds_since(row.optional("oldest")?, now);
-                    Ok(Backlog { channel: channel.to_string(), waiting: queued - held, held, oldest_seconds })
+                    let (channel, misconfigured) = (channel.to_string(), row.get("misconfigured")?);
+                    Ok(Backlog { channel, waiting: queued - held, held, misconfigured, oldest_seconds })
                 });
             backlogs.push(backlog.await?);
         }
@@ -132,6 +136,8 @@ impl Watcher {
             it.waiting as f64
         });
         by_channel("deliveries_held", "Deliveries that wait on purpose.", |it| it.held as f64);
+        let help = "Deliveries that are held until our own set-up is mended.";
+        by_channel("deliveries_misconfigured", help, |it| it.misconfigured as f64);
         let help = "For how long the oldest waiting delivery has been due.";
         by_channel("oldest_waiting_delivery_seconds", help, |it| it.oldest_seconds);
 

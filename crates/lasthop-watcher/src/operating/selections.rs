@@ -16,9 +16,9 @@ const AT_A_TIME: u32 = 200;
 /// Written `NOTICE.CONTACT.REMINDER`.
 #[derive(Clone)]
 pub struct DeliveryId {
-    notice: i64,
-    contact: String,
-    reminder: u32,
+    pub notice: i64,
+    pub contact: String,
+    pub reminder: u32,
 }
 
 #[derive(Clone, Copy, Serialize, clap::ValueEnum, strum::Display, strum::EnumString)]
@@ -109,7 +109,7 @@ impl Listed {
             ),
         ];
         Ok(Self {
-            id: DeliveryId { notice, contact: row.get("contact_id")?, reminder },
+            id: DeliveryId::read(row)?,
             notice,
             person: row.get("person_id")?,
             channel: address.kind(),
@@ -241,7 +241,8 @@ impl Watcher {
                 Outbox::QUEUE.add(transaction, &delivery.lane, &delivery.thread, now).await?;
                 let is_waiting = delivery.state == DeliveryState::Queued;
                 sql("UPDATE deliveries SET state = 'queued', attempts = 0, retry_at = NULL, held_until = NULL,
-                         hold = NULL, reason = $1, due_at = $2 WHERE notice_id = $3 AND contact_id = $4 AND reminder = $5")
+                         hold = NULL, misconfigured = 0, reason = $1, due_at = $2
+                     WHERE notice_id = $3 AND contact_id = $4 AND reminder = $5")
                     .bind(None::<&str>)
                     .bind(if is_waiting { delivery.due_at.min(now) } else { now })
             }
@@ -255,6 +256,19 @@ impl Watcher {
         let DeliveryId { notice, contact, reminder } = &delivery.id;
         update.bind(*notice).bind(contact).bind(*reminder).run(transaction).await?;
         self.settle(transaction, *notice).await.map(|()| None)
+    }
+}
+
+impl DeliveryId {
+    pub fn read(row: &Row) -> Result<Self> {
+        let (notice, reminder) = (row.get("notice_id")?, row.get("reminder")?);
+        Ok(Self { notice, contact: row.get("contact_id")?, reminder })
+    }
+
+    /// Whether it is still to be sent: neither overtaken, nor seen, nor stopped.
+    pub async fn is_wanted(&self, reader: &Reader) -> Result<bool> {
+        let one = Selection { only: Some(self.clone()), ..Selection::default() };
+        Ok(one.page(reader, None, 1).await?.iter().any(|it| it.barred.is_none()))
     }
 }
 

@@ -20,7 +20,7 @@ use crate::{
     watcher::Watcher,
 };
 
-/// While our own set-up is wrong, the wait grows with the notice's age, between these.
+/// While our own set-up is wrong, the wait grows with the delivery's age, between these.
 const SHORTEST_HOLD: SignedDuration = SignedDuration::from_secs(8);
 const LONGEST_HOLD: SignedDuration = SignedDuration::from_mins(10);
 const LONGEST_WAIT_IN_DOUBT: SignedDuration = SignedDuration::from_secs(10);
@@ -63,7 +63,10 @@ impl Work for Outbox {
             Some(Outgoing { not_before: Some(time), .. }) if now < time => Report::ToldToWait(time),
             Some(outgoing) => match self.quiet_until(&outgoing, now) {
                 Some(time) => Report::QuietUntil(Box::new(outgoing), time),
-                None => Report::Tried(Box::new(self.send(outgoing, now).await?)),
+                None => {
+                    let attempt = self.send(outgoing, now).await?;
+                    Report::Tried(Box::new(self.hold_if_it_lasts(attempt, now)))
+                }
             },
         })
     }
@@ -118,6 +121,19 @@ impl Outbox {
         hours?.end(now, &person.zone()?)
     }
 
+    /// A relay that puts us off to the end of the schedule has no passing fault.
+    fn hold_if_it_lasts(&self, attempt: Attempt, now: Timestamp) -> Attempt {
+        let is_last =
+            || self.after_failure(attempt.outgoing.progress, now).state == DeliveryState::Failed;
+        match &attempt.outcome {
+            Outcome::Retry { reason, scope, is_ours: true, .. } if is_last() => {
+                let outcome = Outcome::Misconfigured { reason: reason.clone(), scope: *scope };
+                Attempt { outcome, ..attempt }
+            }
+            _ => attempt,
+        }
+    }
+
     /// Gives the time until which the whole thread waits, if it does.
     async fn record_attempt(
         &self,
@@ -126,7 +142,8 @@ impl Outbox {
         Attempt { outgoing, outcome, other_push_key }: &Attempt,
         now: Timestamp,
     ) -> Result<Option<Timestamp>> {
-        let before = outgoing.progress;
+        let is_misconfigured = matches!(outcome, Outcome::Misconfigured { .. });
+        let before = Progress { is_misconfigured, ..outgoing.progress };
         let ended = |state| Progress { state, attempts: before.attempts + 1, ..before };
 
         let (progress, retry_at) = match outcome {
@@ -144,8 +161,8 @@ impl Outbox {
             }
             Outcome::Misconfigured { scope: Scope::Destination, .. } => (before, Some(now)),
             Outcome::Misconfigured { .. } => {
-                let hold = (now.duration_since(outgoing.created_at) / 10)
-                    .clamp(SHORTEST_HOLD, LONGEST_HOLD);
+                let hold =
+                    (now.duration_since(outgoing.date) / 10).clamp(SHORTEST_HOLD, LONGEST_HOLD);
                 // Those of one thread are held together, so that they keep their order.
                 let others = deliveries::held_until(transaction, &job.subject, now).await?;
                 (Progress { held_until: others.or(Some(now + hold)), ..before }, None)

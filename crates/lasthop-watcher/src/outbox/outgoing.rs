@@ -13,7 +13,8 @@ pub struct Outgoing {
     pub event_id: String,
     pub message_id: String,
     pub due_at: Timestamp,
-    pub created_at: Timestamp,
+    /// Of the notice, or of this reminder.
+    pub date: Timestamp,
     pub content: Content,
     /// 0 for the notice itself.
     pub reminder: u32,
@@ -23,6 +24,8 @@ pub struct Outgoing {
     pub push_key: Option<i64>,
     /// From a `Retry-After` for this contact.
     pub not_before: Option<Timestamp>,
+    /// How often the mail has come back.
+    pub bounced: u32,
     pub progress: Progress,
 }
 
@@ -35,12 +38,14 @@ pub struct Progress {
     /// Until then it waits, and later deliveries may pass it.
     pub held_until: Option<Timestamp>,
     pub hold: Option<Hold>,
+    /// Whether the last attempt met a fault in our own set-up.
+    pub is_misconfigured: bool,
 }
 
 impl Outgoing {
     pub async fn next_of(reader: &Reader, thread: &str, now: Timestamp) -> Result<Option<Self>> {
         sql("SELECT notice_id, event_id, due_at, message_id, notices.created_at, kind, source, target, value, data, reminder, contact_id,
-                 address, push_key, not_before, attempts, retry_at, contacts.person_id, people.*
+                 address, push_key, not_before, attempts, retry_at, reminded_at, bounced, contacts.person_id, people.*
              FROM deliveries
              JOIN notices ON notices.id = notice_id
              LEFT JOIN watches ON watches.id = watch_id
@@ -61,7 +66,7 @@ impl Outgoing {
             event_id: row.get("event_id")?,
             due_at: row.get("due_at")?,
             message_id: row.get("message_id")?,
-            created_at: row.get("created_at")?,
+            date: row.optional("reminded_at")?.unwrap_or(row.get("created_at")?),
             content: Content::read(row)?,
             reminder: row.get("reminder")?,
             person: Person::read(row)?,
@@ -69,18 +74,20 @@ impl Outgoing {
             address: row.json("address")?,
             push_key: row.optional("push_key")?,
             not_before: row.optional("not_before")?,
+            bounced: row.get("bounced")?,
             progress: Progress {
                 state: DeliveryState::Queued,
                 attempts: row.get("attempts")?,
                 retry_at: row.optional("retry_at")?,
                 held_until: None,
                 hold: None,
+                is_misconfigured: false,
             },
         })
     }
 
     /// One that was cancelled during the attempt stays cancelled, unless it did go out. One that
-    /// has bounced already stays failed.
+    /// has bounced already stays as the bounce left it.
     pub async fn update(
         &self,
         transaction: &Transaction,
@@ -90,8 +97,8 @@ impl Outgoing {
     ) -> Result<()> {
         sql("UPDATE deliveries
              SET state = $1, attempts = $2, retry_at = $3, held_until = $4, reason = $5, sent_at = $6, hold = $10,
-                 due_at = CASE WHEN $10 IS NULL THEN due_at ELSE $4 END
-             WHERE notice_id = $7 AND contact_id = $8 AND reminder = $9
+                 misconfigured = $11, due_at = CASE WHEN $10 IS NULL THEN due_at ELSE $4 END
+             WHERE notice_id = $7 AND contact_id = $8 AND reminder = $9 AND bounced = $12
                  AND (state = 'queued' OR (state = 'cancelled' AND $1 = 'sent'))")
             .bind(progress.state.to_string())
             .bind(progress.attempts)
@@ -103,6 +110,8 @@ impl Outgoing {
             .bind(&self.contact_id)
             .bind(self.reminder)
             .bind(progress.hold.map(|hold| hold.to_string()))
+            .bind(progress.is_misconfigured)
+            .bind(self.bounced)
             .run(transaction)
             .await
             .map(drop)

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use lasthop_channels::{
     Outcome, Scope,
     email::{EmailAddress, Mail},
-    push::{Notification, PushSubscription},
+    push::{Button, Notification, PushSubscription},
 };
 use lasthop_db::Result;
 
@@ -40,7 +40,7 @@ impl Outbox {
         Ok(Attempt { outgoing, outcome, other_push_key })
     }
 
-    fn links(&self, outgoing: &Outgoing, unsubscribe_url: &str) -> Links {
+    fn links(&self, outgoing: &Outgoing) -> Links {
         let (watcher, contact_id, kind) =
             (&self.watcher, &outgoing.contact_id, outgoing.content.kind);
         let manage = watcher.settings.public_url.join(&watcher.manage_path_by_contact(contact_id));
@@ -49,7 +49,7 @@ impl Outbox {
             seen: matches!(kind, Kind::Event | Kind::Direct).then(|| self.notice_url(outgoing)),
             // A confirmation may have gone to a stranger.
             manage: (kind != Kind::Confirmation).then_some(manage),
-            unsubscribe: Some(unsubscribe_url.to_owned()),
+            unsubscribe: Some(self.url(Purpose::Unsubscribe, contact_id)),
         }
     }
 
@@ -82,9 +82,9 @@ impl Outbox {
         news: &News,
     ) -> anyhow::Result<Mail> {
         let unsubscribe_url = self.url(Purpose::Unsubscribe, &outgoing.contact_id);
-        let letter = profile.word(news, self.links(outgoing, &unsubscribe_url));
+        let letter = profile.word(news, self.links(outgoing));
         let (text, html) = profile.mail_bodies(&letter)?;
-        let (id, date) = (outgoing.message_id.clone(), outgoing.created_at);
+        let (id, date) = (outgoing.message_id.clone(), outgoing.date);
         Ok(Mail { id, date, subject: letter.subject, text, html, unsubscribe_url })
     }
 
@@ -109,6 +109,8 @@ impl Outbox {
             navigate: link.unwrap_or(own_page),
             lang: brief.lang,
             tag: outgoing.message_id.clone(),
+            settings: self.links(outgoing).manage.map(|url| Button { label: brief.manage, url }),
+            is_urgent: outgoing.reminder == 0,
         };
         let send_with = async |id| -> Result<Outcome> {
             let key = watcher.push_keys.get(&watcher.database, id).await?;

@@ -81,6 +81,8 @@ pub struct Brief {
     pub lang: String,
     pub heading: String,
     pub text: String,
+    /// The label of the button that opens the settings.
+    pub manage: String,
 }
 
 #[derive(Clone, Serialize)]
@@ -145,7 +147,8 @@ impl Profile {
     pub fn word_briefly(&self, news: &News) -> Brief {
         let writer = Writer::new(self, news);
         let (heading, text) = (writer.title("heading"), writer.part("push").unwrap_or_default());
-        Brief { lang: writer.language.tag.to_owned(), heading, text }
+        let manage = writer.part("manage").unwrap_or_default();
+        Brief { lang: writer.language.tag.to_owned(), heading, text, manage }
     }
 
     /// What a person would call a watch, from what is known of its subject.

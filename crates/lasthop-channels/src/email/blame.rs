@@ -1,0 +1,131 @@
+//! Whose fault a refusal is, by its code and its words. Replies and bounces are read alike.
+//!
+//! Only clear evidence counts against a recipient or a message. Words outrank codes, because servers
+//! use 5.1.x for block lists too, and Sendmail reports any 550 as 5.1.1.
+
+use super::status::Status;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blame {
+    /// Our account at the relay can send nothing to anyone.
+    Account,
+    /// Our sender, login, address or standing.
+    Us,
+    NoMailbox,
+    FullMailbox,
+    /// It takes no mail, though it may exist.
+    Recipient,
+    Message,
+    Unclear,
+}
+
+// Each phrase is matched from the start of a word, in lower case, with any punctuation as a space.
+#[rustfmt::skip]
+const ACCOUNT: &[&str] = &[
+    "sending paused", "sending suspended", "submissionquotaexceeded", "submission quota",
+    "storedrv submission exception quotaexceeded", "mailbox full storedrv submission",
+    "daily message quota", "daily sending", "daily user sending", "daily smtp relay",
+    "maximum credits",
+];
+#[rustfmt::skip]
+const US: &[&str] = &[
+    "sender", "sending", "sendas", "mailfrom", "mail from", "from address", "return path",
+    "storedrv submission", "to send", "not verified", "authenticat", "unauthenticated",
+    "relaying", "relay access", "relay denied", "relay not", "to relay", "for relay", "relay limit",
+    "spf", "dkim", "dmarc", "ptr", "reverse dns", "helo", "client host", "your ip", "ip address",
+    "blacklist", "black list", "blocklist", "block list", "denylist", "deny list", "dnsbl", "rbl",
+    "is listed", "spamhaus", "spamcop", "blocked", "banned", "reputation", "server configuration",
+];
+#[rustfmt::skip]
+const FULL_MAILBOX: &[&str] = &[
+    "mailbox full", "mailbox is full", "over quota", "out of storage",
+];
+#[rustfmt::skip]
+const NO_MAILBOX: &[&str] = &[
+    "user unknown", "unknown user", "recipient unknown", "unknown recipient", "unknown mailbox",
+    "no such user", "no such mailbox", "no such recipient",
+    "user not found", "mailbox not found", "recipient not found",
+    "user does not exist", "mailbox does not exist", "recipient does not exist",
+    "recipient address does not exist", "tried to reach does not exist", "user doesn t have a",
+];
+#[rustfmt::skip]
+const RECIPIENT: &[&str] = &[
+    "mailbox disabled", "mailbox is disabled", "mailbox is frozen", "disabled recipient",
+    "disabled or discontinued", "recipient preferences", "bad recipient", "invalid rcpt",
+    "not a valid rfc", "no such domain", "invalid domain", "domain not found",
+    "domain name not found", "null mx",
+];
+/// Said of mailboxes that exist, whatever the code beside them.
+const POLICY: &[&str] = &["spam", "unsolicited", "policy", "denied", "at a rate"];
+#[rustfmt::skip]
+const MESSAGE: &[&str] = &[
+    "message too large", "message too big", "message is too", "message size", "virus",
+];
+
+impl Blame {
+    /// `status` is for a text that has no code of its own.
+    pub fn of(text: &str, status: Option<Status>) -> Self {
+        // Of the codes for a passing fault, only that of a full mailbox says whose it is.
+        let code = match Status::last_in(text).or(status) {
+            Some(Status(5, subject, detail)) => Some((subject, detail)),
+            Some(Status(_, 2, 2)) => Some((2, 2)),
+            _ => None,
+        };
+        let words = Words::of(text);
+        match code {
+            Some((1, 90) | (4, 5)) => Self::Account,
+            _ if words.say(ACCOUNT) => Self::Account,
+            Some((1, 7 | 8)) => Self::Us,
+            _ if words.say(US) => Self::Us,
+            Some((2, 2)) => Self::FullMailbox,
+            _ if words.say(FULL_MAILBOX) => Self::FullMailbox,
+            _ if words.say(NO_MAILBOX) => Self::NoMailbox,
+            // Microsoft 365, of an address that is not in its directory, or not yet.
+            Some((4, 1)) if words.say(&["recipient address rejected"]) => Self::Recipient,
+            _ if words.say(POLICY) => Self::Unclear,
+            _ if words.say(RECIPIENT) => Self::Recipient,
+            Some((1, 1 | 6 | 10)) => Self::NoMailbox,
+            Some((1, 2) | (2, 1)) => Self::Recipient,
+            _ if words.say(&["invalid recipient"]) => Self::Recipient,
+            Some((2, 3) | (3, 4) | (6, _)) => Self::Message,
+            _ if words.say(MESSAGE) => Self::Message,
+            _ => Self::Unclear,
+        }
+    }
+}
+
+/// A text without its addresses, which could hold any word.
+pub struct Words(String);
+
+impl Words {
+    pub fn of(text: &str) -> Self {
+        let plain = text.split_whitespace().filter(|word| !word.contains('@'));
+        let words = plain.flat_map(|word| word.split(|c: char| !c.is_alphanumeric()));
+        let spaced = words.filter(|word| !word.is_empty()).flat_map(|word| [" ", word]);
+        Self(String::from_iter(spaced).to_lowercase())
+    }
+
+    pub fn say(&self, phrases: &[&str]) -> bool {
+        phrases.iter().any(|phrase| self.0.contains(&format!(" {phrase}")))
+    }
+}
+
+/// A server's words, fit for a log. Servers like to quote the address, or just its first part.
+pub fn redact(text: &str, local_part: &str) -> String {
+    let local_part = local_part.to_lowercase();
+    let is_address = |word: &str| {
+        let word = word.to_lowercase();
+        let mut pieces = word.split(|c: char| !c.is_alphanumeric());
+        // A short one is part of many an innocent word.
+        let names_them = if local_part.len() > 4 || !local_part.chars().all(char::is_alphanumeric) {
+            word.contains(&local_part)
+        } else {
+            pieces.any(|piece| piece == local_part)
+        };
+        names_them || word.contains('@') || word.contains("%40")
+    };
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
+    let words = words.filter(|word| !word.is_empty()).take(40);
+    let kept = Vec::from_iter(words.map(|word| if is_address(word) { "[address]" } else { word }));
+    kept.join(" ").chars().take(500).collect()
+}
