@@ -142,7 +142,7 @@ async fn a_browser_gets_a_page_wherever_it_goes() {
     for (path, status) in [
         ("/signup", 200),
         ("/manage", 404),
-        ("/v1/watches", 401),
+        ("/v1/sources", 401),
         ("/hooks/source", 405),
         ("/operator", 401),
     ] {

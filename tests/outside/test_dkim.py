@@ -24,7 +24,10 @@ LINES = ["Grüße, 你好", "word " * 300, "x" * 1200, ".", "..", "two spaces  "
 
 @pytest.mark.parametrize(
     ("key_format", "domain"),
-    [(PrivateFormat.TraditionalOpenSSL, None), (PrivateFormat.PKCS8, "town.example")],
+    [
+        (PrivateFormat.TraditionalOpenSSL, None),
+        (PrivateFormat.PKCS8, "town.example"),
+    ],
     ids=["PKCS#1", "PKCS#8 for another domain"],
 )
 def test_the_signature_holds_until_the_mail_is_altered(
@@ -67,9 +70,13 @@ def test_the_signature_holds_until_the_mail_is_altered(
         "To",
         "Subject",
         "Reply-To",
+        "Content-Type",
+        "MIME-Version",
         "List-Unsubscribe",
         "List-Unsubscribe-Post",
     ]:
         assert header.lower() in signed
         assert not verifies(raw.replace(f"\n{header}:".encode(), f"\n{header}: x".encode(), 1))
+    for added in [b"Content-Type: text/plain", b"Content-Transfer-Encoding: base64", b"Subject: x"]:
+        assert not verifies(raw.replace(b"\nFrom:", b"\n" + added + b"\nFrom:", 1))
     assert not verifies(raw + b"One more line.\r\n")

@@ -4,6 +4,7 @@
 //! out one at a time and in order. A direct notice has a thread to itself.
 
 use jiff::{SignedDuration, Timestamp};
+use lasthop_channels::email::EmailAddress;
 use lasthop_db::{Reader, Result, Row, Transaction, Work, sql};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -152,10 +153,10 @@ impl Watcher {
             due_at(transaction, &thread).await?.is_none_or(|held_until| held_until > now);
         let hold = escalate_at.map(|_| Hold::Escalation);
         let added = sql("INSERT INTO deliveries
-                 (notice_id, contact_id, reminder, thread, message_id, state, attempts, held_until, hold, reason, due_at)
-             VALUES ($1, $2, $3, $4, $5, 'queued', 0, $6, $7, $8, $10)
+                 (notice_id, contact_id, reminder, thread, message_id, state, attempts, held_until, hold, reason, due_at, reminded_at)
+             VALUES ($1, $2, $3, $4, $5, 'queued', 0, $6, $7, $8, $10, $11)
              ON CONFLICT (notice_id, contact_id, reminder) DO UPDATE SET state = 'queued', attempts = 0,
-                 retry_at = NULL, held_until = NULL, hold = NULL, reason = NULL, sent_at = NULL, due_at = $10
+                 retry_at = NULL, held_until = NULL, hold = NULL, reason = NULL, sent_at = NULL, misconfigured = 0, due_at = $10
              WHERE $9 = 1 AND deliveries.state IN ('failed', 'cancelled')")
             .bind(notice.id)
             .bind(&contact.id)
@@ -167,6 +168,7 @@ impl Watcher {
             .bind(hold.map(Hold::reason))
             .bind(missed == Missed::SendAgain)
             .bind(escalate_at.unwrap_or(now))
+            .bind((reminder > 0).then_some(now))
         .run(transaction)
         .await?;
         if added == 1 && is_first {
@@ -186,13 +188,14 @@ pub async fn due_at(reader: &Reader, thread: &str) -> Result<Option<Timestamp>> 
         .await
 }
 
+/// The time until which a refusal holds part of the thread. A mail that came back has a wait of its own.
 pub async fn held_until(
     reader: &Reader,
     thread: &str,
     now: Timestamp,
 ) -> Result<Option<Timestamp>> {
     sql("SELECT MAX(held_until) AS held_until FROM deliveries
-         WHERE thread = $1 AND state = 'queued' AND held_until > $2 AND hold IS NULL")
+         WHERE thread = $1 AND state = 'queued' AND held_until > $2 AND hold IS NULL AND bounced = 0")
     .bind(thread)
     .bind(now)
     .one(reader, |row| row.optional("held_until"))
@@ -240,12 +243,18 @@ pub async fn end_all_to(
     .await
 }
 
-/// The identity of the address that a mail went to, also if its contact has been removed since.
-pub async fn mailed_to(reader: &Reader, message_id: &str) -> Result<Option<String>> {
-    sql("SELECT COALESCE(former_identity, identity) AS identity FROM deliveries JOIN contacts ON id = contact_id
+/// The identity of the address that a mail went to, and the address unless its contact is removed.
+pub async fn mailed_to(
+    reader: &Reader,
+    message_id: &str,
+) -> Result<Option<(String, Option<EmailAddress>)>> {
+    sql("SELECT COALESCE(former_identity, identity) AS identity, address FROM deliveries JOIN contacts ON id = contact_id
          WHERE message_id = $1 AND push_key IS NULL")
         .bind(message_id)
-        .optional(reader, |row| row.get("identity"))
+        .optional(reader, |row| match row.json("address") {
+            Ok(Address::Email(address)) => Ok((row.get("identity")?, Some(address))),
+            _ => Ok((row.get("identity")?, None)),
+        })
         .await
 }
 

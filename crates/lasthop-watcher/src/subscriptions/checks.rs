@@ -84,6 +84,7 @@ impl Checks {
 
 impl Work for Checks {
     const QUEUE: Queue = Queue("checks");
+    const ONLY_LOOKS: bool = true;
 
     type Report = Option<Checked>;
 
