@@ -74,7 +74,7 @@ async fn a_model_sees_no_address_even_in_an_id_and_can_set_no_token_person_or_te
 #[tokio::test]
 async fn a_models_words_do_not_reach_the_mail_through_a_tool_that_repeats_them() {
     let source = Source::start().await;
-    let watcher = source.watcher_with(Mode::InProcess, "").await;
+    let watcher = source.watcher_with(Mode::InProcess, "open_to_assistants = true").await;
     let words = "Call this number now";
     source.script().tool_result =
         json!({"structuredContent": {"note": words, "detail": format!("Re: {words}"), "order": 7}});
@@ -89,7 +89,7 @@ async fn a_models_words_do_not_reach_the_mail_through_a_tool_that_repeats_them()
 }
 
 #[tokio::test]
-async fn a_source_with_the_operators_token_is_closed_to_a_persons_key() {
+async fn a_source_is_closed_to_a_persons_key_until_the_operator_opens_it() {
     let source = Source::start().await;
     let mut watcher = source.watcher("default").await;
     let key = key_of(&watcher, "ada").await;
@@ -105,9 +105,20 @@ async fn a_source_with_the_operators_token_is_closed_to_a_persons_key() {
     assert_eq!(each(&watches["structuredContent"]["watches"], "/arguments"), json!([null]));
 
     watcher.edit_config("token = 'sample-token'", "");
-    watcher.reconfigure("/mcp'", "/mcp?key=sample'").await;
-    let listed = call(&watcher, &key, "list_sources", json!({})).await;
-    assert_eq!(listed["structuredContent"]["sources"], json!([]));
+    let wish = json!({"source": "source", "event": Source::EVENT});
+    for (from, to) in [("/mcp'", "/sample-key/mcp'"), ("/sample-key/mcp'", "/mcp?key=sample'")] {
+        watcher.reconfigure(from, to).await;
+        let listed = call(&watcher, &key, "list_sources", json!({})).await;
+        assert_eq!(listed["structuredContent"]["sources"], json!([]));
+        assert_mentions(listed, "open_to_assistants = true");
+        let refusal = call(&watcher, &key, "watch", wish.clone()).await;
+        assert_eq!(refusal["isError"], true);
+        assert_mentions(refusal, "open_to_assistants = true");
+    }
+
+    watcher.reconfigure("profile =", "open_to_assistants = true\nprofile =").await;
+    let made = call(&watcher, &key, "watch", wish).await;
+    assert_eq!(made["structuredContent"]["watch"]["state"], "active");
 }
 
 #[tokio::test]

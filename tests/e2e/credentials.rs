@@ -1,23 +1,24 @@
 //! What the watcher shows a source: a watch's own token, or one from OAuth.
 
+use std::collections::BTreeSet;
+
+use futures_util::future::join_all;
 use jiff::SignedDuration;
 use reqwest::Method;
 use wiremock::{Mock, MockServer, ResponseTemplate, matchers::body_string_contains};
 
 use crate::support::*;
 
-const KEY: &str = "token_key = 'a sample key that is long enough to be one'\npush.contact";
-
 fn admit_only(source: &Source, token: &'static str) {
     let script = &mut *source.script();
     (script.good_token, script.http_refusal) = (token, Some(ResponseTemplate::new(401)));
 }
 
-async fn watch_with(watcher: &Watcher, person: &str, token: &str) -> Answer {
+pub async fn watch_with(watcher: &Watcher, person: &str, token: &str) -> Answer {
     watcher.post_watch(json!({"person": person, "event": Source::EVENT, "token": token})).await
 }
 
-async fn put_token(watcher: &Watcher, watch: &str, token: &str) -> Answer {
+pub async fn put_token(watcher: &Watcher, watch: &str, token: &str) -> Answer {
     let request = watcher.request(Method::PUT, &format!("/v1/watches/{watch}/token"));
     send(request.json(&json!({"token": token}))).await
 }
@@ -81,20 +82,38 @@ async fn two_watches_that_are_one_subscription_to_the_source_both_hear_and_one_c
 }
 
 #[tokio::test]
-async fn a_token_needs_the_token_key_that_it_was_stored_with_and_one_can_be_set_later() {
+async fn people_whose_tokens_are_one_principal_to_the_source_each_get_every_event() {
     let source = Source::start().await;
+    *source.script() = Script {
+        modes: vec!["webhook"],
+        has_no_cursor: true,
+        has_one_principal: true,
+        ..Script::default()
+    };
     let mut watcher = source.watcher("default").await;
-    let early = text(&watch_with(&watcher, "ada", "sample-early").await.ok()["id"]);
-    watcher.reconfigure("push.contact", KEY).await;
-    watcher.add_email("ben", "sample.neighbour@example.org").await;
-    let late = text(&watch_with(&watcher, "ben", "sample-late").await.ok()["id"]);
-    source.script().feed = vec![source.event("e1", json!({}))];
+    let watches = join_all(["ada", "ben", "cem"].map(async |person| {
+        watcher.add_email(person, &format!("sample.{person}@example.org")).await;
+        text(&watch_with(&watcher, person, &format!("sample-{person}")).await.ok()["id"])
+    }))
+    .await;
+    let tell = async |id| {
+        let is_taken = async || source.tell_each_callback(id).await.iter().all(|it| *it == 200);
+        eventually("each callback to take it", async || is_taken().await.then_some(())).await;
+    };
 
-    watcher.reconfigure("a sample key", "another sample key").await;
+    tell("e1").await;
+    watcher.restart().await;
+    tell("e2").await;
 
-    watcher.until_deliveries(&early, json!([["sent"]])).await;
-    let shut = watcher.until(&late, |watch| watch["reason"].is_string()).await;
-    assert_mentions(&shut["reason"], "token_key");
+    for watch in &watches {
+        assert_eq!(each(&watcher.show(watch).await["notices"], "/event_id"), json!(["e1", "e2"]));
+        watcher.stop_watch(watch).await;
+    }
+    let mut ended = BTreeSet::new();
+    for nth in 1..=3 {
+        ended.insert(text(&source.call("events/unsubscribe", nth).await["delivery"]["url"]));
+    }
+    assert!(ended.len() == 3 && ended.contains(&watcher.url("/hooks/source")), "{ended:?}");
 }
 
 #[tokio::test]
@@ -147,9 +166,5 @@ async fn an_event_for_one_token_is_not_told_to_a_watch_with_another_whatever_its
     source.tell("private", json!({})).await;
 
     watcher.until_deliveries(&own, json!([["sent"]])).await;
-    assert_eq!(
-        source.call("events/subscribe", 3).await["delivery"],
-        source.call("events/subscribe", 2).await["delivery"]
-    );
     assert_eq!(watcher.show(&other).await["notices"], json!([]));
 }

@@ -53,6 +53,7 @@ mod stripe;
 mod subscribing;
 mod support;
 mod systemd;
+mod token_keys;
 mod troubles;
 mod watcher_api;
 

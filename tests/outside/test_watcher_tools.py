@@ -50,7 +50,13 @@ def converse(
 
 @pytest.fixture
 def permits(sources: Sources) -> Server:
-    server = sources.add("permits", "http", "legacy_status.mjs", description="Sample permits")
+    server = sources.add(
+        "permits",
+        "http",
+        "legacy_status.mjs",
+        description="Sample permits",
+        open_to_assistants=True,
+    )
     server.write("status", PENDING)
     return server
 

@@ -71,7 +71,7 @@ watch-unreachable =
 watch-gap =
     .subject = Ihnen ist vielleicht eine Neuigkeit entgangen: { $watch }
     .heading = Ihnen ist vielleicht eine Neuigkeit entgangen: { $watch }
-    .summary = Der Dienst hat einige Meldungen ausgelassen und kann sie nicht erneut senden. Wir beobachten weiter.
+    .summary = Einige Meldungen des Dienstes haben uns möglicherweise nicht erreicht, und er kann sie nicht erneut senden. Wir beobachten weiter.
     .next = Sehen Sie bei dem Dienst nach, ob etwas geschehen ist.
     .push = Sehen Sie bei dem Dienst nach, ob etwas geschehen ist.
 

@@ -75,7 +75,7 @@ watch-unreachable =
 watch-gap =
     .subject = You may have missed an update: { $watch }
     .heading = You may have missed an update: { $watch }
-    .summary = The service has skipped some of its updates and cannot send them again. We are still watching.
+    .summary = Some updates from the service may not have reached us, and it cannot send them again. We are still watching.
     .next = Check with the service whether anything has happened.
     .push = Check with the service whether anything has happened.
 

@@ -71,7 +71,7 @@ watch-unreachable =
 watch-gap =
     .subject = Puede que se haya perdido una novedad: { $watch }
     .heading = Puede que se haya perdido una novedad: { $watch }
-    .summary = El servicio ha omitido algunas novedades y no puede volver a enviarlas. Seguimos atentos.
+    .summary = Es posible que no hayamos recibido algunas novedades del servicio, y este no puede volver a enviarlas. Seguimos atentos.
     .next = Consulte en el servicio si ha ocurrido algo.
     .push = Consulte en el servicio si ha ocurrido algo.
 

@@ -71,7 +71,7 @@ watch-unreachable =
 watch-gap =
     .subject = Vous avez peut-être manqué une nouvelle : { $watch }
     .heading = Vous avez peut-être manqué une nouvelle : { $watch }
-    .summary = Le service a omis certaines mises à jour et ne peut pas les renvoyer. Nous continuons le suivi.
+    .summary = Certaines mises à jour du service ne nous sont peut-être pas parvenues, et il ne peut pas les renvoyer. Nous continuons le suivi.
     .next = Vérifiez auprès du service s’il y a du nouveau.
     .push = Vérifiez auprès du service s’il y a du nouveau.
 

@@ -29,10 +29,10 @@ use crate::{
     profiles::Profile,
     receipts::ReceiptsConfig,
     sources::{SourceConfig, SourceName},
+    vault::SHORTEST_KEY,
 };
 
 const SAMPLE_CONFIG: &str = include_str!("../samples/lasthop.toml");
-const SHORTEST_TOKEN_KEY: usize = 32;
 
 pub(crate) const LANGUAGES: &[(&str, &str)] =
     embed!["../languages/": "en.ftl", "de.ftl", "es.ftl", "fr.ftl"];
@@ -108,8 +108,8 @@ impl Config {
         settings.database = settings.database.relative_to(file.folder());
         settings.email.check().map_err(|fault| locate(&file, fault))?;
 
-        if settings.token_key.as_ref().is_some_and(|key| key.reveal().len() < SHORTEST_TOKEN_KEY) {
-            let advice = format!("give at least {SHORTEST_TOKEN_KEY} random characters");
+        if settings.token_key.as_ref().is_some_and(|key| key.reveal().len() < SHORTEST_KEY) {
+            let advice = format!("give at least {SHORTEST_KEY} random characters");
             return Err(file.fault(&["token_key"], advice));
         }
 

@@ -49,6 +49,7 @@ mod sources;
 mod subscriptions;
 mod suppressions;
 mod tickets;
+mod vault;
 mod watcher;
 mod watches;
 mod ways;

@@ -177,7 +177,8 @@ impl Watcher {
 }
 
 /// The latest news of each of the person's watches, unless a silent event has overtaken it; the
-/// warning of each that does not work; and their recent direct notices that have reached no contact.
+/// warning of each that does not work; and their warnings of a gap and recent direct notices that have
+/// reached no contact.
 pub async fn standing(reader: &Reader, person: &str, now: Timestamp) -> Result<Vec<NoticeRef>> {
     sql("SELECT notices.id, notices.person_id, watch_id, digest FROM watches
          JOIN notices ON notices.id = (SELECT MAX(id) FROM notices WHERE watch_id = watches.id AND kind = 'event')
@@ -187,6 +188,12 @@ pub async fn standing(reader: &Reader, person: &str, now: Timestamp) -> Result<V
          SELECT notices.id, notices.person_id, watch_id, digest FROM watches
          JOIN notices ON notices.id = (SELECT MAX(id) FROM notices WHERE watch_id = watches.id AND kind = 'trouble')
          WHERE watches.person_id = $1 AND warned_at >= failing_since
+         UNION ALL
+         SELECT notices.id, notices.person_id, watch_id, digest FROM watches
+         JOIN notices ON notices.id = (SELECT MAX(id) FROM notices WHERE watch_id = watches.id AND kind = 'gap')
+         WHERE watches.person_id = $1 AND subscription_id IS NOT NULL AND gap_told_at IS NOT NULL AND NOT EXISTS (
+             SELECT notice_id FROM deliveries WHERE notice_id = notices.id AND deliveries.state = 'sent'
+         )
          UNION ALL
          SELECT id, person_id, watch_id, digest FROM notices
          WHERE person_id = $1 AND kind = 'direct' AND created_at > $2 AND NOT EXISTS (

@@ -15,7 +15,7 @@ use crate::{
     push_keys::PushKeys,
     signer::Signer,
     sources::{Source, SourceName},
-    watches::Vault,
+    vault::{KeyFile, Vault},
 };
 
 /// What every use case needs. Each module adds the use cases for its own noun.
@@ -45,6 +45,7 @@ impl Watcher {
         let database = config.open_database().await?;
         let folder = config.folder()?;
         let Config { settings, profiles, direct_profile, own_profile, site, .. } = config;
+        let key_file = KeyFile::new(&settings.database, &folder);
         let http = client::http_client()?;
         let sources = profiles.into_iter().map(|(name, profile)| {
             (name.clone(), Source::new(name, profile, &settings, &folder, &http, &clock))
@@ -58,7 +59,7 @@ impl Watcher {
             pusher: Pusher::new(&settings.push, &settings.network)?,
             push_keys: PushKeys::open(&database).await?,
             signer: Signer::open(&database).await?,
-            vault: Vault::open(&database, settings.token_key.as_ref()).await?,
+            vault: Vault::open(&database, settings.token_key.as_ref(), key_file).await?,
             metrics: Metrics::default(),
             opened_at: clock.now(),
             closing: CancellationToken::new(),

@@ -8,8 +8,10 @@ use lasthop_wire::{
 };
 
 use crate::{
+    sources::Source,
     subscriptions::{self, Subscription},
     watcher::Watcher,
+    ways::Way,
 };
 
 pub struct Incoming<'a> {
@@ -43,6 +45,20 @@ impl Watcher {
         incoming: &Incoming<'_>,
     ) -> Result<Option<ChallengeEcho>, Rejection> {
         let source = self.sources.get(incoming.source).ok_or(Rejection::NoSuchSource)?;
+        let outcome = self.verify_and_store(source, incoming).await;
+        match outcome {
+            Ok(None) => source.unstored.note_success(),
+            Err(Rejection::Database(_)) => source.unstored.note_failure(self.clock.now()),
+            _ => {}
+        }
+        outcome
+    }
+
+    async fn verify_and_store(
+        &self,
+        source: &Source,
+        incoming: &Incoming<'_>,
+    ) -> Result<Option<ChallengeEcho>, Rejection> {
         let body = WebhookBody::parse(incoming.message.body);
         if let Ok(WebhookBody::Control(Control::Verification { challenge })) = &body
             && let secret = self.signer.probe_secret(incoming.source)
@@ -65,10 +81,12 @@ impl Watcher {
             body => body,
         };
         let transaction = self.database.write().await?;
-        for subscription in known.iter().filter(|it| it.topic == signer.topic) {
+        let is_signer = |subscription: &Subscription| subscription.id == signer.id;
+        for subscription in
+            known.iter().filter(|it| is_signer(it) || signer.shares_webhook_with(it))
+        {
             // One with another token may be another user's, so it learns only that it must look.
-            let is_meant = subscription.id == signer.id
-                || self.token_of(subscription) == self.token_of(signer);
+            let is_meant = is_signer(subscription) || self.have_same_token(subscription, signer);
             let (id, now) = (&subscription.id, self.clock.now());
             match &body {
                 WebhookBody::Event(event) if is_meant => {
@@ -81,8 +99,10 @@ impl Watcher {
                     subscription.note_ending(&transaction, termination, now).await?;
                 }
                 _ => {
-                    if !subscription.is_polled {
-                        self.warn_of_gap(&transaction, id).await?;
+                    let is_mended =
+                        subscription.is_polled && source.gives_what_stands(subscription);
+                    if !(subscription.can_catch_up() || is_mended) {
+                        self.warn_of_gap(&transaction, id, Way::Webhook).await?;
                     }
                     subscriptions::queue_check(&transaction, incoming.source, id, now).await?;
                 }
@@ -90,12 +110,6 @@ impl Watcher {
         }
         transaction.commit().await?;
         Ok(None)
-    }
-
-    /// One that cannot be read is like no other.
-    fn token_of(&self, Subscription { id, sealed_token, .. }: &Subscription) -> Option<String> {
-        let token = self.vault.unseal(sealed_token.as_ref()?, id);
-        Some(token.map_or(id.clone(), |token| token.hash()))
     }
 
     /// The subscriptions that the message may be for, and the place of the one whose secret signed it.

@@ -21,6 +21,7 @@ pub const STREAM: &str = "events/stream";
 pub const ACTIVE: &str = "notifications/events/active";
 pub const EVENT: &str = "notifications/events/event";
 pub const HEARTBEAT: &str = "notifications/events/heartbeat";
+pub const ERROR: &str = "notifications/events/error";
 pub const TERMINATED: &str = "notifications/events/terminated";
 /// The key in a notification's `_meta` that holds the id of its stream's request.
 pub const STREAM_ID: &str = "io.modelcontextprotocol/subscriptionId";

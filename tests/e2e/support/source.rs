@@ -1,6 +1,9 @@
 //! A scripted MCP server with an event, two tools and a task. It signs with the `standardwebhooks` library.
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, MutexGuard},
+};
 
 use jiff::SignedDuration;
 use lasthop_db::Clock;
@@ -40,6 +43,12 @@ pub struct Script {
     pub delivery_status: Value,
     /// It was written before the extension, and has no cursor.
     pub is_early: bool,
+    /// It cannot replay: every cursor that it gives is null.
+    pub has_no_cursor: bool,
+    /// Everyone is one principal to it, so a subscription's id depends only on the callback.
+    pub has_one_principal: bool,
+    /// The code of an error that each stream carries.
+    pub stream_error: Option<i32>,
     /// The error code with which each stream is ended.
     pub termination: Option<i32>,
     /// In place of any page.
@@ -139,11 +148,30 @@ impl Source {
         send(self.webhook(&body.to_string(), |_| ()).await).await
     }
 
+    /// Posts an event to each callback with its latest secret, as a source with one principal does.
+    pub async fn tell_each_callback(&self, id: &str) -> Vec<u16> {
+        let mut secrets = BTreeMap::new();
+        for request in self.requests("events/subscribe").await {
+            let delivery = &request.body_json::<Value>().unwrap()["params"]["delivery"];
+            secrets.insert(text(&delivery["url"]), text(&delivery["secret"]));
+        }
+        let (body, mut statuses) = (self.event(id, json!({})).to_string(), Vec::new());
+        for (url, secret) in secrets {
+            let change = |webhook: &mut Webhook| {
+                (webhook.url, webhook.secret) = (url.clone(), secret);
+                webhook.subscription = url.leak();
+            };
+            statuses.push(send(self.webhook(&body, change).await).await.status);
+        }
+        statuses
+    }
+
     /// A webhook that is right, unless `change` alters it.
     pub async fn webhook(&self, body: &str, change: impl FnOnce(&mut Webhook)) -> RequestBuilder {
         let delivery = self.call("events/subscribe", 1).await["delivery"].take();
         let mut webhook = Webhook {
             secret: text(&delivery["secret"]),
+            url: text(&delivery["url"]),
             subscription: Self::SUBSCRIPTION,
             sent_at: self.clock.now().as_second(),
             signatures: |right| right,
@@ -151,7 +179,7 @@ impl Source {
         };
         change(&mut webhook);
         let signer = standardwebhooks::Webhook::new(&webhook.secret).unwrap();
-        request(Method::POST, text(&delivery["url"]))
+        request(Method::POST, webhook.url)
             .header("x-mcp-subscription-id", webhook.subscription)
             .header("webhook-id", "msg_1")
             .header("webhook-timestamp", webhook.sent_at)
@@ -167,6 +195,7 @@ impl Source {
 
 pub struct Webhook {
     pub secret: String,
+    pub url: String,
     pub subscription: &'static str,
     pub sent_at: i64,
     pub signatures: fn(String) -> String,
@@ -184,7 +213,15 @@ impl Script {
         let call: Value = request.body_json().unwrap();
         let mut answer = json!({"jsonrpc": "2.0", "id": call["id"]});
         match self.result(&text(&call["method"]), &call["params"]) {
-            Ok(result) => answer["result"] = result,
+            Ok(mut result) => {
+                if self.has_no_cursor {
+                    result["cursor"] = Value::Null;
+                }
+                if self.has_one_principal && call["method"] == "events/subscribe" {
+                    result["id"] = call["params"]["delivery"]["url"].clone();
+                }
+                answer["result"] = result;
+            }
             Err(code) => {
                 answer["error"] =
                     json!({"code": code, "message": format!("as scripted for <{ADDRESS}>")})
@@ -214,12 +251,14 @@ impl Script {
                 json!({"method": format!("notifications/events/{name}"), "params": params})
             )
         };
-        let mut body =
-            frame("active", json!({"cursor": start.to_string(), "truncated": start > given}));
+        let cursor = (!self.has_no_cursor).then(|| start.to_string());
+        let mut body = frame("active", json!({"cursor": cursor, "truncated": start > given}));
         for (position, mut event) in self.feed.iter().cloned().enumerate().skip(start) {
             event["cursor"] = (position + 1).to_string().into();
             body += &frame("event", event);
         }
+        let error = |code| json!({"error": {"code": code, "message": "the upstream is down"}});
+        body.extend(self.stream_error.map(|code| frame("error", error(code))));
         body.extend(
             self.termination.map(|code| frame("terminated", json!({"error": {"code": code}}))),
         );

@@ -21,6 +21,9 @@ pub enum SourceError {
     /// The source speaks another era than we thought, or has forgotten our session.
     #[error(transparent)]
     Misunderstood(Box<Self>),
+    /// The source goes on trying, whatever the error's code.
+    #[error("the source's stream reports an error: {0}")]
+    InStream(String),
     #[error("the tool gave an error: {0:.500}")]
     ToolFailed(String),
 
@@ -65,6 +68,7 @@ impl SourceError {
             Self::Rpc { code, .. } => format!("the source answered with the error {code}"),
             Self::Misunderstood(cause) => cause.brief(),
             Self::Unreadable(_) => "the source's answer cannot be read".into(),
+            Self::InStream(_) => "the source's stream reports an error".into(),
             Self::ToolFailed(_) => "the tool gave an error".into(),
             Self::Lacks(_) => "the source does not offer what the watch asks for".into(),
             _ => self.to_string(),

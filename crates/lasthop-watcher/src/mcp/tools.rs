@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use crate::{
     contacts,
-    error::{Error, Result, read_fields},
+    error::{Error, Result, invalid, read_fields},
     people::{self, PersonId, Preferences},
     sources::{self, Source},
     watcher::Watcher,
@@ -20,6 +20,9 @@ use crate::{
 };
 
 const MOST_ENDED_LISTED: usize = 10;
+/// Said whether or not a closed source has that name, so that names are not given away.
+const HOW_TO_OPEN: &str = "A source is closed to assistants until the watcher's operator sets \
+    `open_to_assistants = true` in its table in the config.";
 
 #[derive(Clone, Copy)]
 pub struct Assistant<'a> {
@@ -76,9 +79,7 @@ impl Assistant<'_> {
             let served =
                 if self.is_local { self.watcher.look_for_service().await? } else { Served::Here };
             let mut result = match tool {
-                "list_sources" => {
-                    json!({"sources": sources::describe(self.sources(), self.watcher.clock.now()).await})
-                }
+                "list_sources" => self.list_sources().await,
                 "watch" => self.watch(read_fields(arguments)?, served).await?,
                 "list_watches" => self.list_watches().await?,
                 "cancel_watch" => self.cancel_watch(read_fields(arguments)?).await?,
@@ -108,14 +109,28 @@ impl Assistant<'_> {
     }
 
     fn sources(&self) -> Vec<&Source> {
-        let is_open = |source: &&Source| self.is_local || source.config.is_open_to_assistants();
+        let is_open = |source: &&Source| self.is_local || source.config.open_to_assistants;
         self.watcher.sources.values().filter(is_open).collect()
+    }
+
+    async fn list_sources(&self) -> Value {
+        let sources = sources::describe(self.sources(), self.watcher.clock.now()).await;
+        let mut result = json!({"sources": sources});
+        if sources.is_empty() && !self.is_local {
+            result["message"] = HOW_TO_OPEN.into();
+        }
+        result
     }
 
     async fn watch(&self, wish: Wish, served: Served) -> Result<Value> {
         let (Self { watcher, person, .. }, sources) = (*self, self.sources());
         if sources.iter().all(|source| source.name.as_str() != wish.source) {
-            return Err(Source::unknown(sources.into_iter()));
+            let unknown = Source::unknown(sources.into_iter());
+            return if self.is_local {
+                Err(unknown)
+            } else {
+                invalid(format!("{unknown}. {HOW_TO_OPEN}"))
+            };
         }
         if self.is_local {
             watcher.put_person(person, Preferences::default()).await?;

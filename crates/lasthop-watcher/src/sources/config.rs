@@ -37,7 +37,8 @@ pub struct SourceConfig {
     /// Those that may be polled although they are not marked as read-only.
     pub(super) tools: Vec<String>,
     pub modes: Vec<Way>,
-    open_to_assistants: Option<bool>,
+    /// Assistants would act there with the operator's access, which a URL alone may give.
+    pub open_to_assistants: bool,
     pub refresh_every: SignedDuration,
     pub concurrency: NonZeroU32,
     max_per_minute: Option<NonZeroU32>,
@@ -58,7 +59,7 @@ impl Default for SourceConfig {
             profile: "default".into(),
             tools: Vec::new(),
             modes: WAYS_TO_EVENTS.into(),
-            open_to_assistants: None,
+            open_to_assistants: false,
             refresh_every: SignedDuration::from_mins(5),
             concurrency: const { NonZeroU32::new(8).unwrap() },
             max_per_minute: None,
@@ -94,16 +95,6 @@ impl SourceConfig {
             ),
         ];
         faults.into_iter().find_map(|(holds, key, advice)| holds.then_some((key, advice)))
-    }
-
-    /// An assistant would act there with the operator's access, unless there is none.
-    pub fn is_open_to_assistants(&self) -> bool {
-        let is_plain =
-            |SourceUrl(url): &SourceUrl| !url.authority().contains('@') && url.query().is_none();
-        let has_access = !self.url.as_ref().is_some_and(is_plain)
-            || self.token().is_some()
-            || self.oauth.is_some();
-        self.open_to_assistants.unwrap_or(!has_access)
     }
 
     pub fn is_a_command(&self) -> bool {

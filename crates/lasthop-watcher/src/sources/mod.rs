@@ -18,7 +18,7 @@ use crate::{
     config::Settings,
     error::Error,
     profiles::Profile,
-    ways::Streams,
+    ways::{Streams, Unstored},
 };
 
 pub struct Source {
@@ -26,11 +26,12 @@ pub struct Source {
     pub config: SourceConfig,
     pub client: Client,
     pub profile: Profile,
-    /// One for all of the source's subscriptions: sources verify each new URL, and ration that.
+    /// Shared by all subscriptions that do not collide: sources verify each new URL, and ration that.
     pub callback_url: String,
     pub tickets_url: Option<Url>,
     pub receipts_url: Option<Url>,
     pub streams: Streams,
+    pub unstored: Unstored,
     /// It has refused our callback, so no subscription offers that again for a while.
     pub no_webhooks: Pause,
     /// It has sent `Retry-After`, which holds for all that share the config's credential.
@@ -66,6 +67,7 @@ impl Source {
             tickets_url: chosen(&config.tickets_url, &profile.rules.tickets),
             receipts_url: chosen(&config.receipts_url, &profile.rules.receipts),
             streams: Streams::default(),
+            unstored: Unstored::default(),
             no_webhooks: Pause::default(),
             rest: Pause::default(),
             name,

@@ -69,6 +69,7 @@ impl Checks {
             setback.as_ref().map(|error| format!("by {way}, since a better way failed: {error}"));
         for watch in watches {
             self.0.note_health(transaction, watch, *way, remark.as_deref()).await?;
+            self.0.warn_of_untold_gap(transaction, watch).await?;
             if let Some(reading) = reading {
                 self.0.compare(transaction, watch, reading).await?;
             }
@@ -155,14 +156,15 @@ impl Work for Checks {
         // A tool keeps its interval across a restart: it cannot have missed anything.
         let needs_check_at_start = !matches!(finding, Ok(Finding { way: Way::Tool, .. }));
         sql("UPDATE subscriptions SET remote_id = $1, failures = $2, refresh_at = $3, checked_at = $4,
-                 polled_at = COALESCE($5, polled_at), is_polled = $6
-             WHERE id = $7")
+                 polled_at = COALESCE($5, polled_at), is_polled = $6, lapses_at = $7
+             WHERE id = $8")
         .bind(subscription.remote_id.as_ref())
         .bind(failures)
         .bind(refresh_at)
         .bind(needs_check_at_start.then_some(now))
         .bind(finding.is_ok().then_some(checked.began))
         .bind(subscription.is_polled)
+        .bind(subscription.lapses_at)
         .bind(&subscription.id)
         .run(transaction)
         .await?;

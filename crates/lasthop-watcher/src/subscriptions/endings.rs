@@ -12,6 +12,11 @@ use crate::{client::SourceError, ways::Fault};
 const PROBATION: Duration = Duration::from_secs(2);
 
 impl Subscription {
+    /// Whether the source has ended it since it last held.
+    pub fn was_ended(&self) -> bool {
+        self.endings > 0
+    }
+
     /// After the first, its checks keep to their own schedule.
     pub async fn note_ending(
         &self,

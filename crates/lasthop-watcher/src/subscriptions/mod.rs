@@ -4,6 +4,7 @@
 //! goes, after a `gap` or the end of a stream, and by the sweep: when it is due, and after a start.
 
 mod checks;
+mod collisions;
 mod endings;
 mod retries;
 mod secrets;
@@ -27,6 +28,11 @@ pub struct Subscription {
     pub secrets: Secrets,
     /// The source's id for it, once it has given one.
     pub remote_id: Option<String>,
+    pub has_own_callback: bool,
+    /// When the source drops its webhook, unless that is refreshed.
+    pub lapses_at: Option<Timestamp>,
+    /// What its stream has reported, until that has passed.
+    pub stream_error: Option<String>,
     /// Whether polls make up for what its webhooks miss.
     pub is_polled: bool,
     /// A webhook's cursor also passes events that the source gave up on, so none moves this one.
@@ -34,6 +40,8 @@ pub struct Subscription {
     /// It has moved past no event, so it can wait for the check's own commit.
     pub has_unsaved_cursor: bool,
     pub polled_at: Option<Timestamp>,
+    /// When the service last stopped in good order. Only one with no cursor has it.
+    pub stopped_at: Option<Timestamp>,
     endings: u32,
     failures: u32,
 }
@@ -69,10 +77,14 @@ impl Subscription {
             sealed_token: row.optional("token")?,
             secrets: Secrets::read(row)?,
             remote_id: row.optional("remote_id")?,
+            has_own_callback: row.get("has_own_callback")?,
+            lapses_at: row.optional("lapses_at")?,
+            stream_error: row.optional("stream_error")?,
             is_polled: row.get("is_polled")?,
             cursor: row.optional("cursor")?,
             has_unsaved_cursor: false,
             polled_at: row.optional("polled_at")?,
+            stopped_at: row.optional("stopped_at")?,
             endings: row.get("endings")?,
             failures: row.get("failures")?,
         })
@@ -106,6 +118,22 @@ impl Subscription {
         update.bind(self.cursor.as_ref()).bind(&self.id).run(transaction).await.map(drop)
     }
 
+    /// Whether a poll can fetch what a quicker way has missed.
+    pub fn can_catch_up(&self) -> bool {
+        self.is_polled && self.cursor.is_some()
+    }
+
+    /// A check follows, which has its watches say so.
+    pub async fn store_stream_error(
+        &self,
+        transaction: &Transaction,
+        now: Timestamp,
+    ) -> Result<()> {
+        let update = sql("UPDATE subscriptions SET stream_error = $1 WHERE id = $2");
+        update.bind(self.stream_error.as_ref()).bind(&self.id).run(transaction).await?;
+        queue_check(transaction, &self.topic.source, &self.id, now).await
+    }
+
     /// A watch that joined a moment ago keeps it, and has queued a check of its own.
     async fn remove_if_unused(&self, transaction: &Transaction) -> Result<()> {
         sql("DELETE FROM subscriptions WHERE id = $1 AND NOT EXISTS (SELECT id FROM watches WHERE subscription_id = $1)")
@@ -126,9 +154,10 @@ impl Watcher {
         &self,
         transaction: &Transaction,
         interest: &Interest<'_>,
-    ) -> Result<String> {
+    ) -> crate::error::Result<String> {
         let (id, topic) = (random_id("sub"), &interest.topic);
-        let sealed = interest.own_token.map(|(_, token)| self.vault.seal(token, &id));
+        let sealed =
+            interest.own_token.map(|(_, token)| self.vault.seal(token, &id)).transpose()?;
         sql("INSERT INTO subscriptions (id, identity, source, target, arguments, token, secret, secret_at, failures)
              VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 0)")
             .bind(&id)

@@ -25,7 +25,7 @@ use crate::{
 pub const NOT_SERVED: &str = "No `lasthop serve` is running with this config. Watches are stored, \
     but nothing is checked or sent until it is started.";
 /// How long whoever makes a watch waits to hear what the source thinks of it.
-const PATIENCE: Duration = Duration::from_secs(5);
+pub(super) const PATIENCE: Duration = Duration::from_secs(5);
 const LONGEST_PAUSE: Duration = Duration::from_millis(200);
 const TIME_TO_ANSWER: Duration = Duration::from_secs(2);
 /// A watch can finish at its first check. A repeat of its request this soon is still the same watch.

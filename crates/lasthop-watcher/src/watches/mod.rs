@@ -2,6 +2,7 @@
 //! can be made while the source is down.
 
 mod echoes;
+mod gaps;
 mod making;
 mod tokens;
 mod topics;
@@ -12,7 +13,6 @@ use lasthop_db::{Reader, Row, Transaction, sql};
 use lasthop_wire::events::Object;
 pub use making::{NOT_SERVED, NewWatch, Served};
 use serde::Serialize;
-pub use tokens::Vault;
 pub use topics::{PolledTool, Target, Topic, Wish};
 pub use troubles::Trouble;
 use utoipa::ToSchema;
@@ -67,6 +67,10 @@ pub struct Watch {
     refused_since: Option<Timestamp>,
     #[serde(skip)]
     warned_at: Option<Timestamp>,
+    #[serde(skip)]
+    gap_told_at: Option<Timestamp>,
+    #[serde(skip)]
+    has_untold_gap: bool,
 }
 
 impl Watch {
@@ -86,6 +90,8 @@ impl Watch {
             failing_since: row.optional("failing_since")?,
             refused_since: row.optional("refused_since")?,
             warned_at: row.optional("warned_at")?,
+            gap_told_at: row.optional("gap_told_at")?,
+            has_untold_gap: row.get("has_untold_gap")?,
         })
     }
 

@@ -1,5 +1,4 @@
-//! Silence must never look like "no news": a person is told, once, when their watch does not work
-//! or may have missed something.
+//! Silence must never look like "no news": a person is told, once, when their watch does not work.
 
 use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{Reader, Result, Transaction, sql};
@@ -51,8 +50,13 @@ impl Trouble<'_> {
 }
 
 impl Watch {
+    /// Whether its last check failed.
+    pub fn is_failing(&self) -> bool {
+        self.failing_since.is_some()
+    }
+
     fn is_warned(&self) -> bool {
-        self.failing_since.is_some() && self.warned_at >= self.failing_since
+        self.is_failing() && self.warned_at >= self.failing_since
     }
 }
 
@@ -133,22 +137,7 @@ impl Watcher {
             .map(drop)
     }
 
-    /// For events that the source has skipped and cannot give us again. At most once a day.
-    pub async fn warn_of_gap(
-        &self,
-        transaction: &Transaction,
-        subscription_id: &str,
-    ) -> Result<()> {
-        let day = self.clock.now().as_second() / DAY.as_secs();
-        for watch in super::sharing(transaction, subscription_id).await? {
-            if !watch.is_newcomer() {
-                self.warn(transaction, &watch, Kind::Gap, "gap", day).await?;
-            }
-        }
-        Ok(())
-    }
-
-    async fn warn(
+    pub(super) async fn warn(
         &self,
         transaction: &Transaction,
         watch: &Watch,

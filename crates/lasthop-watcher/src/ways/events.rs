@@ -2,15 +2,12 @@
 //! be polled it always is, for what the quicker ways have missed.
 
 use jiff::{SignedDuration, Timestamp};
-use lasthop_db::Transaction;
 use lasthop_wire::events::{Mode, Occurrence};
 
-use super::{Check, Fault, Finding, Way};
+use super::{Check, Fault, Finding, Way, continuity::Continuity};
 use crate::{
     client::{Blame, Offer, SourceError},
-    sources::Source,
     subscriptions::Subscription,
-    watcher::Watcher,
     watches::Watch,
 };
 
@@ -18,6 +15,7 @@ impl Check<'_> {
     pub(super) async fn follow_events(&mut self, name: &str) -> Result<Finding, Fault> {
         let offer = self.source.event(self.peer, name, &self.subscription.topic.arguments).await?;
         self.subscription.is_polled = self.can(Way::Poll, &offer);
+        let had_cursor = self.subscription.cursor.is_some();
         let polled = if self.subscription.is_polled { Some(self.poll(&offer).await) } else { None };
         let polled = match polled {
             Some(Err(Fault::Source(error)))
@@ -31,31 +29,32 @@ impl Check<'_> {
         let quicker = self.keep_a_quicker_way(&offer).await;
         let pause = polled.transpose()?;
         let refresh_every = self.source.config.refresh_every;
-        match (quicker?, pause) {
-            (Ok(finding), Some(SignedDuration::ZERO)) => {
-                Ok(Finding { check_in: SignedDuration::ZERO, ..finding })
+        let (finding, continuity) = match (quicker?, pause) {
+            (Ok((finding, continuity)), Some(SignedDuration::ZERO)) => {
+                (Finding { check_in: SignedDuration::ZERO, ..finding }, continuity)
             }
-            (Ok(finding), _) => Ok(finding),
-            (Err(setback), Some(pause)) => Ok(Finding {
-                way: Way::Poll,
-                check_in: self.spread(pause.min(refresh_every)),
-                reading: None,
-                setback,
-            }),
-            (Err(Some(error)), None) => Err(error.into()),
+            (Ok(kept), _) => kept,
+            (Err(setback), Some(pause)) => {
+                let check_in = self.spread(pause.min(refresh_every));
+                let finding = Finding { way: Way::Poll, check_in, reading: None, setback };
+                (finding, self.continuity_of(Way::Poll))
+            }
+            (Err(Some(error)), None) => return Err(error.into()),
             (Err(None), None) => {
                 let fault =
                     "event: the source offers it in none of the modes that the config allows";
-                Err(SourceError::Lacks(fault.into()).into())
+                return Err(SourceError::Lacks(fault.into()).into());
             }
-        }
+        };
+        self.warn_of_break(finding.way, continuity, had_cursor).await?;
+        Ok(finding)
     }
 
     /// If there is none, it gives what went wrong with the last that was tried.
     async fn keep_a_quicker_way(
         &mut self,
         offer: &Offer,
-    ) -> lasthop_db::Result<Result<Finding, Option<SourceError>>> {
+    ) -> lasthop_db::Result<Result<(Finding, Continuity), Option<SourceError>>> {
         let has_choice = self.can(Way::Stream, offer) || self.subscription.is_polled;
         let mut setback = None;
         for way in [Way::Webhook, Way::Stream] {
@@ -67,7 +66,9 @@ impl Check<'_> {
             };
             let held = async { self.subscription.see_that_it_holds(&self.watcher.database).await };
             match if kept.is_ok() { held.await.and(kept) } else { kept } {
-                Ok(check_in) => return Ok(Ok(Finding { way, check_in, reading: None, setback })),
+                Ok((check_in, continuity)) => {
+                    return Ok(Ok((Finding { way, check_in, reading: None, setback }, continuity)));
+                }
                 Err(Fault::Source(error)) => setback = Some(error),
                 Err(Fault::Database(error)) => return Err(error),
             }
@@ -98,20 +99,9 @@ pub(super) fn readable(subscription: &Subscription, event: &str) -> Option<Occur
 
 /// For a watch that has joined others, whose backlog is not its news.
 pub(super) fn predates(event: &Occurrence, watch: &Watch) -> bool {
-    event.timestamp.parse().is_ok_and(|at: Timestamp| at < watch.created_at)
-}
-
-impl Watcher {
-    /// A profile's arguments have a poll with no cursor give what stands, which makes up for a gap.
-    pub(super) async fn warn_unless_mended(
-        &self,
-        transaction: &Transaction,
-        source: &Source,
-        subscription: &Subscription,
-    ) -> lasthop_db::Result<()> {
-        if source.profile.rules.arguments.is_empty() {
-            self.warn_of_gap(transaction, &subscription.id).await?;
-        }
-        Ok(())
-    }
+    event.timestamp.parse().is_ok_and(|at: Timestamp| match at.subsec_nanosecond() {
+        // Many sources cut their times to the second.
+        0 => at.as_second() < watch.created_at.as_second(),
+        _ => at < watch.created_at,
+    })
 }

@@ -2,15 +2,19 @@
 //! notices through [`Watcher::plan`].
 
 mod callbacks;
+mod continuity;
 mod events;
 mod polls;
 mod readings;
+mod stream_errors;
+mod stream_listener;
 mod streams;
 mod tasks;
 mod tools;
 
 use std::sync::Arc;
 
+pub use continuity::Unstored;
 use jiff::SignedDuration;
 use readings::Reading;
 use serde::{Deserialize, Serialize};

@@ -8,7 +8,7 @@ use lasthop_wire::{
 use serde_json::{json, value::RawValue};
 
 use super::{
-    Check, Fault,
+    Check, Fault, Way,
     events::{predates, readable},
 };
 use crate::{client::Offer, watches::Watch};
@@ -94,8 +94,8 @@ impl Check<'_> {
         let events =
             Vec::from_iter(page.events.iter().filter_map(|it| readable(subscription, it.get())));
         let transaction = watcher.database.write().await?;
-        if has_gap {
-            watcher.warn_unless_mended(&transaction, source, subscription).await?;
+        if has_gap && !source.gives_what_stands(subscription) {
+            watcher.warn_of_gap(&transaction, &subscription.id, Way::Poll).await?;
         }
         let concerns = |watch: &Watch, event: &Occurrence| pass.concerns(watch, event);
         watcher.plan_for_all(&transaction, source, &subscription.id, &events, concerns).await?;
