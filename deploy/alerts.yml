@@ -2,6 +2,14 @@
 groups:
   - name: lasthop
     rules:
+      - alert: LasthopJobsFailing
+        expr: >
+          sum by (job, queue) (increase(lasthop_job_faults_total[30m]) or increase(permit_office_job_faults_total[30m])) > 0
+        for: 30m
+        labels: { severity: warning }
+        annotations:
+          summary: "A job of {{ $labels.job }} keeps failing in {{ $labels.queue }}. See its journal."
+
       - alert: LasthopServiceDown
         expr: up{job=~"lasthop|permit-office"} == 0
         for: 2m

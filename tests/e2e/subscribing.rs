@@ -161,14 +161,28 @@ async fn a_watch_that_is_refused_after_it_worked_recovers_by_itself_and_misses_n
 }
 
 #[tokio::test]
-async fn a_malformed_event_in_the_feed_holds_up_none_behind_it() {
+async fn a_malformed_event_in_the_feed_is_told_as_a_gap_and_holds_up_none_behind_it() {
     let (source, watcher, watch) = Source::watched("default").await;
     source.script().feed.extend([source.event("no data", Value::Null), json!("no event")]);
     missed(&source, &["e3"]);
 
     source.post(json!({"type": "gap"})).await.ok();
 
-    until_told(&watcher, &watch, &["e3"]).await;
+    let told = watcher.until_deliveries(&watch, json!([["sent"], ["sent"]])).await;
+    assert_eq!(each(&told["notices"], "/kind"), json!(["gap", "event"]));
+    assert_eq!(told["notices"][1]["event_id"], "e3");
+}
+
+#[tokio::test]
+async fn a_malformed_webhook_that_no_poll_makes_up_for_is_told_as_a_gap() {
+    let source = Source::start().await;
+    source.script().modes = vec!["webhook"];
+    let watcher = source.watcher("default").await;
+    source.watch(&watcher, "ada").await;
+
+    source.post(source.event("no data", Value::Null)).await.is_problem(400, "not an MCP event");
+
+    assert_mentions(watcher.relay.nth(0).await.subject, "You may have missed an update");
 }
 
 #[tokio::test]

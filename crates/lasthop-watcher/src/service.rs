@@ -37,7 +37,9 @@ pub async fn serve(
         tracing::warn!("push.contact: Apple's push service refuses one at localhost");
     }
     let mailer = config.mailer()?;
-    let watcher = Arc::new(Watcher::open(config, clock.clone()).await?);
+    let mut watcher = Watcher::open(config, clock.clone()).await?;
+    watcher.secure_tokens().await?;
+    let watcher = Arc::new(watcher);
     let _no_stream_outlives_it = watcher.closing.drop_guard_ref();
     let mcp = mcp::routes(watcher.clone(), shutdown.clone());
     let (database, (routes, pages)) = (&watcher.database, web::routes(watcher.clone(), mcp)?);
@@ -74,6 +76,10 @@ pub async fn serve(
         database.keep_time(&clock, MOVE_WAITS, shutdown.clone()),
         vitals::keep_systemd_informed(database, shutdown.clone()),
         http::serve(listener, routes, Some(pages), shutdown.clone()),
+        async {
+            shutdown.cancelled().await;
+            watcher.note_stop().await;
+        },
     );
     watcher.close().await;
     refreshed.and(followed_up).and(forgot)

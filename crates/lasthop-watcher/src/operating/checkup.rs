@@ -41,6 +41,7 @@ pub async fn check(path: &Path, checkup: &mut Checkup) -> Option<()> {
         watcher.check_source(source, is_served, checkup).await;
     }
     watcher.check_settings(checkup);
+    watcher.check_token_key(checkup).await;
     watcher.close().await;
     Some(())
 }

@@ -74,6 +74,7 @@ struct Freezable<W>(W, watch::Sender<Option<usize>>);
 
 impl<W: Work> Work for Freezable<W> {
     const QUEUE: Queue = W::QUEUE;
+    const ONLY_LOOKS: bool = W::ONLY_LOOKS;
 
     type Report = W::Report;
 

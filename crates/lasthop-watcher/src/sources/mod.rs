@@ -4,11 +4,11 @@ mod arguments;
 mod config;
 mod offers;
 
-use std::{path::Path, sync::Mutex};
+use std::{ops::Range, path::Path, sync::Mutex};
 
 pub use config::{SourceConfig, SourceName, SourceUrl};
 use jiff::Timestamp;
-use lasthop_db::Clock;
+use lasthop_db::{Clock, was_set_back};
 pub use offers::{Description, describe};
 use reqwest::{Method, RequestBuilder, Response};
 use url::Url;
@@ -18,7 +18,7 @@ use crate::{
     config::Settings,
     error::Error,
     profiles::Profile,
-    ways::Streams,
+    ways::{Streams, Unstored},
 };
 
 pub struct Source {
@@ -26,11 +26,12 @@ pub struct Source {
     pub config: SourceConfig,
     pub client: Client,
     pub profile: Profile,
-    /// One for all of the source's subscriptions: sources verify each new URL, and ration that.
+    /// Shared by all subscriptions that do not collide: sources verify each new URL, and ration that.
     pub callback_url: String,
     pub tickets_url: Option<Url>,
     pub receipts_url: Option<Url>,
     pub streams: Streams,
+    pub unstored: Unstored,
     /// It has refused our callback, so no subscription offers that again for a while.
     pub no_webhooks: Pause,
     /// It has sent `Retry-After`, which holds for all that share the config's credential.
@@ -39,7 +40,7 @@ pub struct Source {
 
 /// Only a courtesy, which a restart may forget.
 #[derive(Default)]
-pub struct Pause(Mutex<Option<(SourceError, Timestamp)>>);
+pub struct Pause(Mutex<Option<(SourceError, Range<Timestamp>)>>);
 
 impl Source {
     pub(crate) fn new(
@@ -66,6 +67,7 @@ impl Source {
             tickets_url: chosen(&config.tickets_url, &profile.rules.tickets),
             receipts_url: chosen(&config.receipts_url, &profile.rules.receipts),
             streams: Streams::default(),
+            unstored: Unstored::default(),
             no_webhooks: Pause::default(),
             rest: Pause::default(),
             name,
@@ -93,12 +95,13 @@ impl Source {
 }
 
 impl Pause {
-    pub fn begin(&self, cause: &SourceError, until: Timestamp) {
-        *self.0.lock().expect("never poisoned") = Some((cause.clone(), until));
+    pub fn begin(&self, cause: &SourceError, period: Range<Timestamp>) {
+        *self.0.lock().expect("never poisoned") = Some((cause.clone(), period));
     }
 
     pub fn cause(&self, now: Timestamp) -> Option<SourceError> {
         let pause = self.0.lock().expect("never poisoned");
-        pause.as_ref().filter(|(_, until)| now < *until).map(|(cause, _)| cause.clone())
+        let lasts = |period: &Range<_>| now < period.end && !was_set_back(period.start, now);
+        pause.as_ref().filter(|(_, period)| lasts(period)).map(|(cause, _)| cause.clone())
     }
 }
