@@ -33,8 +33,8 @@ async fn a_polled_event_that_is_too_deep_does_not_hold_up_the_next() {
 
     watcher.restart().await;
 
-    let watch = watcher.until_deliveries(&watch, json!([["sent"]])).await;
-    assert_eq!(watch["notices"][0]["event_id"], "e2");
+    let watch = watcher.until_deliveries(&watch, json!([["sent"], ["sent"]])).await;
+    assert_eq!([&watch["notices"][0]["kind"], &watch["notices"][1]["event_id"]], ["gap", "e2"]);
 }
 
 #[tokio::test]

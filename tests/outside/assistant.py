@@ -109,18 +109,21 @@ async def commit(call: Call, days_ahead: int = 90) -> Any:
 
 async def file_documents(call: Call, application: Any) -> None:
     filed = [{"kind": kind, "text": "A sample document."} for kind in application["checklist"]]
-    assert (await call("submit_documents", filed=filed))["accepted"]
-    assert (await call("get_fee_schedule"))["total_eur"] == 470
+    which = {"application_id": application["application_id"]}
+    assert (await call("submit_documents", filed=filed, **which))["accepted"]
+    assert (await call("get_fee_schedule", **which))["total_eur"] == 470
 
 
 async def book(server: Any, mode: Mode) -> Any:
     """Applies, pays and disconnects. Gives the last status."""
     host = Host(mode)
     async with host.connect(server) as call:
-        await file_documents(call, await commit(call, next(FREE_DAYS)))
-        assert (await call("acknowledge_fees"))["status"] == "AwaitingPayment"
-        receipt = await call("pay", method_token="sandbox_ok")
+        application = await commit(call, next(FREE_DAYS))
+        which = {"application_id": application["application_id"]}
+        await file_documents(call, application)
+        assert (await call("acknowledge_fees", **which))["status"] == "AwaitingPayment"
+        receipt = await call("pay", method_token="sandbox_ok", **which)
         assert receipt["paid"] and host.asked == ["model", "person"]
-        status = await call("check_status")
+        status = await call("check_status", **which)
         assert status["notify_url"] == receipt["notify_url"]
         return status

@@ -45,7 +45,7 @@ class Tour(Inspector):
     def redeem_tickets(self) -> None:
         self.open(self.application["notify_url"])
         self.look("notify", "form[action$='/signup']")
-        ticket = self.page.input_value("[name=ticket]")
+        self.ticket = self.page.input_value("[name=ticket]")
         self.town.office.kill()
         self.visitor.submit("/signup")
         self.look("ticket-unsure", "form[action$='/signup']")
@@ -53,14 +53,16 @@ class Tour(Inspector):
         self.visitor.submit("/signup")
         self.look("signup", "#push-form")
         signup = self.page.url
-        for name, offered, status in [("used", ticket, 409), ("refused", ticket[::-1], 410)]:
-            self.open(self.application["notify_url"])
-            self.page.eval_on_selector("[name=ticket]", "(field, it) => field.value = it", offered)
-            with self.page.expect_response("**/signup") as answer:
-                self.visitor.submit("/signup")
-            assert answer.value.status == status
-            self.look(f"ticket-{name}", "h1")
+        self.refuse_ticket("refused", self.ticket[::-1], 410)
         self.open(signup)
+
+    def refuse_ticket(self, name: str, ticket: str, status: int) -> None:
+        self.open(self.application["notify_url"])
+        self.page.eval_on_selector("[name=ticket]", "(field, it) => field.value = it", ticket)
+        with self.page.expect_response("**/signup") as answer:
+            self.visitor.submit("/signup")
+        assert answer.value.status == status
+        self.look(f"ticket-{name}", "h1")
 
     def sign_up(self) -> None:
         visitor, signup = self.visitor, self.page.url
@@ -134,6 +136,7 @@ class Tour(Inspector):
         self.look("erased", "main:not(:has(form))")
         self.open(manage, 404)
         self.look("bad-link", "h1")
+        self.refuse_ticket("used", self.ticket, 409)
         self.open(self.town.watcher.url)
         self.look("front", "h1")
 
