@@ -351,6 +351,7 @@ history = Verlauf
     .repaid = Erstattung veranlasst
     .withdrawn = Antrag zurückgezogen
     .revoked = Genehmigung widerrufen
+    .cancelled = Von der Stadt abgesagt
     .reopened = Antrag wieder aufgenommen
     .lapsed = Frist abgelaufen
     .deposit_returned = Kaution abgerechnet

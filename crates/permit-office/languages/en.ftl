@@ -337,6 +337,7 @@ history = History
     .repaid = Refund sent
     .withdrawn = Application withdrawn
     .revoked = Permit revoked
+    .cancelled = Cancelled by the town
     .reopened = Application reopened
     .lapsed = The deadline passed
     .deposit_returned = Deposit settled

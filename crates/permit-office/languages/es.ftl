@@ -351,6 +351,7 @@ history = Historial
     .repaid = Reembolso enviado
     .withdrawn = Solicitud retirada
     .revoked = Permiso revocado
+    .cancelled = Cancelada por el ayuntamiento
     .reopened = Solicitud reabierta
     .lapsed = Plazo vencido
     .deposit_returned = Fianza liquidada

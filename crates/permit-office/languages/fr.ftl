@@ -351,6 +351,7 @@ history = Historique
     .repaid = Remboursement effectué
     .withdrawn = Demande retirée
     .revoked = Autorisation révoquée
+    .cancelled = Annulée par la ville
     .reopened = Demande rouverte
     .lapsed = Délai écoulé
     .deposit_returned = Caution soldée

@@ -73,6 +73,19 @@ async fn during(
         .await
 }
 
+/// The closures that take in any of the time for which the application holds its place.
+pub async fn closures_over(
+    reader: &Reader,
+    application: &Application,
+) -> lasthop_db::Result<Vec<Booking>> {
+    let held = sql("SELECT starts_at, ends_at FROM bookings WHERE application_id = $1")
+        .bind(&application.id);
+    let Some(held) = held.optional(reader, read_period).await? else { return Ok(Vec::new()) };
+    let mut bookings = during(reader, &application.parcel_id, held).await?;
+    bookings.retain(|booking| matches!(booking.holder, Holder::Closure { .. }));
+    Ok(bookings)
+}
+
 pub async fn free(transaction: &Transaction, application: &Application) -> lasthop_db::Result<()> {
     let freeing = sql("DELETE FROM bookings WHERE application_id = $1").bind(&application.id);
     freeing.run(transaction).await.map(drop)

@@ -27,6 +27,9 @@ pub const SAMPLE_PARCELS: &str = include_str!("../samples/sample-parcels.geojson
 const LANGUAGES: &[(&str, &str)] = lasthop_serve::embed!["../languages/":
     "en.ftl", "de.ftl", "es.ftl", "fr.ftl",
     "papers/en.ftl", "papers/de.ftl", "papers/es.ftl", "papers/fr.ftl",
+    "land/en.ftl", "land/de.ftl", "land/es.ftl", "land/fr.ftl",
+    "money/en.ftl", "money/de.ftl", "money/es.ftl", "money/fr.ftl",
+    "guards/en.ftl", "guards/de.ftl", "guards/es.ftl", "guards/fr.ftl",
 ];
 
 pub struct Config {

@@ -1,6 +1,7 @@
 //! What a clerk can do to an application.
 
 use jiff::civil::Date;
+use lasthop_db::Transaction;
 use permit_rules::{BillLine, Case, Cents, Decision, DocumentKind, Refusal, Ruling, Status};
 
 use crate::{
@@ -26,6 +27,10 @@ pub enum Action {
     Revoke {
         reason: String,
     },
+    /// The town cannot give the place, so all that was paid goes back.
+    Cancel {
+        reason: String,
+    },
     Reopen {
         reason: String,
     },
@@ -45,19 +50,30 @@ impl Office {
         action: Action,
     ) -> Result<Application> {
         let transaction = self.database.write().await?;
-        let mut application = Application::named(&transaction, id).await?;
+        let application = self.act_in(&transaction, clerk, id, seen_revision, action).await?;
+        Ok(transaction.commit().await.map(|()| application)?)
+    }
+
+    pub(crate) async fn act_in(
+        &self,
+        transaction: &Transaction,
+        clerk: &Principal,
+        id: &str,
+        seen_revision: Option<i64>,
+        action: Action,
+    ) -> Result<Application> {
+        let mut application = Application::named(transaction, id).await?;
         if seen_revision.is_some_and(|seen| seen != application.revision) {
             return Err(Error::Stale);
         }
         application.refuse_if_erased()?;
         let (case, change) = self.outcome_of(action, &application)?;
         if matches!(change, Change::Reopened { .. }) {
-            self.hold(&transaction, &application).await?;
+            self.hold(transaction, &application).await?;
             // A paper from before must not read as valid if the case is approved anew.
             application.code = Application::new_code();
         }
-        let application = self.advance(&transaction, application, case, clerk, change).await?;
-        Ok(transaction.commit().await.map(|()| application)?)
+        Ok(self.advance(transaction, application, case, clerk, change).await?)
     }
 
     fn outcome_of(&self, action: Action, application: &Application) -> Result<(Case, Change)> {
@@ -95,6 +111,10 @@ impl Office {
                     case.revoke(denial, self.has_begun(application))?,
                     Change::Revoked { reason: reason.trim().into() },
                 )
+            }
+            Action::Cancel { reason } => {
+                let denial = rule(Decision::Denied, &reason, (&[], None))?;
+                (case.cancel(denial)?, Change::Cancelled { reason: reason.trim().into() })
             }
             Action::Reopen { reason } => {
                 self.may_reopen(application)?;

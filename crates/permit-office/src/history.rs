@@ -37,6 +37,9 @@ pub enum Change {
     Revoked {
         reason: String,
     },
+    Cancelled {
+        reason: String,
+    },
     Reopened {
         reason: String,
     },
@@ -68,6 +71,7 @@ impl Change {
             Self::Decided(ruling) => ruling.erase_words(),
             Self::Reassessed { bill } => bill.reason = None,
             Self::Revoked { reason }
+            | Self::Cancelled { reason }
             | Self::Reopened { reason }
             | Self::DepositReturned { reason, .. } => reason.clear(),
             _ => {}

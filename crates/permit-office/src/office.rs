@@ -11,7 +11,8 @@ use crate::{
     parcels::LatestIndex, payments::Providers,
 };
 
-pub(crate) const MIGRATIONS: &[Migration] = migrations!["0001_initial"];
+pub(crate) const MIGRATIONS: &[Migration] =
+    migrations!["0001_initial", "0002_overlaps", "0003_ledger", "0004_forms"];
 
 /// What every use case needs. Each module adds the use cases for its own noun.
 pub struct Office {

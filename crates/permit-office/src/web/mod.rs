@@ -42,7 +42,8 @@ const TEMPLATES: &[(&str, &str)] = lasthop_serve::embed!["../../pages/":
     "desk/case.html", "desk/decide.html", "desk/export.html", "desk/frame.html", "desk/letter.html",
     "desk/not-saved.html", "desk/other-actions.html", "desk/outline.html", "desk/paging.html",
     "desk/parcel.html", "desk/parcels.html", "desk/queue.html", "desk/unseen.html",
-    "desk/who-and-what.html",
+    "desk/who-and-what.html", "desk/clashes.html", "desk/cancel-bookings.html",
+    "desk/money-question.html", "desk/discrepancies.html",
 ];
 
 #[derive(Clone)]

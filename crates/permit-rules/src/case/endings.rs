@@ -36,6 +36,31 @@ impl Case {
         })
     }
 
+    pub fn may_cancel(&self) -> Result<(), Refusal> {
+        if !self.status.holds_the_place() {
+            return Err(self.not_now("It cannot be cancelled"));
+        }
+        Ok(())
+    }
+
+    /// The town cannot give the place after all.
+    pub fn cancel(&self, denial: Ruling) -> Result<Self, Refusal> {
+        self.may_cancel()?;
+        let status = if self.status == Status::Approved { Status::Revoked } else { Status::Denied };
+        Ok(Self { status, ruling: Some(denial), reopened_as: None, ..self.clone() }
+            .at_the_towns_cost())
+    }
+
+    /// For a case that has just ended through no fault of the citizen's: the town keeps nothing.
+    pub fn at_the_towns_cost(self) -> Self {
+        let is_cancelled = matches!(self.status, Status::Denied | Status::Revoked);
+        Self { paid: Cents::ZERO, deposit_held: Cents::ZERO, is_cancelled, ..self }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled
+    }
+
     pub fn may_reopen(&self) -> Result<(), Refusal> {
         if self.status.holds_the_place() {
             return Err(self.not_now("It cannot be reopened"));
@@ -57,6 +82,7 @@ impl Case {
             ruling: None,
             deposit_held: Cents::ZERO,
             reopened_as: Some(status),
+            is_cancelled: false,
             ..self.clone()
         })
     }

@@ -6,6 +6,8 @@
 //! AwaitingPayment ─ receive ──▶ UnderReview, once nothing is due
 //! UnderReview ───── decide ───▶ Approved, Denied, or ChecklistIssued for MORE_INFO
 //! those three ───── reassess ─▶ FeesAssessed, or UnderReview if nothing is due
+//! any open one ──── deny ─────▶ Denied
+//! open or Approved  cancel ───▶ Denied or Revoked, and all that was paid goes back
 //! open or Approved  withdraw ─▶ Withdrawn
 //! the first three ─ lapse ────▶ Expired; for MORE_INFO also Denied or UnderReview
 //! Approved ──────── revoke ───▶ Revoked
@@ -44,6 +46,9 @@ pub struct Case {
     deposit_held: Cents,
     /// The step at which a clerk has taken it up again, until a clerk acts once more.
     reopened_as: Option<Status>,
+    /// It has ended because the town cannot give the place.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_cancelled: bool,
 }
 
 impl Case {
@@ -65,6 +70,7 @@ impl Case {
             deadline: Some(pay_by),
             deposit_held: Cents::ZERO,
             reopened_as: None,
+            is_cancelled: false,
         }
     }
 
@@ -157,7 +163,9 @@ impl Case {
     }
 
     pub fn decide(&self, ruling: Ruling) -> Result<Self, Refusal> {
-        self.require(Status::UnderReview, "No decision can be made")?;
+        if self.status.is_finished() || ruling.decision() != Decision::Denied {
+            self.require(Status::UnderReview, "No decision can be made")?;
+        }
         let mut next = self.clone();
         next.status = match &ruling {
             Ruling::Approved { .. } => {

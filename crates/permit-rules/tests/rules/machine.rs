@@ -104,7 +104,7 @@ proptest! {
                     | (Approved, Step::Revoke, Revoked)
                     | (Denied | Withdrawn | Expired | Revoked, Step::Reopen, ChecklistIssued | FeesAssessed | UnderReview)
                     | (UnderReview, Step::Decide(Ruling::Approved { .. }), Approved)
-                    | (UnderReview, Step::Decide(Ruling::Denied { .. }), Denied)
+                    | (ChecklistIssued | FeesAssessed | AwaitingPayment | UnderReview, Step::Decide(Ruling::Denied { .. }), Denied)
                     | (UnderReview, Step::Decide(Ruling::MoreInfo { .. }), ChecklistIssued)
             );
             prop_assert!(is_drawn, "{before:?} {step:?} {after:?}");

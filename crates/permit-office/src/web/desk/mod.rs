@@ -26,19 +26,14 @@ pub fn routes() -> Router<Web> {
         .route("/desk", get(lists::queue))
         .route("/desk.css", get(style))
         .route("/desk/export", get(export))
-        .route("/desk/parcels", get(parcels::search))
-        .route("/desk/parcels/{id}", get(parcels::show).post(parcels::close))
-        .route("/desk/parcels/{id}/lift", post(parcels::lift))
         .route("/desk/unseen", get(lists::unseen))
         .route("/desk/{id}", get(case::show).post(actions::decide))
-        .route("/desk/{id}/deposit", post(money::return_deposit))
         .route("/desk/{id}/documents/{revision}", get(documents::download_at_the_desk))
-        .route("/desk/{id}/fees", post(money::reassess))
         .route("/desk/{id}/letter", get(letter::show).post(letter::record))
         .route("/desk/{id}/reopen", post(actions::reopen))
-        .route("/desk/{id}/repaid", post(money::mark_repaid))
         .route("/desk/{id}/revoke", post(actions::revoke))
-        .route("/desk/{id}/transfer", post(money::record_transfer))
+        .merge(money::routes())
+        .merge(parcels::routes())
 }
 
 async fn export(visit: Visit, _: AtTheDesk) -> Response {

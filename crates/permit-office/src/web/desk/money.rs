@@ -1,19 +1,27 @@
 //! Reassessing the fees, returning a deposit, and recording money that went through the bank.
 
-use axum::response::Response;
+use axum::{Router, response::Response, routing::post};
 use lasthop_serve::problem::Problem;
 use permit_rules::{BillLine, Cents, LineKind};
 use serde::Serialize;
 use serde_json::json;
 
 use super::case::Submitted;
-use crate::{applications::Application, decisions::Action, error::Error};
+use crate::{applications::Application, decisions::Action, error::Error, web::Web};
 
 #[derive(Serialize)]
 struct Row {
     description: String,
     figure: String,
     kind: LineKind,
+}
+
+pub fn routes() -> Router<Web> {
+    Router::new()
+        .route("/desk/{id}/deposit", post(return_deposit))
+        .route("/desk/{id}/fees", post(reassess))
+        .route("/desk/{id}/repaid", post(mark_repaid))
+        .route("/desk/{id}/transfer", post(record_transfer))
 }
 
 /// Each row has a `description`, and then its `amount` and its `kind`.

@@ -1,10 +1,11 @@
 //! Finding a parcel, and its page: the calendar, and closing it for a period.
 
 use axum::{
-    Form,
+    Form, Router,
     extract::Query,
     http::StatusCode,
     response::{IntoResponse, Redirect, Response},
+    routing::{get, post},
 };
 use jiff::civil::Date;
 use lasthop_db::{Reader, sql};
@@ -17,10 +18,17 @@ use super::{months, outline::Outline};
 use crate::{
     calendar::{self, Booking, Holder},
     error::Error,
-    web::{Visit, sign_in::AtTheDesk, unless_refused},
+    web::{Visit, Web, sign_in::AtTheDesk, unless_refused},
 };
 
 const MOST_FOUND: usize = 25;
+
+pub fn routes() -> Router<Web> {
+    Router::new()
+        .route("/desk/parcels", get(search))
+        .route("/desk/parcels/{id}", get(show).post(close))
+        .route("/desk/parcels/{id}/lift", post(lift))
+}
 
 /// An id is the town's own, and may hold any character.
 fn path(id: &str) -> String {

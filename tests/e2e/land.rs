@@ -1,0 +1,1 @@
+//! Parcels that share land exclude each other, and a closure deals with the bookings in it.
