@@ -239,20 +239,49 @@ async fn a_contact_that_a_ticket_removes_is_told() {
 }
 
 #[tokio::test]
-async fn a_browser_that_slips_in_before_the_confirmation_reads_no_address_and_is_announced() {
+async fn a_browser_that_slips_in_before_the_confirmation_is_named_there_and_stays_a_guest() {
     let town = Town::start().await;
     town.signup_page().await.submit("/email", &[("email", ADDRESS)]).await;
     let (link, browser) = (town.signup_page().await, Browser::new().await);
     link.submit("/push", &[("subscription", &subscription(&browser))]).await;
     let confirmation = town.watcher.relay.nth(0).await.link("/confirm/");
-    let owners = Page::post(&confirmation, &[]).await.follow("/manage/").await;
+    Page::post(&confirmation, &[]).await.says(200, "Notifications in a browser are on too");
 
-    let [push] = browser.expect().await;
-    let guests = Page::open(&text(&push.message["notification"]["navigate"])).await;
+    let guests = link.submit("/push", &[("subscription", &subscription(&browser))]).await;
 
     assert!(!guests.says(200, MASKED).html.contains(ADDRESS));
-    assert_eq!(Page::open(&format!("{}/data", guests.url)).await.status, 404);
-    owners.says(200, "Notifications in a browser");
+    let manage = guests.url.split('?').next().unwrap();
+    assert_eq!(Page::open(&format!("{manage}/data")).await.status, 404);
+    let waiting = guests.submit("/email", &[("email", NEW)]).await;
+    assert!(!waiting.says(200, "needs your approval").html.contains("/approve"));
+}
+
+#[tokio::test]
+async fn a_correction_withdraws_the_first_address_also_when_it_must_wait_for_approval() {
+    let (town, browser) = (Town::start().await, Browser::new().await);
+    let signup = town.signup_page().await;
+    signup.submit("/email", &[("email", STRANGER)]).await;
+    let mistyped = town.watcher.relay.nth(0).await.link("/confirm/");
+    let signup = signup.submit("/push", &[("subscription", &subscription(&browser))]).await;
+
+    signup.submit("/email", &[("email", ADDRESS)]).await.says(200, "needs your approval");
+
+    assert_eq!(Page::post(&mistyped, &[]).await.status, 404);
+    let [push] = browser.expect().await;
+    let asking = Page::open(&text(&push.message["notification"]["navigate"])).await;
+    asking.submit("/approve", &[]).await.says(200, "It is approved");
+    assert_eq!(town.watcher.relay.nth(1).await.to, ADDRESS);
+}
+
+#[tokio::test]
+async fn the_page_promises_no_request_for_approval_to_an_address_that_is_unsubscribed() {
+    let town = Town::start().await;
+    town.sign_up(ADDRESS).await;
+    Page::post(&town.watcher.relay.nth(0).await.link("/unsubscribe/"), &[]).await;
+
+    let waiting = town.signup_page().await.submit("/email", &[("email", NEW)]).await;
+
+    waiting.says(200, "we cannot ask for that").says(200, "/afresh");
 }
 
 #[tokio::test]

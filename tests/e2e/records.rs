@@ -197,7 +197,7 @@ async fn the_operator_sees_why_an_address_gets_nothing_and_mends_it_with_a_butto
 
         let page = look_up(&watcher, &[("who", address)]).await;
         let mend = page.says(200, cause).says(200, refusal).value_of("mend");
-        look_up(&watcher, &[("who", address), ("mend", &mend)]).await.says(200, "gets mail again");
+        look_up(&watcher, &[("who", address), ("mend", &mend)]).await.says(200, "is on its way");
 
         let subject = if is_confirmed { "Sample" } else { "Confirm your email address" };
         assert_eq!(watcher.relay.nth(0).await.subject, subject);
@@ -241,6 +241,7 @@ async fn reminders_stop_once_the_citizen_has_read_the_decision_at_the_office() {
         eventually("its record", recorded).await;
     }
     let of_the_read = town.watcher.why(&read.reference).await;
+    assert_mentions(&of_the_read[0]["answer"], "They saw it");
     assert_eq!(each(&of_the_read[0]["notices"][0]["deliveries"], "/reminder"), json!([0]));
 }
 

@@ -261,6 +261,7 @@ confirm = Bestätigen Sie Ihre E-Mail-Adresse
 
 confirmed = Ihre E-Mail-Adresse ist bestätigt
     .why = Wir senden Ihnen eine E-Mail, wenn es Neues gibt. Gibt es schon Neues, ist die E-Mail unterwegs.
+    .browser = Auch Benachrichtigungen in einem Browser sind eingeschaltet. Wenn Sie diese nicht erlaubt haben, entfernen Sie sie in Ihren Einstellungen.
 
 confirmed-waiting = Ihre E-Mail-Adresse ist bestätigt, aber noch nicht freigegeben
     .why = Nach dieser wurde eine andere Adresse angegeben. Bis zur Freigabe von dort wird nichts hierher gesendet.
@@ -322,6 +323,7 @@ done =
     .approved = Die Adresse ist freigegeben. Wir haben eine E-Mail zur Bestätigung dorthin gesendet.
     .afresh = Ihre bisherigen Adressen und Geräte wurden entfernt. Eine neue Adresse erhält eine E-Mail zur Bestätigung.
     .resumed = Wir benachrichtigen Sie wieder darüber. Prüfen Sie beim Dienst, ob inzwischen etwas geschehen ist.
+    .unasked = Ihre Freigabe fehlt noch, aber wir können nicht danach fragen, weil Sie unsere E-Mails abbestellt haben. Geben Sie sie über den Einstellungslink in einer früheren E-Mail oder beginnen Sie neu.
 
 manage = Ihre Einstellungen für Benachrichtigungen
 

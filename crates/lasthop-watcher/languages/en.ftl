@@ -263,6 +263,7 @@ confirm = Confirm your email address
     .button = Confirm
 confirmed = Your email address is confirmed
     .why = We will email you when there is news. If there is news already, it is on its way.
+    .browser = Notifications in a browser are on too. If you did not allow them, remove them in your settings.
 
 confirmed-waiting = Your email address is confirmed, but not yet approved
     .why = Another address was given after this one. Nothing is sent here until that one approves it.
@@ -324,6 +325,7 @@ done =
     .approved = It is approved. We have sent an email there to confirm it.
     .afresh = Your old addresses and devices have been removed. A new address gets an email to confirm it.
     .resumed = We will tell you about it again. Check with the service for anything that happened in between.
+    .unasked = It needs your approval, but we cannot ask for that, because you have stopped our emails. Approve it from the settings link in an earlier email, or start afresh.
 
 ## Settings
 

@@ -261,6 +261,7 @@ confirm = Confirme su dirección de correo
 
 confirmed = Su dirección de correo está confirmada
     .why = Le enviaremos un correo cuando haya novedades. Si ya las hay, el correo está en camino.
+    .browser = También están activadas las notificaciones en un navegador. Si no las permitió usted, quítelas en sus ajustes.
 
 confirmed-waiting = Su dirección está confirmada, pero aún no aprobada
     .why = Después de esta se indicó otra dirección. No se enviará nada aquí hasta que se apruebe desde aquella.
@@ -322,6 +323,7 @@ done =
     .approved = Está aprobada. Hemos enviado allí un correo para confirmarla.
     .afresh = Se han quitado sus direcciones y dispositivos anteriores. Una dirección nueva recibe un correo para confirmarla.
     .resumed = Volveremos a avisarle sobre este asunto. Compruebe en el servicio si ha ocurrido algo entretanto.
+    .unasked = Falta su aprobación, pero no podemos pedírsela porque ha desactivado nuestros correos. Apruébelo desde el enlace de ajustes de un correo anterior o empiece de cero.
 
 manage = Sus ajustes de notificaciones
 

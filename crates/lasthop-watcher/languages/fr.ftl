@@ -261,6 +261,7 @@ confirm = Confirmez votre adresse e-mail
 
 confirmed = Votre adresse e-mail est confirmée
     .why = Nous vous enverrons un e-mail quand il y aura du nouveau. S’il y en a déjà, l’e-mail est en route.
+    .browser = Les notifications dans un navigateur sont aussi activées. Si vous ne les avez pas autorisées, supprimez-les dans vos paramètres.
 
 confirmed-waiting = Votre adresse est confirmée, mais pas encore approuvée
     .why = Une autre adresse a été donnée après celle-ci. Rien n’est envoyé ici tant qu’elle ne l’a pas approuvée.
@@ -322,6 +323,7 @@ done =
     .approved = L’adresse est approuvée. Nous y avons envoyé un e-mail pour la confirmer.
     .afresh = Vos anciennes adresses et vos anciens appareils ont été supprimés. Une nouvelle adresse reçoit un e-mail de confirmation.
     .resumed = Nous vous préviendrons de nouveau à ce sujet. Vérifiez auprès du service s’il s’est passé quelque chose entre-temps.
+    .unasked = Il reste à l’approuver, mais nous ne pouvons pas vous le demander, car vous avez arrêté nos e-mails. Approuvez-le depuis le lien des paramètres d’un ancien e-mail, ou repartez de zéro.
 
 manage = Vos paramètres de notification
 

@@ -3,7 +3,12 @@
 use lasthop_db::{Result, Transaction, sql};
 use serde_json::{Value, json};
 
-use crate::{contacts, notices, people::Person, watcher::Watcher, watches};
+use crate::{
+    contacts, joining, notices,
+    people::{self, Person},
+    watcher::Watcher,
+    watches,
+};
 
 impl Watcher {
     pub async fn export(&self, person: &Person) -> Result<Value> {
@@ -27,6 +32,14 @@ impl Watcher {
 
     pub async fn erase(&self, person: &str) -> Result<()> {
         let transaction = self.database.write().await?;
+        if let Some(person) = people::known_as(&transaction, person).await? {
+            // Sign-ups that they never finished are theirs too.
+            for sibling in joining::siblings_of(&transaction, &person).await? {
+                if !contacts::of(&transaction, &sibling).await?.iter().any(|it| it.is_theirs()) {
+                    self.erase_in(&transaction, &sibling).await?;
+                }
+            }
+        }
         self.erase_in(&transaction, person).await?;
         transaction.commit().await?;
         self.database.scrub().await

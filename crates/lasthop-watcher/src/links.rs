@@ -22,17 +22,11 @@ pub enum Authority {
     Invitation,
     /// A source's word, which also opens the settings. The source may have come itself.
     Ticket,
-    /// A browser that a guest added unasked, while someone's address awaited its confirmation.
-    GuestBrowser,
-    /// Any other of the person's contacts. Only it reads addresses.
+    /// One of the person's contacts. Only it reads addresses, and approves additions.
     Owner,
 }
 
 impl Authority {
-    pub fn is_a_contact(self) -> bool {
-        self >= Self::GuestBrowser
-    }
-
     pub fn adds_as(self) -> AddedBy {
         if self == Self::Owner { AddedBy::Owner } else { AddedBy::Guest }
     }
@@ -114,7 +108,7 @@ impl Watcher {
         let authority = if is_by_ticket { Authority::Ticket } else { Authority::Invitation };
         Ok(match until {
             Some(until) if until < self.clock.now().as_second() => Opened::Expired(person),
-            Some(_) if round.unwrap_or(0) != person.link_round => Opened::Spent(person),
+            _ if round.unwrap_or(0) != person.link_round => Opened::Spent(person),
             _ => Opened::Live { person, authority, contact_id: None },
         })
     }
@@ -128,9 +122,10 @@ async fn open_by_contact(reader: &Reader, id: &str) -> Result<Opened> {
         return Ok(Opened::Removed(person));
     };
     let (earlier, contact) = (&all[..place], &all[place]);
+    // It was let in while an address awaited its confirmation, so that address never approved it.
     let is_guest_browser = !contact.is_email()
         && contact.added_by == AddedBy::Guest
         && earlier.iter().any(Contact::is_email);
-    let authority = if is_guest_browser { Authority::GuestBrowser } else { Authority::Owner };
+    let authority = if is_guest_browser { Authority::Ticket } else { Authority::Owner };
     Ok(Opened::Live { person, authority, contact_id: Some(id.to_owned()) })
 }

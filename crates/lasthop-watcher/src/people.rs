@@ -18,6 +18,8 @@ use crate::{
 };
 
 const LONGEST_ID: usize = 256;
+/// Begins the `holder` of someone whose ticket named none. It only rations their mails.
+pub const NO_HOLDER: &str = "topic:";
 
 /// The host's own name for a person.
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
@@ -108,6 +110,10 @@ impl Person {
 
     pub fn zone(&self) -> Option<TimeZone> {
         TimeZone::get(self.time_zone.as_ref()?).ok()
+    }
+
+    pub fn named_holder(&self) -> Option<&str> {
+        self.holder.as_deref().filter(|holder| !holder.starts_with(NO_HOLDER))
     }
 
     /// Who asks for a confirmation mail. A holder keeps their ration through an erasure.

@@ -102,10 +102,11 @@ impl Watcher {
         locale: &str,
     ) -> Result<Person, Error> {
         let holder = holder.filter(|holder| !holder.trim().is_empty());
-        let key = sha256_hex(match &holder {
-            Some(holder) => json!([topic.source, holder]).to_string(),
-            None => json!([topic.source, null, canonical(&topic.arguments)]).to_string(),
-        });
+        let hash = |name: &str| sha256_hex(json!([topic.source, name]).to_string());
+        let key = match &holder {
+            Some(holder) => hash(holder),
+            None => format!("{}{}", people::NO_HOLDER, hash(&canonical(&topic.arguments))),
+        };
         if holder.is_some()
             && let Some(person) = held_by(transaction, &key, topic).await?
         {
@@ -120,20 +121,22 @@ impl Watcher {
 }
 
 /// A migrated database may have several, who had no contact in common. One who can be reached
-/// comes first, and of those the one who watches this already.
+/// comes first, then the one who watches this already, then the one with the newest contact.
 async fn held_by(
     reader: &Reader,
     holder: &str,
     topic: &Topic,
 ) -> lasthop_db::Result<Option<Person>> {
     sql("SELECT id AS person_id, people.* FROM people WHERE holder = $1 ORDER BY
-             EXISTS (SELECT id FROM contacts WHERE person_id = people.id AND confirmed = 1 AND removal IS NULL) DESC,
-             EXISTS (SELECT id FROM watches WHERE person_id = people.id AND arguments = $2) DESC, id
+             EXISTS (SELECT id FROM contacts WHERE person_id = people.id AND confirmed = 1
+                 AND awaits_approval = 0 AND removal IS NULL) DESC,
+             EXISTS (SELECT id FROM watches WHERE person_id = people.id AND arguments = $2) DESC,
+             (SELECT COALESCE(MAX(created_at), 0) FROM contacts WHERE person_id = people.id) DESC
          LIMIT 1")
-        .bind(holder)
-        .bind(canonical(&topic.arguments))
-        .optional(reader, Person::read)
-        .await
+    .bind(holder)
+    .bind(canonical(&topic.arguments))
+    .optional(reader, Person::read)
+    .await
 }
 
 /// `Some(None)` if the ticket has been used, and its person is gone.

@@ -54,10 +54,12 @@ UPDATE suppressions SET reason = (
     ORDER BY notice_id DESC LIMIT 1
 ) WHERE state = 'dead';
 
--- An address that was typed over may be a stranger's, so confirming it is no longer enough.
+-- An address that its holder typed over may be a stranger's, so confirming it is no longer enough.
 UPDATE contacts SET added_by = 'guest', awaits_approval = CASE WHEN EXISTS (
-    SELECT id FROM contacts AS later
-    WHERE later.person_id = contacts.person_id AND later.created_at > contacts.created_at AND later.push_key IS NULL
+    SELECT later.id FROM people JOIN people AS sibling ON sibling.holder = people.holder
+    JOIN contacts AS later ON later.person_id = sibling.id
+    WHERE people.id = contacts.person_id AND later.created_at > contacts.created_at AND later.push_key IS NULL
+        AND later.identity <> contacts.identity
 ) THEN 1 ELSE 0 END
 WHERE confirmed = 0 AND person_id IN (SELECT id FROM people WHERE holder IS NOT NULL);
 

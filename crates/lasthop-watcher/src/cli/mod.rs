@@ -144,7 +144,7 @@ impl Cli {
                 let identity = Address::Email(address).identity();
                 let is_mended = open().await?.mend(&identity).await?;
                 ensure!(is_mended, "this address is neither dead nor unsubscribed");
-                print("The address gets mail again, beginning with what it has missed.")
+                print("Done. What the address has missed is on its way.")
             }
         }
     }

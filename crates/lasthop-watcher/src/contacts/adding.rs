@@ -61,14 +61,17 @@ impl Watcher {
             .into_iter()
             .partition(|contact| contact.address.identity() == address.identity());
         let is_email = matches!(address, Address::Email(_));
-        let is_guest = !authority.is_a_contact();
+        let is_guest = authority != Authority::Owner;
         let awaits_approval = is_guest && others.iter().chain(&same).any(Contact::can_approve);
 
         for other in &others {
-            let is_corrected = is_email && other.is_email() && !other.is_theirs();
+            let is_corrected = is_email
+                && !same.iter().any(Contact::is_theirs)
+                && other.is_email()
+                && !other.is_theirs();
             // A dead contact cannot approve, and a guest must not come to read its address.
-            let is_replaced = is_guest && same.is_empty() && other.is_theirs();
-            if (is_corrected || is_replaced) && (!awaits_approval || other.awaits_approval) {
+            let is_replaced = is_guest && !awaits_approval && same.is_empty() && other.is_theirs();
+            if is_corrected || is_replaced {
                 self.remove(&transaction, other, Farewell::None).await?;
             }
         }

@@ -5,7 +5,7 @@ use lasthop_db::{Transaction, sql};
 use lasthop_serve::wording::Variables;
 use serde_json::json;
 
-use super::{AddedBy, Address, Contact, Farewell, active_of, find, of};
+use super::{Address, Contact, Farewell, active_of, find, of};
 use crate::{
     deliveries::{Missed, Terms},
     error::Result,
@@ -16,7 +16,7 @@ use crate::{
 };
 
 impl Watcher {
-    /// Tells the person's other contacts of a new one, unless they have been told.
+    /// Tells the person's other contacts of a new one.
     pub(super) async fn announce(
         &self,
         transaction: &Transaction,
@@ -25,13 +25,7 @@ impl Watcher {
     ) -> lasthop_db::Result<()> {
         let mut others = active_of(transaction, &new.person).await?;
         others.retain(|other| other.id != new.id);
-        let is_known = sql(
-            "SELECT id FROM notices WHERE person_id = $1 AND kind IN ('approval', 'addition') AND event_id = $2",
-        );
-        if others.is_empty()
-            || new.added_by == AddedBy::Host
-            || is_known.bind(&new.person).bind(&new.id).exists(transaction).await?
-        {
+        if others.is_empty() {
             return Ok(());
         }
         let name = match &new.address {
@@ -49,18 +43,13 @@ impl Watcher {
     }
 
     /// On the word of one of the person's contacts. Gives `None` if it has been removed meanwhile.
-    pub async fn approve(
-        &self,
-        person: &PersonId,
-        id: &str,
-        authority: Authority,
-    ) -> Result<Option<Contact>> {
+    pub async fn approve(&self, person: &PersonId, id: &str) -> Result<Option<Contact>> {
         let transaction = self.database.write().await?;
         let person = people::find(&transaction, person.as_str()).await?;
         let contact = match find(&transaction, id).await? {
             Some(contact) if contact.person != person.id.as_str() => None,
             Some(contact) if contact.awaits_approval => {
-                Some(self.let_in(&transaction, &person, &contact, authority).await?)
+                Some(self.let_in(&transaction, &person, &contact, Authority::Owner).await?)
             }
             other => other,
         };

@@ -103,16 +103,16 @@ impl Watcher {
         let identity = contact.address.identity();
         let was_suppressed = suppressions::remove(&transaction, &identity).await?;
         let missed = if was_suppressed { Missed::SendAgain } else { Missed::StaysSo };
-        self.catch_up_all(&transaction, &identity, missed).await?;
         if let Some(confirmed) = find(&transaction, &contact.id).await? {
-            if confirmed.is_theirs() {
-                links::spend(&transaction, &contact.person).await?;
-            }
-            if !contact.is_confirmed {
+            if confirmed.awaits_approval {
                 let person = people::find(&transaction, &contact.person).await?;
                 self.announce(&transaction, &person, &confirmed).await?;
+            } else {
+                links::spend(&transaction, &contact.person).await?;
+                self.join_by(&transaction, &confirmed).await?;
             }
         }
+        self.catch_up_all(&transaction, &identity, missed).await?;
         Ok(transaction.commit().await?)
     }
 }

@@ -5,7 +5,7 @@ use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{Result, Transaction, sql};
 use lasthop_wire::events::Object;
 
-use super::{ROWS_PER_COMMIT, holds};
+use super::ROWS_PER_COMMIT;
 use crate::{contacts, deliveries::Terms, notices::NoticeRef, watcher::Watcher};
 
 /// How long a reminder waits for a source that is silent.
@@ -16,14 +16,6 @@ pub async fn go_ahead(transaction: &Transaction, notice: i64, now: Timestamp) ->
     let update =
         sql("UPDATE notices SET remind_at = $1 WHERE id = $2 AND has_asked = 1 AND remind_at > $1");
     update.bind(now).bind(notice).run(transaction).await.map(drop)
-}
-
-pub async fn end(transaction: &Transaction, notice: i64) -> Result<()> {
-    let update = sql("UPDATE notices SET remind_at = NULL WHERE id = $1 AND remind_at IS NOT NULL");
-    if update.bind(notice).run(transaction).await? == 1 {
-        holds::cancel(transaction, notice).await?;
-    }
-    Ok(())
 }
 
 impl Watcher {

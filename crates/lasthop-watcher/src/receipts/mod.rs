@@ -204,19 +204,23 @@ impl Watcher {
         Receipts::QUEUE.add(transaction, lane, &id, receipt.at).await
     }
 
+    pub async fn note_seen(&self, transaction: &Transaction, notice_id: i64) -> Result<()> {
+        let seen = sql(
+            "UPDATE notices SET seen_at = $1, remind_at = NULL WHERE id = $2 AND seen_at IS NULL",
+        );
+        if seen.bind(self.clock.now()).bind(notice_id).run(transaction).await? == 1 {
+            holds::cancel(transaction, notice_id).await?;
+            self.settle(transaction, notice_id).await?;
+        }
+        Ok(())
+    }
+
     /// Marks each notice that the message told: one address can be several people's contact.
     pub async fn mark_seen(&self, message_id: &str) -> Result<()> {
         let transaction = self.database.write().await?;
-        let newly_seen =
-            sql("UPDATE notices SET seen_at = $1, remind_at = NULL WHERE seen_at IS NULL
-                 AND id IN (SELECT notice_id FROM deliveries WHERE message_id = $2) RETURNING id")
-            .bind(self.clock.now())
-            .bind(message_id)
-            .all(&transaction, |row| row.get("id"))
-            .await?;
-        for id in newly_seen {
-            holds::cancel(&transaction, id).await?;
-            self.settle(&transaction, id).await?;
+        let told = sql("SELECT notice_id FROM deliveries WHERE message_id = $1").bind(message_id);
+        for id in told.all(&transaction, |row| row.get("notice_id")).await? {
+            self.note_seen(&transaction, id).await?;
         }
         transaction.commit().await
     }

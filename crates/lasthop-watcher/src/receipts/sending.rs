@@ -111,7 +111,7 @@ impl Work for Receipts {
         now: Timestamp,
     ) -> Result<Next> {
         match report.notice_id {
-            Some(id) if report.is_seen_at_the_source => reminders::end(transaction, id).await?,
+            Some(id) if report.is_seen_at_the_source => self.0.note_seen(transaction, id).await?,
             Some(id) => reminders::go_ahead(transaction, id, now).await?,
             None => {}
         }

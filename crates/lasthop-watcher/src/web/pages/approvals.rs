@@ -26,14 +26,16 @@ fn allow(is_allowed: bool) -> Result<(), Problem> {
 }
 
 pub async fn ask_to_approve(visitor: Visitor) -> Result<Response, Problem> {
-    allow(visitor.authority.is_a_contact())?;
+    if visitor.authority != Authority::Owner {
+        return Ok(visitor.back("waiting"));
+    }
     visitor.page(StatusCode::OK, "approve.html", json!({})).await
 }
 
 pub async fn approve(visitor: Visitor, Form(form): Form<Approval>) -> Result<Response, Problem> {
-    allow(visitor.authority.is_a_contact())?;
+    allow(visitor.authority == Authority::Owner)?;
     let watcher = visitor.visit.watcher();
-    match watcher.approve(&visitor.person.id, &form.contact, visitor.authority).await {
+    match watcher.approve(&visitor.person.id, &form.contact).await {
         Ok(Some(contact)) => {
             Ok(visitor.back(if contact.is_confirmed { "added" } else { "approved" }))
         }

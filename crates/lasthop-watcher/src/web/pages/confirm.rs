@@ -22,7 +22,7 @@ pub async fn show(visit: Visit, Segment(token): Segment<String>) -> Result<Respo
     let (contact, person) = contact_of(&visit, &token).await?;
     let request = confirming::request_to(&visit.watcher().database, &contact).await;
     if request.map_err(Error::from)?.is_none() || contact.state == ContactState::Active {
-        return outcome(&visit, &contact, &person, false);
+        return outcome(&visit, &contact, &person, false).await;
     }
     let view = json!({"token": token, "address": json!(contact.address)["email"]});
     Ok(visit.page(StatusCode::OK, Some(&person), "confirm.html", view))
@@ -32,10 +32,10 @@ pub async fn confirm(visit: Visit, Segment(token): Segment<String>) -> Result<Re
     visit.watcher().confirm(&contact_of(&visit, &token).await?.0).await?;
     let (contact, person) = contact_of(&visit, &token).await?;
     let is_recent = contact.confirmed_at >= Some(visit.watcher().clock.now() - LEADS_ON_FOR);
-    outcome(&visit, &contact, &person, is_recent)
+    outcome(&visit, &contact, &person, is_recent).await
 }
 
-fn outcome(
+async fn outcome(
     visit: &Visit,
     contact: &Contact,
     person: &Person,
@@ -48,7 +48,10 @@ fn outcome(
         return Err(Error::NoSuchPerson.into());
     }
     let manage_path = visit.link(&visit.watcher().manage_path_by_contact(&contact.id));
-    let view = json!({"manage_path": leads_on.then_some(manage_path)});
+    // A browser may have been allowed before there was an address to tell of it.
+    let active = contacts::active_of(&visit.watcher().database, &contact.person).await;
+    let has_browser = leads_on && active.map_err(Error::from)?.iter().any(|it| !it.is_email());
+    let view = json!({"manage_path": leads_on.then_some(manage_path), "has_browser": has_browser});
     Ok(visit.page(StatusCode::OK, Some(person), "confirm.html", view))
 }
 

@@ -101,12 +101,14 @@ pub async fn add_browser(link: Link, Form(fields): Form<Fields>) -> Result<Respo
 async fn after_adding(visitor: &Visitor, browser: &Contact) -> Result<Response, Problem> {
     let person = people::find(&visitor.visit.watcher().database, &browser.person).await?;
     Ok(match visitor.authority {
-        _ if person.link_round == visitor.person.link_round => visitor.back("added"),
+        _ if visitor.is_a_contact() || person.link_round == visitor.person.link_round => {
+            visitor.back("added")
+        }
         Authority::Invitation => to_own_page(&visitor.visit, browser),
         Authority::Ticket => {
             Redirect::to(&format!("{}?done=added", visitor.renewed_path(&person))).into_response()
         }
-        Authority::GuestBrowser | Authority::Owner => visitor.back("added"),
+        Authority::Owner => visitor.back("added"),
     })
 }
 

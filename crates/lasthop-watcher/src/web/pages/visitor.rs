@@ -127,6 +127,10 @@ impl Visitor {
         contact.person == self.person.id.as_str() && (self.may_manage() || !contact.is_theirs())
     }
 
+    pub fn is_a_contact(&self) -> bool {
+        self.contact_id.is_some()
+    }
+
     /// Whether their link lasts only as long as this contact.
     pub fn came_by(&self, contact: &Contact) -> bool {
         self.contact_id.as_ref() == Some(&contact.id)
