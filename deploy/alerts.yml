@@ -19,11 +19,21 @@ groups:
 
       - alert: LasthopMisconfigured
         expr: >
-          max by (channel) (lasthop_deliveries_misconfigured) > 0
-          or sum by (channel) (increase(lasthop_delivery_attempts_total{outcome="misconfigured"}[15m])) > 0
+          (max by (channel) (lasthop_deliveries_misconfigured) > 0
+          or sum by (channel) (increase(lasthop_delivery_attempts_total{outcome="misconfigured"}[15m])) > 0)
+          unless sum by (channel) (increase(lasthop_delivery_attempts_total{outcome="sent"}[30m])) > 0
         labels: { severity: critical }
         annotations:
           summary: "Our own {{ $labels.channel }} set-up is refused, and deliveries wait. Run lasthop check."
+
+      - alert: LasthopDeliveriesHeld
+        expr: >
+          (max by (channel) (lasthop_deliveries_misconfigured) > 0
+          or sum by (channel) (increase(lasthop_delivery_attempts_total{outcome="misconfigured"}[15m])) > 0)
+          and sum by (channel) (increase(lasthop_delivery_attempts_total{outcome="sent"}[30m])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: "Some deliveries by {{ $labels.channel }} are held, while others get through. Run lasthop check."
 
       - alert: LasthopDeliveriesWait
         expr: max by (channel) (lasthop_oldest_waiting_delivery_seconds) > 900

@@ -66,7 +66,7 @@ async fn a_relay_that_puts_off_every_recipient_is_probed_and_drained_at_once_on_
 }
 
 #[tokio::test]
-async fn a_probe_uses_up_no_attempt_before_its_time_and_an_outage_still_ends_the_schedule() {
+async fn a_probe_uses_up_no_attempt_before_its_time_and_an_outage_outlasts_the_schedule() {
     let mut watcher = Watcher::alone(Mode::InProcess).await;
     let retry = "deliveries.retry = [{ every = '24h', times = 1 }]\npush.contact";
     watcher.edit_config("push.contact", retry);
@@ -79,8 +79,12 @@ async fn a_probe_uses_up_no_attempt_before_its_time_and_an_outage_still_ends_the
     assert_eq!(waiting[0]["state"], "queued");
 
     watcher.clock.advance(SignedDuration::from_hours(24));
-    let given_up = watcher.until_notice(&notice, "state", json!(["failed"])).await;
-    assert_mentions(&given_up[0]["reason"], "smtp_url");
+    eventually("the mail to be held", async || {
+        watcher.cli(&["check"]).await.stdout.find("1 held until our set-up is mended")
+    })
+    .await;
+    let held = watcher.until_notice(&notice, "state", json!(["queued"])).await;
+    assert_mentions(&held[0]["reason"], "smtp_url");
 }
 
 #[tokio::test]

@@ -78,6 +78,36 @@ async fn a_refusal_that_blames_neither_message_nor_recipient_is_held_and_sent_on
 }
 
 #[tokio::test]
+async fn a_mail_for_a_relay_that_cannot_be_reached_is_held_and_sent_once_mended() {
+    let mut watcher = Watcher::alone(Mode::InProcess).await;
+    watcher.reconfigure("push.contact", "deliveries.retry = []\npush.contact").await;
+    watcher.relay.stop().await;
+    let notice = watcher.tell("ada", "Sample").await;
+    assert_eq!(refused(&watcher, &notice).await["state"], "queued");
+    assert_mentions(finding(&watcher, "email deliveries").await, "failed: 1 held");
+
+    watcher.relay.resume().await;
+    watcher.clock.advance(SignedDuration::from_secs(30));
+
+    watcher.until_notice(&notice, "state", json!(["sent"])).await;
+}
+
+#[tokio::test]
+async fn a_push_that_meets_a_bad_request_a_proxy_or_a_redirect_is_held_and_sent_once_mended() {
+    let watcher = Watcher::alone(Mode::InProcess).await;
+    for (person, status) in [("bo", 400), ("cy", 407), ("di", 302)] {
+        let browser = watcher.add_browser(person, ResponseTemplate::new(status)).await;
+        let notice = watcher.tell(person, "Sample").await;
+        assert_eq!(refused(&watcher, &notice).await["state"], "queued", "{status}");
+
+        browser.answer(ResponseTemplate::new(201)).await;
+        watcher.clock.advance(SignedDuration::from_mins(10));
+
+        watcher.until_notice(&notice, "state", json!(["sent"])).await;
+    }
+}
+
+#[tokio::test]
 async fn what_is_held_shows_in_check_and_the_metrics_until_it_is_sent() {
     let watcher = Watcher::alone(Mode::InProcess).await;
     watcher.relay.refuse_messages(554, "Access denied");

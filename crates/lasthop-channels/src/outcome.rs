@@ -9,7 +9,7 @@ pub enum Outcome {
         reason: String,
         scope: Scope,
         not_before: Option<Timestamp>,
-        /// The relay said no, and not for the recipient's sake. If that lasts, our set-up is wrong.
+        /// Our relay failed, and not for the recipient's sake. If that lasts, our set-up is wrong.
         is_ours: bool,
     },
     /// This message will never be taken, but another might.

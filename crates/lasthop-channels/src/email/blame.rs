@@ -29,7 +29,9 @@ const ACCOUNT: &[&str] = &[
 ];
 #[rustfmt::skip]
 const US: &[&str] = &[
-    "sender", "sending", "sendas", "mailfrom", "mail from", "from address", "return path",
+    "sender", "sendas", "mailfrom", "mail from", "from address", "from header", "from domain",
+    "return path", "sending user", "sending account", "sending mailbox",
+    "daily", "hourly", "recipient limit",
     "storedrv submission", "to send", "not verified", "authenticat", "unauthenticated",
     "relaying", "relay access", "relay denied", "relay not", "to relay", "for relay", "relay limit",
     "spf", "dkim", "dmarc", "ptr", "reverse dns", "helo", "client host", "your ip", "ip address",
@@ -46,46 +48,65 @@ const NO_MAILBOX: &[&str] = &[
     "no such user", "no such mailbox", "no such recipient",
     "user not found", "mailbox not found", "recipient not found",
     "user does not exist", "mailbox does not exist", "recipient does not exist",
-    "recipient address does not exist", "tried to reach does not exist", "user doesn t have a",
+    "tried to reach does not exist", "user doesn t have a",
+    "no mailbox here", "no such address", "address does not exist", "account does not exist",
 ];
 #[rustfmt::skip]
 const RECIPIENT: &[&str] = &[
     "mailbox disabled", "mailbox is disabled", "mailbox is frozen", "disabled recipient",
     "disabled or discontinued", "recipient preferences", "bad recipient", "invalid rcpt",
-    "not a valid rfc", "no such domain", "invalid domain", "domain not found",
-    "domain name not found", "null mx",
+    "not a valid rfc", "domain name not found", "unrouteable address", "unroutable address",
 ];
+#[rustfmt::skip]
+const NO_DOMAIN: &[&str] = &[
+    "no such domain", "invalid domain", "domain not found", "domain does not exist", "nxdomain",
+    "null mx",
+];
+/// Said of an account that exists, and that may be our own.
+const SUSPENDED: &[&str] = &["suspended", "disabled", "deactivated", "locked"];
 /// Said of mailboxes that exist, whatever the code beside them.
 const POLICY: &[&str] = &["spam", "unsolicited", "policy", "denied", "at a rate"];
 #[rustfmt::skip]
 const MESSAGE: &[&str] = &[
-    "message too large", "message too big", "message is too", "message size", "virus",
+    "message too large", "message too big", "message is too", "message size",
+    "virus detected", "virus found", "contains a virus", "contains virus", "infected",
 ];
 
 impl Blame {
     /// `status` is for a text that has no code of its own.
     pub fn of(text: &str, status: Option<Status>) -> Self {
+        let words = Words::of(text);
+        // Sendmail makes these two of any 550 or 551, so they count only where there are no words.
+        let is_a_guess = |it: &Status| matches!(it, Status(5, 1, 1 | 6)) && !words.is_empty();
+        let status = Status::last_in(text).or(status.filter(|it| !is_a_guess(it)));
         // Of the codes for a passing fault, only that of a full mailbox says whose it is.
-        let code = match Status::last_in(text).or(status) {
+        let code = match status {
             Some(Status(5, subject, detail)) => Some((subject, detail)),
             Some(Status(_, 2, 2)) => Some((2, 2)),
             _ => None,
         };
-        let words = Words::of(text);
         match code {
             Some((1, 90) | (4, 5)) => Self::Account,
             _ if words.say(ACCOUNT) => Self::Account,
             Some((1, 7 | 8)) => Self::Us,
             _ if words.say(US) => Self::Us,
+            // Unless it is advice, as in "check the address before sending again".
+            _ if words.say(&["sending"]) && !words.say(NO_MAILBOX) => Self::Us,
             Some((2, 2)) => Self::FullMailbox,
             _ if words.say(FULL_MAILBOX) => Self::FullMailbox,
             _ if words.say(NO_MAILBOX) => Self::NoMailbox,
             // Microsoft 365, of an address that is not in its directory, or not yet.
             Some((4, 1)) if words.say(&["recipient address rejected"]) => Self::Recipient,
             _ if words.say(POLICY) => Self::Unclear,
+            _ if words.say(NO_DOMAIN) => Self::Recipient,
+            // Postfix says "Host or domain name not found" of its own DNS and next hop too.
+            _ if matches!(status, Some(Status(4, ..))) => Self::Unclear,
             _ if words.say(RECIPIENT) => Self::Recipient,
+            Some((1, 1 | 6 | 10)) if words.say(SUSPENDED) => Self::Unclear,
             Some((1, 1 | 6 | 10)) => Self::NoMailbox,
-            Some((1, 2) | (2, 1)) => Self::Recipient,
+            Some((1, 2) | (2, 1) | (4, 310)) => Self::Recipient,
+            // Outlook.com, of an address that it does not have.
+            Some((5, 0)) if words.say(&["mailbox unavailable"]) => Self::Recipient,
             _ if words.say(&["invalid recipient"]) => Self::Recipient,
             Some((2, 3) | (3, 4) | (6, _)) => Self::Message,
             _ if words.say(MESSAGE) => Self::Message,
@@ -103,6 +124,10 @@ impl Words {
         let words = plain.flat_map(|word| word.split(|c: char| !c.is_alphanumeric()));
         let spaced = words.filter(|word| !word.is_empty()).flat_map(|word| [" ", word]);
         Self(String::from_iter(spaced).to_lowercase())
+    }
+
+    fn is_empty(&self) -> bool {
+        !self.0.contains(char::is_alphabetic)
     }
 
     pub fn say(&self, phrases: &[&str]) -> bool {

@@ -51,12 +51,9 @@ impl Failure {
         let (stage, scope) = (self.stage, self.stage.scope());
         let of_the_url = |error| format!("smtp_url: {}", redact(error, local_part));
         match &self.cause {
-            Cause::Network(error) => Outcome::Retry {
-                reason: of_the_url(error),
-                scope,
-                not_before: None,
-                is_ours: false,
-            },
+            Cause::Network(error) => {
+                Outcome::Retry { reason: of_the_url(error), scope, not_before: None, is_ours: true }
+            }
             Cause::Setup(error) => Outcome::Misconfigured { reason: of_the_url(error), scope },
             Cause::Reply { code, text } => {
                 let words = match stage {
@@ -128,7 +125,9 @@ fn judge(stage: Stage, code: u16, text: &str, reason: String) -> Outcome {
         (_, Blame::NoMailbox | Blame::Recipient) if names_the_recipient => Outcome::Refused(reason),
         (_, Blame::Message) => Outcome::Refused(reason),
         // A full mailbox, from a relay that has no enhanced codes.
-        (552, Blame::Unclear) if is_rcpt && status.is_none() => retry(reason, Scope::Message),
+        (552, Blame::Unclear) if is_rcpt && status.is_none() && words.say(&["full", "storage"]) => {
+            retry(reason, Scope::Message)
+        }
         _ => Outcome::Misconfigured { reason, scope },
     }
 }

@@ -90,7 +90,8 @@ impl Report {
         let status = Status::leading(delivery.first("status"));
         let diagnosis = delivery.first("diagnostic-code");
         // It begins with its type, as in `smtp; 550 unknown`.
-        let diagnosis = diagnosis.trim().trim_start_matches("smtp;").to_owned();
+        let typed = diagnosis.split_once(';').filter(|(kind, _)| !kind.trim().contains(' '));
+        let diagnosis = typed.map_or(diagnosis, |(_, words)| words).trim().to_owned();
         Self { kind, status, diagnosis, tokens: tokens(mail, &message), digest }
     }
 
@@ -191,6 +192,23 @@ mod tests {
         use Verdict::{Dead, Ours, Refused};
         for (status, diagnosis, verdict) in [
             ("5.1.1 (bad mailbox)", "", Dead),
+            ("5.1.1", "550", Dead),
+            ("5.1.1", "550 Unknown user", Dead),
+            ("5.1.1", "550 Rejected", Ours),
+            ("5.1.1", "550 Administrative prohibition", Ours),
+            ("5.1.1", "550 Must use TLS", Ours),
+            ("5.1.1", "550 Too many connections from your host", Ours),
+            ("5.1.1", "550 Message contains a virus", Refused),
+            ("5.1.6", "551 Not from here", Ours),
+            ("5.1.1", "550 5.1.1 Account suspended", Ours),
+            ("5.1.1", "5.1.1 User unknown. Please check the address before sending again", Dead),
+            ("4.3.5", "Host or domain name not found. Name service error: Host not found", Ours),
+            ("4.4.3", "Host or domain name not found. Host not found, try again", Ours),
+            ("5.4.4", "Host or domain name not found. Name service error: Host not found", Refused),
+            ("4.0.0", "responded with code NXDOMAIN Domain name not found", Refused),
+            ("5.4.310", "550 5.4.310 DNS domain gmial.example does not exist", Refused),
+            ("5.0.0", "550 Unrouteable address", Refused),
+            ("5.5.0", "550 5.5.0 Requested action not taken: mailbox unavailable", Refused),
             ("5.1.10", "RecipientNotFound", Dead),
             ("5.0.0", "550 Unknown user a@example.org", Dead),
             ("5.0.0", "550 5.1.1 <sender@example.org>", Dead),
@@ -213,6 +231,14 @@ mod tests {
                 report("delivery-status", &format!("Action: {action}\n{fields}"), "").verdict()
             };
             assert_eq!((after("Failed"), after("delayed")), (Some(verdict), None), "{fields}");
+        }
+    }
+
+    #[test]
+    fn the_type_of_a_diagnosis_is_none_of_its_words() {
+        for diagnosis in ["SMTP;", "X-Unix; 67"] {
+            let fields = format!("Action: failed\nStatus: 5.1.1\nDiagnostic-Code: {diagnosis}");
+            assert_eq!(report("delivery-status", &fields, "").verdict(), Some(Verdict::Dead));
         }
     }
 

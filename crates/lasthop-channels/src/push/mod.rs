@@ -134,7 +134,9 @@ fn classify(status: StatusCode, headers: &HeaderMap, now: Timestamp) -> Outcome 
         },
         // Windows says 406 for "slow down".
         406 | 408 | 425 | 429 | 500.. => retry(reason, Scope::Unclear),
-        _ => Outcome::Refused(reason),
+        413 => Outcome::Refused(reason),
+        // A bad request, a redirect or a proxy's demand says nothing against this message.
+        _ => Outcome::Misconfigured { reason, scope: Scope::Unclear },
     }
 }
 
@@ -154,6 +156,12 @@ mod tests {
             .filter(|&status| matches!(outcome(status, None), Outcome::Dead(_)))
             .collect();
         assert_eq!(dead, [404, 410]);
+    }
+
+    #[test]
+    fn only_413_is_final_for_a_message() {
+        let refused = (200..600).filter(|&it| matches!(outcome(it, None), Outcome::Refused(_)));
+        assert_eq!(Vec::from_iter(refused), [413]);
     }
 
     #[test]

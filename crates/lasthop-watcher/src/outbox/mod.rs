@@ -124,7 +124,7 @@ impl Outbox {
         hours?.end(now, &person.zone()?)
     }
 
-    /// A relay that puts us off to the end of the schedule has no passing fault.
+    /// A relay that is away or puts us off to the end of the schedule has no passing fault.
     fn hold_if_it_lasts(&self, attempt: Attempt, now: Timestamp) -> Attempt {
         let is_last =
             || self.after_failure(attempt.outgoing.progress, now).state == DeliveryState::Failed;

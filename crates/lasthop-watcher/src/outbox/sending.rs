@@ -127,10 +127,7 @@ impl Outbox {
         };
         // Not every push service says so with 401 or 403.
         let refuses_the_key = |outcome: &Outcome| {
-            matches!(
-                outcome,
-                Outcome::Refused(_) | Outcome::Misconfigured { scope: Scope::Unclear, .. }
-            )
+            matches!(outcome, Outcome::Misconfigured { scope: Scope::Unclear, .. })
         };
 
         let on_record = outgoing.push_key.unwrap_or(1);
