@@ -206,6 +206,90 @@ async fn our_downtime_is_a_gap_unless_it_was_brief_or_the_source_says_that_no_po
 }
 
 #[tokio::test]
+async fn a_clock_that_is_set_back_is_no_gap() {
+    let (source, watcher, watch) = watched_without_a_cursor("webhook").await;
+
+    source.clock.advance(-HOUR * 5);
+
+    source.call(SUBSCRIBE, 2).await;
+    source.let_calls_pass(SUBSCRIBE, 2, MINUTE * 5).await;
+    assert_eq!(kinds(&watcher, &watch).await, json!([]));
+    let later = watcher.ask_to_watch("ada", Source::EVENT, json!({"project": "tunnel"})).await;
+    watcher.until_state(&later, "active").await;
+    assert_eq!(kinds(&watcher, &later).await, json!([]));
+}
+
+#[tokio::test]
+async fn a_second_node_is_no_gap() {
+    let (source, mut watcher, watch) = watched_without_a_cursor("webhook").await;
+
+    let _second = watcher.another_node().await;
+    watcher.stop().await;
+
+    source.let_calls_pass(SUBSCRIBE, 2, MINUTE * 5).await;
+    watcher.resume().await;
+    assert_eq!(kinds(&watcher, &watch).await, json!([]));
+}
+
+#[tokio::test]
+async fn a_kill_is_a_gap_only_if_the_next_start_is_long_after() {
+    service::ON_SQLITE.set(true);
+    for (downtime_ms, told) in [(0, json!([])), (60_000, json!(["gap"]))] {
+        let source = source_with("webhook").await;
+        source.script().has_no_cursor = true;
+        let keys = "token = 'sample-token'\nrefresh_every = '1s'";
+        let mut watcher = source.watcher_with(Mode::Process, keys).await;
+        let watch = source.watch(&watcher, "ada").await;
+        watcher.stop().await;
+        let ageing = "UPDATE attendance SET seen_at = seen_at - ?1";
+        watcher.sqlite().execute(ageing, [downtime_ms]).unwrap();
+        let before = source.requests(SUBSCRIBE).await.len();
+
+        watcher.resume().await;
+
+        source.call(SUBSCRIBE, before + 2).await;
+        assert_eq!(kinds(&watcher, &watch).await, told);
+    }
+}
+
+#[tokio::test]
+async fn a_malformed_webhook_is_a_gap_where_polls_have_no_cursor() {
+    let source = Source::start().await;
+    source.script().has_no_cursor = true;
+    let watcher = source.watcher("default").await;
+    let watch = source.watch(&watcher, "ada").await;
+
+    assert_eq!(source.post(json!({"eventId": 7})).await.status, 400);
+
+    assert_eq!(kinds(&watcher, &watch).await, json!(["gap"]));
+}
+
+#[tokio::test]
+async fn a_watch_does_not_end_before_it_has_told_of_its_last_gap() {
+    let source = source_with("webhook").await;
+    let watcher = source.watcher("default").await;
+    let watch = source.watch(&watcher, "ada").await;
+    for _ in 0..2 {
+        source.post(json!({"type": "gap"})).await.ok();
+        source.clock.advance(MINUTE * 10);
+    }
+    let database = watcher.open_database().await;
+    let transaction = database.write().await.unwrap();
+    let ending = lasthop_db::sql("UPDATE watches SET ends_at = $1").bind(source.clock.now());
+    ending.run(&transaction).await.unwrap();
+    transaction.commit().await.unwrap();
+    source.let_calls_pass(SUBSCRIBE, 3, MINUTE * 5).await;
+
+    source.clock.advance(HOUR * 24);
+
+    let path = format!("/v1/watches/{watch}");
+    let is_gone = async || send(watcher.request(reqwest::Method::GET, &path)).await.status == 404;
+    eventually("its end", async || is_gone().await.then_some(())).await;
+    let mails = watcher.relay.expect::<2>().await;
+    assert!(mails.iter().all(|mail| mail.subject == MAY_HAVE_MISSED));
+}
+
+#[tokio::test]
 async fn webhooks_that_we_could_not_store_are_asked_for_again_or_else_are_a_gap() {
     service::ON_SQLITE.set(true);
     for has_no_cursor in [true, false] {

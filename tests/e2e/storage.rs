@@ -121,6 +121,67 @@ async fn a_file_that_is_swapped_for_a_backup_is_refused_until_it_is_back() {
 }
 
 #[tokio::test]
+async fn a_file_that_is_cut_short_is_refused_at_once() {
+    for length in [0, 8192] {
+        let watcher = watcher_on_sqlite(Mode::Process).await;
+        let database = watcher.sqlite();
+        eventually("a checkpoint", async || {
+            let is_busy = |row: &rusqlite::Row| row.get::<_, bool>(0);
+            (!database.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], is_busy).ok()?)
+                .then_some(())
+        })
+        .await;
+        readiness(&watcher).await.ok();
+
+        let file = fs::File::options().write(true).open(watcher.folder.path().join("data.db"));
+        file.unwrap().set_len(length).unwrap();
+
+        readiness(&watcher).await.is_problem(503, "cut short");
+        assert_eq!(watcher.post_notice("ada", "no", json!({"title": "No"})).await.status, 503);
+    }
+}
+
+#[tokio::test]
+async fn a_file_that_a_vacuum_has_shortened_is_used_on() {
+    let watcher = watcher_on_sqlite(Mode::Process).await;
+    let (database, file) = (watcher.sqlite(), watcher.folder.path().join("data.db"));
+    let until_length = async |holds: fn(u64) -> bool| {
+        eventually("a checkpoint", async || {
+            readiness(&watcher).await;
+            holds(fs::metadata(&file).unwrap().len()).then_some(())
+        })
+        .await
+    };
+    database.execute_batch("CREATE TABLE sample AS SELECT zeroblob(4000000)").unwrap();
+    until_length(|length| length > 4_000_000).await;
+    readiness(&watcher).await.ok();
+
+    database.execute_batch("DROP TABLE sample; VACUUM").unwrap();
+
+    until_length(|length| length < 4_000_000).await;
+    until_ready(&watcher).await;
+}
+
+#[tokio::test]
+async fn a_write_that_the_engine_fails_counts_against_readiness_and_a_constraint_does_not() {
+    let watcher = watcher_on_sqlite(Mode::InProcess).await;
+    let database = watcher.sqlite();
+    let post = async |key| watcher.post_notice("ada", key, json!({"title": key})).await.status;
+    watcher.tell("ada", "First").await;
+    database.execute_batch("CREATE UNIQUE INDEX sample ON notices (person_id)").unwrap();
+    assert_eq!(post("breaks a constraint").await, 503);
+    readiness(&watcher).await.ok();
+
+    let fault = "DROP INDEX sample;
+        CREATE TRIGGER fault BEFORE INSERT ON notices BEGIN SELECT RAISE(ABORT, 'sample'); END";
+    database.execute_batch(fault).unwrap();
+    assert_eq!(post("fails").await, 503);
+
+    readiness(&watcher).await.is_problem(503, "cannot be written");
+    until_ready(&watcher).await;
+}
+
+#[tokio::test]
 async fn a_deleted_log_costs_nothing_that_was_acknowledged() {
     let mut watcher = watcher_on_sqlite(Mode::Process).await;
 

@@ -2,6 +2,7 @@
 
 use std::{fs, path::PathBuf};
 
+use jiff::SignedDuration;
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
 use crate::{
@@ -117,15 +118,78 @@ async fn without_its_key_the_watcher_starts_and_names_the_watches_that_need_a_ne
 }
 
 #[tokio::test]
-async fn a_node_says_when_its_key_is_not_that_of_the_others() {
-    let watcher = Watcher::alone(Mode::Process).await;
+async fn a_lost_key_file_alarms_nobody_for_two_days() {
+    let (source, mut watcher, watch) = watched(Mode::InProcess).await;
+    fs::remove_file(key_file(&watcher)).unwrap();
+    watcher.restart().await;
+    watcher.until(&watch, |watch| watch["reason"].is_string()).await;
+    let lost_at = source.clock.now();
+
+    eventually("the warning", async || {
+        source.clock.advance(SignedDuration::from_mins(30));
+        watcher.show(&watch).await["notices"].get(0).map(drop)
+    })
+    .await;
+
+    assert!(source.clock.now() >= lost_at + SignedDuration::from_hours(47));
+}
+
+#[tokio::test]
+async fn putting_the_key_file_back_mends_old_tokens_and_keeps_those_stored_meanwhile() {
+    let (source, mut watcher, old) = watched(Mode::InProcess).await;
+    let key = fs::read(key_file(&watcher)).unwrap();
+    fs::remove_file(key_file(&watcher)).unwrap();
+    watcher.restart().await;
+    watcher.until(&old, |watch| watch["reason"].is_string()).await;
+    watcher.add_email("ben", "sample.neighbour@example.org").await;
+    watch_with(&watcher, "ben", "sample-meanwhile").await.ok();
+    watcher.stop().await;
+    let before = source.requests("events/poll").await.len();
+
+    fs::write(key_file(&watcher), key).unwrap();
+    watcher.resume().await;
+
+    watcher.until(&old, |watch| watch["reason"].is_null()).await;
+    eventually("a poll with the newer token", async || {
+        let polls = source.requests("events/poll").await;
+        let mut tokens = polls[before..].iter().map(|poll| &poll.headers["authorization"]);
+        tokens.any(|token| token == "Bearer sample-meanwhile").then_some(())
+    })
+    .await;
+}
+
+async fn check_finds_another_key(node: &Service) -> bool {
+    let report = node.cli(&["check"]).await;
+    let mut lines = report.stdout.lines();
+    lines.any(|line| line.starts_with("FAILED") && line.contains("serving with another key"))
+}
+
+#[tokio::test]
+async fn nodes_with_different_keys_fail_the_check_for_as_long_as_both_serve() {
+    let watcher = Watcher::alone(Mode::InProcess).await;
     let _with_the_same_file = watcher.another_node().await;
-    assert!(!watcher.log().contains("must share"));
+    assert!(!check_finds_another_key(&watcher).await);
+    let mut other = watcher.another_node().await;
+
+    other.reconfigure("push.contact", SETTING).await;
+
+    watcher.clock.advance(SignedDuration::from_secs(5));
+    for node in [&*watcher, &other] {
+        eventually("a failure", async || check_finds_another_key(node).await.then_some(())).await;
+    }
+    other.stop().await;
+    assert!(!check_finds_another_key(&watcher).await);
+}
+
+#[tokio::test]
+async fn each_node_logs_that_its_key_is_not_that_of_the_other() {
+    let watcher = Watcher::alone(Mode::Process).await;
     fs::remove_file(key_file(&watcher)).unwrap();
 
     let _with_its_own = watcher.another_node().await;
 
-    assert_mentions(watcher.log(), "nodes must share one key");
+    let both_have = || watcher.log().matches("nodes must share one key").count() >= 2;
+    eventually("two errors", async || both_have().then_some(())).await;
 }
 
 #[tokio::test]

@@ -75,7 +75,8 @@ impl Database {
     }
 
     /// Commits a real change, since an empty commit succeeds on a full disk. After a failed commit
-    /// the change is large, since a small one may fit where that did not.
+    /// the change is large, since a small one may fit where that did not. It also fails for a few
+    /// seconds after the engine has failed any other write.
     pub async fn probe(&self) -> Result<()> {
         let failures = self.writer.failed_commits();
         let is_in_doubt = failures > self.failures_overcome.load(Ordering::Relaxed);
@@ -89,7 +90,7 @@ impl Database {
         .await?;
         transaction.commit().await?;
         self.failures_overcome.fetch_max(failures, Ordering::Relaxed);
-        Ok(())
+        self.writer.setbacks().check()
     }
 
     /// Changes after each commit in this process that put a job on `queue`.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::sync::Mutex;
 
-use crate::{DatabaseUrl, Result, Row, postgres, query::Query, sqlite};
+use crate::{DatabaseUrl, Result, Row, postgres, query::Query, setbacks::Setbacks, sqlite};
 
 #[derive(Clone)]
 pub(crate) enum Engine {
@@ -25,7 +25,7 @@ pub struct Reader(pub(crate) Route);
 #[derive(Clone)]
 pub(crate) enum Route {
     Pool(Engine),
-    Transaction(Arc<Mutex<Writing>>),
+    Transaction(Arc<Mutex<Writing>>, Setbacks),
 }
 
 pub(crate) struct Answer {
@@ -80,10 +80,11 @@ impl Reader {
         match &self.0 {
             Route::Pool(Engine::Sqlite(connections)) => connections.read(query).await,
             Route::Pool(Engine::Postgres(pools)) => Box::pin(pools.read(query)).await,
-            Route::Transaction(writing) => match &mut *writing.lock().await {
+            Route::Transaction(writing, setbacks) => match &mut *writing.lock().await {
                 Writing::Sqlite(writing) => writing.connection()?.answer(&query),
                 Writing::Postgres(connection) => Box::pin(connection.answer(query)).await,
-            },
+            }
+            .inspect_err(|error| setbacks.note(error)),
         }
     }
 }

@@ -30,6 +30,8 @@ pub enum Error {
         "the database's files were deleted or replaced while in use: move them back, or restore a backup and restart"
     )]
     Displaced,
+    #[error("the database's file was cut short while in use: restore a backup and restart")]
+    Shrunken,
     #[error("the database takes no writes: it is a standby, or set to read-only")]
     ReadOnly,
     #[error("the database's disk is full")]

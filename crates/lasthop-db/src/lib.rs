@@ -22,6 +22,7 @@ mod pulse;
 mod query;
 mod queue;
 mod schedule;
+mod setbacks;
 mod slots;
 mod sqlite;
 mod timekeeper;

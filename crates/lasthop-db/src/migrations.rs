@@ -8,6 +8,7 @@ use tokio::sync::Mutex;
 use crate::{
     Error, Reader, Result,
     engine::{Engine, Route, Writing},
+    setbacks::Setbacks,
     sql,
 };
 
@@ -86,7 +87,7 @@ async fn wait_for_the_lock(engine: &Engine) -> Result<Writing> {
 }
 
 async fn catch_up(writing: &Arc<Mutex<Writing>>, scripts: &[&'static str]) -> Result<()> {
-    let transaction = Reader(Route::Transaction(writing.clone()));
+    let transaction = Reader(Route::Transaction(writing.clone(), Setbacks::default()));
     writing.lock().await.script(OWN_TABLES).await?;
     let applied = applied(&transaction).await?;
     verify(&applied, scripts)?;

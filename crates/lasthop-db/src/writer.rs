@@ -16,6 +16,7 @@ use tokio::sync::{Mutex, mpsc, oneshot, watch};
 use crate::{
     Error, Queue, Reader, Result,
     engine::{Engine, Route, Writing},
+    setbacks::Setbacks,
 };
 
 type Applicant = oneshot::Sender<Result<Transaction>>;
@@ -71,6 +72,7 @@ pub(crate) struct Writer {
 struct Commits {
     made: AtomicU64,
     failed: AtomicU64,
+    setbacks: Setbacks,
 }
 
 impl Writer {
@@ -87,6 +89,10 @@ impl Writer {
 
     pub fn failed_commits(&self) -> u64 {
         self.commits.failed.load(Ordering::Relaxed)
+    }
+
+    pub fn setbacks(&self) -> &Setbacks {
+        &self.commits.setbacks
     }
 
     pub async fn turn(&self) -> Result<Transaction> {
@@ -107,7 +113,8 @@ async fn run(
     commits: Arc<Commits>,
 ) {
     while let Some(first) = waiting.recv().await {
-        let mut group = Group { next: Some(first), finished: Vec::new() };
+        let setbacks = commits.setbacks.clone();
+        let mut group = Group { next: Some(first), finished: Vec::new(), setbacks };
         let outcome = group.commit(&engine, &mut waiting).await;
         let count = if outcome.is_ok() { &commits.made } else { &commits.failed };
         count.fetch_add(1, Ordering::Relaxed);
@@ -133,6 +140,7 @@ async fn run(
 struct Group {
     next: Option<Applicant>,
     finished: Vec<Finished>,
+    setbacks: Setbacks,
 }
 
 impl Group {
@@ -159,7 +167,8 @@ impl Group {
             }
         }
         .await;
-        if outcome.is_err() {
+        if let Err(error) = &outcome {
+            self.setbacks.note(error);
             writing.lock().await.discard();
         }
         outcome
@@ -167,7 +176,7 @@ impl Group {
 
     async fn lend(&mut self, writing: &Arc<Mutex<Writing>>) -> Result<()> {
         let (finish, finished) = oneshot::channel();
-        let reader = Reader(Route::Transaction(writing.clone()));
+        let reader = Reader(Route::Transaction(writing.clone(), self.setbacks.clone()));
         let transaction = Transaction { reader, added_to: sync::Mutex::default(), finish };
         // If the caller has gone away, the transaction is dropped here like any other.
         drop(self.next.take().map(|applicant| applicant.send(Ok(transaction))));

@@ -23,7 +23,9 @@ async fn fault(database: &Database) -> Option<Fault> {
     {
         Ok(Ok(())) => (format!("the worker for {} is stuck", database.stuck_worker()?.0), true),
         Ok(Err(error @ Error::Closed)) => (error.to_string(), true),
-        Ok(Err(error @ (Error::Displaced | Error::ReadOnly))) => (error.to_string(), false),
+        Ok(Err(error @ (Error::Displaced | Error::Shrunken | Error::ReadOnly))) => {
+            (error.to_string(), false)
+        }
         // An engine's own words may name a path or a host.
         Ok(Err(_)) => ("the database cannot be written to".into(), false),
         Err(_) => (format!("the database gave no turn to write in {TIME_TO_WRITE:?}"), true),

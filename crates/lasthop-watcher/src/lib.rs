@@ -26,6 +26,7 @@ mod direct;
 mod erasure;
 mod error;
 mod followups;
+mod heartbeat;
 mod joining;
 mod letters;
 mod links;

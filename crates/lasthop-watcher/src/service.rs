@@ -39,6 +39,7 @@ pub async fn serve(
     let mailer = config.mailer()?;
     let mut watcher = Watcher::open(config, clock.clone()).await?;
     watcher.secure_tokens().await?;
+    watcher.measure_break().await?;
     let watcher = Arc::new(watcher);
     let _no_stream_outlives_it = watcher.closing.drop_guard_ref();
     let mcp = mcp::routes(watcher.clone(), shutdown.clone());
@@ -76,10 +77,7 @@ pub async fn serve(
         database.keep_time(&clock, MOVE_WAITS, shutdown.clone()),
         vitals::keep_systemd_informed(database, shutdown.clone()),
         http::serve(listener, routes, Some(pages), shutdown.clone()),
-        async {
-            shutdown.cancelled().await;
-            watcher.note_stop().await;
-        },
+        watcher.keep_heartbeat(shutdown.clone()),
     );
     watcher.close().await;
     refreshed.and(followed_up).and(forgot)

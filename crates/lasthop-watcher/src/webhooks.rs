@@ -70,8 +70,8 @@ impl Watcher {
         let (known, signer) = self.verify(incoming, is_challenge).await?;
         let signer = &known[signer];
 
-        // A poll would come upon the same event, and warn of it then.
-        if body.is_err() && !signer.is_polled {
+        // A poll from a cursor would come upon the same event, and warn of it then.
+        if body.is_err() && !signer.can_catch_up() {
             let transaction = self.database.write().await?;
             self.warn_of_gap(&transaction, &signer.id, Way::Webhook).await?;
             transaction.commit().await?;

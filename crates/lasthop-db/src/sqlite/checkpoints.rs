@@ -27,6 +27,13 @@ fn truncate(connection: &mut Connection) -> Result<bool> {
     Ok(!answer.rows.first().ok_or(Error::NoRow)?.get::<bool>("busy")?)
 }
 
+/// By the files, and not by the pages that the connection remembers.
+fn is_whole(connection: &mut Connection) -> Result<bool> {
+    connection.batch("PRAGMA shrink_memory")?;
+    let answer = connection.answer(&sql("PRAGMA quick_check(1)"))?;
+    Ok(answer.rows.first().ok_or(Error::NoRow)?.get::<String>("quick_check")? == "ok")
+}
+
 impl Connections {
     /// One that fails loses nothing.
     pub(super) fn plan_checkpoint(self: &Arc<Self>) {
@@ -38,7 +45,10 @@ impl Connections {
             tokio::time::sleep(CHECKPOINT_AFTER).await;
             let Some(all) = all.upgrade() else { return };
             let mut slot = all.checkpointer.clone().lock_owned().await;
+            let connections = all.clone();
             let checkpoint = move || {
+                // It would fill a file that was cut short with holes, and so hide that.
+                connections.files().check()?;
                 slot.as_mut().ok_or(Error::Closed)?.script("PRAGMA wal_checkpoint(PASSIVE)")
             };
             drop(blocking(checkpoint).await);
@@ -60,8 +70,11 @@ impl Connections {
     /// If only the log has gone, it saves what that held and starts a new one. It never opens
     /// another database file, which may be empty or old.
     pub async fn mend(self: &Arc<Self>) -> Result<()> {
-        if self.files().check().is_ok() {
-            return Ok(());
+        let Err(fault) = self.files().check() else { return Ok(()) };
+        if matches!(fault, Error::Shrunken) {
+            let (mut slot, all) = (self.checkpointer.clone().lock_owned().await, self.clone());
+            let is_whole = move || is_whole(slot.as_mut().ok_or(Error::Closed)?);
+            return blocking(move || all.files().accept_length(is_whole)).await;
         }
         let mut writer = self.writer.clone().lock_owned().await;
         let mut checkpointer = self.checkpointer.clone().lock_owned().await;

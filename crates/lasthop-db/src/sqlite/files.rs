@@ -4,6 +4,7 @@
 use std::{
     fs, io,
     path::{Path, PathBuf},
+    sync::Mutex,
 };
 
 use crate::{Error, Result, backup::suffixed};
@@ -12,6 +13,14 @@ pub(super) struct Files {
     database: File,
     /// The log and its index.
     log: [File; 2],
+    length: Mutex<Length>,
+}
+
+/// Of the database. We never shorten it, and SQLite goes on from its cache when another does.
+struct Length {
+    longest: u64,
+    /// What is written to it afterwards does not bring back what it held.
+    was_emptied: bool,
 }
 
 struct File {
@@ -27,7 +36,8 @@ impl Files {
         // SQLite keeps the log behind any link.
         let real = database.canonicalize()?;
         let log = [File::at(suffixed(&real, "-wal"))?, File::at(suffixed(&real, "-shm"))?];
-        Ok(Self { database: File::at(database.into())?, log })
+        let length = Length { longest: fs::metadata(database)?.len(), was_emptied: false };
+        Ok(Self { database: File::at(database.into())?, log, length: Mutex::new(length) })
     }
 
     pub fn has_database(&self) -> bool {
@@ -36,7 +46,25 @@ impl Files {
 
     pub fn check(&self) -> Result<()> {
         let are_in_place = self.has_database() && self.log.iter().all(File::is_in_place);
-        if are_in_place { Ok(()) } else { Err(Error::Displaced) }
+        if are_in_place { self.check_length() } else { Err(Error::Displaced) }
+    }
+
+    fn check_length(&self) -> Result<()> {
+        let mut length = self.length.lock().expect("never poisoned");
+        let found = fs::metadata(&self.database.path)?.len();
+        length.was_emptied |= found == 0 && length.longest > 0;
+        length.longest = length.longest.max(found);
+        if length.was_emptied || found < length.longest { Err(Error::Shrunken) } else { Ok(()) }
+    }
+
+    /// Another program's `VACUUM` shortens it too, and leaves it whole.
+    pub fn accept_length(&self, is_whole: impl FnOnce() -> Result<bool>) -> Result<()> {
+        if self.length.lock().expect("never poisoned").was_emptied || !is_whole()? {
+            return Err(Error::Shrunken);
+        }
+        self.length.lock().expect("never poisoned").longest =
+            fs::metadata(&self.database.path)?.len();
+        Ok(())
     }
 }
 

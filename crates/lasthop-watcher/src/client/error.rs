@@ -26,6 +26,11 @@ pub enum SourceError {
     InStream(String),
     #[error("the tool gave an error: {0:.500}")]
     ToolFailed(String),
+    /// An outage, so that the operator has time to find the key before anyone is alarmed.
+    #[error(
+        "the watch's token was stored with another key: give every node that token_key or key file, or replace the watch's token"
+    )]
+    KeyMissing,
 
     /// Something is wrong with the config, or with how the source answers to it.
     #[error("{0}")]

@@ -19,9 +19,10 @@ pub async fn review_at(transaction: &Transaction, person: &str, time: Timestamp)
 }
 
 /// Only once the source has been asked since, because the case may have been reopened meanwhile.
+/// And only once its person has been told all, even of a gap whose warning waits for the next day.
 async fn over(reader: &Reader, now: Timestamp) -> Result<Vec<Watch>> {
     sql("SELECT watches.* FROM watches JOIN subscriptions ON subscriptions.id = subscription_id
-         WHERE ends_at <= $1 AND (ends_at <= $2 OR (polled_at >= ends_at AND NOT EXISTS (
+         WHERE ends_at <= $1 AND (ends_at <= $2 OR (polled_at >= ends_at AND has_untold_gap = 0 AND NOT EXISTS (
              SELECT notice_id FROM notices JOIN deliveries ON notice_id = notices.id
              WHERE watch_id = watches.id AND deliveries.state = 'queued'
          ))) LIMIT $3")

@@ -69,7 +69,6 @@ impl Checks {
             setback.as_ref().map(|error| format!("by {way}, since a better way failed: {error}"));
         for watch in watches {
             self.0.note_health(transaction, watch, *way, remark.as_deref()).await?;
-            self.0.warn_of_untold_gap(transaction, watch).await?;
             if let Some(reading) = reading {
                 self.0.compare(transaction, watch, reading).await?;
             }
@@ -151,8 +150,15 @@ impl Work for Checks {
                 subscription.retry_at(error, now).min(alarm_at.unwrap_or(Timestamp::MAX))
             }
         };
+        for watch in &watches {
+            self.0.warn_of_untold_gap(transaction, watch).await?;
+        }
         if subscription.has_unsaved_cursor {
             subscription.store_cursor(transaction).await?;
+        }
+        if subscription.was_unattended && finding.is_ok() {
+            let made_up_for = sql("UPDATE subscriptions SET was_unattended = 0 WHERE id = $1");
+            made_up_for.bind(&subscription.id).run(transaction).await?;
         }
         // A tool keeps its interval across a restart: it cannot have missed anything.
         let needs_check_at_start = !matches!(finding, Ok(Finding { way: Way::Tool, .. }));

@@ -40,8 +40,8 @@ pub struct Subscription {
     /// It has moved past no event, so it can wait for the check's own commit.
     pub has_unsaved_cursor: bool,
     pub polled_at: Option<Timestamp>,
-    /// When the service last stopped in good order. Only one with no cursor has it.
-    pub stopped_at: Option<Timestamp>,
+    /// Whether no node has served for a while since `polled_at`. Only one with no cursor has it.
+    pub was_unattended: bool,
     endings: u32,
     failures: u32,
 }
@@ -84,7 +84,7 @@ impl Subscription {
             cursor: row.optional("cursor")?,
             has_unsaved_cursor: false,
             polled_at: row.optional("polled_at")?,
-            stopped_at: row.optional("stopped_at")?,
+            was_unattended: row.get("was_unattended")?,
             endings: row.get("endings")?,
             failures: row.get("failures")?,
         })

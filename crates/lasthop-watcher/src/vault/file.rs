@@ -15,6 +15,7 @@ use tempfile::NamedTempFile;
 use super::SHORTEST_KEY;
 
 const NAME: &str = "lasthop-token.key";
+const SPARE: &str = "lasthop-token.spare-";
 
 /// The folders that it may be in, the best first. There is at least one.
 pub struct KeyFile(Vec<PathBuf>);
@@ -58,20 +59,33 @@ impl KeyFile {
             if self.exists() {
                 return self.read();
             }
-            outcome = create_in(folder)
+            outcome = create_in(folder, NAME, &Token::generate("key"))
                 .with_context(|| format!("cannot create {}", folder.join(NAME).display()));
         }
         outcome.and_then(|()| self.read())
     }
+
+    /// A copy of the key, which outlasts the file when another is put in its place.
+    pub fn keep_spare(&self, fingerprint: &str) -> Result<()> {
+        let path = self.path();
+        let (folder, name) = (path.parent().unwrap_or(&path), format!("{SPARE}{fingerprint}.key"));
+        create_in(folder, &name, &self.read()?).with_context(|| format!("cannot create {name}"))
+    }
+
+    pub fn spares(&self) -> Vec<Token> {
+        let files = self.0.iter().flat_map(fs::read_dir).flatten().flatten();
+        let spares = files.filter(|file| file.file_name().to_string_lossy().starts_with(SPARE));
+        spares.flat_map(|file| fs::read_to_string(file.path())).map(Token::from).collect()
+    }
 }
 
 /// It appears whole, and for its owner alone. Of two programs that start together, one makes it.
-fn create_in(folder: &Path) -> io::Result<()> {
+fn create_in(folder: &Path, name: &str, key: &Token) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     let mut draft = NamedTempFile::new_in(folder)?;
-    writeln!(draft, "{}", Token::generate("key").reveal())?;
+    writeln!(draft, "{}", key.reveal())?;
     draft.as_file().sync_all()?;
-    if let Err(refusal) = draft.persist_noclobber(folder.join(NAME))
+    if let Err(refusal) = draft.persist_noclobber(folder.join(name))
         && refusal.error.kind() != io::ErrorKind::AlreadyExists
     {
         return Err(refusal.error);

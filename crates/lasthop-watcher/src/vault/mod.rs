@@ -2,6 +2,7 @@
 //! cannot be hashed. The key is never in the database: it is `token_key`, or else in a file.
 
 mod file;
+mod nodes;
 #[cfg(test)]
 mod tests;
 mod upkeep;
@@ -80,13 +81,14 @@ impl Vault {
             .optional(reader, |row| Ok(Key::new(&row.get::<Vec<u8>>("secret")?)))
             .await?;
         let filed = file.read().map(|text| Key::of(&text)).map_err(|error| format!("{error:#}"));
+        let earlier = Vec::from_iter(file.spares().iter().map(Key::of).chain(stored));
         Ok(match token_key {
             Some(text) => Self {
                 current: Ok(Key::of(text)),
-                former: filed.into_iter().chain(stored).collect(),
+                former: filed.into_iter().chain(earlier).collect(),
                 file: None,
             },
-            None => Self { current: filed, former: Vec::from_iter(stored), file: Some(file) },
+            None => Self { current: filed, former: earlier, file: Some(file) },
         })
     }
 
@@ -98,11 +100,9 @@ impl Vault {
     }
 
     pub fn unseal(&self, sealed: &[u8], subscription_id: &str) -> Result<Token, SourceError> {
-        self.keys().find_map(|key| key.unseal(sealed, subscription_id)).ok_or_else(|| {
-            let fault = "the watch's token was stored with another key: give every node that \
-                token_key or key file, or replace the watch's token";
-            SourceError::SetUp(fault.into())
-        })
+        self.keys()
+            .find_map(|key| key.unseal(sealed, subscription_id))
+            .ok_or(SourceError::KeyMissing)
     }
 
     fn keys(&self) -> impl Iterator<Item = &Key> {

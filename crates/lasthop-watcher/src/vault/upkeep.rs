@@ -10,11 +10,8 @@ use crate::{watcher::Watcher, watches};
 const TOKENS_AT_ONCE: u32 = 500;
 const MOST_NAMED: usize = 20;
 const NO_KEY: &str = "Set token_key. Until then no watch can be given a token.";
-const OTHER_KEY: &str = "the node that started last has another key for tokens";
-const SHARE_THE_KEY: &str =
-    "Several nodes must share one key: give them all the same token_key. One node can ignore this.";
 const MEND_TOKENS: &str = "Put back the token_key or the key file that they were stored with, which \
-    all nodes must share, or give each a new token with PUT /v1/watches/{id}/token.";
+    all nodes must share, and restart. Or give each a new token with PUT /v1/watches/{id}/token.";
 
 struct Stored {
     subscription_id: String,
@@ -28,20 +25,23 @@ impl Watcher {
             let text = file.read_or_create().map_err(|error| format!("{error:#}"));
             self.vault.current = text.map(|text| Key::of(&text));
         }
-        let Self { vault, database, settings, .. } = &*self;
-        if vault.differs_from_last_node(database).await? {
-            tracing::error!("token_key: {OTHER_KEY}. {SHARE_THE_KEY}");
-        }
+        let Self { vault, database, settings, clock, .. } = &*self;
         match &vault.current {
             Ok(key) => {
                 vault.encrypt_anew(database, key).await?;
                 forget_stored_key(database, &settings.database).await?;
-                note_key_in_use(database, key).await?;
+                vault.join_nodes(database, clock.now()).await?;
             }
             Err(fault) => tracing::error!("token_key: {fault}. {NO_KEY}"),
         }
         if let Some(fault) = vault.unreadable_tokens(database).await? {
             tracing::error!("token_key: {fault}. {MEND_TOKENS}");
+            // The right file will be put over this one, which new tokens depend on by then.
+            if let (Some(file), Ok(key)) = (&vault.file, &vault.current)
+                && let Err(error) = file.keep_spare(&key.fingerprint)
+            {
+                tracing::error!("token_key: {error:#}");
+            }
         }
         Ok(())
     }
@@ -66,9 +66,7 @@ impl Watcher {
                 checkup.warn("token_key", detail, advice);
             }
         }
-        if vault.differs_from_last_node(database).await.is_ok_and(|differs| differs) {
-            checkup.warn("token_key", OTHER_KEY, SHARE_THE_KEY);
-        }
+        vault.check_nodes(database, self.clock.now(), checkup).await;
         match vault.unreadable_tokens(database).await {
             Ok(None) => {}
             Ok(Some(fault)) => checkup.fail("tokens", fault, MEND_TOKENS),
@@ -121,13 +119,6 @@ impl Vault {
             format!("watches whose token was stored with another key: {count} ({named}{more})")
         }))
     }
-
-    async fn differs_from_last_node(&self, reader: &Reader) -> Result<bool> {
-        let last: Option<String> = sql("SELECT fingerprint FROM token_key WHERE id = 1")
-            .optional(reader, |row| row.get("fingerprint"))
-            .await?;
-        Ok(last.is_some_and(|last| self.keys().all(|key| key.fingerprint != last)))
-    }
 }
 
 /// The next page, past which it moves `after`.
@@ -142,16 +133,6 @@ async fn next_tokens(reader: &Reader, after: &mut String) -> Result<Option<Vec<S
     let Some(last) = page.last() else { return Ok(None) };
     after.clone_from(&last.subscription_id);
     Ok(Some(page))
-}
-
-async fn note_key_in_use(database: &Database, key: &Key) -> Result<()> {
-    let transaction = database.write().await?;
-    sql("INSERT INTO token_key (id, fingerprint) VALUES (1, $1)
-         ON CONFLICT (id) DO UPDATE SET fingerprint = $1")
-    .bind(&key.fingerprint)
-    .run(&transaction)
-    .await?;
-    transaction.commit().await
 }
 
 /// The key that version 0.1 kept in the database, once no token depends on it.

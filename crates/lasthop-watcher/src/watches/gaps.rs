@@ -16,7 +16,7 @@ impl Watcher {
     pub fn is_relied_on(&self, watch: &Watch) -> bool {
         !watch.is_newcomer()
             || watch.is_failing()
-            || watch.created_at < self.opened_at
+            || self.is_before_start(watch.created_at)
             || watch.created_at + PATIENCE < self.clock.now()
     }
 

@@ -1,17 +1,16 @@
 //! A request with no cursor starts from now, so what happened while nobody listened is lost. That is
 //! so before a subscription's first answer, and after each break at a source that gives no cursors.
 
-use std::{sync::Mutex, time::Duration};
+use std::sync::Mutex;
 
 use jiff::{SignedDuration, Timestamp};
-use lasthop_db::{Result, sql};
+use lasthop_db::{Result, Transaction, sql};
 
 use super::{Check, Way};
 use crate::{sources::Source, subscriptions::Subscription, watcher::Watcher, watches::Watch};
 
 /// A source must retry a webhook that fails, which bridges a break this short.
 const BRIEF_BREAK: SignedDuration = SignedDuration::from_secs(15);
-const TIME_TO_NOTE_A_STOP: Duration = Duration::from_secs(2);
 
 /// What a way to watch knows of the time since the last check.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,7 +82,7 @@ impl Check<'_> {
 
     /// Whether this process has started since the source last answered.
     pub(super) fn has_restarted(&self) -> bool {
-        self.subscription.polled_at.is_some_and(|at| at < self.watcher.opened_at)
+        self.subscription.polled_at.is_some_and(|at| self.watcher.is_before_start(at))
     }
 
     /// Whether we have turned webhooks away, for more than a moment, since the source last answered.
@@ -93,9 +92,7 @@ impl Check<'_> {
     }
 
     fn was_away(&self) -> bool {
-        let earliest = self.watcher.opened_at - BRIEF_BREAK;
-        let was_brief = self.subscription.stopped_at.is_some_and(|at| at >= earliest);
-        (self.has_restarted() && !was_brief) || self.has_dropped_webhooks()
+        self.subscription.was_unattended || self.has_dropped_webhooks()
     }
 }
 
@@ -109,26 +106,51 @@ impl Source {
 }
 
 impl Watcher {
-    /// When the service stops listening. Without this, the next start takes the break for a long one.
-    pub async fn note_stop(&self) {
-        let now = self.clock.now();
-        let noting = async {
-            let transaction = self.database.write().await?;
-            for source in self.sources.keys() {
-                sql("UPDATE subscriptions SET stopped_at = $1
-                     WHERE source = $2 AND cursor IS NULL AND (remote_id IS NOT NULL OR is_polled = 1)
-                         AND (polled_at >= $3 OR stopped_at >= $4)")
-                .bind(now)
-                .bind(source.as_str())
-                .bind(self.opened_at)
-                .bind(self.opened_at - BRIEF_BREAK)
-                .run(&transaction)
-                .await?;
-            }
-            transaction.commit().await
-        };
-        if !matches!(tokio::time::timeout(TIME_TO_NOTE_A_STOP, noting).await, Ok(Ok(()))) {
-            tracing::warn!("the time of this stop could not be stored");
-        }
+    /// While the clock is set back to before the start, every time would seem so.
+    pub fn is_before_start(&self, time: Timestamp) -> bool {
+        time < self.opened_at && self.opened_at <= self.clock.now()
     }
+
+    /// At the start. It marks the subscriptions to which no node has listened for over a moment, or
+    /// for a time that cannot be told because the clock was set back meanwhile.
+    pub async fn measure_break(&self) -> Result<()> {
+        let (transaction, now) = (self.database.write().await?, self.clock.now());
+        for source in self.sources.keys() {
+            let was_attended = sql(
+                "SELECT source FROM attendance WHERE source = $1 AND seen_at BETWEEN $2 AND $3",
+            )
+            .bind(source.as_str())
+            .bind(now - BRIEF_BREAK)
+            .bind(now + BRIEF_BREAK);
+            if was_attended.exists(&transaction).await? {
+                continue;
+            }
+            sql(
+                "UPDATE subscriptions SET was_unattended = 1
+                 WHERE source = $1 AND cursor IS NULL AND (remote_id IS NOT NULL OR is_polled = 1)",
+            )
+            .bind(source.as_str())
+            .run(&transaction)
+            .await?;
+            attend(&transaction, source.as_str(), now).await?;
+        }
+        transaction.commit().await
+    }
+
+    pub async fn note_attendance(&self, transaction: &Transaction) -> Result<()> {
+        for source in self.sources.keys() {
+            attend(transaction, source.as_str(), self.clock.now()).await?;
+        }
+        Ok(())
+    }
+}
+
+async fn attend(transaction: &Transaction, source: &str, now: Timestamp) -> Result<()> {
+    sql("INSERT INTO attendance (source, seen_at) VALUES ($1, $2)
+         ON CONFLICT (source) DO UPDATE SET seen_at = $2")
+    .bind(source)
+    .bind(now)
+    .run(transaction)
+    .await
+    .map(drop)
 }
