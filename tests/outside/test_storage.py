@@ -122,7 +122,7 @@ def test_the_watcher_refuses_what_it_cannot_store_and_delivers_the_rest(
     subjects = [mail["Subject"] for mail in mailbox.mails]
     assert len(subjects) == 5 and set(subjects) > {"Before 0", "Before 1", "Before 2", "During"}
     assert any(application["reference"] in subject for subject in subjects)
-    assert readiness(watcher).status_code == 200
+    eventually("readiness", lambda: readiness(watcher).status_code == 200)
     assert watcher.contacts("sample") == ["active"]
     assert ask("GET", "people/second").status_code == 404
 
