@@ -372,13 +372,15 @@ async fn every_page_and_form_of_the_desk_is_for_clerks_only() {
     let case = |form| format!("/{}/{form}", application.id);
     let pages =
         ["".into(), "/unseen".into(), "/parcels".into(), "/parcels/any".into(), case("letter")];
-    let forms = ["deposit", "fees", "letter", "reopen", "repaid", "revoke", "transfer"].map(case);
+    let forms =
+        ["cancel", "deposit", "fees", "letter", "reopen", "repaid", "revoke", "transfer"].map(case);
     let forms = forms.into_iter().chain(["/parcels/any".into(), "/parcels/any/lift".into()]);
 
     let pages = pages.into_iter().map(|path| (Method::GET, path));
     for (method, path) in pages.chain(forms.map(|path| (Method::POST, path))) {
+        let status = if method == Method::GET { 200 } else { 403 };
         let as_citizen =
             request(method, office.url(&format!("/desk{path}"))).bearer_auth(&office.citizen);
-        Page::load(as_citizen).await.says(200, "Sign in to work on applications");
+        Page::load(as_citizen).await.says(status, "Sign in to work on applications");
     }
 }

@@ -1,6 +1,10 @@
 //! Files on the citizen's page, and screening as advice.
 
-use reqwest::Method;
+use reqwest::{Method, RequestBuilder};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    net::TcpStream,
+};
 
 use crate::support::*;
 
@@ -13,17 +17,30 @@ pub async fn upload(
     file: &[u8],
     text: &str,
 ) -> Answer {
-    let part = |name| format!("--cut\r\nContent-Disposition: form-data; name={name}\r\n\r\n");
-    let start = format!(
-        "{}{kind}\r\n{}",
-        part("kind"),
-        part(r#"file; filename="../sample@example.org.html""#)
-    );
-    let body =
-        [start.as_bytes(), file, format!("\r\n{}{text}\r\n--cut--\r\n", part("text")).as_bytes()]
-            .concat();
-    let request = office.visit(Method::POST, application, "/documents");
-    send(request.header("content-type", "multipart/form-data; boundary=cut").body(body)).await
+    let request = upload_request(office, application, &[("kind", kind), ("text", text)], file);
+    send(request.bearer_auth(&office.citizen)).await
+}
+
+/// From nobody, until it is given a token.
+pub fn upload_request(
+    office: &Office,
+    application: &Application,
+    fields: &[(&str, &str)],
+    file: &[u8],
+) -> RequestBuilder {
+    let part = |name: &str| format!("--cut\r\nContent-Disposition: form-data; name={name}\r\n\r\n");
+    let name = if file.is_empty() { "" } else { "../sample@example.org.html" };
+    let start = part(&format!(r#"file; filename="{name}""#));
+    let rest =
+        String::from_iter(fields.iter().map(|(name, value)| format!("\r\n{}{value}", part(name))));
+    request(Method::POST, office.url(&format!("/applications/{}/documents", application.id)))
+        .header("content-type", "multipart/form-data; boundary=cut")
+        .body([start.as_bytes(), file, rest.as_bytes(), b"\r\n--cut--\r\n"].concat())
+}
+
+pub async fn send_on(office: &Office, application: &Application) {
+    let page = office.page(application, "/documents").await;
+    assert_eq!(page.submit_as(&office.citizen, "/send", &[]).await.status, 200);
 }
 
 #[tokio::test]
@@ -33,9 +50,11 @@ async fn more_info_is_met_on_the_page_alone_and_the_older_document_is_kept() {
     office.ask_for_a_plan(&application).await;
     let url = text(&office.status(&application).await["upload_url"]);
     let page = Page::load(request(Method::GET, url).bearer_auth(&office.citizen)).await;
-    assert_eq!(page.says(200, "The plan shows no exits.").html.matches("type=\"file\"").count(), 1);
+    let needed = page.says(200, "The plan shows no exits.").html.split("<details").next().unwrap();
+    assert_eq!(needed.matches("type=\"file\"").count(), 1);
 
     assert_eq!(upload(&office, &application, "SITE_PLAN", PDF, "").await.status, 303);
+    send_on(&office, &application).await;
 
     let shown = office.show(&application).await;
     assert_eq!(shown["status"], "UnderReview");
@@ -62,28 +81,6 @@ async fn more_info_is_met_on_the_page_alone_and_the_older_document_is_kept() {
             assert!(!download(token, side).await.text.contains("%PDF"));
         }
     }
-}
-
-#[tokio::test]
-async fn a_question_that_names_no_document_can_be_answered_in_words() {
-    let office = Office::start().await;
-    let application = office.application_under_review().await;
-    office
-        .decide(&application, json!({"decision": "MORE_INFO", "detail": "Is there a bar?"}))
-        .await
-        .ok();
-    assert_eq!(
-        office.page(&application, "/documents").await.html.matches("type=\"file\"").count(),
-        3
-    );
-
-    upload(&office, &application, "SITE_PLAN", b"", "No <b>bar</b>.").await;
-
-    office
-        .page(&application, "")
-        .await
-        .says(200, "Waiting for a decision")
-        .says(200, "No &lt;b&gt;bar");
 }
 
 #[tokio::test]
@@ -132,6 +129,7 @@ async fn a_kind_that_needs_a_file_takes_no_text() {
     assert_mentions(&refusal["upload_url"], "/documents");
     assert_eq!(upload(&office, &application, kind, b"", "It is safe.").await.status, 422);
     upload(&office, &application, kind, PDF, "").await;
+    send_on(&office, &application).await;
     assert_eq!(office.status(&application).await["status"], "UnderReview");
 }
 
@@ -151,6 +149,7 @@ async fn the_citizen_can_insist_on_a_rejected_plan_and_the_clerk_sees_the_advice
                 office.visit(Method::POST, &application, "/insist").form(&[("kind", "SITE_PLAN")]),
             )
             .await;
+            send_on(&office, &application).await;
         } else {
             let filed = json!([{"kind": "SITE_PLAN", "text": "The same.", "insist": true}]);
             assistant
@@ -175,10 +174,67 @@ async fn the_citizen_can_insist_on_a_rejected_plan_and_the_clerk_sees_the_advice
 async fn after_twenty_files_only_one_that_is_asked_for_is_taken() {
     let office = Office::start().await;
     let application = office.assistant().await.apply().await;
-    for _ in 0..20 {
-        assert_eq!(upload(&office, &application, "IDENTITY", PDF, "").await.status, 303);
+    for number in 0..20 {
+        assert_eq!(
+            upload(&office, &application, "IDENTITY", PDF, &number.to_string()).await.status,
+            303
+        );
     }
 
     assert_eq!(upload(&office, &application, "IDENTITY", PDF, "").await.status, 422);
     assert_eq!(upload(&office, &application, "SITE_PLAN", PDF, "").await.status, 303);
+}
+
+#[tokio::test]
+async fn one_citizen_stores_only_so_much_even_by_withdrawing_but_can_still_answer_a_clerk() {
+    let office = Office::start_with(Mode::InProcess, "limits.stored_mib_per_citizen = 3").await;
+    let assistant = office.assistant().await;
+    let (asked, withdrawn) = (office.application_under_review().await, assistant.apply().await);
+    let file = [PDF, &vec![b' '; 2 << 20]].concat();
+    assert_eq!(upload(&office, &withdrawn, "IDENTITY", &file, "").await.status, 303);
+    assistant.succeed("withdraw_application", json!({"application_id": withdrawn.id})).await;
+
+    let refusal = upload(&office, &assistant.apply().await, "IDENTITY", &file, "").await;
+
+    assert_eq!(refusal.status, 422);
+    assert_mentions(refusal.text, "at most 3 MiB");
+    office.ask_for_a_plan(&asked).await;
+    assert_eq!(upload(&office, &asked, "SITE_PLAN", &file, "").await.status, 303);
+}
+
+#[tokio::test]
+async fn a_fifth_upload_at_once_is_refused_in_words_and_a_neighbours_is_not() {
+    let office = Office::start().await;
+    let application = office.assistant().await.apply().await;
+    let neighbours =
+        office.connect(Host::agreeing(), Era::Stateless, &office.neighbour).await.apply().await;
+    let mut unfinished = Vec::new();
+    for _ in 0..4 {
+        let mut connection =
+            TcpStream::connect(office.url("").replace("http://", "")).await.unwrap();
+        let head = format!(
+            "POST /applications/{}/documents HTTP/1.1\r\nHost: {}\r\nAuthorization: Bearer {}\r\n\
+             Content-Type: multipart/form-data; boundary=cut\r\nContent-Length: 9000\r\nExpect: 100-continue\r\n\r\n",
+            application.id,
+            connection.peer_addr().unwrap(),
+            office.citizen
+        );
+        connection.write_all(head.as_bytes()).await.unwrap();
+        // "100 Continue" comes when the office begins to read the file.
+        connection.read_u8().await.unwrap();
+        unfinished.push(connection);
+    }
+
+    let refusal = upload(&office, &application, "IDENTITY", PDF, "My card.").await;
+    assert_eq!(refusal.status, 429);
+    assert_mentions(&refusal.text, "this one was not stored");
+    assert_mentions(&refusal.text, "My card.</textarea>");
+    let other = upload_request(&office, &neighbours, &[("kind", "IDENTITY")], PDF);
+    assert_eq!(send(other.bearer_auth(&office.neighbour)).await.status, 303);
+
+    drop(unfinished);
+    eventually("room", async || {
+        (upload(&office, &application, "IDENTITY", PDF, "").await.status == 303).then_some(())
+    })
+    .await;
 }

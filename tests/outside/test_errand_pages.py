@@ -49,6 +49,12 @@ class Errand(Inspector):
         self.look("documents-error", "[type=file][aria-invalid]")
         for kind in self.application["checklist"]:
             self.upload(kind, text="A sample document.")
+        self.page.click("details:has([value=IDENTITY]) summary")
+        self.look("documents-complete", "details[open] [name=adds]")
+        self.page.check("details[open] [name=adds][value=true]")
+        self.upload("IDENTITY", text="The back of a sample card.")
+        self.assert_status("ChecklistIssued")
+        self.visitor.submit("/send")
         self.assert_status("FeesAssessed")
 
     def pay(self) -> None:
@@ -71,9 +77,24 @@ class Errand(Inspector):
         self.visitor.click("a[href$='/documents']")
         self.look("documents-more-info", "main:has-text('mark the exits') [type=file]")
         self.upload("SITE_PLAN", self.picture)
+        self.visitor.submit("/send", answer="Sample: the exits are in red.")
         self.assert_status("UnderReview")
         self.look("application-history", ".rows li")
         self.assert_downloads_the_picture()
+
+    def answer_after_the_sign_in_has_ended(self) -> None:
+        question = ["more-info", "--detail", "Sample: is there a bar?"]
+        self.office.run("decide", self.application["application_id"], *question)
+        self.open(self.application["upload_url"])
+        self.look("documents-question", "#answer")
+        self.page.context.clear_cookies()
+        self.visitor.submit("/send", answer="Sample: there is no bar.")
+        self.look("sign-in-unsent", ".written:has-text('no bar')")
+        self.visitor.sign_in("citizen")
+        self.look("send-again", ".written:has-text('no bar')")
+        self.visitor.submit("/send")
+        self.assert_status("UnderReview")
+        expect(self.page.locator("main")).to_contain_text("there is no bar")
 
     def reassess(self) -> None:
         self.open(self.case_url)
@@ -130,6 +151,7 @@ def test_the_errand_finishes_on_accessible_pages(town: Town, language: str) -> N
         errand.file_documents()
         errand.pay()
         errand.answer_the_clerk()
+        errand.answer_after_the_sign_in_has_ended()
         errand.reassess()
         errand.pay_the_rest_by_transfer()
         errand.withdraw()

@@ -31,6 +31,7 @@ pub struct Pages {
     templates: Environment<'static>,
     pub site: Site,
     policy: String,
+    homes: &'static [&'static str],
 }
 
 pub struct Layout<'a> {
@@ -38,6 +39,8 @@ pub struct Layout<'a> {
     pub base_path: &'a str,
     /// They reach the site's messages as `t("id", variable=value)`.
     pub templates: &'static [(&'static str, &'static str)],
+    /// A refusal links to the first of these that its path begins with.
+    pub homes: &'static [&'static str],
     /// What the content security policy allows besides styles and images.
     pub allows: &'a str,
 }
@@ -58,7 +61,12 @@ impl Pages {
         for (name, source) in layout.templates {
             templates.add_template(name, source)?;
         }
-        Ok(Self { templates, site, policy: format!("{POLICY}; {}", layout.allows) })
+        Ok(Self {
+            templates,
+            site,
+            homes: layout.homes,
+            policy: format!("{POLICY}; {}", layout.allows),
+        })
     }
 
     /// The person's own choice, if they have made one, and else their browser's.
@@ -96,8 +104,8 @@ impl Pages {
 
     /// Middleware that turns any refusal which is not a page already into one.
     pub async fn explain(State(pages): State<Arc<Self>>, request: Request, next: Next) -> Response {
-        let language = pages.language(None, request.headers()).tag;
-        pages.as_page(next.run(request).await, language, false)
+        let reader = pages.reader_of(&request);
+        pages.as_page(next.run(request).await, reader, false)
     }
 
     /// The same for the routes of programs, when it is a browser that has come to one. The page
@@ -111,11 +119,22 @@ impl Pages {
         if !accept.is_some_and(|accept| accept.starts_with(b"text/html,application/xhtml")) {
             return next.run(request).await;
         }
-        let language = pages.language(None, request.headers()).tag;
-        pages.as_page(next.run(request).await, language, true)
+        let reader = pages.reader_of(&request);
+        pages.as_page(next.run(request).await, reader, true)
     }
 
-    fn as_page(&self, response: Response, language: &str, with_detail: bool) -> Response {
+    /// Their language, and the page from which they can go on.
+    fn reader_of(&self, request: &Request) -> (&str, Option<&'static str>) {
+        let home = self.homes.iter().find(|home| request.uri().path().starts_with(**home));
+        (self.language(None, request.headers()).tag, home.copied())
+    }
+
+    fn as_page(
+        &self,
+        response: Response,
+        (language, home): (&str, Option<&str>),
+        with_detail: bool,
+    ) -> Response {
         let is_page = response.headers().contains_key(header::CONTENT_SECURITY_POLICY);
         let message = match response.status().as_u16() {
             ..400 => return response,
@@ -126,7 +145,8 @@ impl Pages {
         };
         let detail =
             response.extensions().get::<Detail>().filter(|_| with_detail && message != "bad-link");
-        let view = json!({"message": message, "detail": detail.map(|Detail(text)| text)});
+        let view =
+            json!({"message": message, "home": home, "detail": detail.map(|Detail(text)| text)});
         let mut page = self.render(response.status(), language, "message.html", view);
         for name in [header::ALLOW, header::RETRY_AFTER, header::WWW_AUTHENTICATE] {
             if let Some(value) = response.headers().get(&name) {

@@ -176,6 +176,13 @@ permit-revoked =
     .next = Sie dürfen die Veranstaltung nicht mehr durchführen. Wenden Sie sich an das Amt und nennen Sie Ihr Aktenzeichen.
     .push = Genehmigung { $reference } ist widerrufen. Öffnen Sie sie, um den Grund zu sehen.
 
+permit-cancelled =
+    .subject = Von der Stadt abgesagt: Ihre Buchung { $reference }
+    .heading = Die Stadt hat Ihre Buchung abgesagt
+    .summary = Die Stadt kann Ihnen diese Fläche zu dieser Zeit nicht überlassen: { $permit }, { $place }.
+    .next = Sie dürfen die Veranstaltung dort nicht durchführen. Sie erhalten alles Gezahlte zurück. Sie können eine andere Fläche oder einen anderen Termin beantragen.
+    .push = Die Buchung { $reference } ist abgesagt, und Sie erhalten Ihr Geld zurück.
+
 permit-withdrawn =
     .subject = Zurückgezogen: Ihr Antrag { $reference }
     .heading = Ihr Antrag ist zurückgezogen

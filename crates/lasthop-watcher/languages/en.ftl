@@ -183,6 +183,13 @@ permit-revoked =
     .next = You may no longer hold the event. Contact the permit office and give your reference.
     .push = Permit { $reference } is revoked. Open it to see why.
 
+permit-cancelled =
+    .subject = Cancelled by the town: your booking { $reference }
+    .heading = The town has cancelled your booking
+    .summary = The town cannot give you this place at that time: { $permit } at { $place }.
+    .next = You may not hold the event there. Everything that you have paid comes back. You can apply for another place or date.
+    .push = Booking { $reference } is cancelled, and you get your money back.
+
 permit-withdrawn =
     .subject = Withdrawn: your permit application { $reference }
     .heading = Your application is withdrawn

@@ -176,6 +176,13 @@ permit-revoked =
     .next = Ya no puede celebrar el evento. Contacte con la oficina de permisos e indique su referencia.
     .push = El permiso { $reference } ha sido revocado. Ábralo para ver por qué.
 
+permit-cancelled =
+    .subject = Cancelada por el ayuntamiento: su reserva { $reference }
+    .heading = El ayuntamiento ha cancelado su reserva
+    .summary = El ayuntamiento no puede cederle este lugar en esa fecha: { $permit } en { $place }.
+    .next = No puede celebrar allí el evento. Se le devuelve todo lo que ha pagado. Puede solicitar otro lugar u otra fecha.
+    .push = La reserva { $reference } se ha cancelado y se le devuelve su dinero.
+
 permit-withdrawn =
     .subject = Retirada: su solicitud de permiso { $reference }
     .heading = Su solicitud ha sido retirada

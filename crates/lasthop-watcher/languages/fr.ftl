@@ -176,6 +176,13 @@ permit-revoked =
     .next = Vous n’avez plus le droit d’organiser l’événement. Contactez le bureau des autorisations et indiquez votre référence.
     .push = L’autorisation { $reference } est révoquée. Ouvrez-la pour savoir pourquoi.
 
+permit-cancelled =
+    .subject = Annulée par la ville : votre réservation { $reference }
+    .heading = La ville a annulé votre réservation
+    .summary = La ville ne peut pas vous accorder ce lieu à cette date : { $permit }, { $place }.
+    .next = Vous ne pouvez pas y organiser l’événement. Tout ce que vous avez payé vous est remboursé. Vous pouvez demander un autre lieu ou une autre date.
+    .push = La réservation { $reference } est annulée et votre argent vous est remboursé.
+
 permit-withdrawn =
     .subject = Retirée : votre demande d’autorisation { $reference }
     .heading = Votre demande est retirée

@@ -13,6 +13,8 @@ error = Fehler
 
 problem = Es gibt ein Problem
 
+go-home = Zur Startseite
+
 bad-link = Seite nicht gefunden
     .why = Prüfen Sie, ob der Link vollständig ist.
 
@@ -33,6 +35,7 @@ sign-in = Anmelden
     .failed-clerk = Das ist kein Zugangscode für die Sachbearbeitung. Prüfen Sie, ob Sie ihn vollständig kopiert haben.
     .with-account = Mit Ihrem Konto anmelden
     .with-token = Mit einem Zugangscode anmelden
+    .as-clerk = Für Mitarbeitende: zur Sachbearbeitung
 
 sign-out = Abmelden
 
@@ -41,6 +44,15 @@ not-signed-in = Sie sind nicht angemeldet
 
 not-admitted = Dieses Konto kann hier nicht verwendet werden
     .why = Wenn Sie das für einen Fehler halten, wenden Sie sich an das Amt.
+
+unsent = Ihr Formular wurde noch nicht gesendet
+    .why = Ihre Anmeldung ist abgelaufen, daher wurde noch nichts gespeichert. Melden Sie sich erneut an, dann können Sie Ihre Eingaben senden.
+    .no-file = Ihre Datei wurde nicht gespeichert. Sie müssen sie erneut auswählen.
+    .other-tab = Dabei öffnet sich ein neuer Tab. Kehren Sie nach der Anmeldung zu diesem zurück.
+    .signed-in = Sie sind wieder angemeldet.
+    .file = Wählen Sie Ihre Datei erneut
+    .button = Jetzt senden
+    .leave = Ohne Senden zurück
 
 not-found = Antrag nicht gefunden
     .why = Vielleicht ist der Link unvollständig, oder der Antrag gehört einer anderen Person.
@@ -58,6 +70,7 @@ application = { $permit }, { $place }
     .held-until = Die Fläche ist bis { $date } für Sie reserviert. Sind die Gebühren bis dahin nicht bezahlt, verfällt der Antrag.
     .decision-by = Die Entscheidung soll bis { $date } fallen.
     .permit = Genehmigung herunterladen (PDF)
+    .appeal-over = Die Widerspruchsfrist endete am { $date }.
 
 notify = Über diesen Antrag benachrichtigt werden
     .why = Eine Entscheidung kann Tage dauern. Sie können sich per E-Mail oder auf diesem Gerät benachrichtigen lassen. So müssen Sie nicht immer wieder nachsehen.
@@ -80,10 +93,12 @@ documents = Unterlagen
     .download = { $format } herunterladen
     .read = Text lesen
     .replaced = ersetzt
+    .added = weitere Seite
+    .answers = Antworten an das Amt
 
 upload = Unterlagen senden
     .formats = Eine Datei muss ein PDF, PNG oder JPEG mit höchstens { $megabytes } MB sein. Senden Sie eine nach der anderen.
-    .text = Oder schreiben Sie Ihre Antwort hier
+    .text = Oder geben Sie es hier ein
     .note = Anmerkung zur Datei (freiwillig)
     .button = Hochladen
     .too-large = Die Datei darf höchstens { $megabytes } MB groß sein
@@ -93,6 +108,24 @@ upload = Unterlagen senden
     .refused = Dies konnte Ihrem Antrag nicht hinzugefügt werden. Wenden Sie sich an das Amt
     .rejected = Ihr KI-Assistent hat Ihre Angaben zu „{ $title }“ nicht angenommen. Er schrieb:
     .insist = Trotzdem an das Amt senden
+    .empty = Diese Datei ist leer. Wählen Sie eine Datei mit Inhalt
+    .busy = Es werden zu viele Dateien zugleich gesendet, daher wurde diese nicht gespeichert. Warten Sie die anderen ab und senden Sie sie erneut
+    .change = Unterlage ersetzen oder Seite hinzufügen
+    .add = Eine Seite hinzufügen
+    .replace = Ganz ersetzen
+
+not-stored = Dies wurde Ihrem Antrag nicht hinzugefügt
+    .why = Ihr Antrag ist seit dem Öffnen dieser Seite weitergegangen und nimmt jetzt keine Unterlagen an. Sein Stand: { $stage }. Wenn das Amt Ihre Unterlage braucht, wenden Sie sich an das Amt.
+
+send-on = Letzter Schritt: absenden
+    .question = Dem Amt antworten
+    .why = Ihr Antrag geht erst weiter, wenn Sie ihn als vollständig absenden. Bis dahin können Sie Unterlagen ersetzen oder Seiten hinzufügen.
+    .answer = Ihre Antwort
+    .note = Eine Nachricht an das Amt (freiwillig)
+    .button = Vollständig: jetzt absenden
+    .changed = Ihr Antrag hat sich geändert, während diese Seite offen war, und wurde nicht abgesendet. Prüfen Sie ihn und senden Sie ihn erneut
+    .incomplete = Senden Sie zuerst die noch fehlenden Unterlagen
+    .unanswered = Schreiben Sie Ihre Antwort oder senden Sie eine Unterlage
 
 screening = Die Vorprüfung macht der KI-Assistent der antragstellenden Person. Sie ist nur ein Hinweis.
     .passed = Vorprüfung bestanden:
@@ -114,6 +147,7 @@ fees = Gebühren
     .deposit = Kaution
     .deposit-held = Hinterlegte Kaution
     .deposit-terms = Die Summe enthält eine Kaution von { $amount }. Sie wird nach der Veranstaltung erstattet, abzüglich etwaiger Schäden.
+    .not-agreed = Die Gebühren haben sich geändert, während die Seite offen war. Sie haben daher nichts zugestimmt. Prüfen Sie sie erneut
 
 pay = { $due } bezahlen
     .by-sandbox = { $due } im Testbetrieb bezahlen
@@ -145,6 +179,7 @@ withdraw = Diesen Antrag zurückziehen
     .final = Das lässt sich nicht rückgängig machen.
     .refund = Von den bezahlten { $paid } erhalten Sie { $refund } zurück.
     .keep = Antrag behalten
+    .changed = Ihr Antrag hat sich geändert, während die Seite offen war, und wurde nicht zurückgezogen. Prüfen Sie den neuen Stand
 
 stage-ChecklistIssued = Unterlagen nötig
     .next = Senden Sie die fehlenden Unterlagen, hier oder über Ihren KI-Assistenten.
@@ -163,21 +198,33 @@ stage-Confirming = Ihre Zahlung wird geprüft
 
 stage-UnderReview = Entscheidung steht aus
     .next = Das Amt wird Ihren Antrag prüfen. Sie müssen nichts tun.
+    .past = Der Termin ist ohne Entscheidung verstrichen, daher kann keine Genehmigung mehr erteilt werden. Sie können den Antrag zurückziehen oder warten, bis das Amt ihn abschließt.
 
 stage-Approved = Genehmigt
     .next = Sie dürfen die Fläche zu den unten genannten Zeiten nutzen. Halten Sie am Tag der Veranstaltung die Genehmigung bereit.
+    .past = Ihr Antrag wurde genehmigt. Die Veranstaltung ist vorbei, und die Genehmigung ist beendet.
 
 stage-Denied = Abgelehnt
-    .next = Sie dürfen die Veranstaltung nicht durchführen. Wenn Sie Widerspruch einlegen möchten, wenden Sie sich an das Amt und nennen Sie Ihr Aktenzeichen.
+    .next = Sie dürfen die Veranstaltung nicht durchführen. Wenden Sie sich bei Fragen mit Ihrem Aktenzeichen an das Amt.
 
 stage-Withdrawn = Zurückgezogen
     .next = Dieser Antrag ist geschlossen. Sie können einen neuen stellen.
 
 stage-Expired = Verfallen
     .next = Die Frist für diesen Antrag ist abgelaufen, und die Fläche ist nicht mehr für Sie reserviert. Stellen Sie einen neuen Antrag, oder bitten Sie das Amt, diesen wieder aufzunehmen.
+    .past = Die Frist für diesen Antrag ist abgelaufen, und der Termin ist erreicht. Stellen Sie für einen anderen Termin einen neuen Antrag.
 
 stage-Revoked = Genehmigung widerrufen
     .next = Die Genehmigung gilt nicht mehr, und Sie dürfen die Veranstaltung nicht durchführen. Wenden Sie sich bei Fragen an das Amt und nennen Sie Ihr Aktenzeichen.
+
+cancelled = Von der Stadt abgesagt
+    .next = Die Stadt kann Ihnen diese Fläche zu dieser Zeit nicht überlassen, daher dürfen Sie die Veranstaltung dort nicht durchführen. Sie erhalten alles Gezahlte zurück. Sie können eine andere Fläche oder einen anderen Termin beantragen.
+
+closed = Die Stadt hat diese Fläche von { $from } bis { $until } gesperrt.
+    .tag = Die Fläche ist gesperrt
+    .citizen = Zahlen Sie jetzt nichts. Warten Sie auf Nachricht vom Amt oder ziehen Sie den Antrag zurück. Endet Ihre Buchung, erhalten Sie alles Gezahlte zurück.
+    .clerk = Diese Buchung fällt in diese Zeit. Es wird kein Geld dafür verlangt, und wenn sie endet, geht alles Gezahlte zurück.
+    .despite = Trotz der Sperrung genehmigen
 
 desk = Arbeitsliste
     .none = Es gibt noch keine Anträge.
@@ -229,6 +276,12 @@ letter = Brief zu { $reference }
     .reasons = Begründung
     .online = Ihren Antrag finden Sie unter:
     .closing = Mit freundlichen Grüßen
+    .too-long = Die Anschrift ist zu lang für das Fenster des Umschlags. Schreiben Sie sie auf den Umschlag.
+    .Reopened = Das Amt hat Ihren Antrag wieder aufgenommen.
+    .Reopened-ChecklistIssued = Er geht weiter, sobald Sie Ihre Unterlagen gesendet haben.
+    .Reopened-FeesAssessed = Er geht weiter, sobald Sie den folgenden Gebühren zugestimmt und sie bezahlt haben.
+    .Reopened-UnderReview = Er wird neu entschieden. Sie müssen nichts tun.
+    .refund = Von den gezahlten { $paid } erhalten Sie { $refund } zurück.
 
 parcels = Flächen
     .why = Suchen Sie eine Fläche, um ihren Kalender zu sehen oder sie zeitweise zu sperren.
@@ -277,7 +330,6 @@ desk-case =
     .detail-hint = Die antragstellende Person wird dies lesen.
     .button = Entscheidung senden
     .needs-reason = Geben Sie Ihre Gründe an
-    .decided-already = Für diesen Antrag steht keine Entscheidung mehr aus. Ihre Entscheidung wurde nicht gespeichert.
     .event = Die Veranstaltung
     .respond-by = Letzter Tag der Frist
     .respond-by-hint = Ohne Angabe gilt die übliche Frist.
@@ -287,6 +339,8 @@ desk-case =
     .stale = Dieser Antrag wurde geändert, während Sie daran gearbeitet haben. Ihre Eingabe wurde nicht gespeichert.
     .meanwhile = Was inzwischen geschehen ist
     .you-wrote = Ihre Eingabe
+    .deny-now = Jetzt ablehnen
+    .not-decided = Diese Entscheidung ist jetzt nicht möglich. Ihre wurde nicht gespeichert.
 
 statement =
     .holder = Genehmigung für
@@ -295,6 +349,9 @@ statement =
 
 revoke = Genehmigung widerrufen
     .hint = Die Genehmigung wird sofort ungültig, und die Fläche wird frei. Widerspruch ist möglich.
+
+cancel = Für die Stadt absagen
+    .hint = Wenn die Stadt die Fläche nicht überlassen kann. Die Buchung endet, und alles Gezahlte geht zurück, auch nicht erstattbare Gebühren.
 
 reopen = Antrag wieder aufnehmen
     .hint = Die Fläche wird wieder reserviert, sofern sie nicht inzwischen vergeben ist.
@@ -358,3 +415,5 @@ history = Verlauf
     .kept = { $amount } einbehalten
     .erased = Unterlagen und personenbezogene Daten gelöscht
     .letter_posted = Brief versandt
+    .sent_on = Als vollständig abgesendet
+    .answered = Antwort eingegangen

@@ -8,6 +8,8 @@ date = { $weekday } { $day } { $month } { $year }
 skip-to-content = Skip to main content
 error = Error
 problem = There is a problem
+
+go-home = Go to the start page
 bad-link = Page not found
     .why = Check that you have the whole link.
 bad-request = That did not work
@@ -26,6 +28,7 @@ sign-in = Sign in
     .failed-clerk = That is not a clerk’s token. Check that you copied all of it.
     .with-account = Sign in with your account
     .with-token = Sign in with a token
+    .as-clerk = For staff: go to the desk
 sign-out = Sign out
 
 not-signed-in = You are not signed in
@@ -33,6 +36,15 @@ not-signed-in = You are not signed in
 
 not-admitted = This account cannot be used here
     .why = If you think that it should, contact the permit office.
+
+unsent = Your form has not been sent yet
+    .why = Your sign-in has ended, so nothing has been saved yet. Sign in again, and you can send what you wrote.
+    .no-file = Your file was not stored, and you will need to choose it again.
+    .other-tab = That opens a new tab. When you have signed in there, come back to this one.
+    .signed-in = You are signed in again.
+    .file = Choose your file again
+    .button = Send it now
+    .leave = Go back without sending it
 
 not-found = Application not found
     .why = The link may be incomplete, or the application may belong to someone else.
@@ -50,6 +62,7 @@ application = { $permit } at { $place }
     .held-until = The place is held for you until { $date }. If the fees are not paid by then, the application expires.
     .decision-by = A decision is due by { $date }.
     .permit = Download the permit (PDF)
+    .appeal-over = The time to appeal ended on { $date }.
 
 notify = Get told about this application
     .why = A decision can take days. You can be told by email, or by a notification on this device, so you do not need to keep checking.
@@ -72,10 +85,12 @@ documents = Documents
     .download = Download the { $format }
     .read = Read the text
     .replaced = replaced
+    .added = added page
+    .answers = Answers to the office
 
 upload = Send your documents
     .formats = A file must be a PDF, PNG or JPEG of at most { $megabytes } MB. Send one at a time.
-    .text = Or write your answer here
+    .text = Or type it here
     .note = A note to go with the file (optional)
     .button = Upload
     .too-large = The file must be at most { $megabytes } MB
@@ -85,6 +100,24 @@ upload = Send your documents
     .refused = This could not be added to your application. Contact the permit office
     .rejected = Your assistant did not accept what you gave for “{ $title }”. It said:
     .insist = Send it to the clerk anyway
+    .empty = That file is empty. Choose a file that has something in it
+    .busy = Too many files are being sent at once, so this one was not stored. Wait for the others, and send it again
+    .change = Replace a document, or add a page
+    .add = Add a page to it
+    .replace = Replace all of it
+
+not-stored = This was not added to your application
+    .why = Your application has moved on since that page was opened, and takes no documents now. Its status is: { $stage }. If the office needs what you sent, contact it.
+
+send-on = Last step: send it on
+    .question = Answer the office
+    .why = Your application goes on only when you say that it is complete. Until then you can replace a document, or add a page to it.
+    .answer = Your answer
+    .note = A note to the office (optional)
+    .button = It is complete: send it on
+    .changed = Your application changed while this page was open, and has not been sent on. Check it, and send it again
+    .incomplete = Send the documents that are still needed first
+    .unanswered = Write your answer, or send a document
 
 screening = Screening is done by the applicant’s own assistant, so take it as advice only.
     .passed = Passed screening:
@@ -106,6 +139,7 @@ fees = Fees
     .deposit = Deposit
     .deposit-held = Deposit held
     .deposit-terms = The total includes a deposit of { $amount }. It comes back after the event, less anything kept for damage.
+    .not-agreed = The fees changed while the page was open, so you have agreed to nothing. Check them again
 
 pay = Pay { $due }
     .by-sandbox = Pay { $due } with the sandbox
@@ -137,6 +171,7 @@ withdraw = Withdraw this application
     .final = This cannot be undone.
     .refund = You will get back { $refund } of the { $paid } that you have paid.
     .keep = Keep your application
+    .changed = Your application changed while the page was open, and has not been withdrawn. Check where it stands now
 
 ## Where the application stands, and what to do next
 
@@ -152,16 +187,28 @@ stage-Confirming = Your payment is being confirmed
     .next = Do not pay again. It can take a few minutes, or some days for a direct debit.
 stage-UnderReview = Waiting for a decision
     .next = A clerk will look at your application. You do not need to do anything.
+    .past = The date has passed with no decision, so no permit can be given now. You can withdraw the application, or wait for the office to close it.
 stage-Approved = Approved
     .next = You may use the land at the times below. Keep the permit with you on the day.
+    .past = Your application was approved. The event is over, and the permit has ended.
 stage-Denied = Denied
-    .next = You may not hold the event. To appeal, contact the permit office and give your reference.
+    .next = You may not hold the event. If you have questions, contact the permit office and give your reference.
 stage-Withdrawn = Withdrawn
     .next = This application is closed. You can make a new one.
 stage-Expired = Expired
     .next = The time to complete this application ran out, and the place is no longer held for you. Make a new one, or ask the permit office to reopen it.
+    .past = The time to complete this application ran out, and its date has come. For another date, make a new one.
 stage-Revoked = Permit revoked
     .next = The permit is no longer valid, and you may not hold the event. If you have questions, contact the permit office and give your reference.
+
+cancelled = Cancelled by the town
+    .next = The town cannot give you this place at that time, so you may not hold the event there. Everything that you have paid comes back. You can apply for another place or date.
+
+closed = The town has closed this place from { $from } until { $until }.
+    .tag = The place is closed
+    .citizen = Pay nothing now. Wait to hear from the permit office, or withdraw. If your booking ends, everything that you have paid comes back.
+    .clerk = This booking falls in that time. No money is asked for it, and if it ends, all that was paid goes back.
+    .despite = Approve it although the place is closed
 
 ## The clerks' desk
 
@@ -215,6 +262,12 @@ letter = Letter for { $reference }
     .reasons = Reasons
     .online = You can see your application at:
     .closing = Yours faithfully,
+    .too-long = The address is too long for the envelope’s window. Write it on the envelope.
+    .Reopened = The office has reopened your application.
+    .Reopened-ChecklistIssued = It goes on once you have sent your documents.
+    .Reopened-FeesAssessed = It goes on once you have agreed to the fees below and paid them.
+    .Reopened-UnderReview = A clerk will decide it anew. You do not need to do anything.
+    .refund = You get back { $refund } of the { $paid } that you have paid.
 
 parcels = Places
     .why = Find a place to see its calendar, or to close it for a period.
@@ -263,7 +316,6 @@ desk-case =
     .detail-hint = The citizen will read this.
     .button = Send the decision
     .needs-reason = Give your reasons
-    .decided-already = This application is no longer waiting for a decision. Yours was not saved.
     .event = The event
     .respond-by = Last day to answer
     .respond-by-hint = Leave it empty to allow the usual time.
@@ -273,6 +325,8 @@ desk-case =
     .stale = This application changed while you were working on it. Nothing of yours was saved.
     .meanwhile = What happened in the meantime
     .you-wrote = What you wrote
+    .deny-now = Deny it now
+    .not-decided = That decision cannot be made now. Yours was not saved.
 
 statement =
     .holder = Permit holder
@@ -281,6 +335,9 @@ statement =
 
 revoke = Revoke the permit
     .hint = The permit stops being valid at once, and the place is freed. The citizen can appeal.
+
+cancel = Cancel for the town
+    .hint = For when the town cannot give the place. The booking ends, and all that was paid goes back, even fees that are not refundable.
 
 reopen = Reopen the application
     .hint = It holds its place again, unless that has been taken since.
@@ -344,3 +401,5 @@ history = History
     .kept = { $amount } kept
     .erased = Documents and personal data erased
     .letter_posted = Letter posted
+    .sent_on = Sent on as complete
+    .answered = Answer received

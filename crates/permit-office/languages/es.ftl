@@ -13,6 +13,8 @@ error = Error
 
 problem = Hay un problema
 
+go-home = Ir a la página de inicio
+
 bad-link = Página no encontrada
     .why = Compruebe que el enlace está completo.
 
@@ -33,6 +35,7 @@ sign-in = Iniciar sesión
     .failed-clerk = Ese código de acceso no es de una cuenta del personal. Compruebe que lo ha copiado entero.
     .with-account = Iniciar sesión con su cuenta
     .with-token = Iniciar sesión con un código de acceso
+    .as-clerk = Para el personal: ir a la gestión
 
 sign-out = Cerrar sesión
 
@@ -41,6 +44,15 @@ not-signed-in = No ha iniciado sesión
 
 not-admitted = Esta cuenta no se puede usar aquí
     .why = Si cree que es un error, contacte con la oficina de permisos.
+
+unsent = Su formulario aún no se ha enviado
+    .why = Su sesión ha terminado, así que aún no se ha guardado nada. Inicie sesión de nuevo y podrá enviar lo que ha escrito.
+    .no-file = Su archivo no se ha guardado y tendrá que elegirlo de nuevo.
+    .other-tab = Se abrirá una pestaña nueva. Cuando haya iniciado sesión allí, vuelva a esta.
+    .signed-in = Ha vuelto a iniciar sesión.
+    .file = Elija de nuevo su archivo
+    .button = Enviarlo ahora
+    .leave = Volver sin enviarlo
 
 not-found = Solicitud no encontrada
     .why = Puede que el enlace esté incompleto o que la solicitud sea de otra persona.
@@ -58,6 +70,7 @@ application = { $permit }, { $place }
     .held-until = El lugar queda reservado para usted hasta el { $date }. Si para entonces no ha pagado las tasas, la solicitud caduca.
     .decision-by = La decisión está prevista a más tardar el { $date }.
     .permit = Descargar el permiso (PDF)
+    .appeal-over = El plazo para recurrir terminó el { $date }.
 
 notify = Reciba avisos sobre esta solicitud
     .why = La decisión puede tardar días. Puede recibir un correo o una notificación en este dispositivo, y así no tendrá que consultar una y otra vez.
@@ -80,10 +93,12 @@ documents = Documentos
     .download = Descargar el { $format }
     .read = Leer el texto
     .replaced = sustituido
+    .added = página añadida
+    .answers = Respuestas a la oficina
 
 upload = Enviar sus documentos
     .formats = El archivo debe ser un PDF, PNG o JPEG de { $megabytes } MB como máximo. Envíelos de uno en uno.
-    .text = O escriba aquí su respuesta
+    .text = O escríbalo aquí
     .note = Nota sobre el archivo (opcional)
     .button = Subir
     .too-large = El archivo no puede superar los { $megabytes } MB
@@ -93,6 +108,24 @@ upload = Enviar sus documentos
     .refused = No se ha podido añadir a su solicitud. Contacte con la oficina de permisos
     .rejected = Su asistente de IA no aceptó lo que presentó para «{ $title }». Dijo:
     .insist = Enviarlo a la oficina de todos modos
+    .empty = Ese archivo está vacío. Elija uno con contenido
+    .busy = Se están enviando demasiados archivos a la vez y este no se ha guardado. Espere a los demás y envíelo de nuevo
+    .change = Sustituir un documento o añadir una página
+    .add = Añadirle una página
+    .replace = Sustituirlo entero
+
+not-stored = Esto no se ha añadido a su solicitud
+    .why = Su solicitud ha avanzado desde que abrió esa página y ahora no admite documentos. Su estado es: { $stage }. Si la oficina necesita lo que envió, póngase en contacto con ella.
+
+send-on = Último paso: enviarla
+    .question = Responder a la oficina
+    .why = Su solicitud solo avanza cuando usted indica que está completa. Hasta entonces puede sustituir un documento o añadirle una página.
+    .answer = Su respuesta
+    .note = Una nota para la oficina (opcional)
+    .button = Está completa: enviarla
+    .changed = Su solicitud cambió mientras esta página estaba abierta y no se ha enviado. Revísela y envíela de nuevo
+    .incomplete = Envíe antes los documentos que faltan
+    .unanswered = Escriba su respuesta o envíe un documento
 
 screening = La revisión previa la hace el asistente de IA de quien solicita. Tómela solo como orientación.
     .passed = Superó la revisión previa:
@@ -114,6 +147,7 @@ fees = Tasas
     .deposit = Fianza
     .deposit-held = Fianza depositada
     .deposit-terms = El total incluye una fianza de { $amount }. Se devuelve tras el evento, descontando los posibles daños.
+    .not-agreed = Las tasas cambiaron mientras la página estaba abierta, así que no ha aceptado nada. Revíselas de nuevo
 
 pay = Pagar { $due }
     .by-sandbox = Pagar { $due } en el entorno de pruebas
@@ -145,6 +179,7 @@ withdraw = Retirar esta solicitud
     .final = Esto no se puede deshacer.
     .refund = Se le devolverán { $refund } de los { $paid } que ha pagado.
     .keep = Mantener su solicitud
+    .changed = Su solicitud cambió mientras la página estaba abierta y no se ha retirado. Compruebe cómo está ahora
 
 stage-ChecklistIssued = Faltan documentos
     .next = Envíe los documentos que faltan, aquí o mediante su asistente de IA.
@@ -163,21 +198,33 @@ stage-Confirming = Se está confirmando su pago
 
 stage-UnderReview = Pendiente de decisión
     .next = El personal de la oficina revisará su solicitud. No tiene que hacer nada.
+    .past = La fecha ha pasado sin resolución, así que ya no puede concederse el permiso. Puede retirar la solicitud o esperar a que la oficina la cierre.
 
 stage-Approved = Aprobada
     .next = Puede usar el terreno en el horario indicado abajo. Lleve consigo el permiso el día del evento.
+    .past = Su solicitud fue aprobada. El evento ha terminado y el permiso ha finalizado.
 
 stage-Denied = Denegada
-    .next = No puede celebrar el evento. Para presentar un recurso, contacte con la oficina de permisos e indique su referencia.
+    .next = No puede celebrar el evento. Si tiene preguntas, póngase en contacto con la oficina e indique su referencia.
 
 stage-Withdrawn = Retirada
     .next = Esta solicitud está cerrada. Puede presentar una nueva.
 
 stage-Expired = Caducada
     .next = El plazo para completar esta solicitud ha vencido y el lugar ya no está reservado. Presente una nueva o pida a la oficina de permisos que la reabra.
+    .past = El plazo para completar esta solicitud terminó y su fecha ya ha llegado. Para otra fecha, presente una nueva.
 
 stage-Revoked = Permiso revocado
     .next = El permiso ya no es válido y no puede celebrar el evento. Si tiene dudas, contacte con la oficina de permisos e indique su referencia.
+
+cancelled = Cancelada por el ayuntamiento
+    .next = El ayuntamiento no puede cederle este lugar en esa fecha, así que no puede celebrar allí el evento. Se le devuelve todo lo que ha pagado. Puede solicitar otro lugar u otra fecha.
+
+closed = El ayuntamiento ha cerrado este lugar desde el { $from } hasta el { $until }.
+    .tag = El lugar está cerrado
+    .citizen = No pague nada ahora. Espere noticias de la oficina o retire la solicitud. Si su reserva termina, se le devuelve todo lo pagado.
+    .clerk = Esta reserva cae en ese periodo. No se pide dinero por ella y, si termina, se devuelve todo lo pagado.
+    .despite = Aprobarla aunque el lugar esté cerrado
 
 desk = Bandeja
     .none = Aún no hay solicitudes.
@@ -229,6 +276,12 @@ letter = Carta de { $reference }
     .reasons = Motivos
     .online = Puede consultar su solicitud en:
     .closing = Atentamente,
+    .too-long = La dirección no cabe en la ventana del sobre. Escríbala en el sobre.
+    .Reopened = La oficina ha reabierto su solicitud.
+    .Reopened-ChecklistIssued = Continuará cuando haya enviado sus documentos.
+    .Reopened-FeesAssessed = Continuará cuando haya aceptado y pagado las tasas siguientes.
+    .Reopened-UnderReview = Se resolverá de nuevo. No tiene que hacer nada.
+    .refund = Se le devuelven { $refund } de los { $paid } que ha pagado.
 
 parcels = Lugares
     .why = Busque un lugar para ver su calendario o cerrarlo durante un periodo.
@@ -277,7 +330,6 @@ desk-case =
     .detail-hint = La persona solicitante leerá este texto.
     .button = Enviar la decisión
     .needs-reason = Indique sus motivos
-    .decided-already = Esta solicitud ya no está pendiente de decisión. Su decisión no se ha guardado.
     .event = El evento
     .respond-by = Último día para responder
     .respond-by-hint = Déjelo vacío para dar el plazo habitual.
@@ -287,6 +339,8 @@ desk-case =
     .stale = Esta solicitud ha cambiado mientras usted trabajaba en ella. No se ha guardado nada de lo suyo.
     .meanwhile = Lo que ha ocurrido entretanto
     .you-wrote = Lo que usted escribió
+    .deny-now = Denegarla ahora
+    .not-decided = Esa resolución no puede tomarse ahora. La suya no se ha guardado.
 
 statement =
     .holder = Titular del permiso
@@ -295,6 +349,9 @@ statement =
 
 revoke = Revocar el permiso
     .hint = El permiso deja de ser válido de inmediato y el lugar queda libre. Se puede recurrir.
+
+cancel = Cancelar en nombre del ayuntamiento
+    .hint = Para cuando el ayuntamiento no puede ceder el lugar. La reserva termina y se devuelve todo lo pagado, incluso las tasas no reembolsables.
 
 reopen = Reabrir la solicitud
     .hint = Vuelve a reservar el lugar, salvo que se haya ocupado entretanto.
@@ -358,3 +415,5 @@ history = Historial
     .kept = se retienen { $amount }
     .erased = Documentos y datos personales borrados
     .letter_posted = Carta enviada
+    .sent_on = Enviada como completa
+    .answered = Respuesta recibida

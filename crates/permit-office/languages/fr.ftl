@@ -13,6 +13,8 @@ error = Erreur
 
 problem = Il y a un problème
 
+go-home = Aller à la page d’accueil
+
 bad-link = Page introuvable
     .why = Vérifiez que le lien est complet.
 
@@ -33,6 +35,7 @@ sign-in = Se connecter
     .failed-clerk = Ce n’est pas le code d’accès d’un compte agent. Vérifiez que vous l’avez copié en entier.
     .with-account = Se connecter avec votre compte
     .with-token = Se connecter avec un code d’accès
+    .as-clerk = Pour les agents : aller au guichet
 
 sign-out = Se déconnecter
 
@@ -41,6 +44,15 @@ not-signed-in = La connexion n’a pas abouti
 
 not-admitted = Ce compte ne peut pas être utilisé ici
     .why = Si vous pensez qu’il s’agit d’une erreur, contactez le bureau des autorisations.
+
+unsent = Votre formulaire n’a pas encore été envoyé
+    .why = Votre session a pris fin, rien n’a donc encore été enregistré. Reconnectez-vous pour envoyer ce que vous avez écrit.
+    .no-file = Votre fichier n’a pas été enregistré, vous devrez le choisir de nouveau.
+    .other-tab = Un nouvel onglet s’ouvre. Après vous y être connecté, revenez à celui-ci.
+    .signed-in = Votre session est de nouveau ouverte.
+    .file = Choisissez de nouveau votre fichier
+    .button = L’envoyer maintenant
+    .leave = Revenir sans l’envoyer
 
 not-found = Demande introuvable
     .why = Le lien est peut-être incomplet, ou la demande appartient peut-être à une autre personne.
@@ -58,6 +70,7 @@ application = { $permit }, { $place }
     .held-until = Le lieu vous est réservé jusqu’au { $date }. Si les frais ne sont pas payés d’ici là, la demande expire.
     .decision-by = La décision est attendue au plus tard le { $date }.
     .permit = Télécharger l’autorisation (PDF)
+    .appeal-over = Le délai de recours a pris fin le { $date }.
 
 notify = Suivre cette demande
     .why = Une décision peut prendre plusieurs jours. Vous pouvez recevoir un e-mail ou une notification sur cet appareil, pour ne pas avoir à revenir vérifier.
@@ -80,10 +93,12 @@ documents = Documents
     .download = Télécharger le { $format }
     .read = Lire le texte
     .replaced = remplacé
+    .added = page ajoutée
+    .answers = Réponses au service
 
 upload = Envoyer vos documents
     .formats = Le fichier doit être un PDF, un PNG ou un JPEG de { $megabytes } Mo au plus. Envoyez-les un par un.
-    .text = Ou écrivez votre réponse ici
+    .text = Ou saisissez-le ici
     .note = Une note sur le fichier (facultatif)
     .button = Envoyer
     .too-large = Le fichier ne doit pas dépasser { $megabytes } Mo
@@ -93,6 +108,24 @@ upload = Envoyer vos documents
     .refused = Impossible de l’ajouter à votre demande. Contactez le bureau des autorisations
     .rejected = Votre assistant IA n’a pas accepté ce que vous avez fourni pour « { $title } ». Il a dit :
     .insist = L’envoyer quand même au bureau
+    .empty = Ce fichier est vide. Choisissez-en un qui a du contenu
+    .busy = Trop de fichiers sont envoyés en même temps, celui-ci n’a pas été enregistré. Attendez la fin des autres et renvoyez-le
+    .change = Remplacer un document ou ajouter une page
+    .add = Y ajouter une page
+    .replace = Le remplacer en entier
+
+not-stored = Ceci n’a pas été ajouté à votre demande
+    .why = Votre demande a avancé depuis l’ouverture de cette page et n’accepte plus de documents. Son état : { $stage }. Si le service a besoin de votre envoi, contactez-le.
+
+send-on = Dernière étape : la transmettre
+    .question = Répondre au service
+    .why = Votre demande n’avance que lorsque vous indiquez qu’elle est complète. D’ici là, vous pouvez remplacer un document ou y ajouter une page.
+    .answer = Votre réponse
+    .note = Un mot pour le service (facultatif)
+    .button = C’est complet : transmettre
+    .changed = Votre demande a changé pendant que cette page était ouverte et n’a pas été transmise. Vérifiez-la et renvoyez-la
+    .incomplete = Envoyez d’abord les documents manquants
+    .unanswered = Écrivez votre réponse ou envoyez un document
 
 screening = La vérification préalable est faite par l’assistant IA du demandeur. Elle n’est qu’indicative.
     .passed = Vérification réussie :
@@ -114,6 +147,7 @@ fees = Frais
     .deposit = Caution
     .deposit-held = Caution détenue
     .deposit-terms = Le total comprend une caution de { $amount }. Elle est rendue après l’événement, déduction faite des dégâts éventuels.
+    .not-agreed = Les frais ont changé pendant que la page était ouverte, vous n’avez donc rien accepté. Vérifiez-les de nouveau
 
 pay = Payer { $due }
     .by-sandbox = Payer { $due } en mode test
@@ -145,6 +179,7 @@ withdraw = Retirer cette demande
     .final = Cette action est définitive.
     .refund = Sur les { $paid } que vous avez payés, { $refund } vous seront remboursés.
     .keep = Conserver votre demande
+    .changed = Votre demande a changé pendant que la page était ouverte et n’a pas été retirée. Vérifiez où elle en est
 
 stage-ChecklistIssued = Documents à fournir
     .next = Envoyez les documents qui manquent, ici ou par votre assistant IA.
@@ -163,21 +198,33 @@ stage-Confirming = Votre paiement est en cours de confirmation
 
 stage-UnderReview = En attente de décision
     .next = Le bureau va examiner votre demande. Vous n’avez rien à faire.
+    .past = La date est passée sans décision, aucune autorisation ne peut donc plus être donnée. Vous pouvez retirer la demande ou attendre que le service la clôture.
 
 stage-Approved = Acceptée
     .next = Vous pouvez utiliser le terrain aux horaires ci-dessous. Gardez l’autorisation sur vous le jour de l’événement.
+    .past = Votre demande a été approuvée. L’événement est passé et l’autorisation a pris fin.
 
 stage-Denied = Refusée
-    .next = Vous n’avez pas le droit d’organiser l’événement. Pour faire un recours, contactez le bureau des autorisations et indiquez votre référence.
+    .next = Vous ne pouvez pas organiser l’événement. Pour toute question, contactez le service en indiquant votre référence.
 
 stage-Withdrawn = Retirée
     .next = Cette demande est close. Vous pouvez en déposer une nouvelle.
 
 stage-Expired = Expirée
     .next = Le délai pour compléter cette demande est écoulé et le lieu ne vous est plus réservé. Déposez-en une nouvelle, ou demandez au bureau des autorisations de la rouvrir.
+    .past = Le délai pour compléter cette demande est écoulé et sa date est arrivée. Pour une autre date, faites-en une nouvelle.
 
 stage-Revoked = Autorisation révoquée
     .next = L’autorisation n’est plus valable et vous ne pouvez pas organiser l’événement. Pour toute question, contactez le bureau des autorisations et indiquez votre référence.
+
+cancelled = Annulée par la ville
+    .next = La ville ne peut pas vous accorder ce lieu à cette date, vous ne pouvez donc pas y organiser l’événement. Tout ce que vous avez payé vous est remboursé. Vous pouvez demander un autre lieu ou une autre date.
+
+closed = La ville a fermé ce lieu du { $from } au { $until }.
+    .tag = Le lieu est fermé
+    .citizen = Ne payez rien pour l’instant. Attendez des nouvelles du service ou retirez la demande. Si votre réservation prend fin, tout ce que vous avez payé vous est remboursé.
+    .clerk = Cette réservation tombe dans cette période. Aucun paiement n’est demandé et, si elle prend fin, tout ce qui a été payé est remboursé.
+    .despite = L’approuver bien que le lieu soit fermé
 
 desk = Dossiers
     .none = Il n’y a pas encore de demande.
@@ -229,6 +276,12 @@ letter = Courrier pour { $reference }
     .reasons = Motifs
     .online = Vous pouvez consulter votre demande à l’adresse :
     .closing = Veuillez agréer nos salutations distinguées.
+    .too-long = L’adresse est trop longue pour la fenêtre de l’enveloppe. Écrivez-la sur l’enveloppe.
+    .Reopened = Le service a rouvert votre demande.
+    .Reopened-ChecklistIssued = Elle avancera dès que vous aurez envoyé vos documents.
+    .Reopened-FeesAssessed = Elle avancera dès que vous aurez accepté et payé les frais ci-dessous.
+    .Reopened-UnderReview = Elle fera l’objet d’une nouvelle décision. Vous n’avez rien à faire.
+    .refund = Sur les { $paid } que vous avez payés, { $refund } vous sont remboursés.
 
 parcels = Lieux
     .why = Cherchez un lieu pour voir son calendrier ou le fermer pour une période.
@@ -277,7 +330,6 @@ desk-case =
     .detail-hint = La personne qui a déposé la demande lira ce texte.
     .button = Envoyer la décision
     .needs-reason = Indiquez vos motifs
-    .decided-already = Cette demande n’est plus en attente de décision. La vôtre n’a pas été enregistrée.
     .event = L’événement
     .respond-by = Dernier jour pour répondre
     .respond-by-hint = Laissez vide pour accorder le délai habituel.
@@ -287,6 +339,8 @@ desk-case =
     .stale = Cette demande a changé pendant que vous y travailliez. Votre saisie n’a pas été enregistrée.
     .meanwhile = Ce qui s’est passé entre-temps
     .you-wrote = Ce que vous aviez écrit
+    .deny-now = La refuser maintenant
+    .not-decided = Cette décision ne peut pas être prise maintenant. La vôtre n’a pas été enregistrée.
 
 statement =
     .holder = Titulaire
@@ -295,6 +349,9 @@ statement =
 
 revoke = Révoquer l’autorisation
     .hint = L’autorisation cesse aussitôt d’être valable et le lieu est libéré. Un recours est possible.
+
+cancel = Annuler au nom de la ville
+    .hint = Lorsque la ville ne peut pas accorder le lieu. La réservation prend fin et tout est remboursé, même les frais non remboursables.
 
 reopen = Rouvrir la demande
     .hint = Le lieu est de nouveau réservé, sauf s’il a été pris entre-temps.
@@ -358,3 +415,5 @@ history = Historique
     .kept = retenue de { $amount }
     .erased = Documents et données personnelles effacés
     .letter_posted = Courrier posté
+    .sent_on = Transmise comme complète
+    .answered = Réponse reçue

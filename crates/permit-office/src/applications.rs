@@ -6,7 +6,7 @@ use lasthop_serve::tokens::random_id;
 use permit_rules::{Case, Cents, Plan, Refusal, Statement, Status};
 
 use crate::{
-    Office, calendar,
+    Office, calendar, closures,
     desk::queue,
     drafts::Eligible,
     error::{Error, Result, refuse},
@@ -162,6 +162,7 @@ impl Office {
         let transaction = self.database.write().await?;
         let application = Application::owned(&transaction, citizen, id).await?;
         let case = application.case.consent(bill_version)?;
+        closures::refuse_money_if_closed(&transaction, &application).await?;
         let change = Change::FeesAgreed { bill_version, amount_minor: case.due(), how };
         let application =
             self.advance(&transaction, application, case, citizen.principal(), change).await?;
@@ -169,16 +170,21 @@ impl Office {
         Ok(application)
     }
 
-    /// Gives what is refunded too.
+    /// Gives what is refunded too. `shown` is the status and the refund that the citizen has seen.
     pub(crate) async fn withdraw(
         &self,
         citizen: &Citizen,
         id: &str,
+        shown: Option<(Status, Cents)>,
     ) -> Result<(Application, Cents)> {
         let transaction = self.database.write().await?;
         let application = Application::owned(&transaction, citizen, id).await?;
-        let case = self.as_withdrawn(&application)?;
+        let case =
+            closures::ending(&transaction, &application, self.as_withdrawn(&application)?).await?;
         let refund = application.case.paid() - case.paid();
+        if shown.is_some_and(|shown| shown != (application.case.status(), refund)) {
+            return Err(Error::Stale);
+        }
         let application = self
             .advance(&transaction, application, case, citizen.principal(), Change::Withdrawn)
             .await?;
@@ -240,6 +246,7 @@ impl Office {
     ) -> lasthop_db::Result<Application> {
         let (before, now) = (application.case.clone(), self.clock.now());
         let terms = self.catalogue.terms(&application.permit_type);
+        let case = closures::ending(transaction, &application, case).await?;
         let case = case.timed(&before, &application.plan, &terms, now);
         let read_revision = application.revision;
         let revision = LEAST_REVISION.latest(transaction).await?.max(read_revision + 1);

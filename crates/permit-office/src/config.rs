@@ -90,11 +90,17 @@ impl Default for Webhooks {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Limits {
     pub requests_per_second: NonZeroU32,
+    pub stored_mib_per_citizen: NonZeroU32,
+    pub uploads_at_once: NonZeroU32,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { requests_per_second: const { NonZeroU32::new(5000).unwrap() } }
+        Self {
+            requests_per_second: const { NonZeroU32::new(5000).unwrap() },
+            stored_mib_per_citizen: const { NonZeroU32::new(250).unwrap() },
+            uploads_at_once: const { NonZeroU32::new(4).unwrap() },
+        }
     }
 }
 

@@ -1,23 +1,29 @@
 //! What a clerk can do to an application.
 
 use jiff::civil::Date;
-use lasthop_db::Transaction;
+use lasthop_db::{Transaction, sql};
+use lasthop_serve::tokens::sha256_hex;
 use permit_rules::{BillLine, Case, Cents, Decision, DocumentKind, Refusal, Ruling, Status};
+use serde::Serialize;
+use serde_json::json;
 
 use crate::{
     Office,
     applications::Application,
+    closures,
     error::{Error, Result, refuse},
     history::Change,
     principals::Principal,
 };
 
+#[derive(Serialize)]
 pub enum Action {
     Decide {
         decision: Decision,
         detail: String,
         needs: Vec<DocumentKind>,
         respond_by: Option<Date>,
+        despite: Despite,
     },
     /// Only the difference is then charged or refunded.
     Reassess {
@@ -40,8 +46,30 @@ pub enum Action {
     },
 }
 
+/// The closures in spite of which a clerk approves.
+#[derive(Serialize)]
+pub enum Despite {
+    /// By their ids, as a page showed them.
+    These(Vec<String>),
+    Any,
+}
+
+impl Despite {
+    pub fn any_if(is_said: bool) -> Self {
+        if is_said { Self::Any } else { Self::These(Vec::new()) }
+    }
+
+    fn covers(&self, closure: &str) -> bool {
+        match self {
+            Self::These(ids) => ids.iter().any(|id| id == closure),
+            Self::Any => true,
+        }
+    }
+}
+
 impl Office {
-    /// With `seen_revision`, it acts only on the application as the clerk has seen it.
+    /// With `seen_revision`, it acts only on the application as the clerk has seen it, and a repeat
+    /// of their last action is that action.
     pub(crate) async fn act(
         &self,
         clerk: &Principal,
@@ -63,11 +91,22 @@ impl Office {
         action: Action,
     ) -> Result<Application> {
         let mut application = Application::named(transaction, id).await?;
+        let form = sha256_hex(json!([clerk.to_string(), seen_revision, action]).to_string());
         if seen_revision.is_some_and(|seen| seen != application.revision) {
-            return Err(Error::Stale);
+            let is_a_repeat = sql("SELECT id FROM applications WHERE id = $1 AND last_form = $2");
+            let is_a_repeat =
+                is_a_repeat.bind(&application.id).bind(form).exists(transaction).await?;
+            return if is_a_repeat { Ok(application) } else { Err(Error::Stale) };
         }
         application.refuse_if_erased()?;
+        if let Action::Decide { decision: Decision::Approved, despite, .. } = &action
+            && application.case.status() == Status::UnderReview
+        {
+            closures::approve_despite(transaction, &application, |id| despite.covers(id)).await?;
+        }
         let (case, change) = self.outcome_of(action, &application)?;
+        let remember = sql("UPDATE applications SET last_form = $1 WHERE id = $2");
+        remember.bind(form).bind(&application.id).run(transaction).await?;
         if matches!(change, Change::Reopened { .. }) {
             self.hold(transaction, &application).await?;
             // A paper from before must not read as valid if the case is approved anew.
@@ -82,7 +121,7 @@ impl Office {
             Ruling::new(decision, detail, request, &self.catalogue, now).map_err(Error::Invalid)
         };
         Ok(match action {
-            Action::Decide { decision, detail, needs, respond_by } => {
+            Action::Decide { decision, detail, needs, respond_by, .. } => {
                 let ruling =
                     rule(decision, &detail, (&needs, respond_by))?.due_before(plan.starts_at);
                 let decided = case.decide(ruling.clone())?;
@@ -114,6 +153,7 @@ impl Office {
             }
             Action::Cancel { reason } => {
                 let denial = rule(Decision::Denied, &reason, (&[], None))?;
+                self.may_cancel(application)?;
                 (case.cancel(denial)?, Change::Cancelled { reason: reason.trim().into() })
             }
             Action::Reopen { reason } => {
@@ -139,6 +179,13 @@ impl Office {
         application.case.may_revoke()?;
         let is_over = application.plan.held(&self.catalogue.town).ends_at <= self.clock.now();
         Refusal::if_any(is_over.then(|| "The event is over, so there is nothing to revoke.".into()))
+    }
+
+    pub(crate) fn may_cancel(&self, application: &Application) -> Result<(), Refusal> {
+        match application.case.status() {
+            Status::Approved => self.may_revoke(application),
+            _ => application.case.may_cancel(),
+        }
     }
 
     pub(crate) fn may_reopen(&self, application: &Application) -> Result<(), Refusal> {

@@ -15,6 +15,10 @@ pub enum Change {
     DocumentsFiled {
         kinds: Vec<DocumentKind>,
     },
+    /// The citizen has said that their documents are complete.
+    SentOn,
+    /// To a clerk's question, in words.
+    Answered,
     FeesAgreed {
         bill_version: u32,
         amount_minor: Cents,

@@ -53,6 +53,10 @@ pub struct Report {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[schemars(default)]
     pub reopened: bool,
+    /// The town could not give the place, and refunds all that was paid.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(default)]
+    pub cancelled: bool,
     /// The permit as a PDF, for the citizen once they have signed in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub permit_url: Option<String>,
@@ -85,6 +89,7 @@ impl Office {
             pay_by: case.pay_by().map(local),
             decide_by: case.decide_by().map(local),
             reopened: case.is_just_reopened(),
+            cancelled: case.is_cancelled(),
             permit_url: (case.status() == Status::Approved && !application.is_erased())
                 .then(|| self.status_url(application) + "/permit.pdf"),
         }

@@ -17,8 +17,9 @@ const AT_A_TIME: u32 = 100;
 
 /// Each takes the application's id. An event repeats the clerk's words, and a transfer's line on
 /// the bank statement may name the payer.
-const ERASURES: [&str; 6] = [
+const ERASURES: &[&str] = &[
     "DELETE FROM documents WHERE application_id = $1",
+    "UPDATE applications SET last_form = NULL WHERE id = $1",
     "DELETE FROM tickets WHERE application_id = $1",
     "DELETE FROM subscriptions WHERE application_id = $1",
     "DELETE FROM receipts WHERE application_id = $1",

@@ -1,6 +1,6 @@
 //! A browser without a script: it opens pages, follows redirects and submits forms.
 
-use reqwest::{Method, Url};
+use reqwest::{Method, RequestBuilder, Url};
 
 use super::*;
 
@@ -21,10 +21,17 @@ impl Page {
         Self::load(request(Method::POST, url).form(fields)).await
     }
 
-    pub async fn load(mut next: reqwest::RequestBuilder) -> Self {
+    pub async fn load(request: RequestBuilder) -> Self {
+        Self::follow_redirects(request, |next| next).await
+    }
+
+    async fn follow_redirects(
+        mut next: RequestBuilder,
+        sign: impl Fn(RequestBuilder) -> RequestBuilder,
+    ) -> Self {
         loop {
             let url = next.try_clone().unwrap().build().unwrap().url().clone();
-            let Answer { status, headers, text, .. } = send(next).await;
+            let Answer { status, headers, text, .. } = send(sign(next)).await;
             match headers.get("location") {
                 Some(to) => next = request(Method::GET, url.join(to.to_str().unwrap()).unwrap()),
                 None => return Self { status, url: url.into(), html: text.replace("&#x2f;", "/") },
@@ -34,6 +41,20 @@ impl Page {
 
     /// Presses the button of the form whose action ends so, with its hidden fields and `typed`.
     pub async fn submit(&self, action_end: &str, typed: &[(&str, &str)]) -> Self {
+        Self::load(self.form(action_end, typed)).await
+    }
+
+    /// The same on the office's pages, as the holder of a token.
+    pub async fn submit_as(&self, token: &str, action_end: &str, typed: &[(&str, &str)]) -> Self {
+        Self::load_as(token, self.form(action_end, typed)).await
+    }
+
+    /// The token goes along on a redirect, as a cookie would.
+    pub async fn load_as(token: &str, request: RequestBuilder) -> Self {
+        Self::follow_redirects(request, |next| next.bearer_auth(token)).await
+    }
+
+    pub fn form(&self, action_end: &str, typed: &[(&str, &str)]) -> RequestBuilder {
         let forms =
             self.html.split("<form").skip(1).map(|rest| rest.split("</form>").next().unwrap());
         let form =
@@ -48,7 +69,7 @@ impl Page {
         );
         fields.retain(|(name, _)| typed.iter().all(|(other, _)| other != name));
         fields.extend(typed);
-        Self::post(&self.absolute(attribute(form, "action").unwrap()), &fields).await
+        request(Method::POST, self.absolute(attribute(form, "action").unwrap())).form(&fields)
     }
 
     /// Presses the first button that posts there with a value of its own.
@@ -79,6 +100,12 @@ impl Page {
     pub fn says(&self, status: u16, words: &str) -> &Self {
         assert_mentions(&self.html, words);
         assert_eq!(self.status, status);
+        self
+    }
+
+    #[track_caller]
+    pub fn lacks(&self, words: &str) -> &Self {
+        assert!(!self.html.contains(words), "{words} is in {}", self.html);
         self
     }
 

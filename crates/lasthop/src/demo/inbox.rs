@@ -71,6 +71,7 @@ impl Inbox {
         let layout = Layout {
             base_path: "",
             templates: &[("inbox.html", include_str!("../../pages/inbox.html"))],
+            homes: &[],
             allows: "form-action 'self'",
         };
         let pages = Arc::new(Pages::new(

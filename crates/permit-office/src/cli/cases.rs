@@ -6,11 +6,16 @@ use jiff::civil::Date;
 use lasthop_serve::process::print;
 use permit_rules::{BillLine, Cents, Currency, Decision, DocumentKind, LineKind};
 
-use crate::{Office, applications::Application, decisions::Action, principals::Principal};
+use crate::{
+    Office,
+    applications::Application,
+    decisions::{Action, Despite},
+    principals::Principal,
+};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Decide an application that is under review
+    /// Decide an application that is under review, or deny one at any stage
     Decide {
         /// The application's id or reference
         id: String,
@@ -24,6 +29,9 @@ pub enum Command {
         /// With more-info: the last day to answer, such as 2027-05-31
         #[arg(long, value_name = "DATE")]
         by: Option<Date>,
+        /// With approve: although the place is closed at that time
+        #[arg(long)]
+        despite_closure: bool,
     },
     /// Replace an application's bill. Only the difference is charged or refunded
     Reassess {
@@ -41,6 +49,8 @@ pub enum Command {
     },
     /// Revoke a permit, which frees its place
     Revoke(Step),
+    /// Cancel a booking because the town cannot give the place. All that was paid goes back
+    Cancel(Step),
     /// Take up a denied, expired, withdrawn or revoked application again, if its place is still free
     Reopen(Step),
     /// Return a deposit after the event
@@ -96,7 +106,7 @@ impl Command {
             Application::named(&office.database, id).await.map(|it| it.case.currency())
         };
         let Application { reference, case, .. } = match self {
-            Self::Decide { id, verdict, detail, need, by: respond_by } => {
+            Self::Decide { id, verdict, detail, need, by: respond_by, despite_closure } => {
                 let decision = match verdict {
                     Verdict::Approve => Decision::Approved,
                     Verdict::Deny => Decision::Denied,
@@ -104,8 +114,17 @@ impl Command {
                 };
                 let (detail, needs) =
                     (detail.unwrap_or_default(), need.iter().map(DocumentKind::from).collect());
-                let decided =
-                    act(&id, Action::Decide { decision, detail, needs, respond_by }).await?;
+                let decided = act(
+                    &id,
+                    Action::Decide {
+                        decision,
+                        detail,
+                        needs,
+                        respond_by,
+                        despite: Despite::any_if(despite_closure),
+                    },
+                )
+                .await?;
                 return print(format_args!("{}: {decision}", decided.reference));
             }
             Self::Reassess { step: Step { id, detail: reason }, fee, kept_fee, deposit } => {
@@ -123,6 +142,9 @@ impl Command {
             }
             Self::Revoke(Step { id, detail: reason }) => {
                 act(&id, Action::Revoke { reason }).await?
+            }
+            Self::Cancel(Step { id, detail: reason }) => {
+                act(&id, Action::Cancel { reason }).await?
             }
             Self::Reopen(Step { id, detail: reason }) => {
                 act(&id, Action::Reopen { reason }).await?

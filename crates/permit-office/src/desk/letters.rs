@@ -30,6 +30,17 @@ impl Office {
         let transaction = self.database.write().await?;
         let application = Application::named(&transaction, id).await?;
         if application.revision != printed_revision {
+            // After a second click the letter is on record, and nothing has happened since.
+            let since =
+                sql("SELECT revision FROM history WHERE application_id = $1 AND revision > $2");
+            let since = since
+                .bind(&application.id)
+                .bind(printed_revision)
+                .all(&transaction, |_| Ok(()))
+                .await?;
+            if since.len() == 1 && is_posted(&transaction, &application).await? {
+                return Ok(transaction.commit().await.map(|()| application)?);
+            }
             return Err(Error::Stale);
         }
         if !Told::matters_to(&application) {

@@ -2,7 +2,7 @@ use lasthop_db::{Reader, Result};
 use lasthop_wire::handoff::NoticeState;
 use serde::{Deserialize, Serialize};
 
-use super::{Stage, letters};
+use super::{Stage, letters, stage::Turn};
 use crate::{applications::Application, receipts};
 
 /// How far word of a decision has got.
@@ -22,12 +22,12 @@ impl Told {
     pub const UNSEEN: [Self; 3] = [Self::Unreachable, Self::Nobody, Self::Sent];
 
     /// Whether a decision stands that the citizen should know of. Fees that a clerk has raised or
-    /// asked for again count, since the application lapses unless they are paid.
+    /// asked for again count, since the application lapses unless they are paid. So does a reopening.
     pub fn matters_to(application: &Application) -> bool {
         let is_decided = match Stage::of(&application.case) {
             Stage::MoreInfo | Stage::Approved | Stage::Denied | Stage::Revoked => true,
             Stage::FeesAssessed => application.case.bill_version() > 1,
-            _ => false,
+            stage => stage.turn() != Turn::Nobody && application.case.is_just_reopened(),
         };
         is_decided && !application.is_erased()
     }

@@ -1,4 +1,5 @@
-//! Searching the queue: each word that is typed must begin one of an application's words.
+//! Searching the queue: each word that is typed must begin one of an application's words. A number
+//! must be all of one, and a reference must be the application's.
 
 use std::collections::BTreeSet;
 
@@ -17,7 +18,7 @@ pub struct Words {
 
 impl From<String> for Words {
     fn from(text: String) -> Self {
-        Self { sieve: sieve(&text), text: text.into() }
+        Self { sieve: sieve(&text), text: (text + " ").into() }
     }
 }
 
@@ -29,11 +30,22 @@ pub struct Search {
 impl Search {
     /// `None` if something was typed, but no word.
     pub fn read(typed: &str) -> Option<Self> {
-        let words = BTreeSet::from_iter(spaced(typed));
-        let mut words = Vec::from_iter(words.into_iter().rev());
+        let mut words = spaced(typed);
+        let sieve = sieve(&words.concat());
+        let is_number = |word: &str| word.trim().bytes().all(|byte| byte.is_ascii_digit());
+        // A year and the number after it count only together.
+        if let [.., year, number] = &words[..]
+            && year.trim().len() == 4
+            && is_number(year)
+            && is_number(number)
+        {
+            let reference = words.split_off(words.len() - 2).concat();
+            words.push(reference + " ");
+        }
+        words.iter_mut().filter(|word| is_number(word)).for_each(|number| number.push(' '));
+        let mut words = Vec::from_iter(BTreeSet::from_iter(words).into_iter().rev());
         // A word that begins another adds nothing.
         words.dedup_by(|word, longer| longer.starts_with(word.as_str()));
-        let sieve = sieve(&words.concat());
         (!words.is_empty() || typed.trim().is_empty()).then_some(Self { words, sieve })
     }
 

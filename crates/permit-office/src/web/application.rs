@@ -1,13 +1,14 @@
-//! The citizen's pages: `status_url`, `notify_url`, and withdrawing.
+//! The citizen's pages: their list, `status_url` and `notify_url`.
+
+use std::num::NonZeroU32;
 
 use axum::{
     Form,
-    extract::{FromRequestParts, State},
+    extract::{FromRequestParts, Query},
     http::{HeaderMap, Method, StatusCode, request::Parts},
-    response::{IntoResponse, Redirect, Response},
+    response::{IntoResponse, Response},
 };
 use lasthop_serve::problem::{Problem, Segment};
-use permit_rules::Cents;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -16,7 +17,13 @@ use super::{
     sign_in::{SignedIn, back_to},
     unless_refused, views,
 };
-use crate::{applications::Application, desk::Told, history::Consent, principals::Citizen};
+use crate::{
+    applications::Application,
+    desk::Told,
+    history::Consent,
+    listing::{self, Order},
+    principals::Citizen,
+};
 
 /// The application in the path, if it is the signed-in citizen's.
 pub struct Own(pub Citizen, pub Application);
@@ -46,13 +53,25 @@ impl FromRequestParts<Web> for Own {
     }
 }
 
-pub async fn list(visit: Visit, SignedIn(citizen): SignedIn) -> Result<Response, Problem> {
-    let recent = Application::recent(&visit.web.office.database, &citizen).await;
-    let mut listed = Vec::new();
-    for application in recent.map_err(Problem::unavailable)? {
-        listed.push(views::summary(&visit, &application).await.map_err(Problem::unavailable)?);
+#[derive(Deserialize)]
+pub struct Paging {
+    page: Option<NonZeroU32>,
+}
+
+pub async fn list(
+    visit: Visit,
+    SignedIn(citizen): SignedIn,
+    Query(Paging { page }): Query<Paging>,
+) -> Result<Response, Problem> {
+    let (office, page) = (&visit.web.office, page.unwrap_or(NonZeroU32::MIN));
+    let found =
+        listing::page(&office.database, &citizen, Order::ByDate, page, office.clock.now()).await;
+    let ((applications, next), mut listed) = (found.map_err(Problem::unavailable)?, Vec::new());
+    for application in &applications {
+        listed.push(views::summary(&visit, application).await.map_err(Problem::unavailable)?);
     }
-    Ok(visit.page(StatusCode::OK, "applications.html", json!({"applications": listed})))
+    let view = json!({"applications": listed, "page": page, "next": next});
+    Ok(visit.page(StatusCode::OK, "applications.html", view))
 }
 
 pub async fn show(
@@ -95,31 +114,18 @@ pub struct Agreed {
 }
 
 pub async fn consent(
-    State(web): State<Web>,
+    visit: Visit,
     Own(citizen, application): Own,
     Form(agreed): Form<Agreed>,
-) -> Result<Redirect, Problem> {
-    unless_refused(
-        web.office.consent(&citizen, &application.id, agreed.bill_version, Consent::Page).await,
-    )?;
-    Ok(back_to(&web, &application.path()))
-}
-
-pub async fn ask_to_withdraw(visit: Visit, Own(_, application): Own) -> Result<Response, Problem> {
-    let Ok(withdrawn) = visit.web.office.as_withdrawn(&application) else {
-        return Ok(back_to(&visit.web, &application.path()).into_response());
-    };
-    let mut view = views::summary(&visit, &application).await.map_err(Problem::unavailable)?;
-    let paid = application.case.paid();
-    view["refund"] =
-        json!((paid > Cents::ZERO).then(|| withdrawn.currency().show(paid - withdrawn.paid())));
-    Ok(visit.page(StatusCode::OK, "withdraw.html", view))
-}
-
-pub async fn withdraw(
-    State(web): State<Web>,
-    Own(citizen, application): Own,
-) -> Result<Redirect, Problem> {
-    unless_refused(web.office.withdraw(&citizen, &application.id).await)?;
-    Ok(back_to(&web, &application.path()))
+) -> Result<Response, Problem> {
+    let office = &visit.web.office;
+    let consent = office.consent(&citizen, &application.id, agreed.bill_version, Consent::Page);
+    if unless_refused(consent.await)?.is_none()
+        && application.case.bill_version() != agreed.bill_version
+    {
+        let mut view = views::whole(&visit, &application).await.map_err(Problem::unavailable)?;
+        view["error"] = "fees.not-agreed".into();
+        return Ok(visit.page(StatusCode::CONFLICT, "application.html", view));
+    }
+    Ok(back_to(&visit.web, &application.path()).into_response())
 }

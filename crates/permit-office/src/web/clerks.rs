@@ -9,7 +9,12 @@ use permit_rules::{BillLine, Cents, Decision, DocumentKind, LineKind};
 use serde::Deserialize;
 
 use super::bearers::Clerk;
-use crate::{Office, decisions::Action, principals::Principal, reports::Report};
+use crate::{
+    Office,
+    decisions::{Action, Despite},
+    principals::Principal,
+    reports::Report,
+};
 
 type Answer = Result<Json<Report>, Problem>;
 
@@ -31,6 +36,8 @@ pub struct Verdict {
     detail: Option<String>,
     needs: Option<Vec<DocumentKind>>,
     respond_by: Option<Date>,
+    #[serde(default)]
+    despite_closure: bool,
     revision: Option<i64>,
 }
 
@@ -38,11 +45,25 @@ pub async fn decide(
     State(office): State<Arc<Office>>,
     Clerk(clerk): Clerk,
     Segment(id): Segment<String>,
-    JsonBody(Verdict { decision, detail, needs, respond_by, revision }): JsonBody<Verdict>,
+    JsonBody(Verdict { decision, detail, needs, respond_by, despite_closure, revision }): JsonBody<
+        Verdict,
+    >,
 ) -> Answer {
     let (detail, needs) = (detail.unwrap_or_default(), needs.unwrap_or_default());
-    act(&office, &clerk, &id, revision, Action::Decide { decision, detail, needs, respond_by })
-        .await
+    act(
+        &office,
+        &clerk,
+        &id,
+        revision,
+        Action::Decide {
+            decision,
+            detail,
+            needs,
+            respond_by,
+            despite: Despite::any_if(despite_closure),
+        },
+    )
+    .await
 }
 
 #[derive(Deserialize)]
@@ -92,6 +113,15 @@ pub async fn revoke(
     JsonBody(Reason { detail: reason, revision }): JsonBody<Reason>,
 ) -> Answer {
     act(&office, &clerk, &id, revision, Action::Revoke { reason }).await
+}
+
+pub async fn cancel(
+    State(office): State<Arc<Office>>,
+    Clerk(clerk): Clerk,
+    Segment(id): Segment<String>,
+    JsonBody(Reason { detail: reason, revision }): JsonBody<Reason>,
+) -> Answer {
+    act(&office, &clerk, &id, revision, Action::Cancel { reason }).await
 }
 
 pub async fn reopen(

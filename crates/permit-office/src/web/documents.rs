@@ -1,83 +1,55 @@
-//! `upload_url`, and the way back out for a file: only ever as a download.
+//! `upload_url`: the citizen files, replaces and adds documents, and then sends the case on.
 
 use axum::{
     Form,
-    extract::{Multipart, State, multipart::MultipartError},
-    http::{StatusCode, header},
+    extract::{Multipart, State},
+    http::StatusCode,
     response::{IntoResponse, Redirect, Response},
 };
-use lasthop_serve::problem::{Problem, Segment};
+use lasthop_serve::problem::Problem;
 use permit_rules::DocumentKind;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{
-    Visit, Web,
-    application::Own,
-    sign_in::{AtTheDesk, back_to},
-    unless_refused, views,
+    Visit, Web, application::Own, sign_in::back_to, unless_refused, upload::Upload, views,
 };
 use crate::{
     applications::Application,
-    documents::{self, Filing, Format, LARGEST_FILE, LONGEST_TEXT},
+    documents::{ANSWER, Filing, Format, LARGEST_FILE, LONGEST_TEXT, Then},
+    error::Error,
 };
 
-#[derive(Default)]
-struct Upload {
+/// A form that was not stored, with what was typed into it.
+#[derive(Default, Serialize)]
+struct Refused {
+    message: &'static str,
+    reasons: Vec<String>,
     kind: String,
     text: String,
-    file: Vec<u8>,
-}
-
-impl Upload {
-    /// It keeps no more of a field than shows it to be too long.
-    async fn read(&mut self, mut form: Multipart) -> Result<(), MultipartError> {
-        while let Some(mut field) = form.next_field().await? {
-            let (name, mut bytes) = (field.name().unwrap_or_default().to_owned(), Vec::new());
-            while let Some(chunk) = field.chunk().await? {
-                if bytes.len() <= LARGEST_FILE {
-                    bytes.extend_from_slice(&chunk);
-                }
-            }
-            match name.as_str() {
-                "kind" => self.kind = String::from_utf8_lossy(&bytes).into(),
-                "text" => self.text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n"),
-                "file" => self.file = bytes,
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    fn fault(&self, needs_file: bool) -> Option<&'static str> {
-        let has_file = !self.file.is_empty();
-        let faults = [
-            (self.file.len() > LARGEST_FILE, "upload.too-large"),
-            (self.text.chars().count() > LONGEST_TEXT, "upload.too-long"),
-            (has_file && Format::of(&self.file).is_none(), "upload.wrong-format"),
-            (!has_file && (needs_file || self.text.trim().is_empty()), "upload.nothing"),
-        ];
-        faults.into_iter().find_map(|(holds, message)| holds.then_some(message))
-    }
+    adds: bool,
 }
 
 pub async fn show(visit: Visit, Own(_, application): Own) -> Result<Response, Problem> {
-    page(&visit, &application, None).await
+    if application.case.may_file().is_err() {
+        return Ok(back_to(&visit.web, &application.path()).into_response());
+    }
+    page(&visit, &application.id, StatusCode::OK, None).await
 }
 
 async fn page(
     visit: &Visit,
-    application: &Application,
-    refused: Option<(&str, &Upload)>,
+    id: &str,
+    status: StatusCode,
+    refused: Option<Refused>,
 ) -> Result<Response, Problem> {
-    if application.case.may_file().is_err() {
-        return Ok(back_to(&visit.web, &application.path()).into_response());
-    }
-    let mut view = views::whole(visit, application).await.map_err(Problem::unavailable)?;
-    let error = |(message, upload): (&str, &Upload)| json!({"message": message, "kind": upload.kind, "text": String::from_iter(upload.text.chars().take(LONGEST_TEXT))});
-    (view["error"], view["megabytes"]) = (json!(refused.map(error)), json!(LARGEST_FILE >> 20));
-    let status = if refused.is_some() { StatusCode::UNPROCESSABLE_ENTITY } else { StatusCode::OK };
-    Ok(visit.page(status, "documents.html", view))
+    let application = Application::named(&visit.web.office.database, id).await?;
+    let mut view = views::whole(visit, &application).await.map_err(Problem::unavailable)?;
+    (view["error"], view["megabytes"]) = (json!(refused), json!(LARGEST_FILE >> 20));
+    Ok(match application.case.may_file() {
+        Ok(()) => visit.page(status, "documents.html", view),
+        Err(_) => visit.page(StatusCode::CONFLICT, "not-stored.html", view),
+    })
 }
 
 pub async fn upload(
@@ -86,20 +58,61 @@ pub async fn upload(
     form: Multipart,
 ) -> Result<Response, Problem> {
     let (office, mut upload) = (&visit.web.office, Upload::default());
-    let fault = match upload.read(form).await {
+    let room = visit.web.files.room_for(citizen.principal()).await;
+    let mut status = StatusCode::UNPROCESSABLE_ENTITY;
+    let fault = match upload.read(form, room.is_some()).await {
+        Ok(()) if room.is_none() => {
+            status = StatusCode::TOO_MANY_REQUESTS;
+            Some("upload.busy")
+        }
         Ok(()) => upload.fault(office.catalogue.needs_file(&(&upload.kind).into())),
         Err(error) if error.status() == StatusCode::PAYLOAD_TOO_LARGE => Some("upload.too-large"),
         Err(error) => return Err(Problem::new(error.status(), error)),
     };
-    if let Some(message) = fault {
-        return page(&visit, &application, Some((message, &upload))).await;
-    }
-    let file = Format::of(&upload.file).map(|format| (format, std::mem::take(&mut upload.file)));
-    let filing = Filing { file, ..Filing::text((&upload.kind).into(), upload.text.clone()) };
-    match unless_refused(office.file(&citizen, &application.id, &[filing]).await)? {
-        Some(_) => Ok(back_here(&visit.web, &application).into_response()),
-        None => page(&visit, &application, Some(("upload.refused", &upload))).await,
-    }
+    let Upload { kind, text, adds, file, .. } = upload;
+    let (message, reasons) = match fault {
+        Some(message) => (message, Vec::new()),
+        None => {
+            let file = Format::of(&file).map(|format| (format, file));
+            let filing = Filing { file, adds, ..Filing::text((&kind).into(), text.clone()) };
+            match office.file(&citizen, &application.id, &[filing], Then::Wait).await {
+                Ok(_) => return Ok(back_here(&visit.web, &application).into_response()),
+                Err(error) => {
+                    ("upload.refused", error.into_refusal().map_err(Problem::unavailable)?.reasons)
+                }
+            }
+        }
+    };
+    page(&visit, &application.id, status, Some(Refused { message, reasons, kind, text, adds }))
+        .await
+}
+
+#[derive(Deserialize)]
+pub struct Completion {
+    revision: i64,
+    #[serde(default)]
+    answer: String,
+}
+
+pub async fn send_on(
+    visit: Visit,
+    Own(citizen, application): Own,
+    Form(form): Form<Completion>,
+) -> Result<Response, Problem> {
+    let (office, text) = (&visit.web.office, form.answer.replace("\r\n", "\n"));
+    let answer = Vec::from_iter((!text.trim().is_empty()).then(|| Filing::answer(text.clone())));
+    let message =
+        match office.file(&citizen, &application.id, &answer, Then::SendOn(form.revision)).await {
+            Ok(_) => return Ok(back_to(&visit.web, &application.path()).into_response()),
+            Err(Error::Database(cause)) => return Err(Problem::unavailable(cause)),
+            Err(Error::Stale) => "send-on.changed",
+            Err(_) if text.chars().count() > LONGEST_TEXT => "upload.too-long",
+            Err(_) if !application.case.missing().is_empty() => "send-on.incomplete",
+            Err(_) if answer.is_empty() => "send-on.unanswered",
+            Err(_) => "upload.refused",
+        };
+    let refused = Refused { message, kind: ANSWER.into(), text, ..Refused::default() };
+    page(&visit, &application.id, StatusCode::UNPROCESSABLE_ENTITY, Some(refused)).await
 }
 
 #[derive(Deserialize)]
@@ -116,44 +129,6 @@ pub async fn insist(
     Ok(back_here(&web, &application))
 }
 
-/// Which leads on to the application, once nothing is missing.
 fn back_here(web: &Web, application: &Application) -> Redirect {
     back_to(web, &format!("{}/documents", application.path()))
-}
-
-pub async fn download(
-    State(web): State<Web>,
-    Own(_, application): Own,
-    Segment((_, revision)): Segment<(String, i64)>,
-) -> Result<Response, Problem> {
-    attachment(&web, &application, revision).await
-}
-
-pub async fn download_at_the_desk(
-    State(web): State<Web>,
-    _: AtTheDesk,
-    Segment((id, revision)): Segment<(String, i64)>,
-) -> Result<Response, Problem> {
-    attachment(&web, &Application::named(&web.office.database, &id).await?, revision).await
-}
-
-async fn attachment(
-    web: &Web,
-    application: &Application,
-    revision: i64,
-) -> Result<Response, Problem> {
-    let found = documents::file_at(&web.office.database, application, revision).await;
-    let (kind, format, content) = found
-        .map_err(Problem::unavailable)?
-        .ok_or_else(|| Problem::not_found("there is no such file"))?;
-    let name = format!("{}-{kind}-{revision}", application.reference);
-    let name = deunicode::deunicode(&name).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-    let headers = [
-        (header::CONTENT_TYPE, format.media_type()),
-        (header::CONTENT_DISPOSITION, &format!(r#"attachment; filename="{name}.{format}""#)),
-        (header::CONTENT_SECURITY_POLICY, "default-src 'none'; sandbox"),
-        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (header::CACHE_CONTROL, "no-store"),
-    ];
-    Ok((headers, content).into_response())
 }

@@ -5,24 +5,30 @@ mod bearers;
 mod clerks;
 mod desk;
 mod documents;
+mod downloads;
 mod handoff;
+mod in_flight;
 mod oidc;
 mod papers;
 mod payment;
 mod sign_in;
+mod unsent;
+mod upload;
 mod views;
+mod withdrawal;
 
 use std::{convert::Infallible, sync::Arc};
 
 use axum::{
     Router,
-    extract::{DefaultBodyLimit, FromRequestParts},
-    http::{HeaderMap, StatusCode, request::Parts},
+    extract::{DefaultBodyLimit, FromRequestParts, State},
+    http::{HeaderMap, Method, StatusCode, Uri, request::Parts},
     middleware,
-    response::Response,
+    response::{Redirect, Response},
     routing::{get, post},
 };
 pub use bearers::Caller;
+use in_flight::FilesInFlight;
 use lasthop_serve::{
     pages::{Layout, Pages},
     problem::Problem,
@@ -32,13 +38,18 @@ use lasthop_serve::{
 use serde_json::Value;
 use tower_http::csrf::CsrfLayer;
 
-use crate::{Office, documents::LARGEST_FILE, error::Error};
+use crate::{
+    Office,
+    documents::{LARGEST_FILE, LONGEST_TEXT},
+    error::Error,
+};
 
 const TEMPLATES: &[(&str, &str)] = lasthop_serve::embed!["../../pages/":
     "application.html", "applications.html", "event.html", "happening.html", "statement.html",
     "not-found.html", "notify.html", "sign-in.html", "signed-in.html", "told.html",
     "bill.html", "documents.html", "filed.html", "history.html", "pay.html", "payments.html",
-    "not-signed-in.html", "withdraw.html", "validity.html",
+    "not-signed-in.html", "withdraw.html", "validity.html", "not-stored.html",
+    "send-again.html", "unsent.html", "standing.html", "closed.html",
     "desk/case.html", "desk/decide.html", "desk/export.html", "desk/frame.html", "desk/letter.html",
     "desk/not-saved.html", "desk/other-actions.html", "desk/outline.html", "desk/paging.html",
     "desk/parcel.html", "desk/parcels.html", "desk/queue.html", "desk/unseen.html",
@@ -46,10 +57,14 @@ const TEMPLATES: &[(&str, &str)] = lasthop_serve::embed!["../../pages/":
     "desk/money-question.html", "desk/discrepancies.html",
 ];
 
+/// The longest text, in a script whose letters take nine bytes each in a form.
+const LARGEST_FORM: usize = 10 * LONGEST_TEXT;
+
 #[derive(Clone)]
 struct Web {
     office: Arc<Office>,
     pages: Arc<Pages>,
+    files: Arc<FilesInFlight>,
 }
 
 impl Web {
@@ -66,39 +81,46 @@ pub fn routes(office: Arc<Office>) -> anyhow::Result<(Router, Arc<Pages>)> {
     let layout = Layout {
         base_path: settings.public_url.base_path(),
         templates: TEMPLATES,
+        homes: &["/desk", "/"],
         allows: &format!("form-action 'self' {elsewhere}"),
     };
     let pages = Arc::new(Pages::new(office.site.clone(), &layout)?);
     // Beyond a file's own limit, so that a larger one can be read to its end and be refused in words.
     let room_for_a_file = DefaultBodyLimit::max(10 * LARGEST_FILE);
+    let files = Arc::new(FilesInFlight::new(settings.limits.uploads_at_once.get() as usize));
+    let web = Web { office: office.clone(), pages: pages.clone(), files };
+    let keep_unsent = middleware::from_fn_with_state(web.clone(), unsent::keep);
+    let uploads = Router::new()
+        .route("/applications/{id}/documents", get(documents::show).post(documents::upload))
+        .route_layer(keep_unsent.clone())
+        .layer(room_for_a_file);
     let for_browsers = Router::new()
         .route("/", get(application::list))
+        .route("/applications", get(application::list))
         .route("/applications/{id}", get(application::show))
         .route("/applications/{id}/consent", post(application::consent))
-        .route(
-            "/applications/{id}/documents",
-            get(documents::show).post(documents::upload).layer(room_for_a_file),
-        )
-        .route("/applications/{id}/documents/{revision}", get(documents::download))
+        .route("/applications/{id}/documents/{revision}", get(downloads::own))
+        .route("/applications/{id}/send", post(documents::send_on))
         .route("/applications/{id}/insist", post(documents::insist))
         .route("/applications/{id}/paid", get(payment::returned))
         .route("/applications/{id}/pay", get(payment::show).post(payment::check_out))
-        .route(
-            "/applications/{id}/withdraw",
-            get(application::ask_to_withdraw).post(application::withdraw),
-        )
+        .route("/applications/{id}/withdraw", get(withdrawal::ask).post(withdrawal::withdraw))
         .route("/applications/{id}/notify", get(application::notify))
         .merge(desk::routes())
+        .route_layer(keep_unsent)
         .route("/sign-in/callback", get(oidc::finish))
         .route("/sign-in/start", get(oidc::start))
-        .route("/sign-in", post(sign_in::sign_in))
-        .route("/sign-out", post(sign_in::sign_out))
+        .route("/sign-in", get(sign_in::show).post(sign_in::sign_in))
+        .route("/sign-out", get(sign_in::show).post(sign_in::sign_out))
+        .layer(DefaultBodyLimit::max(LARGEST_FORM))
+        .merge(uploads)
+        .method_not_allowed_fallback(back_to_the_page)
         .merge(papers::routes())
         .route_layer(CsrfLayer::new().add_trusted_origin(settings.public_url.origin())?)
         .route_layer(middleware::map_request_with_state(office.rates.clone(), Rates::by_address))
         .route_layer(middleware::from_fn_with_state(pages.clone(), Pages::explain))
         .merge(pages.assets())
-        .with_state(Web { office: office.clone(), pages: pages.clone() });
+        .with_state(web);
     let for_programs = Router::new()
         .route("/.well-known/oauth-protected-resource", get(bearers::metadata))
         .route("/metrics", get(bearers::metrics))
@@ -107,6 +129,7 @@ pub fn routes(office: Arc<Office>) -> anyhow::Result<(Router, Arc<Pages>)> {
         .route("/v1/applications/{id}/fees", post(clerks::reassess))
         .route("/v1/applications/{id}/transfers", post(clerks::record_transfer))
         .route("/v1/applications/{id}/revocation", post(clerks::revoke))
+        .route("/v1/applications/{id}/cancellation", post(clerks::cancel))
         .route("/v1/applications/{id}/reopening", post(clerks::reopen))
         .route("/v1/applications/{id}/deposit", post(clerks::return_deposit))
         .route("/v1/stripe/webhook", post(payment::hear_from_stripe))
@@ -114,6 +137,17 @@ pub fn routes(office: Arc<Office>) -> anyhow::Result<(Router, Arc<Pages>)> {
         .route("/v1/tickets/redeem", post(handoff::redeem))
         .with_state(office);
     Ok((for_browsers.merge(for_programs), pages))
+}
+
+/// For a form's address that is loaded as a page, as a restored tab does.
+async fn back_to_the_page(
+    State(web): State<Web>,
+    method: Method,
+    uri: Uri,
+) -> Result<Redirect, StatusCode> {
+    let page = Some(unsent::page_of(uri.path()))
+        .filter(|page| method == Method::GET && *page != uri.path());
+    page.map(|page| sign_in::back_to(&web, page)).ok_or(StatusCode::METHOD_NOT_ALLOWED)
 }
 
 /// A request for a page, in the browser's language.

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::{
     Visit,
-    sign_in::{admit, cookie, has_signed_out, link_back, role_for, signed_out},
+    sign_in::{admit, back_to, cookie, has_signed_out, link_back, role_for, signed_out},
 };
 use crate::identity::{Login, Unsure};
 
@@ -70,7 +70,10 @@ pub async fn finish(
         return Ok(refusal(&visit, "not-signed-in", &next));
     };
     match issuer.finish(&login, &code, callback.iss.as_deref()).await {
-        Ok(Some(principal)) => admit(web, jar.remove(used), &principal, None, &next).await,
+        Ok(Some(principal)) => {
+            let jar = admit(web, jar.remove(used), &principal, None).await?;
+            Ok((jar, back_to(web, &next)).into_response())
+        }
         // Or the provider would offer the same account each time.
         Ok(None) => {
             Ok((jar.add(signed_out(web, role_for(&next))), refusal(&visit, "not-admitted", &next))

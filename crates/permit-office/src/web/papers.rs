@@ -106,7 +106,7 @@ async fn export(
     Query(wanted): Query<Wanted>,
     table: Table,
 ) -> Result<Response, Problem> {
-    let Web { office, pages } = visit.web;
+    let Web { office, pages, .. } = visit.web;
     let Ok(days) = wanted.days() else {
         return Ok(pages.say(StatusCode::UNPROCESSABLE_ENTITY, &visit.language, "bad-export-days"));
     };

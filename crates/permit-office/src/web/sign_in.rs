@@ -4,8 +4,8 @@ use std::fmt::Display;
 
 use axum::{
     Form,
-    extract::{FromRequestParts, State},
-    http::{Method, StatusCode, request::Parts},
+    extract::{FromRequestParts, Query, State},
+    http::{StatusCode, request::Parts},
     response::{IntoResponse, Redirect, Response},
 };
 use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::json;
 use url::form_urlencoded::byte_serialize;
 
-use super::{Visit, Web};
+use super::{Visit, Web, unsent::Unsent};
 use crate::{
     Role,
     principals::{Citizen, Principal},
@@ -48,6 +48,11 @@ impl FromRequestParts<Web> for AtTheDesk {
 }
 
 async fn visitor(parts: &Parts, web: &Web, role: Role) -> Result<Principal, Response> {
+    let principal = principal(parts, web, role).await.map_err(IntoResponse::into_response)?;
+    principal.ok_or_else(|| form(&Visit::new(web, &parts.headers), parts.uri.path(), false, None))
+}
+
+pub async fn principal(parts: &Parts, web: &Web, role: Role) -> Result<Option<Principal>, Problem> {
     let (office, jar) = (&web.office, CookieJar::from_headers(&parts.headers));
     let principal = match (Token::bearer(&parts.headers), session(&jar, role)) {
         (Some(token), _) => office.authenticate(&token, role).await,
@@ -58,35 +63,37 @@ async fn visitor(parts: &Parts, web: &Web, role: Role) -> Result<Principal, Resp
         }
         (None, None) => Ok(None),
     };
-    let principal = principal.map_err(|fault| Problem::from(fault).into_response())?;
-    principal.filter(|principal| principal.role == role).ok_or_else(|| {
-        // A form's own route cannot be opened, so its page is the way back.
-        let path = parts.uri.path();
-        let third_slash = path.match_indices('/').nth(2).filter(|_| parts.method == Method::POST);
-        let next = third_slash.map_or(path, |(at, _)| &path[..at]);
-        form(&Visit::new(web, &parts.headers), next, false)
-    })
+    Ok(principal?.filter(|principal| principal.role == role))
 }
 
-#[derive(Deserialize)]
-pub struct SignIn {
-    token: Token,
-    #[serde(default)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Onward {
     next: String,
+}
+
+/// The page that it leads to asks for a sign-in, if there is none.
+pub async fn show(State(web): State<Web>, Query(Onward { next }): Query<Onward>) -> Redirect {
+    back_to(&web, if next.starts_with("/sign-") { "/" } else { &next })
 }
 
 pub async fn sign_in(
     visit: Visit,
     jar: CookieJar,
-    Form(SignIn { token, next }): Form<SignIn>,
+    Form(fields): Form<Vec<(String, String)>>,
 ) -> Result<Response, Problem> {
-    let (office, role) = (&visit.web.office, role_for(&next));
-    match office.holder_of(&token).await.map_err(Problem::unavailable)? {
-        Some(principal) if principal.role == role => {
-            admit(&visit.web, jar, &principal, Some(&token), &next).await
-        }
-        _ => Ok(form(&visit, &next, true)),
-    }
+    let field =
+        |name: &str| fields.iter().find(|(key, _)| key == name).map_or("", |(_, value)| value);
+    let (token, next) = (Token::from(field("token").to_owned()), field("next"));
+    let (web, unsent) = (&visit.web, Unsent::carried_by(&visit.web, &fields));
+    let holder = web.office.holder_of(&token).await.map_err(Problem::unavailable)?;
+    let Some(principal) = holder.filter(|principal| principal.role == role_for(next)) else {
+        return Ok(form(&visit, next, true, unsent.as_ref()));
+    };
+    let jar = admit(web, jar, &principal, Some(&token)).await?;
+    let Some(unsent) = unsent else { return Ok((jar, back_to(web, next)).into_response()) };
+    let view = json!({"unsent": unsent, "back": link_back(web, next), "home": home_of(next)});
+    Ok((jar, visit.page(StatusCode::OK, "send-again.html", view)).into_response())
 }
 
 pub async fn admit(
@@ -94,17 +101,17 @@ pub async fn admit(
     jar: CookieJar,
     principal: &Principal,
     with: Option<&Token>,
-    next: &str,
-) -> Result<Response, Problem> {
+) -> Result<CookieJar, Problem> {
     let session =
         sessions::start(&web.office.database, principal, with, web.office.clock.now()).await;
     let cookie = cookie(web, principal.role, session.map_err(Problem::unavailable)?.reveal());
-    Ok((jar.add(cookie), back_to(web, next)).into_response())
+    Ok(jar.add(cookie))
 }
 
 pub async fn sign_out(
     State(web): State<Web>,
     mut jar: CookieJar,
+    Query(Onward { next }): Query<Onward>,
 ) -> Result<(CookieJar, Redirect), Problem> {
     for role in [Role::Citizen, Role::Clerk] {
         if let Some(session) = session(&jar, role) {
@@ -112,7 +119,7 @@ pub async fn sign_out(
         }
         jar = jar.add(signed_out(&web, role));
     }
-    Ok((jar, back_to(&web, "/")))
+    Ok((jar, back_to(&web, home_of(&next))))
 }
 
 pub fn back_to(web: &Web, path: &str) -> Redirect {
@@ -141,17 +148,26 @@ pub fn role_for(path: &str) -> Role {
     if path.starts_with("/desk") { Role::Clerk } else { Role::Citizen }
 }
 
-fn form(visit: &Visit, next: &str, failed: bool) -> Response {
+fn home_of(path: &str) -> &'static str {
+    if role_for(path) == Role::Clerk { "/desk" } else { "/" }
+}
+
+pub fn form(visit: &Visit, next: &str, failed: bool, unsent: Option<&Unsent>) -> Response {
     let role = role_for(next);
     let sample = visit.web.office.sample_sign_ins.iter().find(|(sample, _)| *sample == role);
     let view = json!({
         "next": next,
         "error": failed,
+        "unsent": unsent,
         "role": role.to_string(),
         "provider_query": visit.web.office.issuers.of(role).map(|_| String::from_iter(byte_serialize(next.as_bytes()))),
         "sample_token": sample.map(|(_, token)| token),
     });
-    visit.page(if failed { StatusCode::FORBIDDEN } else { StatusCode::OK }, "sign-in.html", view)
+    visit.page(
+        if failed || unsent.is_some() { StatusCode::FORBIDDEN } else { StatusCode::OK },
+        "sign-in.html",
+        view,
+    )
 }
 
 /// A cookie for each role, because a clerk can be a citizen too.

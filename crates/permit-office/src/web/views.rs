@@ -9,6 +9,8 @@ use serde_json::{Value, json};
 use super::Visit;
 use crate::{
     applications::Application,
+    calendar::Booking,
+    closures,
     desk::{Stage, Told},
     documents,
     history::{self, Entry},
@@ -58,6 +60,13 @@ pub fn headline(visit: &Visit, application: &Application) -> Value {
         "takedown_days": application.plan.takedown_days,
         "stage": stage,
         "turn": stage.turn(),
+        "has_begun": visit.web.office.has_begun(application),
+        "is_over": application.plan.ends_at <= now,
+        "is_reopened": case.is_just_reopened() && !case.status().is_finished(),
+        "is_cancelled": case.is_cancelled(),
+        "is_complete": case.is_complete(),
+        "are_fees_changed": case.bill_version() > 1 && !case.was_reopened(),
+        "may_appeal": case.ruling().and_then(Ruling::appeal_by).is_some_and(|time| now <= time),
         "deadline": case.deadline().map(|time| visit.date(time)),
         "deadline_time": case.deadline().map(|time| visit.date_and_time(time)),
         "overdue": case.deadline().is_some_and(|time| time < now),
@@ -91,6 +100,11 @@ pub async fn summary(visit: &Visit, application: &Application) -> Result<Value> 
     if payments::is_being_confirmed(&office.database, application).await? {
         view["stage"] = "Confirming".into();
     }
+    view["closures"] = (closures::on(&office.database, application).await?.iter())
+        .map(|Booking { id, period, .. }| {
+            json!({"id": id, "from": visit.date_and_time(period.starts_at), "until": visit.date_and_time(period.ends_at)})
+        })
+        .collect();
     view["detail"] = json!(case.detail());
     view["appeal"] = json!(case.ruling().and_then(Ruling::appeal));
     view["bill"] = json!(case.bill().ok().map(bill));
@@ -118,7 +132,8 @@ pub async fn whole(visit: &Visit, application: &Application) -> Result<Value> {
             "title": office.catalogue.document_title(kind),
             "missing": case.missing().contains(kind),
             "needs_file": office.catalogue.needs_file(kind),
-            "filed": Vec::from_iter(filed.iter().rev().filter(|document| document.kind == *kind)),
+            "filed": Vec::from_iter(filed.iter().filter(|document| document.kind == *kind)),
+            "is_answer": *kind == documents::ANSWER.into(),
         })
     };
     view["documents"] = kinds.into_iter().map(of_kind).collect();

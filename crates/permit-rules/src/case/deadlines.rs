@@ -63,6 +63,8 @@ impl Case {
         let in_review = || Self { status: Status::UnderReview, ruling: None, ..self.clone() };
         match (self.awaited()?, terms.when_unanswered) {
             (Awaited::ReturnOfDeposit, _) => self.return_deposit(Cents::ZERO, "").ok(),
+            // The citizen has only not pressed the last button.
+            (Awaited::Documents { .. }, _) if self.is_complete() => self.send_on().ok(),
             (Awaited::Documents { .. }, Unanswered::Review) => Some(in_review()),
             (Awaited::Documents { .. }, Unanswered::Deny) => {
                 in_review().decide(Ruling::denial(UNANSWERED.into(), terms.town, now)).ok()

@@ -91,6 +91,11 @@ impl Case {
         self.reopened_as == Some(self.status)
     }
 
+    /// Whether the bill that stands was issued by a reopening, and not by a reassessment.
+    pub fn was_reopened(&self) -> bool {
+        self.reopened_as.is_some()
+    }
+
     pub fn deposit_held(&self) -> Cents {
         self.deposit_held
     }

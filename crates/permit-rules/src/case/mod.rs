@@ -18,13 +18,12 @@
 
 mod deadlines;
 mod endings;
+mod filing;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Bill, BillLine, Cents, Currency, Decision, DocumentKind, Refusal, Ruling, Screening, Status,
-};
+use crate::{Bill, BillLine, Cents, Currency, Decision, DocumentKind, Refusal, Ruling, Status};
 
 /// Stored as JSON with each application, so a change to these fields needs a migration.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +48,9 @@ pub struct Case {
     /// It has ended because the town cannot give the place.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_cancelled: bool,
+    /// Something has been filed since the case was last sent on, or a clerk last decided.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_replied: bool,
 }
 
 impl Case {
@@ -71,31 +73,8 @@ impl Case {
             deposit_held: Cents::ZERO,
             reopened_as: None,
             is_cancelled: false,
+            has_replied: false,
         }
-    }
-
-    pub fn may_file(&self) -> Result<(), Refusal> {
-        self.require(Status::ChecklistIssued, "Documents cannot be filed")
-    }
-
-    /// Documents add up over several filings. One that screening rejected counts as missing.
-    pub fn file(&self, filed: &[(DocumentKind, Screening)]) -> Result<Self, Refusal> {
-        self.may_file()?;
-        if filed.is_empty() {
-            return Err(Refusal::because("Nothing was filed. Give each document's kind and text."));
-        }
-        let mut next = self.clone();
-        for (kind, screening) in filed {
-            next.missing.retain(|missing| missing != kind);
-            if matches!(screening, Screening::Rejected(_)) && self.checklist.contains(kind) {
-                next.missing.push(kind.clone());
-            }
-        }
-        if next.missing.is_empty() {
-            next.ruling = None;
-            next.status = self.status_once_complete();
-        }
-        Ok(next)
     }
 
     /// The bill, once the documents have cleared for the first time.
@@ -182,7 +161,7 @@ impl Case {
                 Status::ChecklistIssued
             }
         };
-        (next.ruling, next.reopened_as) = (Some(ruling), None);
+        (next.ruling, next.reopened_as, next.has_replied) = (Some(ruling), None, false);
         Ok(next)
     }
 

@@ -43,7 +43,10 @@ const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 
 pub fn load(watcher: &Watcher) -> anyhow::Result<Pages> {
     let base_path = watcher.settings.public_url.base_path();
-    Pages::new(watcher.site.clone(), &Layout { base_path, templates: TEMPLATES, allows: ALLOWS })
+    Pages::new(
+        watcher.site.clone(),
+        &Layout { base_path, templates: TEMPLATES, homes: &[], allows: ALLOWS },
+    )
 }
 
 pub fn routes(web: &Web) -> anyhow::Result<Router<Web>> {

@@ -1,33 +1,50 @@
 //! The citizen's applications: which there are, and giving one up.
 
+use std::num::NonZeroU32;
+
 use permit_rules::{Refusal, Status};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value, json};
 
 use super::{Call, Effect, Stop, Tool, euros};
-use crate::{applications::Application, reports::Report};
+use crate::{
+    applications::Application,
+    listing::{self, Order},
+    reports::Report,
+};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct ListApplications {}
+pub struct ListApplications {
+    /// From `next_page`.
+    page: Option<NonZeroU32>,
+}
 
 #[derive(Serialize, JsonSchema)]
 pub struct Applications {
     applications: Vec<Report>,
+    /// Given if there are more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_page: Option<u32>,
 }
 
 impl Tool for ListApplications {
     const NAME: &str = "list_applications";
-    const DESCRIPTION: &str = "List the citizen's latest 20 applications, unfinished ones first. Next: check_status \
-        with an application_id.";
+    const DESCRIPTION: &str = "List the citizen's applications, 20 a page: unfinished ones, then permits to come, each by \
+        date, and then the rest. Next: check_status with an application_id.";
     const EFFECT: Effect = Effect::Reads;
     const NEXT: &str = "Call check_status with an application_id to resume one, or list_permit_types to begin another.";
     type Output = Applications;
 
     async fn call(self, Call { office, citizen, .. }: Call<'_>) -> Result<Applications, Stop> {
-        let recent = Application::recent(&office.database, &citizen).await?;
-        Ok(Applications { applications: recent.iter().map(|one| office.report(one)).collect() })
+        let (page, order) = (self.page.unwrap_or(NonZeroU32::MIN), Order::UnfinishedFirst);
+        let (listed, next_page) =
+            listing::page(&office.database, &citizen, order, page, office.clock.now()).await?;
+        Ok(Applications {
+            applications: listed.iter().map(|one| office.report(one)).collect(),
+            next_page,
+        })
     }
 }
 
@@ -70,7 +87,7 @@ impl Tool for WithdrawApplication {
                 );
                 return Err(Refusal::because(advice).into());
             }
-            _ => call.office.withdraw(&call.citizen, &application.id).await?,
+            _ => call.office.withdraw(&call.citizen, &application.id, None).await?,
         };
         Ok(Withdrawal {
             withdrawn: true,

@@ -3,7 +3,7 @@
 
 use permit_rules::Status;
 
-use crate::{Office, applications::Application, payments::is_being_confirmed};
+use crate::{Office, applications::Application, closures, payments::is_being_confirmed};
 
 pub const AFTER_A_REFUSAL: &str =
     "Change what `reasons` names, asking the citizen if need be, and call again.";
@@ -21,6 +21,18 @@ pub async fn from(office: &Office, id: &str) -> lasthop_db::Result<Vec<(&'static
         _ if is_being_confirmed(&office.database, application).await? => (
             "A payment is being confirmed, so the citizen must not pay again. Call check_status later.",
             None,
+        ),
+        _ if !closures::on(&office.database, application).await?.is_empty() => (
+            "The town has closed this place at that time. Tell the citizen to pay nothing. They can wait to hear from the office, or withdraw and get everything back.",
+            None,
+        ),
+        _ if application.case.is_complete() => (
+            "The citizen has uploaded everything. Once they say that it is complete, call submit_documents with an empty `filed`. They can also send it on at the upload_url.",
+            Some(("upload_url", "/documents")),
+        ),
+        Status::ChecklistIssued if application.case.missing().is_empty() => (
+            "Relay the clerk's question in `detail`, and call submit_documents with the citizen's `answer`. They can also answer at the upload_url.",
+            Some(("upload_url", "/documents")),
         ),
         Status::ChecklistIssued => (
             "Call submit_documents with what is still needed. For a photo or a PDF, give the citizen the upload_url.",

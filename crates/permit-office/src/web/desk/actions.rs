@@ -1,4 +1,4 @@
-//! Deciding, revoking and reopening.
+//! Deciding, revoking, cancelling and reopening.
 
 use axum::response::Response;
 use lasthop_serve::problem::Problem;
@@ -6,7 +6,10 @@ use permit_rules::{Decision, Refusal};
 use serde_json::json;
 
 use super::case::Submitted;
-use crate::{decisions::Action, error::Error};
+use crate::{
+    decisions::{Action, Despite},
+    error::Error,
+};
 
 pub async fn decide(form: Submitted) -> Result<Response, Problem> {
     let decision =
@@ -24,17 +27,23 @@ pub async fn decide(form: Submitted) -> Result<Response, Problem> {
             .map(str::parse)
             .transpose()
             .map_err(|_| Error::Invalid(Refusal::because("Write the date like 2027-06-12.")))?;
-        form.act(Action::Decide { decision, detail, needs, respond_by }).await
+        let despite =
+            Despite::These(form.text("despite").split_whitespace().map(String::from).collect());
+        form.act(Action::Decide { decision, detail, needs, respond_by, despite }).await
     };
     let if_wrong = match form.text("detail").trim() {
         "" => "desk-case.needs-reason",
         _ => "desk-case.wrong",
     };
-    form.answer(outcome.await, typed, [if_wrong, "desk-case.decided-already"]).await
+    form.answer(outcome.await, typed, [if_wrong, "desk-case.not-decided"]).await
 }
 
 pub async fn revoke(form: Submitted) -> Result<Response, Problem> {
     with_a_reason(form, "revoke", |reason| Action::Revoke { reason }).await
+}
+
+pub async fn cancel(form: Submitted) -> Result<Response, Problem> {
+    with_a_reason(form, "cancel", |reason| Action::Cancel { reason }).await
 }
 
 pub async fn reopen(form: Submitted) -> Result<Response, Problem> {

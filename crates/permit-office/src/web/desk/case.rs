@@ -7,6 +7,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use lasthop_serve::problem::{Problem, Segment};
+use permit_rules::Status;
 use serde_json::{Value, json};
 
 use super::parcels;
@@ -43,8 +44,17 @@ async fn view(visit: &Visit, id: &str) -> Result<Value, Error> {
         .collect();
     view["first_day"] = json!(office.local(application.plan.starts_at).date());
     view["currency"] = json!(case.currency().code());
+    let (is_under_review, now) = (case.status() == Status::UnderReview, office.clock.now());
+    let decisions = [
+        ("APPROVED", is_under_review && now < application.plan.ends_at),
+        ("DENIED", true),
+        ("MORE_INFO", is_under_review && now < application.plan.starts_at),
+    ];
+    view["decisions"] =
+        decisions.iter().filter(|(_, is_open)| *is_open).map(|(name, _)| *name).collect();
     view["offered"] = json!({
-        "decision": view["stage"] == "UnderReview",
+        "decision": !case.status().is_finished(),
+        "cancel": office.may_cancel(&application).is_ok(),
         "fees": case.may_reassess().is_ok(),
         "revoke": office.may_revoke(&application).is_ok(),
         "reopen": office.may_reopen(&application).is_ok(),

@@ -5,6 +5,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use lasthop_serve::problem::{Problem, Segment};
+use permit_rules::Statement;
 use serde_json::json;
 
 use super::case::Submitted;
@@ -17,6 +18,19 @@ use crate::{
         views,
     },
 };
+
+/// What the window of a DL envelope shows, at the letter's type size.
+const WINDOW_LINES: usize = 7;
+const WINDOW_CHARACTERS: usize = 36;
+
+fn fits_the_window(statement: &Statement) -> bool {
+    let lines = [&statement.holder, &statement.postal_address]
+        .into_iter()
+        .flatten()
+        .flat_map(|it| it.lines());
+    lines.map(|line| line.chars().count().div_ceil(WINDOW_CHARACTERS)).sum::<usize>()
+        <= WINDOW_LINES
+}
 
 pub async fn show(
     visit: Visit,
@@ -32,6 +46,7 @@ pub async fn show(
     let town =
         Visit { web: visit.web.clone(), language: office.site.wording.choose([]).tag.into() };
     let mut view = views::whole(&town, &application).await.map_err(Problem::unavailable)?;
+    view["fits_the_window"] = fits_the_window(&application.statement).into();
     view["today"] = town.date(office.clock.now()).into();
     view["status_url"] = office.status_url(&application).into();
     view["town_language"] = town.language.into();

@@ -18,7 +18,7 @@ use axum::{
 use lasthop_serve::pages::asset;
 use serde_json::json;
 
-use super::{Visit, Web, documents, sign_in::AtTheDesk};
+use super::{Visit, Web, downloads, sign_in::AtTheDesk};
 
 pub fn routes() -> Router<Web> {
     let style = asset("text/css; charset=utf-8", include_str!("../../../pages/desk/desk.css"));
@@ -28,7 +28,8 @@ pub fn routes() -> Router<Web> {
         .route("/desk/export", get(export))
         .route("/desk/unseen", get(lists::unseen))
         .route("/desk/{id}", get(case::show).post(actions::decide))
-        .route("/desk/{id}/documents/{revision}", get(documents::download_at_the_desk))
+        .route("/desk/{id}/cancel", post(actions::cancel))
+        .route("/desk/{id}/documents/{revision}", get(downloads::at_the_desk))
         .route("/desk/{id}/letter", get(letter::show).post(letter::record))
         .route("/desk/{id}/reopen", post(actions::reopen))
         .route("/desk/{id}/revoke", post(actions::revoke))

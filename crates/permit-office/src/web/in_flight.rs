@@ -1,0 +1,51 @@
+//! A file is held in memory while it is uploaded or downloaded, so only so many may be at once.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use crate::principals::Principal;
+
+/// With files of 10 MiB, this keeps the office under 300 MiB.
+const MOST_IN_ALL: usize = 16;
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
+
+pub struct FilesInFlight {
+    all: Arc<Semaphore>,
+    by_caller: Mutex<HashMap<String, Arc<Semaphore>>>,
+    most_per_caller: usize,
+}
+
+/// Room for one file, until it is dropped.
+pub struct Room(#[expect(dead_code, reason = "it is only held")] [OwnedSemaphorePermit; 2]);
+
+impl FilesInFlight {
+    pub fn new(most_per_caller: usize) -> Self {
+        Self {
+            all: Arc::new(Semaphore::new(MOST_IN_ALL)),
+            by_caller: Mutex::default(),
+            most_per_caller,
+        }
+    }
+
+    /// A caller who has used up their own share is refused at once. Others wait their turn.
+    pub async fn room_for(&self, caller: &Principal) -> Option<Room> {
+        let own = {
+            let mut by_caller = self.by_caller.lock().expect("never poisoned");
+            by_caller.retain(|_, share| Arc::strong_count(share) > 1);
+            let new = || Arc::new(Semaphore::new(self.most_per_caller));
+            by_caller
+                .entry(caller.to_string())
+                .or_insert_with(new)
+                .clone()
+                .try_acquire_owned()
+                .ok()?
+        };
+        let shared = tokio::time::timeout(LONGEST_WAIT, self.all.clone().acquire_owned());
+        Some(Room([own, shared.await.ok()?.ok()?]))
+    }
+}
