@@ -406,7 +406,7 @@ async fn every_address_that_a_browser_can_reach_is_a_page_with_a_way_on() {
         (&office.citizen, format!("/applications/{own}/consent"), 200, &application.reference),
         (&office.clerk, format!("{case}/transfer"), 200, &application.reference),
         (&office.clerk, format!("{case}/revoke"), 200, &application.reference),
-        (&office.clerk, "/desk/no/such/page".into(), 404, "go to the desk"),
+        (&office.clerk, "/desk/no/such/page".into(), 404, "href=\"/desk\">Go to the start page"),
     ] {
         let browser = request(Method::GET, office.url(&path))
             .header("accept", "text/html,application/xhtml+xml");
