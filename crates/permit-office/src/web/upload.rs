@@ -28,13 +28,15 @@ impl Upload {
         keeps_the_file: bool,
     ) -> Result<(), MultipartError> {
         while let Some(mut field) = form.next_field().await? {
-            let (name, mut bytes) = (field.name().unwrap_or_default().to_owned(), Vec::new());
+            let name = field.name().unwrap_or_default().to_owned();
             let is_named = field.file_name().is_some_and(|name| !name.is_empty());
             let most = match (name.as_str(), keeps_the_file) {
                 ("file", true) => LARGEST_FILE + 1,
                 ("file", false) => 1,
                 _ => LARGEST_TEXT + 1,
             };
+            // Growing it would leave copies behind. What is never filled takes no memory.
+            let mut bytes = Vec::with_capacity(most);
             while let Some(chunk) = field.chunk().await? {
                 bytes.extend_from_slice(&chunk[..chunk.len().min(most - bytes.len())]);
                 self.has_file |= name == "file" && !bytes.is_empty();
