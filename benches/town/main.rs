@@ -43,6 +43,7 @@ async fn main() {
     drop(other);
 
     let mut office = Office::start_with(Mode::Process, "").await;
+    office.allow_unpaid_holds(size).await;
     let originals = applications::make_originals(&office).await;
     let polygons = land::geojson(&plots);
     report_import("GeoJSON", &office, &polygons).await;

@@ -112,7 +112,7 @@ async fn a_town_can_limit_the_places_that_one_citizen_holds_unpaid() {
     let mut office = Office::start().await;
     load(
         &mut office,
-        &permit_office::SAMPLE_CATALOGUE.replace("# max_unpaid_holds = 5", "max_unpaid_holds = 1"),
+        &permit_office::SAMPLE_CATALOGUE.replace("max_unpaid_holds = 10", "max_unpaid_holds = 1"),
     )
     .await;
     let assistant = office.assistant().await;

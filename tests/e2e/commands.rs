@@ -83,7 +83,13 @@ async fn a_bad_config_or_catalogue_names_the_file_the_line_and_the_key() {
     for (file, from, to, key) in [
         ("office.toml", "listen =", "lisen =", "lisen"),
         ("office.toml", "provider = \"sandbox\"", "provider = \"cash\"", "payments.provider"),
-        ("office.toml", "127.0.0.0/8", "127.0.0.0/99", "network.allow[0]"),
+        ("office.toml", "# allow = []", "allow = ['127.0.0.0/99']", "network.allow[0]"),
+        (
+            "office.toml",
+            "# allowed_origins = []",
+            "allowed_origins = ['*']",
+            "mcp.allowed_origins[0]",
+        ),
         ("office.toml", "\"catalogue.toml\"", "\"missing.toml\"", "catalogue"),
         ("catalogue.toml", "Europe/Berlin", "Europe/Riverton", "town.time_zone"),
         ("catalogue.toml", "amount = 250", "amount = -250", "permit_types[0].fees[1].amount"),

@@ -12,6 +12,7 @@ mod catalogue;
 mod checks;
 mod commands;
 mod connected;
+mod connections;
 mod consent;
 mod credentials;
 mod decisions;

@@ -150,6 +150,8 @@ class Watcher(Program):
         self.key = self.run("key", "create", "outside check")
 
     def follow(self, office: Office) -> None:
+        """Both take it up at their next start."""
+        office.configure("handoff", watcher_url=self.url, source="office")
         token = office.token("lasthop", "watcher")
         self.configure("sources", "office", url=f"{office.url}/mcp", token=token, profile="permit")
 

@@ -23,6 +23,9 @@ SUBSCRIBER = Path(__file__).parent / "subscriber.mjs"
 def test_the_npm_client_receives_the_decision(
     office: Office, delivery: str, tmp_path: Path, stack: ExitStack
 ) -> None:
+    office.configure("network", allow=["127.0.0.1"])
+    office.kill()
+    office.start()
     application = book_over_http(office, "auto")
     arguments = {"application_id": application["application_id"]}
     settings = {

@@ -17,7 +17,6 @@ class Town:
         self.push_service = PlainPushService()
         stack.callback(self.push_service.stop)
         self.browser = Browser(self.push_service)
-        office.configure("handoff", watcher_url=watcher.url, source="office")
         watcher.configure("email", smtp_url=self.mailbox.open(stack))
         watcher.follow(office)
         self.restart()

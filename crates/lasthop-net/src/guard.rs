@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use ipnet::IpNet;
+use ipnet::{IpNet, Ipv4Net, Ipv6Net};
 use serde::Deserialize;
 use url::{Host, Url};
 
@@ -115,6 +115,12 @@ pub struct Guard {
 impl Guard {
     pub fn new(network: &NetworkConfig, destinations: Destinations) -> Self {
         Self { allow: network.allow.iter().map(|range| range.0).collect(), destinations }
+    }
+
+    /// For a URL that is known to lead to a service which the operator named.
+    pub fn lifted() -> Self {
+        let everywhere = [Ipv4Net::default().into(), Ipv6Net::default().into()];
+        Self { allow: everywhere.into(), destinations: Destinations::AnyHost }
     }
 
     /// Judges all that the URL's text can tell. A name's addresses are left to [`Self::permits`].

@@ -17,6 +17,7 @@ pub mod public_url;
 pub mod rates;
 pub mod schemas;
 mod secrets;
+pub mod shares;
 pub mod site;
 pub mod sweeps;
 pub mod tokens;

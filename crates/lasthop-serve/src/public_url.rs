@@ -27,6 +27,15 @@ impl PublicUrl {
         format!("{}://{host}:{}", self.0.scheme(), port.unwrap_or(80))
     }
 
+    /// Whether `url` leads into this service: the same origin, and a path at or below its own.
+    pub fn contains(&self, url: &str) -> bool {
+        Url::parse(url).is_ok_and(|url| {
+            let rest = url.path().strip_prefix(self.base_path());
+            url.origin() == self.0.origin()
+                && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        })
+    }
+
     pub fn is_loopback(&self) -> bool {
         is_loopback(&self.0)
     }
@@ -59,5 +68,26 @@ pub fn is_loopback(url: &Url) -> bool {
         Some(Host::Ipv4(address)) => address.is_loopback(),
         Some(Host::Ipv6(address)) => address.is_loopback(),
         name => name == Some(Host::Domain("localhost")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_service_contains_only_urls_below_its_own() {
+        let service = PublicUrl::try_from("https://town.example/notify/".to_owned()).unwrap();
+        assert!(service.contains("https://TOWN.example:443/notify/hooks/office?sub_1"));
+        for elsewhere in [
+            "http://town.example/notify/hooks/office",
+            "https://town.example:8443/notify/hooks/office",
+            "https://town.example.other.example/notify/hooks/office",
+            "https://town.example@other.example/notify/hooks/office",
+            "https://town.example/notify-admin",
+            "https://town.example/notify/%2e%2e/admin",
+        ] {
+            assert!(!service.contains(elsewhere), "{elsewhere}");
+        }
     }
 }

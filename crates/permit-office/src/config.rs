@@ -56,6 +56,8 @@ pub(crate) struct Settings {
     #[serde(default)]
     site: SiteConfig,
     #[serde(default)]
+    pub mcp: Mcp,
+    #[serde(default)]
     pub network: NetworkConfig,
     #[serde(default)]
     pub webhooks: Webhooks,
@@ -71,6 +73,28 @@ pub(crate) struct Handoff {
     pub watcher_url: PublicUrl,
     /// This office's name in the watcher's config.
     pub source: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Mcp {
+    pub allowed_origins: Vec<Origin>,
+}
+
+/// Of a web page: a scheme, a host and perhaps a port.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Origin(pub PublicUrl);
+
+impl TryFrom<String> for Origin {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let url = PublicUrl::try_from(text.clone()).ok();
+        url.filter(|url| url.base_path().is_empty() && !text.contains(['*', '@'])).map(Self).ok_or(
+            format!("`{text}` is not an origin such as https://app.example, with no path and no *"),
+        )
+    }
 }
 
 #[derive(Deserialize)]
@@ -90,11 +114,19 @@ impl Default for Webhooks {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Limits {
     pub requests_per_second: NonZeroU32,
+    pub requests_at_once: NonZeroU32,
+    pub sessions_per_caller: NonZeroU32,
+    pub sessions: NonZeroU32,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { requests_per_second: const { NonZeroU32::new(5000).unwrap() } }
+        Self {
+            requests_per_second: const { NonZeroU32::new(5000).unwrap() },
+            requests_at_once: const { NonZeroU32::new(512).unwrap() },
+            sessions_per_caller: const { NonZeroU32::new(100).unwrap() },
+            sessions: const { NonZeroU32::new(500).unwrap() },
+        }
     }
 }
 

@@ -120,7 +120,7 @@ impl Office {
     }
 
     async fn too_many_holds(&self, reader: &Reader, citizen: &Citizen) -> Result<Option<String>> {
-        let Some(most) = self.catalogue.town.max_unpaid_holds else { return Ok(None) };
+        let most = self.catalogue.town.max_unpaid_holds;
         let cases = sql("SELECT state FROM applications WHERE citizen = $1 AND finished = 0")
             .bind(citizen.name())
             .all(reader, |row| row.json::<Case>("state"))
@@ -128,7 +128,8 @@ impl Office {
         let unpaid = cases.iter().filter(|case| case.pay_by().is_some()).count();
         Ok((unpaid >= most as usize).then(|| {
             format!(
-                "You may hold {most} places without having paid. Pay for one or withdraw it first."
+                "A citizen may hold at most {most} places without having paid, and this one holds {unpaid}. \
+                 Pay for one or withdraw it, and then commit again. list_applications shows them."
             )
         }))
     }

@@ -38,7 +38,12 @@ pub struct Town {
     #[serde(default)]
     holidays: Vec<Holiday>,
     /// For each citizen, so that nobody can keep the town's land for nothing.
-    pub max_unpaid_holds: Option<u32>,
+    #[serde(default = "usual_unpaid_holds")]
+    pub max_unpaid_holds: u32,
+}
+
+fn usual_unpaid_holds() -> u32 {
+    10
 }
 
 fn usually<const N: u16>() -> u16 {

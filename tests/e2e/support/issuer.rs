@@ -51,7 +51,7 @@ impl Issuer {
 
     /// A good access token for `ada`, but for `changes`.
     pub fn token(&self, office: &Office, changes: Value) -> String {
-        let mut claims = json!({"iss": self.url(), "aud": office.url("/mcp"), "sub": "ada", "exp": office.clock.now().as_second() + 3600});
+        let mut claims = json!({"iss": self.url(), "aud": office.url("/mcp"), "sub": "ada", "scope": "permits", "exp": office.clock.now().as_second() + 3600});
         claims.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
         claims.as_object_mut().unwrap().retain(|_, value| !value.is_null());
         let header = json!({"alg": "ES256", "kid": self.generation.to_string()});

@@ -80,6 +80,14 @@ impl Office {
         office
     }
 
+    /// For a test in which one citizen stands for many.
+    pub async fn allow_unpaid_holds(&mut self, most: usize) {
+        let catalogue = SAMPLE_CATALOGUE
+            .replace("max_unpaid_holds = 10", &format!("max_unpaid_holds = {most}"));
+        fs::write(self.folder.path().join("catalogue.toml"), catalogue).unwrap();
+        self.restart().await;
+    }
+
     pub async fn assistant(&self) -> Assistant {
         self.connect(Host::agreeing(), Era::Stateless, &self.citizen).await
     }

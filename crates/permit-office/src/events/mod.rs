@@ -84,15 +84,28 @@ impl Interest {
 #[derive(Clone)]
 pub struct Callbacks {
     office: Arc<Office>,
-    client: Arc<GuardedClient>,
+    guarded: Arc<GuardedClient>,
+    to_watcher: Arc<GuardedClient>,
     challenges: Arc<DefaultKeyedRateLimiter<String>>,
 }
 
 impl Callbacks {
     pub fn new(office: Arc<Office>) -> anyhow::Result<Self> {
-        let client =
-            GuardedClient::new(Guard::new(&office.settings.network, Destinations::AnyHost))?;
-        let challenges = RateLimiter::keyed(Quota::per_minute(CHALLENGES_PER_MINUTE));
-        Ok(Self { office, client: Arc::new(client), challenges: Arc::new(challenges) })
+        let guard = Guard::new(&office.settings.network, Destinations::AnyHost);
+        Ok(Self {
+            office,
+            guarded: Arc::new(GuardedClient::new(guard)?),
+            to_watcher: Arc::new(GuardedClient::new(Guard::lifted())?),
+            challenges: Arc::new(RateLimiter::keyed(Quota::per_minute(CHALLENGES_PER_MINUTE))),
+        })
+    }
+
+    /// The guard is lifted only where the operator vouches for both ends: a watcher's token, and
+    /// the watcher in the config.
+    fn client_for(&self, subscriber: Role, url: &str) -> &GuardedClient {
+        let handoff = self.office.settings.handoff.as_ref();
+        let is_trusted = subscriber == Role::Watcher
+            && handoff.is_some_and(|handoff| handoff.watcher_url.contains(url));
+        if is_trusted { &self.to_watcher } else { &self.guarded }
     }
 }

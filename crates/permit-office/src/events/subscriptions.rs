@@ -47,7 +47,7 @@ impl Callbacks {
         if callback.mode != Mode::Webhook {
             return Err(EventsError::UnsupportedMode);
         }
-        let url = self.client.vet(&callback.url).await;
+        let url = self.client_for(caller.role, &callback.url).vet(&callback.url).await;
         let url =
             url.map_err(|refused| EventsError::Invalid(format!("delivery.url: {refused}")))?;
         let id = subscription_id(caller, &callback.url, &request.name, &request.arguments);
@@ -161,7 +161,7 @@ impl Callbacks {
             secrets: std::slice::from_ref(&callback.secret),
             body: json!(Control::Verification { challenge: challenge.clone() }).to_string().into(),
         };
-        let response = webhook.post(&self.client, now).await;
+        let response = webhook.post(self.client_for(caller.role, &callback.url), now).await;
         let response = response.map_err(|failure| EventsError::Callback(failure.category()))?;
         let body = read_capped(response, LARGEST_ECHO).await.ok().flatten().unwrap_or_default();
         serde_json::from_slice::<ChallengeEcho>(&body)

@@ -8,6 +8,7 @@ use lasthop_wire::{events::Occurrence, signing::WebhookSecret};
 use serde_json::json;
 
 use super::{Callbacks, feed};
+use crate::Role;
 
 const PER_ORIGIN: u32 = 32;
 
@@ -39,6 +40,7 @@ pub(super) async fn oldest_waiting(reader: &Reader, subscription_id: &str) -> Re
 
 struct Waiting {
     subscription_id: String,
+    subscriber: Role,
     url: String,
     secrets: Vec<WebhookSecret>,
     position: i64,
@@ -51,8 +53,11 @@ impl Waiting {
         if now < row.get("old_secret_until")? {
             secrets.push(row.parse("old_secret")?);
         }
+        let principal: String = row.get("principal")?;
+        let role = principal.split_once(':').and_then(|(role, _)| role.parse().ok());
         Ok(Self {
             subscription_id: row.get("subscription_id")?,
+            subscriber: role.unwrap_or(Role::Citizen),
             url: row.get("url")?,
             secrets,
             position: row.get("position")?,
@@ -81,18 +86,21 @@ impl Work for Callbacks {
 
     async fn attempt(&self, job: &Job, now: Timestamp) -> Result<Option<Posted>> {
         let database = &self.office.database;
-        let waiting =
-            sql("SELECT events.*, subscription_id, url, secret, old_secret, old_secret_until
+        let waiting = sql(
+            "SELECT events.*, subscription_id, principal, url, secret, old_secret, old_secret_until
              FROM webhooks
              JOIN subscriptions ON subscriptions.id = webhooks.subscription_id
              JOIN events ON events.position = webhooks.position
-             WHERE webhooks.id = $1 AND expires_at > $2")
-            .keyed()
-            .bind(&job.subject)
-            .bind(now)
-            .optional(database, |row| Waiting::read(row, now))
-            .await?;
-        let Some(Waiting { subscription_id, url, secrets, position, mut event }) = waiting else {
+             WHERE webhooks.id = $1 AND expires_at > $2",
+        )
+        .keyed()
+        .bind(&job.subject)
+        .bind(now)
+        .optional(database, |row| Waiting::read(row, now))
+        .await?;
+        let Some(Waiting { subscription_id, subscriber, url, secrets, position, mut event }) =
+            waiting
+        else {
             return Ok(None);
         };
 
@@ -107,7 +115,7 @@ impl Work for Callbacks {
             secrets: &secrets,
             body: json!(event).to_string().into(),
         };
-        let failure = webhook.post(&self.client, now).await.err();
+        let failure = webhook.post(self.client_for(subscriber, &url), now).await.err();
         Ok(Some(Posted { event_id: event.event_id, subscription_id, failure }))
     }
 

@@ -13,7 +13,7 @@ use serde_json::Value;
 use tokio::sync::Mutex;
 use url::Url;
 
-use super::IssuerConfig;
+use super::{IssuerConfig, Rejected, scopes};
 use crate::{Role, principals::Principal};
 
 /// After this long, a key that the provider has withdrawn stops working.
@@ -96,14 +96,25 @@ impl Issuer {
         self.published(None).await.map(drop)
     }
 
+    pub fn scopes(&self) -> &[String] {
+        &self.config.scopes
+    }
+
     /// Of an access token.
-    pub(super) async fn bearer_of(&self, token: &str) -> Result<Option<Principal>, IssuerDown> {
+    pub(super) async fn bearer_of(
+        &self,
+        token: &str,
+    ) -> Result<Result<Principal, Rejected>, IssuerDown> {
         let claims = self.verify(token, &self.audience).await?;
         // An ID token is no access token, even where the two have the same audience.
         let is_access = |claims: &Value| {
             self.audience != self.config.client_id || claims.get("nonce").is_none()
         };
-        Ok(claims.filter(is_access).and_then(|claims| self.principal(&claims)))
+        Ok(claims.filter(is_access).ok_or(Rejected::Invalid).and_then(|claims| {
+            let bearer = self.principal(&claims).ok_or(Rejected::Invalid)?;
+            let is_granted = scopes::are_granted(self.scopes(), &claims);
+            is_granted.then_some(bearer).ok_or(Rejected::LacksScope)
+        }))
     }
 
     /// The claims, if the signature, the issuer, the audience and the times all hold.

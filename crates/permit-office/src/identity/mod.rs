@@ -5,6 +5,7 @@
 
 mod issuer;
 mod login;
+mod scopes;
 
 use anyhow::Result;
 pub use issuer::{Issuer, IssuerDown};
@@ -49,6 +50,12 @@ pub struct IssuerConfig {
 pub struct Issuers {
     citizens: Option<Issuer>,
     clerks: Option<Issuer>,
+}
+
+/// Why a token lets nobody in.
+pub enum Rejected {
+    Invalid,
+    LacksScope,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -137,16 +144,25 @@ impl Issuers {
 impl Office {
     /// One of our own tokens has its role. A provider's is taken only in the `wanted` one, since a
     /// clerk may be a citizen at the same provider.
+    pub(crate) async fn judge_token(
+        &self,
+        token: &Token,
+        wanted: Role,
+    ) -> Result<Result<Principal, Rejected>, Unsure> {
+        match self.issuers.of(wanted) {
+            Some(issuer) if token.reveal().contains('.') => {
+                Ok(issuer.bearer_of(token.reveal()).await?)
+            }
+            _ => Ok(self.holder_of(token).await?.ok_or(Rejected::Invalid)),
+        }
+    }
+
+    /// For a caller who is not told why.
     pub(crate) async fn authenticate(
         &self,
         token: &Token,
         wanted: Role,
     ) -> Result<Option<Principal>, Unsure> {
-        match self.issuers.of(wanted) {
-            Some(issuer) if token.reveal().contains('.') => {
-                Ok(issuer.bearer_of(token.reveal()).await?)
-            }
-            _ => Ok(self.holder_of(token).await?),
-        }
+        Ok(self.judge_token(token, wanted).await?.ok())
     }
 }

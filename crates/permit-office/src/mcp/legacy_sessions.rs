@@ -1,6 +1,8 @@
 //! rmcp serves a legacy session to whoever names its id: they can replay its results and answer its
 //! elicitations. So the id that a client sees carries a seal, which fits only the same caller.
 
+use std::sync::Arc;
+
 use aws_lc_rs::hmac;
 use axum::{
     Extension,
@@ -9,17 +11,22 @@ use axum::{
     middleware::Next,
     response::Response,
 };
-use lasthop_serve::{problem::Problem, tokens::random_bytes};
+use lasthop_serve::{http::hold_until_sent, problem::Problem, tokens::random_bytes};
 use lasthop_wire::headers::SESSION_ID;
 
+use super::{admission::OpensSession, open_sessions::OpenSessions};
 use crate::principals::Principal;
 
+pub struct Sessions {
+    seal: Seal,
+    open: OpenSessions,
+}
+
 /// The key lasts as long as the process, like the sessions.
-#[derive(Clone)]
-pub struct Seal(hmac::Key);
+struct Seal(hmac::Key);
 
 impl Seal {
-    pub fn generate() -> Self {
+    fn generate() -> Self {
         Self(hmac::Key::new(hmac::HMAC_SHA256, &random_bytes(32)))
     }
 
@@ -36,27 +43,54 @@ impl Seal {
     }
 }
 
+impl Sessions {
+    pub fn new(open: OpenSessions) -> Arc<Self> {
+        Arc::new(Self { seal: Seal::generate(), open })
+    }
+
+    async fn open_one(
+        self: Arc<Self>,
+        caller: Principal,
+        request: Request,
+        next: Next,
+    ) -> Response {
+        let mut response = next.run(request).await;
+        if let Some(id) = response.headers_mut().remove(SESSION_ID) {
+            self.open.add(id.to_str().unwrap_or_default(), &caller).await;
+            if let Some(sealed) = self.seal.close(&id, &caller) {
+                response.headers_mut().insert(SESSION_ID, sealed);
+            }
+        }
+        response
+    }
+}
+
 pub async fn keep_to_caller(
-    State(seal): State<Seal>,
+    State(sessions): State<Arc<Sessions>>,
     Extension(caller): Extension<Principal>,
     mut request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
-    if let Some(sealed) = request.headers().get(SESSION_ID) {
-        let unknown = || Problem::not_found("there is no such session: send initialize again");
-        let id = seal.open(sealed, &caller).ok_or_else(unknown)?;
-        request.headers_mut().insert(SESSION_ID, id);
+    if request.extensions().get::<OpensSession>().is_some() {
+        // In a task, so that a session is counted even if its client hangs up.
+        let opening = tokio::spawn(sessions.open_one(caller, request, next));
+        return opening
+            .await
+            .map_err(|fault| Problem::new(StatusCode::INTERNAL_SERVER_ERROR, fault));
     }
+    let Some(sealed) = request.headers().get(SESSION_ID) else {
+        return Ok(next.run(request).await);
+    };
+    let unknown = || Problem::not_found("there is no such session: send initialize again");
+    let id = sessions.seal.open(sealed, &caller).ok_or_else(unknown)?;
+    let in_use = sessions.open.use_one(id.to_str().unwrap_or_default()).ok_or_else(unknown)?;
+    request.headers_mut().insert(SESSION_ID, id);
     let ends_it = request.method() == Method::DELETE;
 
     let mut response = next.run(request).await;
-    let sealed = response.headers().get(SESSION_ID).and_then(|id| seal.close(id, &caller));
-    if let Some(sealed) = sealed {
-        response.headers_mut().insert(SESSION_ID, sealed);
-    }
     // rmcp says 202, which the official Python client reports as a failure.
     if ends_it && response.status().is_success() {
         *response.status_mut() = StatusCode::NO_CONTENT;
     }
-    Ok(response)
+    Ok(hold_until_sent(response, in_use))
 }

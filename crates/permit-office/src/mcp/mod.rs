@@ -1,8 +1,12 @@
 //! The office as an MCP server, over Streamable HTTP and stdio, in both protocol eras.
 
+mod admission;
+mod bodies;
+mod browsers;
 mod events;
 mod host;
 mod legacy_sessions;
+mod open_sessions;
 mod outages;
 mod resources;
 mod streams;

@@ -13,22 +13,29 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     Server,
-    legacy_sessions::{self, Seal},
+    admission::{self, Admission},
+    browsers,
+    legacy_sessions::{self, Sessions},
+    open_sessions::OpenSessions,
     outages,
 };
 use crate::{principals::Principal, web::Caller};
 
 pub fn routes(server: Server, shutdown: CancellationToken) -> Router {
     let office = server.office.clone();
+    let settings = &office.settings;
     let config = StreamableHttpServerConfig::default()
         .with_json_response(true)
         .with_cancellation_token(shutdown)
-        .with_allowed_origins([office.settings.public_url.exact_origin()])
+        .with_allowed_origins(browsers::exact_origins(settings))
         // A page that rebinds a name to us still has no bearer token, and proxies rewrite `Host`.
         .disable_allowed_hosts();
+    let manager = Arc::new(LocalSessionManager::default());
+    let sessions = Sessions::new(OpenSessions::new(manager.clone(), &settings.limits));
+    let admission = Admission::new(settings.limits.requests_at_once);
     let service = StreamableHttpService::new(
         move || Ok(Server { subscriptions: Default::default(), ..server.clone() }),
-        Arc::new(LocalSessionManager::default()),
+        manager,
         config,
     );
 
@@ -39,11 +46,11 @@ pub fn routes(server: Server, shutdown: CancellationToken) -> Router {
     Router::new()
         .route_service("/mcp", service)
         .route_layer(middleware::from_fn(outages::answer_503))
-        .route_layer(middleware::from_fn_with_state(
-            Seal::generate(),
-            legacy_sessions::keep_to_caller,
-        ))
-        .route_layer(middleware::map_request_with_state(office, name_the_caller))
+        .route_layer(middleware::from_fn_with_state(sessions, legacy_sessions::keep_to_caller))
+        .route_layer(middleware::from_fn_with_state(admission, admission::admit))
+        .route_layer(middleware::map_request_with_state(office.clone(), name_the_caller))
+        .route_layer(browsers::cors(settings))
+        .merge(browsers::metadata_preflights())
 }
 
 /// Serves one caller on stdin and stdout, until stdin closes.

@@ -11,7 +11,11 @@ use axum::{
 use lasthop_serve::{metrics::Scrape, problem::Problem, tokens::Token};
 use serde_json::json;
 
-use crate::{Office, Role, identity::Unsure, principals::Principal};
+use crate::{
+    Office, Role,
+    identity::{Rejected, Unsure},
+    principals::Principal,
+};
 
 pub const METADATA: &str = "/.well-known/oauth-protected-resource/mcp";
 
@@ -22,75 +26,94 @@ pub struct Clerk(pub Principal);
 
 pub struct Watcher(pub Principal);
 
-async fn bearer(parts: &Parts, office: &Office, wanted: Role) -> Result<Principal, Problem> {
-    let refusal = || {
-        let advice = match office.issuers.of(wanted) {
-            Some(_) => {
-                "send `Authorization: Bearer` with a live access token that is meant for this office"
-            }
-            None => "send `Authorization: Bearer` with a token from `permit-office token create`",
-        };
-        office.rates.refuse(parts, Problem::unauthorized(advice))
-    };
-    let token = Token::bearer(&parts.headers).ok_or_else(refusal)?;
-    let caller = office.authenticate(&token, wanted).await?.ok_or_else(refusal)?;
-    office.rates.admit(caller.to_string()).map(|()| caller)
+/// A problem, and what its `WWW-Authenticate` says if that is more than `Bearer` (RFC 6750).
+pub struct Refusal(Problem, Option<HeaderValue>);
+
+impl From<Problem> for Refusal {
+    fn from(problem: Problem) -> Self {
+        Self(problem, None)
+    }
 }
 
-async fn in_role(parts: &Parts, office: &Office, role: Role) -> Result<Principal, Problem> {
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.1.map(|challenge| [(header::WWW_AUTHENTICATE, challenge)]), self.0).into_response()
+    }
+}
+
+async fn bearer(parts: &Parts, office: &Office, wanted: Role) -> Result<Principal, Refusal> {
+    let verdict = match Token::bearer(&parts.headers) {
+        Some(token) => office.judge_token(&token, wanted).await.map_err(Problem::from)?,
+        None => Err(Rejected::Invalid),
+    };
+    let caller = verdict.map_err(|rejected| refuse(parts, office, wanted, rejected))?;
+    office.rates.admit(caller.to_string())?;
+    Ok(caller)
+}
+
+fn refuse(parts: &Parts, office: &Office, wanted: Role, rejected: Rejected) -> Refusal {
+    let Some(issuer) = office.issuers.of(wanted) else {
+        let advice = "send `Authorization: Bearer` with a token from `permit-office token create`";
+        return office.rates.refuse(parts, Problem::unauthorized(advice)).into();
+    };
+    let scopes = issuer.scopes().join(" ");
+    let (problem, error) = match rejected {
+        Rejected::Invalid => {
+            let advice = "send `Authorization: Bearer` with a live access token that is meant for this office";
+            let has_tried = parts.headers.contains_key(header::AUTHORIZATION);
+            (Problem::unauthorized(advice), has_tried.then_some("invalid_token"))
+        }
+        Rejected::LacksScope => {
+            let advice = format!("ask the provider for an access token with the scope `{scopes}`");
+            (Problem::new(StatusCode::FORBIDDEN, advice), Some("insufficient_scope"))
+        }
+    };
+    let metadata = office.settings.public_url.join(METADATA);
+    let parameters = [
+        (wanted == Role::Citizen).then(|| format!(r#"resource_metadata="{metadata}""#)),
+        (!scopes.is_empty()).then(|| format!(r#"scope="{scopes}""#)),
+        error.map(|error| format!(r#"error="{error}""#)),
+    ];
+    let challenge =
+        format!("Bearer {}", Vec::from_iter(parameters.into_iter().flatten()).join(", "));
+    Refusal(office.rates.refuse(parts, problem), challenge.trim_end().try_into().ok())
+}
+
+async fn in_role(parts: &Parts, office: &Office, role: Role) -> Result<Principal, Refusal> {
     let refusal =
-        || Problem::new(StatusCode::FORBIDDEN, format!("only a {role}'s token can do this"));
+        || Problem::new(StatusCode::FORBIDDEN, format!("only a {role}'s token can do this")).into();
     Some(bearer(parts, office, role).await?)
         .filter(|caller| caller.role == role)
         .ok_or_else(refusal)
 }
 
 impl FromRequestParts<Arc<Office>> for Clerk {
-    type Rejection = Problem;
+    type Rejection = Refusal;
 
-    async fn from_request_parts(parts: &mut Parts, office: &Arc<Office>) -> Result<Self, Problem> {
+    async fn from_request_parts(parts: &mut Parts, office: &Arc<Office>) -> Result<Self, Refusal> {
         in_role(parts, office, Role::Clerk).await.map(Self)
     }
 }
 
 impl FromRequestParts<Arc<Office>> for Watcher {
-    type Rejection = Problem;
+    type Rejection = Refusal;
 
-    async fn from_request_parts(parts: &mut Parts, office: &Arc<Office>) -> Result<Self, Problem> {
+    async fn from_request_parts(parts: &mut Parts, office: &Arc<Office>) -> Result<Self, Refusal> {
         in_role(parts, office, Role::Watcher).await.map(Self)
     }
 }
 
-pub async fn metrics(State(office): State<Arc<Office>>, parts: Parts) -> Result<Scrape, Problem> {
+pub async fn metrics(State(office): State<Arc<Office>>, parts: Parts) -> Result<Scrape, Refusal> {
     in_role(&parts, &office, Role::Metrics).await?;
-    office.scrape().await.map_err(Problem::unavailable)
+    Ok(office.scrape().await.map_err(Problem::unavailable)?)
 }
 
 impl FromRequestParts<Arc<Office>> for Caller {
-    type Rejection = Response;
+    type Rejection = Refusal;
 
-    async fn from_request_parts(parts: &mut Parts, office: &Arc<Office>) -> Result<Self, Response> {
-        bearer(parts, office, Role::Citizen).await.map(Self).map_err(|problem| {
-            let mut response = problem.into_response();
-            if let Some(plain) = response.headers_mut().get_mut(header::WWW_AUTHENTICATE) {
-                *plain = challenge(office, parts).unwrap_or(plain.clone());
-            }
-            response
-        })
+    async fn from_request_parts(parts: &mut Parts, office: &Arc<Office>) -> Result<Self, Refusal> {
+        bearer(parts, office, Role::Citizen).await.map(Self)
     }
-}
-
-fn challenge(Office { settings, .. }: &Office, parts: &Parts) -> Option<HeaderValue> {
-    let scopes = &settings.sign_in.citizens.as_ref()?.scopes;
-    let mut challenge =
-        format!(r#"Bearer resource_metadata="{}""#, settings.public_url.join(METADATA));
-    if !scopes.is_empty() {
-        challenge += &format!(r#", scope="{}""#, scopes.join(" "));
-    }
-    if parts.headers.contains_key(header::AUTHORIZATION) {
-        challenge += r#", error="invalid_token""#;
-    }
-    challenge.try_into().ok()
 }
 
 pub async fn metadata(State(office): State<Arc<Office>>) -> Result<Response, Problem> {
