@@ -134,7 +134,8 @@ async fn a_search_finds_the_beginnings_of_words_in_any_order_case_or_spelling_of
 
 #[tokio::test]
 async fn the_next_page_keeps_the_filter_and_skips_nothing_when_a_case_leaves() {
-    let office = Office::start().await;
+    let mut office = Office::start().await;
+    office.allow_unpaid_holds(27).await;
     let assistant = office.assistant().await;
     let mut all = Vec::new();
     for days_ahead in 60..87 {

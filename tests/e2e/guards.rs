@@ -197,6 +197,22 @@ async fn a_caller_with_too_many_sessions_loses_their_own_idlest() {
 }
 
 #[tokio::test]
+async fn a_session_does_not_pile_up_its_answers() {
+    let office = Office::start_with(Mode::Process, "").await;
+    let session = open_session(&office, &office.citizen).await;
+    let to = |method| legacy(&office, method, &office.citizen).header("mcp-session-id", &session);
+    let list = json!({"jsonrpc": "2.0", "id": 2, "method": "tools/list"});
+    let answer = send(to(Method::POST).json(&list)).await.text;
+    assert_mentions(&answer, "commit_location");
+
+    let first_event = answer.lines().find_map(|line| line.strip_prefix("id: ")).unwrap();
+    let again = send(to(Method::GET).header("last-event-id", first_event)).await;
+
+    assert!(!again.text.contains("commit_location"));
+    assert!(is_open(&office, &office.citizen, &session).await);
+}
+
+#[tokio::test]
 async fn a_full_office_ends_a_session_of_whoever_has_most() {
     let office = Office::start_with(Mode::InProcess, "limits.sessions = 4").await;
     let mut sessions = Vec::new();

@@ -125,7 +125,7 @@ impl Default for Limits {
             requests_per_second: const { NonZeroU32::new(5000).unwrap() },
             requests_at_once: const { NonZeroU32::new(512).unwrap() },
             sessions_per_caller: const { NonZeroU32::new(100).unwrap() },
-            sessions: const { NonZeroU32::new(500).unwrap() },
+            sessions: const { NonZeroU32::new(300).unwrap() },
         }
     }
 }

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use anyhow::Result;
 use axum::{Router, extract::Request, middleware};
@@ -30,7 +30,10 @@ pub fn routes(server: Server, shutdown: CancellationToken) -> Router {
         .with_allowed_origins(browsers::exact_origins(settings))
         // A page that rebinds a name to us still has no bearer token, and proxies rewrite `Host`.
         .disable_allowed_hosts();
-    let manager = Arc::new(LocalSessionManager::default());
+    let mut manager = LocalSessionManager::default();
+    // rmcp would keep every answer for a minute, however many there are, in case it is asked again.
+    manager.session_config.completed_cache_ttl = Duration::ZERO;
+    let manager = Arc::new(manager);
     let sessions = Sessions::new(OpenSessions::new(manager.clone(), &settings.limits));
     let admission = Admission::new(settings.limits.requests_at_once);
     let service = StreamableHttpService::new(
