@@ -17,8 +17,10 @@ CLIENT = """async ({ mcp, token }) => {
         "content-type": "application/json",
         "mcp-protocol-version": "2025-11-25",
     };
-    const post = (message) =>
-        fetch(mcp, { method: "POST", headers, body: JSON.stringify({ jsonrpc: "2.0", ...message }) });
+    const post = (message) => {
+        const body = JSON.stringify({ jsonrpc: "2.0", ...message });
+        return fetch(mcp, { method: "POST", headers, body });
+    };
     const clientInfo = { name: "sample page", version: "1" };
     const params = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo };
     const hello = { id: 1, method: "initialize", params };
