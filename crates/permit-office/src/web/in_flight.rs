@@ -1,11 +1,8 @@
 //! A file is held in memory while it is uploaded or downloaded, so only so many may be at once.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
+use lasthop_serve::shares::Shares;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::principals::Principal;
@@ -16,8 +13,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 pub struct FilesInFlight {
     all: Arc<Semaphore>,
-    by_caller: Mutex<HashMap<String, Arc<Semaphore>>>,
-    most_per_caller: usize,
+    by_caller: Shares,
 }
 
 /// Room for one file, until it is dropped.
@@ -25,26 +21,12 @@ pub struct Room(#[expect(dead_code, reason = "it is only held")] [OwnedSemaphore
 
 impl FilesInFlight {
     pub fn new(most_per_caller: usize) -> Self {
-        Self {
-            all: Arc::new(Semaphore::new(MOST_IN_ALL)),
-            by_caller: Mutex::default(),
-            most_per_caller,
-        }
+        Self { all: Arc::new(Semaphore::new(MOST_IN_ALL)), by_caller: Shares::new(most_per_caller) }
     }
 
     /// A caller who has used up their own share is refused at once. Others wait their turn.
     pub async fn room_for(&self, caller: &Principal) -> Option<Room> {
-        let own = {
-            let mut by_caller = self.by_caller.lock().expect("never poisoned");
-            by_caller.retain(|_, share| Arc::strong_count(share) > 1);
-            let new = || Arc::new(Semaphore::new(self.most_per_caller));
-            by_caller
-                .entry(caller.to_string())
-                .or_insert_with(new)
-                .clone()
-                .try_acquire_owned()
-                .ok()?
-        };
+        let own = self.by_caller.of(&caller.to_string()).try_acquire_owned().ok()?;
         let shared = tokio::time::timeout(LONGEST_WAIT, self.all.clone().acquire_owned());
         Some(Room([own, shared.await.ok()?.ok()?]))
     }
