@@ -55,6 +55,7 @@ impl Office {
             sample_sign_ins,
         };
         office.skip_what_was_lost().await?;
+        office.survey_after_upgrade().await.context("database: cannot survey the register")?;
         Ok(office)
     }
 

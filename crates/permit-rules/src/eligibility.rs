@@ -107,10 +107,19 @@ impl Rules {
     }
 
     pub fn against_attributes(&self, place: &Place) -> impl Iterator<Item = Misfit<'_>> {
-        let lacked = self.only_on.iter().filter(|(name, wanted)| !place.has(name, wanted));
+        let unknown = self.columns().filter(|(_, name)| !place.is_a_column(name));
+        let lacked = (self.only_on.iter())
+            .filter(|(name, wanted)| place.is_a_column(name) && !place.has(name, wanted));
         let barred = self.not_on.iter().filter(|(name, barred)| place.has(name, barred));
         (lacked.map(|(name, wanted)| Misfit::Lacks(name, wanted)))
             .chain(barred.map(|(name, _)| Misfit::Has(name)))
+            .chain(unknown.map(|(_, name)| Misfit::UnknownColumn(name)))
+    }
+
+    /// Each rule that names a column of the register, with that name.
+    pub fn columns(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let only_on = self.only_on.keys().map(|name| ("only_on", name.as_str()));
+        only_on.chain(self.not_on.keys().map(|name| ("not_on", name.as_str())))
     }
 
     /// The rule that nothing could meet, and why.
@@ -148,9 +157,14 @@ fn is_plain(attributes: &Attributes) -> bool {
 pub(crate) enum Misfit<'a> {
     TooSmall(u32),
     TooLarge(u32),
-    Crowded { people: u32, room: i64 },
+    Crowded {
+        people: u32,
+        room: i64,
+    },
     Lacks(&'a str, &'a serde_json::Value),
     Has(&'a str),
+    /// Most likely misspelt, and a place that the rule was meant to bar must not get through.
+    UnknownColumn(&'a str),
 }
 
 impl Misfit<'_> {
@@ -175,6 +189,10 @@ impl Misfit<'_> {
                 "This permit needs a place whose “{name}” is {}, and here it is {}.",
                 Vec::from_iter(choices(wanted)).join(" or "),
                 own(name)
+            ),
+            Self::UnknownColumn(name) => format!(
+                "This permit depends on a place's “{name}”, and the town's register records that for no place. \
+                 No other place will do either, until the office has corrected this."
             ),
             Self::Has(name) => {
                 format!("This permit is not for a place whose “{name}” is {}.", own(name))

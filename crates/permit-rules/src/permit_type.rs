@@ -76,6 +76,11 @@ impl PermitType {
         self.rules.against_attributes(&Place { area_m2: 0, attributes }).next().is_none()
     }
 
+    /// Each rule that names a column of the register, with that name.
+    pub fn rule_columns(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.rules.columns()
+    }
+
     pub fn has_room(&self, plan: &Plan, area_m2: i64) -> bool {
         self.rules.against_size(plan, area_m2).next().is_none()
     }

@@ -10,13 +10,23 @@ pub type Attributes = BTreeMap<String, Value>;
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
     pub area_m2: i64,
+    /// Null for a column that only other parcels have.
     pub attributes: &'a Attributes,
 }
 
 impl Place<'_> {
     pub(crate) fn attribute(&self, name: &str) -> Option<String> {
-        let (_, value) = self.attributes.iter().find(|(key, _)| is_same(key, name))?;
-        (!value.is_null()).then(|| text_of(value))
+        let mut filled = self.attributes.iter().filter(|(_, value)| !value.is_null());
+        filled.find(|(key, _)| is_same(key, name)).map(|(_, value)| text_of(value))
+    }
+
+    /// Letter case and outer spaces do not count.
+    pub fn is_same_column(one: &str, other: &str) -> bool {
+        is_same(one, other)
+    }
+
+    pub(crate) fn is_a_column(&self, name: &str) -> bool {
+        self.attributes.keys().any(|key| is_same(key, name))
     }
 
     /// `wanted` is one value or a list of them.

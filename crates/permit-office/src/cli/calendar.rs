@@ -1,20 +1,22 @@
 //! `permit-office calendar`.
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use clap::Subcommand;
-use lasthop_serve::process::print;
+use lasthop_serve::process::{print, printable};
 
 use crate::{
     Office, Parcel,
-    calendar::{self, Booking, Holder},
+    applications::Application,
+    calendar::{self, Booking, Choice, Holder, Offer},
+    error::Error,
     principals::Principal,
 };
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// List a parcel's holds and closures that have not ended
+    /// List the holds and closures on a parcel's land that have not ended
     Show { parcel_id: String },
-    /// Close a parcel for a period. Applications that hold it already are listed, and keep it
+    /// Close a parcel for a period. Applications that hold it already are listed, for `cancel`
     Close {
         parcel_id: String,
         /// A date, or a date and time such as 2027-06-12T14:00
@@ -27,6 +29,22 @@ pub enum Command {
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         reason: String,
     },
+    /// List the holds in a closure with their refunds, and then cancel them
+    Cancel {
+        /// A closure's id; or an application, to cancel those that clash with it
+        standing: String,
+        /// The code that came with the list. Without it, nothing is cancelled
+        #[arg(long, value_name = "CODE", requires = "reason")]
+        shown: Option<String>,
+        /// For the citizens
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        reason: Option<String>,
+        /// Leave this application as it is. May be given several times
+        #[arg(long, value_name = "REFERENCE")]
+        keep: Vec<String>,
+    },
+    /// List the holds that are on the same land at the same time, or in a closure
+    Clashes,
     /// End a closure
     Lift {
         /// From `calendar show`
@@ -36,30 +54,101 @@ pub enum Command {
 
 impl Command {
     pub async fn execute(self, office: &Office, clerk: &Principal) -> Result<()> {
-        let line = |Booking { id, period, holder }: Booking| {
-            let period = period.in_words(&office.catalogue.town);
+        let (database, now) = (&office.database, office.clock.now());
+        let line = |Booking { id, period, place, holder, .. }: &Booking| {
+            let (period, place) = (period.in_words(&office.catalogue.town), printable(place));
             match holder {
-                Holder::Application { id, reference } => format!("{id}  {period}  {reference}"),
+                Holder::Application { reference, .. } => {
+                    format!("{id}  {period}  {place}  {reference}")
+                }
                 Holder::Closure { reason, closed_by } => {
-                    format!("{id}  {period}  closed by {closed_by}: {reason}")
+                    format!("{id}  {period}  {place}  closed by {closed_by}: {reason}")
                 }
             }
         };
         match self {
             Self::Show { parcel_id } => {
-                let parcel = Parcel::find(&office.database, &parcel_id).await?;
-                let upcoming =
-                    calendar::upcoming(&office.database, &parcel.parcel_id, office.clock.now());
-                upcoming.await?.into_iter().map(line).try_for_each(print)
+                let parcel = Parcel::find(database, &parcel_id).await?;
+                let upcoming = calendar::upcoming(database, &parcel.parcel_id, now).await?;
+                upcoming.iter().map(line).try_for_each(print)
             }
             Self::Close { parcel_id, from, until, reason } => {
-                let closing =
-                    office.close_parcel(clerk, &parcel_id, &from, &until, &reason).await?;
-                print(closing.id)?;
-                let mut overlapped = closing.overlapped.into_iter().map(line);
-                overlapped.try_for_each(|held| print(format_args!("still held: {held}")))
+                let id = office.close_parcel(clerk, &parcel_id, &from, &until, &reason).await?;
+                print(&id)?;
+                show(&office.offer_to_cancel(database, &id).await?)
+            }
+            Self::Cancel { standing, shown, reason, keep } => {
+                let offer = office.offer_to_cancel(database, &standing).await?;
+                match shown.zip(reason) {
+                    _ if offer.applications.is_empty() => print("no booking is left to cancel"),
+                    None => show(&offer),
+                    Some((shown, reason)) => {
+                        cancel(office, clerk, &offer, [&shown, &reason], &keep).await
+                    }
+                }
+            }
+            Self::Clashes => {
+                for [one, other] in calendar::double_bookings(database, now).await? {
+                    let one = Booking::find(database, &one).await?;
+                    if let Some((one, other)) = one.zip(Booking::find(database, &other).await?) {
+                        print(format_args!("{}  clashes with  {}", line(&other), line(&one)))?;
+                    }
+                }
+                for (closure, holds) in calendar::closures_with_holds(database, now).await? {
+                    for hold in holds {
+                        print(format_args!("{}  falls in  {}", line(&hold), line(&closure)))?;
+                    }
+                }
+                Ok(())
             }
             Self::Lift { closure_id } => Ok(office.lift_closure(&closure_id).await?),
         }
     }
+}
+
+fn with_refund(Application { reference, place, case, .. }: &Application) -> String {
+    format!("{reference}  {}  refund {}", printable(place), case.currency().show(case.paid()))
+}
+
+fn show(offer: &Offer) -> Result<()> {
+    if offer.applications.is_empty() {
+        return Ok(());
+    }
+    offer
+        .applications
+        .iter()
+        .try_for_each(|it| print(format_args!("still held: {}", with_refund(it))))?;
+    let (id, shown) = (&offer.standing.id, offer.fingerprint());
+    print(format_args!(
+        "to cancel them: permit-office calendar cancel {id} --shown {shown} --reason TEXT"
+    ))
+}
+
+async fn cancel(
+    office: &Office,
+    clerk: &Principal,
+    offer: &Offer,
+    [shown, reason]: [&str; 2],
+    keep: &[String],
+) -> Result<()> {
+    let is_named = |it: &Application, name: &String| [&it.id, &it.reference].contains(&name);
+    for name in keep {
+        let is_listed = offer.applications.iter().any(|it| is_named(it, name));
+        ensure!(is_listed, "--keep: {name:?} is not among the bookings, so nothing was cancelled");
+    }
+    let chosen = offer.applications.iter().filter(|it| !keep.iter().any(|name| is_named(it, name)));
+    let chosen = Vec::from_iter(chosen);
+    if chosen.is_empty() {
+        return print("no booking is left to cancel");
+    }
+    let choice =
+        Choice { shown, reason, application_ids: chosen.iter().map(|it| &*it.id).collect() };
+    match office.cancel_holds(clerk, &offer.standing.id, choice).await {
+        Err(Error::Stale) => {
+            show(&office.offer_to_cancel(&office.database, &offer.standing.id).await?)?;
+            bail!("the bookings or their refunds have changed, so nothing was cancelled");
+        }
+        outcome => outcome?,
+    }
+    chosen.into_iter().try_for_each(|it| print(format_args!("cancelled: {}", with_refund(it))))
 }

@@ -90,7 +90,7 @@ impl Columns {
 
     pub fn describe(&self, table: &Table) -> String {
         let of = |column: &Column| quoted(&column.header);
-        let has_shapes = table.rows.iter().any(|row| row.shape.is_some());
+        let has_shapes = !table.rows.shapes().is_empty();
         let name = self.name.as_ref().map_or_else(
             || format!("none (give --name one of {})", Headers::new(&table.headers).listed()),
             of,
@@ -129,14 +129,14 @@ fn find_area(table: &Table, headers: &Headers, flags: &ColumnFlags) -> Result<Op
         );
         return Ok(Some(area(column)));
     }
-    let outlines = table.rows.iter().filter_map(|row| row.shape.as_ref()?.outline.as_ref()).count();
+    let outlines = table.rows.shapes().iter().filter(|shape| shape.outline.is_some()).count();
     // In many registers "Area" is the district.
     let holds_numbers = |column: &Column| {
-        let mut values = table.rows.iter().filter_map(|row| column.value(row));
+        let mut values = table.rows.iter().filter_map(|row| column.value(&row));
         values.any(numbers::is_area)
     };
     match headers.areas().find(holds_numbers) {
-        _ if outlines == table.rows.len() => Ok(None),
+        _ if outlines == table.rows.count() => Ok(None),
         None if outlines == 0 => bail!(
             "it has no polygons, and no column is known to hold the area: give --area one of {}",
             headers.listed()
@@ -158,12 +158,12 @@ fn find_position(
     if let Some((lon, lat)) = flagged {
         return Ok(Some(if lon == lat { together(lon) } else { Position::Apart { lon, lat } }));
     }
-    if table.rows.iter().any(|row| row.shape.is_some()) {
+    if !table.rows.shapes().is_empty() {
         return Ok(None);
     }
     // "Location" is as often a street.
     let holds_pairs = |column: &Column| {
-        let mut texts = table.rows.iter().filter_map(|row| column.text(row));
+        let mut texts = table.rows.iter().filter_map(|row| column.text(&row));
         texts.next().is_some_and(|text| numbers::coordinate_pair(&text).is_some())
     };
     Ok(match headers.known(LONGITUDES).zip(headers.known(LATITUDES)).next() {
@@ -237,6 +237,13 @@ pub fn count_known(written: &[String], flags: &ColumnFlags) -> usize {
     let flagged = [&flags.name, &flags.id, &flags.area, &flags.lon, &flags.lat];
     let flagged = flagged.into_iter().flatten().filter_map(|typed| headers.named(typed));
     known.chain(flagged).chain(headers.areas().next()).count()
+}
+
+/// The likeliest place of the area, by the headers alone.
+pub fn area_index(written: &[String], flags: &ColumnFlags) -> Option<usize> {
+    let headers = Headers::new(written);
+    let flagged = flags.area.as_ref().and_then(|typed| headers.named(typed));
+    flagged.or_else(|| headers.areas().next())?.indices.first().copied()
 }
 
 pub fn holds_shapes(header: &str) -> bool {

@@ -4,12 +4,13 @@ use std::{cmp::Reverse, collections::HashMap};
 
 use anyhow::{Context, Result, ensure};
 use csv::{Reader, ReaderBuilder, StringRecord};
-use serde_json::Value;
 
 use super::{
     columns::{self, ColumnFlags},
+    rows::{Cell, Origin},
     searchable, shapes,
-    table::{Origin, Table, one_line},
+    shifts::Shifts,
+    table::{Table, one_line},
 };
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
@@ -28,6 +29,8 @@ pub fn read(text: &str, flags: &ColumnFlags) -> Result<Table> {
     let mut table = Table { headers: headers(&header), ..Table::default() };
     let shape_column = table.headers.iter().position(|header| columns::holds_shapes(header));
     let mut lines = Lines { text: text.as_bytes(), counted_to: 0, number: 1 };
+    let area_column = columns::area_index(&table.headers, flags).filter(|_| separator == b',');
+    let mut shifts = Shifts::new(&header, area_column);
 
     let mut records = records.peekable();
     while let Some(record) = records.next() {
@@ -54,19 +57,21 @@ pub fn read(text: &str, flags: &ColumnFlags) -> Result<Table> {
                 table.notes.skip("skipped, having no area", origin);
             }
             _ => {
+                shifts.note(origin, &record);
                 let shape = cells.iter().find(|(index, _)| Some(*index) == shape_column);
                 let geometry = shape.map(|(_, cell)| shapes::parse(cell)).transpose();
                 let geometry = geometry.context(origin)?.flatten();
                 cells.retain(|(index, _)| geometry.is_none() || Some(*index) != shape_column);
-                let cells = cells.into_iter().map(|(index, cell)| (index, Value::from(cell)));
+                let cells = cells.into_iter().map(|(index, cell)| (index, Cell::Text(cell)));
                 table.add_row(
                     origin,
-                    cells.collect(),
+                    &Vec::from_iter(cells),
                     geometry.as_ref().map_or(Ok(None), shapes::Shape::of),
                 );
             }
         }
     }
+    shifts.refuse_any()?;
     Ok(table)
 }
 

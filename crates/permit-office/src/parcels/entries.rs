@@ -8,11 +8,12 @@ use geo::Point;
 use super::{
     columns::{Columns, Position},
     csv::may_label_a_total,
-    ids::{Hash, Identity},
+    identities::{Hash, Identities, Identity},
     notes::Notes,
     numbers::{self, Areas},
+    rows::{Cell, Row, Rows},
     shapes::are_degrees,
-    table::{Column, Origin, Row, Table, quoted},
+    table::{Column, Table, quoted},
 };
 
 /// 10,000 km². More than that comes from metres that were taken for degrees, or a wrong unit.
@@ -21,78 +22,102 @@ const TINY_M2: i64 = 20;
 const LONGEST_NAME: usize = 300;
 const LONGEST_ID: usize = 100;
 
-pub struct Entry {
-    pub origin: Origin,
-    pub identity: Identity,
-    pub geometry: String,
-    pub attributes: String,
+/// Attributes stay in their rows until they are stored, since as JSON each repeats its header.
+pub struct Entries {
+    pub identities: Identities,
+    rows: Rows,
+    headers: Vec<String>,
+    /// The columns that are no attributes.
+    used: Vec<usize>,
 }
 
-pub fn read(table: Table, columns: &Columns) -> Result<(Vec<Entry>, Notes)> {
+impl Entries {
+    pub fn row(&self, entry: u32) -> Row<'_> {
+        self.rows.get(self.identities.row(entry))
+    }
+
+    pub fn has_shapes(&self) -> bool {
+        !self.rows.shapes().is_empty()
+    }
+
+    pub fn attributes<'a>(&'a self, row: &Row<'a>) -> BTreeMap<&'a str, Cell<'a>> {
+        let others = row.cells.iter().filter(|(index, _)| !self.used.contains(index));
+        others.map(|(index, value)| (&*self.headers[*index], *value)).collect()
+    }
+}
+
+pub fn read(table: Table, columns: &Columns) -> Result<(Entries, Notes)> {
     let Table { headers, rows, mut notes, .. } = table;
     let areas = columns
         .area
         .as_ref()
-        .map(|area| Areas::new(area.unit, rows.iter().filter_map(|row| area.column.value(row))));
-    let reader = RowReader { headers, columns, areas, used: columns.used_indices() };
-    let (mut entries, mut seen, mut sum_m2) = (Vec::new(), HashSet::new(), 0);
+        .map(|area| Areas::new(area.unit, rows.iter().filter_map(|row| area.column.value(&row))));
+    let mut seen = HashSet::with_capacity(rows.count());
+    let entries =
+        Entries { identities: Identities::default(), rows, headers, used: columns.used_indices() };
+    let reader = RowReader { entries: &entries, columns, areas };
+    let (mut identities, mut sum_m2, mut tiny) = (Identities::default(), 0, 0);
 
-    for row in rows {
+    for row in entries.rows.iter() {
         let origin = row.origin;
-        match reader.entry(row).context(origin)? {
-            None => notes.skip("skipped, having no area", origin),
-            Some(entry) if entry.is_total(sum_m2, entries.len()) => {
-                notes.skip("skipped, being a total", origin);
+        let Some(area_m2) = reader.area_m2(&row).context(origin)? else {
+            notes.skip("skipped, having no area", origin);
+            continue;
+        };
+        let name = short_text(&columns.name, &row, LONGEST_NAME, "--name").context(origin)?;
+        let id = short_text(&columns.id, &row, LONGEST_ID, "--id").context(origin)?;
+        let identity =
+            reader.identity(&row, id.as_deref(), name.as_deref(), area_m2).context(origin)?;
+        if is_total(identity, sum_m2, identities.count()) {
+            notes.skip("skipped, being a total", origin);
+        } else if !seen.insert(identity.content) {
+            notes.skip("skipped, being the same as an earlier one", origin);
+        } else {
+            if name.is_none() {
+                notes.count("without a name", origin);
             }
-            Some(entry) if !seen.insert(entry.identity.content) => {
-                notes.skip("skipped, being the same as an earlier one", origin);
-            }
-            Some(entry) => {
-                if entry.identity.name.is_none() {
-                    notes.count("without a name", origin);
-                }
-                sum_m2 += entry.identity.area_m2;
-                entries.push(entry);
-            }
+            sum_m2 += area_m2;
+            tiny += u32::from(area_m2 < TINY_M2);
+            identities.push(identity, row.offset);
         }
     }
-    if entries.iter().filter(|it| it.identity.area_m2 < TINY_M2).count() * 2 > entries.len() {
+    if tiny * 2 > identities.count() {
         notes.remark(format!("most are under {TINY_M2} m²: check the area's column and its unit"));
     }
-    Ok((entries, notes))
+    Ok((Entries { identities, ..entries }, notes))
 }
 
-impl Entry {
-    /// Each area before it may have been rounded by half a metre.
-    fn is_total(&self, sum_m2: i64, rows_before: usize) -> bool {
-        let Identity { name, centre, area_m2, .. } = &self.identity;
-        let adds_up = rows_before > 1 && area_m2.abs_diff(sum_m2) <= rows_before as u64 / 2;
-        adds_up && name.as_deref().is_none_or(may_label_a_total) && centre.is_none()
-    }
+/// Each area before it may have been rounded by half a metre.
+fn is_total(
+    Identity { name, centre, area_m2, .. }: Identity,
+    sum_m2: i64,
+    rows_before: u32,
+) -> bool {
+    let adds_up = rows_before > 1 && area_m2.abs_diff(sum_m2) <= u64::from(rows_before) / 2;
+    adds_up && name.is_none_or(may_label_a_total) && centre.is_none()
 }
 
 struct RowReader<'a> {
-    headers: Vec<String>,
+    entries: &'a Entries,
     columns: &'a Columns,
     areas: Option<Areas>,
-    used: Vec<usize>,
 }
 
 impl RowReader<'_> {
-    fn entry(&self, row: Row) -> Result<Option<Entry>> {
-        let Some(area_m2) = self.area_m2(&row)? else { return Ok(None) };
-        let name = short_text(&self.columns.name, &row, LONGEST_NAME, "--name")?;
-        let register_id = short_text(&self.columns.id, &row, LONGEST_ID, "--id")?;
-        let centre = self.stated_position(&row)?.or(row.shape.as_ref().map(|shape| shape.centre));
+    fn identity<'a>(
+        &self,
+        row: &Row,
+        register_id: Option<&'a str>,
+        name: Option<&'a str>,
+        area_m2: i64,
+    ) -> Result<Identity<'a>> {
+        let centre = self.stated_position(row)?.or(row.shape.map(|shape| shape.centre));
         // Adding zero turns -0 into 0.
         let rounded = |degrees: f64| (degrees * 1e6).round() / 1e6 + 0.0;
         let centre = centre.map(|at| (rounded(at.x()), rounded(at.y())));
 
-        let others = row.cells.iter().filter(|(index, _)| !self.used.contains(index));
-        let attributes = others.map(|(index, value)| (&self.headers[*index], value));
-        let attributes = serde_json::to_string(&BTreeMap::from_iter(attributes))?;
-        let outline = row.shape.and_then(|shape| shape.outline);
-        let ground = match (&outline, centre) {
+        let attributes = serde_json::to_string(&self.entries.attributes(row))?;
+        let ground = match (row.outline(), centre) {
             (Some(outline), _) => outline.corners,
             (None, Some(centre)) => Hash::of(serde_json::to_vec(&centre)?),
             (None, None) => Hash::of(serde_json::to_vec(&(&name, area_m2))?),
@@ -100,16 +125,11 @@ impl RowReader<'_> {
         let content = (&register_id, &name, area_m2, centre, ground.0, &attributes);
         let content = Hash::of(serde_json::to_vec(&content)?);
         let centre = centre.map(Point::from);
-        Ok(Some(Entry {
-            origin: row.origin,
-            identity: Identity { register_id, name, area_m2, centre, ground, content },
-            geometry: outline.map_or("null".into(), |outline| outline.geojson),
-            attributes,
-        }))
+        Ok(Identity { register_id, name, area_m2, centre, ground, content })
     }
 
     fn area_m2(&self, row: &Row) -> Result<Option<i64>> {
-        let measured = row.shape.as_ref().and_then(|shape| Some(shape.outline.as_ref()?.area_m2));
+        let measured = row.outline().map(|outline| outline.area_m2);
         let column = self.columns.area.as_ref().zip(self.areas.as_ref());
         let column = column.filter(|(area, _)| area.overrides_outlines || measured.is_none());
         let stated = column.and_then(|(area, areas)| {

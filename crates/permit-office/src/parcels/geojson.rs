@@ -8,8 +8,9 @@ use serde::Deserialize;
 use serde_json::{Map, Value, value::RawValue};
 
 use super::{
+    rows::{Cell, Origin},
     shapes::Shape,
-    table::{Origin, Table, one_line, quoted},
+    table::{Table, one_line, quoted},
 };
 
 const FEATURES_AT_A_TIME: usize = 2048;
@@ -56,10 +57,16 @@ pub fn read(text: &str) -> Result<Table> {
                 table.headers.push(one_line(key));
                 table.headers.len() - 1
             });
-            (*index, value)
+            match value {
+                Value::String(text) => (*index, text, true),
+                other => (*index, other.to_string(), false),
+            }
         });
-        let cells = cells.collect();
-        table.add_row(origin, cells, shape);
+        let written = Vec::from_iter(cells);
+        let cells = written.iter().map(|(index, text, is_text)| {
+            (*index, if *is_text { Cell::Text(text) } else { Cell::Json(text) })
+        });
+        table.add_row(origin, &Vec::from_iter(cells), shape);
     }
     Ok(table)
 }

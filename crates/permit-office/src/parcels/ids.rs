@@ -1,40 +1,20 @@
 //! Gives each entry of a file its parcel's id. Bookings hang on that id, so it has to stay with the
 //! land when a register is sorted, renamed, redrawn or renumbered.
 
-use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
 
-use aws_lc_rs::digest::{SHA256, digest};
-use geo::{Distance, Haversine, Point};
+use geo::{Distance, Haversine};
 
-use super::{entries::Entry, notes::Notes};
+use super::{
+    entries::Entries,
+    identities::{Hash, Identities, Identity},
+    notes::Notes,
+};
 
 /// How far a corrected position may lie outside the parcel.
 const CORRECTION_M: f64 = 100.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Hash(pub i64);
-
-impl Hash {
-    pub fn of(bytes: impl AsRef<[u8]>) -> Self {
-        let digest = digest(&SHA256, bytes.as_ref());
-        Self(i64::from_be_bytes(*digest.as_ref().first_chunk().expect("it has 32 bytes")))
-    }
-}
-
-/// What a parcel can be recognised by.
-pub struct Identity {
-    /// The town's own, which may be missing or repeated.
-    pub register_id: Option<String>,
-    pub name: Option<String>,
-    pub area_m2: i64,
-    pub centre: Option<Point>,
-    /// Of the outline, or else the point, or else the name and area.
-    pub ground: Hash,
-    /// Of all that the file says about it.
-    pub content: Hash,
-}
-
-impl Identity {
+impl Identity<'_> {
     fn is_near(&self, other: &Self) -> bool {
         let reach = (self.area_m2.max(other.area_m2) as f64).sqrt() + CORRECTION_M;
         self.centre.zip(other.centre).is_none_or(|(a, b)| Haversine.distance(a, b) <= reach)
@@ -51,107 +31,141 @@ impl Identity {
     }
 }
 
-pub struct Stored {
-    pub id: String,
-    pub identity: Identity,
+/// Entries and stored parcels, by their places in their lists.
+pub struct Pairs<'a> {
+    entries: &'a Identities,
+    stored: &'a Identities,
+    /// An entry, and the stored parcel that it describes.
+    pub found: Vec<(u32, u32)>,
+    /// Entries that describe none.
+    pub new: Vec<u32>,
+    /// Stored parcels that no entry describes.
+    pub absent: Vec<u32>,
 }
 
-/// For each entry, the stored parcel that it describes. The surest signs go first.
-pub fn recognise<'a>(entries: &'a [Entry], stored: &'a [Stored]) -> Vec<Option<&'a Stored>> {
-    let mut pairs = Pairs {
-        entries,
-        stored,
-        found: vec![None; entries.len()],
-        taken: vec![false; stored.len()],
-    };
-    let always = |_: &Identity, _: &Identity| true;
-    pairs.by(|it| Some(it.content), always);
-    pairs.by(|it| Some((it.register_id.as_ref()?, it.ground)), always);
-    pairs.by(|it| Some((it.ground, &it.name)), always);
+/// Pairs the `changed` entries with stored parcels. The surest signs go first.
+pub fn recognise<'a>(
+    entries: &'a Identities,
+    changed: Vec<u32>,
+    stored: &'a Identities,
+) -> Pairs<'a> {
+    let absent = Vec::from_iter(0..stored.count());
+    let mut pairs = Pairs { entries, stored, found: Vec::new(), new: changed, absent };
+    pairs.by(|it| Some((it.register_id?, it.ground)), |_, _| true);
+    pairs.by(|it| Some((it.ground, it.name)), |_, _| true);
     // Another list of the same town may well use the same numbers for other land.
-    pairs.by(|it| Some((it.register_id.as_ref()?, it.name.as_ref()?)), Identity::is_near);
-    pairs.by(|it| it.register_id.as_ref(), Identity::is_the_same_land);
+    pairs.by(|it| Some((it.register_id?, it.name?)), Identity::is_near);
+    pairs.by(|it| it.register_id, Identity::is_the_same_land);
     pairs.by(|it| Some(it.ground), Identity::lacks_an_id_to_compare);
-    pairs.by(|it| it.name.as_ref(), |a, b| a.is_near(b) && a.lacks_an_id_to_compare(b));
-    pairs.found
-}
-
-struct Pairs<'a> {
-    entries: &'a [Entry],
-    stored: &'a [Stored],
-    found: Vec<Option<&'a Stored>>,
-    taken: Vec<bool>,
+    pairs.by(|it| it.name, |a, b| a.is_near(b) && a.lacks_an_id_to_compare(b));
+    pairs.found.sort_unstable();
+    pairs
 }
 
 impl<'a> Pairs<'a> {
     /// Pairs those that are left, where just one on each side has the key.
     fn by<K: Eq + std::hash::Hash>(
         &mut self,
-        key: impl Fn(&'a Identity) -> Option<K>,
-        agree: impl Fn(&Identity, &Identity) -> bool,
+        key: impl Fn(Identity<'a>) -> Option<K>,
+        agree: impl Fn(&Identity<'a>, &Identity<'a>) -> bool,
     ) {
-        let (entries, stored) = (self.entries, self.stored);
-        let old = (0..stored.len()).filter(|at| !self.taken[*at]);
-        let old = sole_holders(old.filter_map(|at| Some((key(&stored[at].identity)?, at))));
-        if old.is_empty() {
+        if self.new.is_empty() || self.absent.is_empty() {
             return;
         }
-        let new = (0..entries.len()).filter(|at| self.found[*at].is_none());
-        let new = sole_holders(new.filter_map(|at| Some((key(&entries[at].identity)?, at))));
-        for (key, new) in new {
-            if let (Some(new), Some(&Some(old))) = (new, old.get(&key))
-                && agree(&entries[new].identity, &stored[old].identity)
-            {
-                (self.found[new], self.taken[old]) = (Some(&stored[old]), true);
+        let (entries, stored, hasher) = (self.entries, self.stored, RandomState::new());
+        // Sorted hashes take a fraction of the memory of a map from the keys.
+        let hashed = |list: &'a Identities, left: &[u32]| {
+            let hash = |at: &u32| Some((hasher.hash_one(key(list.get(*at))?), *at));
+            let mut hashes = Vec::from_iter(left.iter().filter_map(hash));
+            hashes.sort_unstable();
+            hashes
+        };
+        let (new, old) = (hashed(entries, &self.new), hashed(stored, &self.absent));
+        let mut is_found = vec![false; entries.count() as usize];
+        let mut is_taken = vec![false; stored.count() as usize];
+        for holders in new.chunk_by(|one, other| one.0 == other.0) {
+            let &[(hash, entry)] = holders else { continue };
+            let alike = old[old.partition_point(|it| it.0 < hash)..].iter();
+            let mut alike = alike.take_while(|it| it.0 == hash);
+            let (Some(&(_, parcel)), None) = (alike.next(), alike.next()) else { continue };
+            let (one, other) = (entries.get(entry), stored.get(parcel));
+            if key(one) == key(other) && agree(&one, &other) {
+                (is_found[entry as usize], is_taken[parcel as usize]) = (true, true);
+                self.found.push((entry, parcel));
             }
         }
+        self.new.retain(|at| !is_found[*at as usize]);
+        self.absent.retain(|at| !is_taken[*at as usize]);
     }
-}
-
-/// `None` for a key that several hold.
-fn sole_holders<K: Eq + std::hash::Hash>(
-    keys: impl Iterator<Item = (K, usize)>,
-) -> HashMap<K, Option<usize>> {
-    let mut holders = HashMap::new();
-    for (key, at) in keys {
-        holders.entry(key).and_modify(|holder| *holder = None).or_insert(Some(at));
-    }
-    holders
 }
 
 /// Ids for new parcels, which do not depend on the order of the file. The town's own is used as it
 /// is where it names one parcel only.
-pub fn assign<'a>(
-    mut new: Vec<&'a Entry>,
-    stored: &[Stored],
-    notes: &mut Notes,
-) -> Vec<(String, &'a Entry)> {
-    let mut uses = HashMap::<&str, usize>::new();
-    let register_ids = new.iter().filter_map(|entry| entry.identity.register_id.as_deref());
-    for id in register_ids.chain(stored.iter().map(|parcel| &*parcel.id)) {
-        *uses.entry(id).or_default() += 1;
-    }
-    for entry in &new {
-        if entry.identity.register_id.as_deref().is_some_and(|id| uses[id] > 1) {
-            notes.count("given a longer id, as another parcel has theirs", entry.origin);
-        }
-    }
+pub struct NewIds<'a> {
+    entries: &'a Identities,
+    /// In the order of their ids, in which the database's index fills fastest.
+    new: Vec<u32>,
+    /// Of every stored id and every new entry's own, sorted.
+    uses: Vec<Hash>,
+}
 
-    new.sort_by_key(|entry| entry.identity.content.0);
-    let (mut made, mut repeats) = (HashSet::new(), HashMap::<String, usize>::new());
-    let mut id_of = |identity: &Identity| match identity.register_id.as_deref() {
-        Some(id) if uses[id] == 1 => id.to_owned(),
-        prefix => {
-            let stem = format!("{}-{:012x}", prefix.unwrap_or("p"), identity.ground.0 as u64 >> 16);
-            let nth = repeats.entry(stem.clone()).or_default();
-            loop {
-                *nth += 1;
-                let id = if *nth == 1 { stem.clone() } else { format!("{stem}-{nth}") };
-                if !uses.contains_key(&*id) && made.insert(id.clone()) {
-                    break id;
+impl<'a> NewIds<'a> {
+    pub fn assign(
+        all: &'a Entries,
+        mut new: Vec<u32>,
+        mut uses: Vec<Hash>,
+        notes: &mut Notes,
+    ) -> Self {
+        let entries = &all.identities;
+        uses.extend(new.iter().filter_map(|at| entries.get(*at).register_id.map(Hash::of)));
+        uses.sort_unstable();
+        if uses.windows(2).any(|pair| pair[0] == pair[1]) {
+            for &at in &new {
+                if entries.get(at).register_id.is_some_and(|id| count(&uses, id) > 1) {
+                    notes.count(
+                        "given a longer id, as another parcel has theirs",
+                        all.row(at).origin,
+                    );
                 }
             }
         }
-    };
-    new.into_iter().map(|entry| (id_of(&entry.identity), entry)).collect()
+        new.sort_by_key(|at| {
+            let identity = entries.get(*at);
+            (stem(identity), identity.content)
+        });
+        Self { entries, new, uses }
+    }
+
+    /// Each id is made when it is needed, so that they are never all in memory.
+    pub fn iter(&self) -> impl Iterator<Item = (String, u32)> + Send {
+        let (mut last_stem, mut nth) = (None, 0);
+        self.new.iter().map(move |&at| {
+            let identity = self.entries.get(at);
+            if let Some(id) = identity.register_id.filter(|id| count(&self.uses, id) == 1) {
+                return (id.to_owned(), at);
+            }
+            let (prefix, ground) = stem(identity);
+            if last_stem.replace((prefix, ground)) != Some((prefix, ground)) {
+                nth = 0;
+            }
+            loop {
+                nth += 1;
+                let repeat = if nth == 1 { String::new() } else { format!("-{nth}") };
+                let id = format!("{prefix}-{ground:012x}{repeat}");
+                if count(&self.uses, &id) == 0 {
+                    break (id, at);
+                }
+            }
+        })
+    }
+}
+
+fn stem(identity: Identity<'_>) -> (&str, u64) {
+    (identity.register_id.unwrap_or("p"), identity.ground.0 as u64 >> 16)
+}
+
+/// Stops at two.
+fn count(uses: &[Hash], id: &str) -> usize {
+    let hash = Hash::of(id);
+    uses[uses.partition_point(|it| *it < hash)..].iter().take(2).filter(|it| **it == hash).count()
 }

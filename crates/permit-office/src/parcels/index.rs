@@ -4,10 +4,14 @@
 use std::{cmp::Reverse, sync::Arc};
 
 use lasthop_db::{Row, sql};
-use permit_rules::Attributes;
+use permit_rules::{Attributes, Place};
 use tokio::sync::Mutex;
 
-use super::{IMPORTS, Parcel, ROWS_PER_PAGE, names::Names};
+use super::{
+    IMPORTS, Parcel, ROWS_PER_PAGE,
+    attributes::{columns, fill_with_nulls},
+    names::Names,
+};
 use crate::{Office, error::Result};
 
 #[derive(Default)]
@@ -49,8 +53,14 @@ impl Office {
     }
 
     async fn read_index(&self, imports: i64) -> Result<Index> {
+        let mut ruled = columns(&self.database).await?;
+        ruled.retain(|column| {
+            let mut named = self.catalogue.permit_types.iter().flat_map(|it| it.rule_columns());
+            named.any(|(_, name)| Place::is_same_column(name, column))
+        });
         let read = |row: &Row| {
-            let attributes: Attributes = row.json("attributes")?;
+            let mut attributes: Attributes = row.json("attributes")?;
+            fill_with_nulls(&mut attributes, &ruled);
             let allows = self.catalogue.permit_types.iter().map(|it| it.is_allowed_by(&attributes));
             let listing = Listing { parcel: Parcel::read(row)?, allows: allows.collect() };
             Ok((listing, row.get::<String>("search_name")?))

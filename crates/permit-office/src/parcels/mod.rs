@@ -1,21 +1,29 @@
 //! The register of public land.
 //!
 //! A file becomes a `table` through `csv` or `geojson`. `columns` finds what each column means,
-//! `entries` reads the rows, `ids` pairs them with the parcels that are stored, and `import` writes.
+//! `entries` reads the rows, `comparison` pairs them with the parcels that are stored, and `import`
+//! writes them. `overlaps` records which of them share land.
 
+mod attributes;
 mod columns;
+mod comparison;
 mod csv;
 mod entries;
+mod footprint;
 mod geojson;
+mod identities;
 mod ids;
 mod import;
 mod index;
 mod names;
 mod notes;
 mod numbers;
+mod overlaps;
 mod register;
+mod rows;
 mod search;
 mod shapes;
+mod shifts;
 mod table;
 
 pub use columns::ColumnFlags;
@@ -68,9 +76,11 @@ impl Parcel {
                     Ok(Self { attributes: row.json("attributes")?, ..Self::read(row)? })
                 })
                 .await?;
-        Ok(found.ok_or_else(|| {
+        let mut parcel = found.ok_or_else(|| {
             Refusal::because("There is no such parcel_id. Take one from search_location.")
-        })?)
+        })?;
+        attributes::fill_with_nulls(&mut parcel.attributes, &attributes::columns(reader).await?);
+        Ok(parcel)
     }
 
     pub(crate) fn place(&self) -> Place<'_> {

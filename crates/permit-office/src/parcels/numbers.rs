@@ -1,9 +1,8 @@
 //! Areas and coordinates, as people and spreadsheets write them.
 
 use anyhow::{Result, bail};
-use serde_json::Value;
 
-use super::{searchable, table::quoted};
+use super::{rows::Cell, searchable, table::quoted};
 
 #[derive(Clone, Copy)]
 pub struct Unit {
@@ -39,9 +38,9 @@ pub struct Areas {
 }
 
 impl Areas {
-    pub fn new<'a>(unit: Unit, column: impl Iterator<Item = &'a Value>) -> Self {
+    pub fn new<'a>(unit: Unit, column: impl Iterator<Item = Cell<'a>>) -> Self {
         let (mut points, mut commas, mut has_whole, mut padded) = (false, false, false, None);
-        for (digits, own_unit) in column.filter_map(Value::as_str).map(split_off_unit) {
+        for (digits, own_unit) in column.filter_map(Cell::as_text).map(split_off_unit) {
             match readings(digits) {
                 [Some(_), None] => points = true,
                 [None, Some(_)] => commas = true,
@@ -66,12 +65,13 @@ impl Areas {
         Self { unit, decimal_mark }
     }
 
-    pub fn in_m2(&self, value: &Value) -> Result<f64> {
-        let Some(text) = value.as_str() else {
-            let Some(number) = value.as_f64() else {
-                bail!("{} is not a number", quoted(&value.to_string()))
-            };
-            return Ok(number * self.unit.in_m2);
+    pub fn in_m2(&self, value: Cell) -> Result<f64> {
+        let text = match value {
+            Cell::Text(text) => text,
+            Cell::Json(json) => {
+                let Some(number) = finite(json) else { bail!("{} is not a number", quoted(json)) };
+                return Ok(number * self.unit.in_m2);
+            }
         };
         let (digits, own_unit) = split_off_unit(text);
         let number = match (readings(digits), self.decimal_mark) {
@@ -93,9 +93,11 @@ impl Areas {
     }
 }
 
-pub fn is_area(value: &Value) -> bool {
-    value.is_number()
-        || value.as_str().is_some_and(|it| readings(split_off_unit(it).0) != [None; 2])
+pub fn is_area(value: Cell) -> bool {
+    match value {
+        Cell::Text(text) => readings(split_off_unit(text).0) != [None; 2],
+        Cell::Json(json) => finite(json).is_some(),
+    }
 }
 
 fn split_off_unit(text: &str) -> (&str, Option<Unit>) {
@@ -156,8 +158,8 @@ mod tests {
     use super::*;
 
     fn first_of(column: &[&str]) -> Result<f64, String> {
-        let values = Vec::from_iter(column.iter().copied().map(Value::from));
-        Areas::new(SQUARE_METRES, values.iter()).in_m2(&values[0]).map_err(|it| it.to_string())
+        let areas = Areas::new(SQUARE_METRES, column.iter().copied().map(Cell::Text));
+        areas.in_m2(Cell::Text(column[0])).map_err(|it| it.to_string())
     }
 
     #[test]

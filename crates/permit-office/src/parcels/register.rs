@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_8};
 use super::{
     columns::{ColumnFlags, Columns},
     csv,
-    entries::{self, Entry},
+    entries::{self, Entries},
     geojson,
     notes::Notes,
     table::Table,
@@ -17,7 +17,7 @@ use super::{
 const LARGEST_FILE_MIB: u64 = 256;
 
 pub struct Register {
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Entries,
     pub(super) notes: Notes,
     /// Which column was taken for what.
     pub(crate) reading: String,
@@ -39,19 +39,21 @@ impl Register {
     }
 
     fn from_table(mut table: Table, flags: &ColumnFlags) -> Result<Self> {
-        ensure!(!table.rows.is_empty(), "it holds no parcels");
+        ensure!(table.rows.count() > 0, "it holds no parcels");
         table.distrust_projected_shapes(flags.lon.is_some() && flags.lat.is_some())?;
         let columns = Columns::find(&table, flags)?;
         let reading = columns.describe(&table);
         let (entries, notes) = entries::read(table, &columns)?;
-        ensure!(!entries.is_empty(), "it holds no parcel with an area:{notes}");
+        ensure!(entries.identities.count() > 0, "it holds no parcel with an area:{notes}");
         Ok(Self { entries, notes, reading })
     }
 
     /// Of the largest parcel that has one.
     pub fn largest_name(&self) -> Option<&str> {
-        let named = self.entries.iter().filter(|entry| entry.identity.name.is_some());
-        named.max_by_key(|entry| entry.identity.area_m2)?.identity.name.as_deref()
+        let identities = &self.entries.identities;
+        let named =
+            (0..identities.count()).map(|at| identities.get(at)).filter(|it| it.name.is_some());
+        named.max_by_key(|it| it.area_m2)?.name
     }
 }
 

@@ -157,10 +157,14 @@ impl Search {
     }
 }
 
-/// One a line, because a season's bookings would take ten times as long to fetch as rows.
+/// Those that are booked or share land with one that is. One a line, because a season's
+/// bookings would take ten times as long to fetch as rows.
 async fn booked_ids(reader: &Reader, period: Option<Period>) -> lasthop_db::Result<String> {
     let Some(Period { starts_at, ends_at }) = period else { return Ok(String::new()) };
-    sql("SELECT string_agg(parcel_id, $3) AS ids FROM bookings WHERE ends_at > $1 AND starts_at < $2")
+    sql("WITH booked AS (SELECT DISTINCT parcel_id FROM bookings WHERE ends_at > $1 AND starts_at < $2)
+         SELECT string_agg(parcel_id, $3) AS ids FROM (SELECT parcel_id FROM booked
+             UNION ALL SELECT other_id FROM booked CROSS JOIN parcel_overlaps
+                 WHERE parcel_overlaps.parcel_id = booked.parcel_id) AS taken")
         .bind(starts_at)
         .bind(ends_at)
         .bind("\n")
@@ -178,7 +182,11 @@ async fn booked_among(
     static QUERY: LazyLock<String> = LazyLock::new(|| {
         let ids = Vec::from_iter((4..SHORTLIST + 4).map(|number| format!("${number}"))).join(", ");
         format!(
-            "SELECT string_agg(parcel_id, $3) AS ids FROM bookings WHERE ends_at + 0 > $1 AND starts_at < $2 AND parcel_id IN ({ids})"
+            "SELECT string_agg(parcel_id, $3) AS ids FROM (
+                 SELECT parcel_id FROM bookings WHERE ends_at + 0 > $1 AND starts_at < $2 AND parcel_id IN ({ids})
+                 UNION ALL SELECT DISTINCT parcel_id FROM parcel_overlaps WHERE parcel_id IN ({ids}) AND EXISTS (
+                     SELECT 1 FROM bookings WHERE bookings.parcel_id = other_id AND ends_at + 0 > $1 AND starts_at < $2)
+             ) AS taken"
         )
     });
     let Some(Period { starts_at, ends_at }) = period else { return Ok(String::new()) };

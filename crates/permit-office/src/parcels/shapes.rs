@@ -1,6 +1,6 @@
 //! What is kept of a geometry: its centre, and for a polygon its outline and area.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 use anyhow::{Context, Result};
 use geo::{
@@ -9,7 +9,7 @@ use geo::{
 };
 use geojson::{Geometry, GeometryValue, PolygonType, Position};
 
-use super::{ids::Hash, table::quoted};
+use super::{identities::Hash, table::quoted};
 
 pub struct Shape {
     pub centre: Point,
@@ -18,7 +18,7 @@ pub struct Shape {
 
 pub struct Outline {
     pub area_m2: f64,
-    pub geojson: String,
+    pub geojson: Arc<str>,
     /// The same whichever way the rings wind and wherever they start.
     pub corners: Hash,
 }
@@ -53,7 +53,7 @@ impl Outline {
             all => ("MultiPolygon", serde_json::to_string(&Vec::from_iter(all.iter().map(rings)))),
         };
         let geojson = [r#"{"type":""#, kind, r#"","coordinates":"#, &coordinates.ok()?, "}"];
-        Some(Self { area_m2, geojson: geojson.concat(), corners: Hash::of(bytes) })
+        Some(Self { area_m2, geojson: geojson.concat().into(), corners: Hash::of(bytes) })
     }
 }
 

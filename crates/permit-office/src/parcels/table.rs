@@ -1,11 +1,14 @@
 //! What CSV and GeoJSON have in common: rows of named cells, each perhaps with a shape.
 
-use std::{borrow::Cow, fmt};
+use std::borrow::Cow;
 
 use anyhow::{Result, bail};
-use serde_json::Value;
 
-use super::{notes::Notes, shapes::Shape};
+use super::{
+    notes::Notes,
+    rows::{Cell, Origin, Row, Rows},
+    shapes::Shape,
+};
 
 /// What exports write where there is no value.
 const PLACEHOLDERS: [&str; 12] =
@@ -14,39 +17,17 @@ const PLACEHOLDERS: [&str; 12] =
 #[derive(Default)]
 pub struct Table {
     pub headers: Vec<String>,
-    pub rows: Vec<Row>,
+    pub rows: Rows,
     /// The first sign that the shapes are not in degrees.
     pub projected: Option<String>,
     pub notes: Notes,
-}
-
-pub struct Row {
-    pub origin: Origin,
-    /// By the header's index. Empty cells are left out, as some files have thousands of columns.
-    pub cells: Vec<(usize, Value)>,
-    pub shape: Option<Shape>,
-}
-
-#[derive(Clone, Copy)]
-pub enum Origin {
-    Line(usize),
-    Feature(usize),
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Line(number) => write!(f, "line {number}"),
-            Self::Feature(number) => write!(f, "feature {number}"),
-        }
-    }
 }
 
 impl Table {
     pub fn add_row(
         &mut self,
         origin: Origin,
-        mut cells: Vec<(usize, Value)>,
+        cells: &[(usize, Cell)],
         shape: Result<Option<Shape>, String>,
     ) {
         let shape = shape.unwrap_or_else(|position| {
@@ -55,8 +36,7 @@ impl Table {
             });
             None
         });
-        cells.shrink_to_fit();
-        self.rows.push(Row { origin, cells, shape });
+        self.rows.push(origin, cells, shape);
     }
 
     /// Where one shape is projected all are, even those whose numbers could pass for degrees.
@@ -68,7 +48,7 @@ impl Table {
                  EPSG:4326 new.geojson FILE`, or give --lon and --lat properties that are in degrees"
             );
         }
-        self.rows.iter_mut().for_each(|row| row.shape = None);
+        self.rows.drop_shapes();
         self.notes.remark("the geometry is not in degrees, and was left out".into());
         Ok(())
     }
@@ -82,18 +62,19 @@ pub struct Column {
 }
 
 impl Column {
-    pub fn value<'a>(&self, row: &'a Row) -> Option<&'a Value> {
+    pub fn value<'a>(&self, row: &Row<'a>) -> Option<Cell<'a>> {
         let cell = |wanted: &usize| row.cells.iter().find(|(index, _)| index == wanted);
-        let mut values = self.indices.iter().filter_map(cell).map(|(_, value)| value);
-        values.find(|value| !value.as_str().is_some_and(is_placeholder))
+        let mut values = self.indices.iter().filter_map(cell).map(|(_, value)| *value);
+        values.find(|value| !value.as_text().is_some_and(is_placeholder))
     }
 
     /// On one line. The number `7.0` is `7`, as it is once a spreadsheet has saved it.
     pub fn text(&self, row: &Row) -> Option<String> {
         let text = match self.value(row)? {
-            Value::String(text) => Cow::from(text),
-            Value::Number(number) if number.is_f64() => number.as_f64()?.to_string().into(),
-            other => other.to_string().into(),
+            Cell::Json(json) if json.contains(['.', 'e', 'E']) => {
+                json.parse::<f64>().map_or(json.into(), |number| Cow::from(number.to_string()))
+            }
+            Cell::Text(text) | Cell::Json(text) => text.into(),
         };
         Some(one_line(&text)).filter(|text| !text.is_empty())
     }

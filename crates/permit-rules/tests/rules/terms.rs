@@ -162,9 +162,10 @@ fn attributes_match_in_any_case_and_as_text_or_number() {
     let rules = "only_on = { kind = ['park', 'Pré'], zone = 3 }\nnot_on = { protected = true }";
     let against = |attributes| reasons(rules, ["2027-06-12"; 2], attributes);
     assert_eq!(against(json!({"KIND": " PRÉ", "zone": "3", "protected": false})), [""; 0]);
-    assert_eq!(against(json!({"kind": "park", "zone": 3.0})), [""; 0]);
+    assert_eq!(against(json!({"kind": "park", "zone": 3.0, "protected": null})), [""; 0]);
+    assert!(against(json!({"kind": "park", "zone": 3}))[0].contains("records that for no place"));
     assert_eq!(
-        against(json!({"kind": "square", "protected": "TRUE"})),
+        against(json!({"kind": "square", "zone": null, "protected": "TRUE"})),
         [
             "This permit needs a place whose “kind” is park or Pré, and here it is square.",
             "This permit needs a place whose “zone” is 3, and here it is not recorded.",

@@ -2,6 +2,7 @@
 
 mod actions;
 mod case;
+mod clashes;
 mod letter;
 mod lists;
 mod money;

@@ -1,5 +1,7 @@
 //! Finding a parcel, and its page: the calendar, and closing it for a period.
 
+use std::collections::HashSet;
+
 use axum::{
     Form, Router,
     extract::Query,
@@ -14,24 +16,27 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use url::form_urlencoded::byte_serialize;
 
-use super::{months, outline::Outline};
+use super::{clashes, months, outline::Outline};
 use crate::{
-    calendar::{self, Booking, Holder},
+    calendar,
     error::Error,
     web::{Visit, Web, sign_in::AtTheDesk, unless_refused},
 };
 
 const MOST_FOUND: usize = 25;
+const MOST_HOLDS_LISTED: usize = 500;
 
 pub fn routes() -> Router<Web> {
     Router::new()
         .route("/desk/parcels", get(search))
         .route("/desk/parcels/{id}", get(show).post(close))
         .route("/desk/parcels/{id}/lift", post(lift))
+        .route("/desk/clashes", get(clashes::list))
+        .route("/desk/clashes/{id}", get(clashes::offer).post(clashes::cancel))
 }
 
 /// An id is the town's own, and may hold any character.
-fn path(id: &str) -> String {
+pub fn path(id: &str) -> String {
     format!(
         "/desk/parcels/{}",
         String::from_iter(byte_serialize(id.as_bytes())).replace('+', "%20")
@@ -152,28 +157,28 @@ async fn page(visit: &Visit, id: &str, from: Option<Date>) -> Result<Value, Prob
     let bookings = calendar::upcoming(&office.database, id, office.clock.now()).await;
     let bookings = bookings.map_err(Problem::unavailable)?;
 
-    let closures = Vec::from_iter(
-        bookings
-            .iter()
-            .filter(|it| matches!(it.holder, Holder::Closure { .. }))
-            .map(|it| &it.period),
-    );
-    let row = |Booking { id, period, holder }: &Booking| {
-        let (from, until) =
-            (visit.date_and_time(period.starts_at), visit.date_and_time(period.ends_at));
-        match holder {
-            Holder::Application { id, reference } => {
-                let clashes = closures.iter().any(|closed| closed.overlaps(period));
-                json!({"from": from, "until": until, "id": id, "reference": reference, "clashes": clashes})
-            }
-            Holder::Closure { reason, closed_by } => {
-                json!({"from": from, "until": until, "id": id, "reason": reason, "by": visit.actor(closed_by), "clashes": false})
-            }
+    let (mut rows, mut offers, mut closed_holds) = (Vec::new(), Vec::new(), HashSet::new());
+    let closures = Vec::from_iter(bookings.iter().filter(|it| it.is_closure()));
+    for closure in closures {
+        let holds = calendar::holds_against(&office.database, closure, office.clock.now()).await;
+        let holds = holds.map_err(Problem::unavailable)?;
+        if !holds.is_empty() {
+            offers.push(clashes::booking(visit, closure));
         }
-    };
+        closed_holds.extend(holds.into_iter().map(|hold| hold.id));
+    }
+    for (number, booking) in bookings.iter().enumerate() {
+        if number < MOST_HOLDS_LISTED || booking.is_closure() {
+            let mut row = clashes::booking(visit, booking);
+            row["clashes"] = closed_holds.contains(&booking.id).into();
+            row["is_here"] = (booking.parcel_id == id).into();
+            rows.push(row);
+        }
+    }
     Ok(json!({
         "parcel": parcel,
-        "bookings": Value::from_iter(bookings.iter().map(row)),
+        "bookings": rows,
+        "offers": offers,
         "calendar": months::view(office, &bookings, from),
         "typed": Closure::default(),
     }))
