@@ -17,6 +17,7 @@ use crate::{Office, applications::Application, error::Result};
 const MOST_REASONS: usize = 10;
 
 pub struct Booking {
+    /// A hold has its application's.
     pub id: String,
     pub parcel_id: String,
     /// The parcel's name.
@@ -26,14 +27,14 @@ pub struct Booking {
 }
 
 pub enum Holder {
-    Application { id: String, reference: String },
+    Application { reference: String },
     Closure { reason: String, closed_by: String },
 }
 
 impl Booking {
     fn read(row: &Row) -> lasthop_db::Result<Self> {
-        let holder = match row.optional("application_id")? {
-            Some(id) => Holder::Application { id, reference: row.get("reference")? },
+        let holder = match row.optional::<String>("application_id")? {
+            Some(_) => Holder::Application { reference: row.get("reference")? },
             None => {
                 Holder::Closure { reason: row.get("reason")?, closed_by: row.get("closed_by")? }
             }

@@ -58,7 +58,7 @@ impl Command {
         let line = |Booking { id, period, place, holder, .. }: &Booking| {
             let (period, place) = (period.in_words(&office.catalogue.town), printable(place));
             match holder {
-                Holder::Application { reference, .. } => {
+                Holder::Application { reference } => {
                     format!("{id}  {period}  {place}  {reference}")
                 }
                 Holder::Closure { reason, closed_by } => {

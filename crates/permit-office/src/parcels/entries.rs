@@ -56,7 +56,7 @@ pub fn read(table: Table, columns: &Columns) -> Result<(Entries, Notes)> {
     let entries =
         Entries { identities: Identities::default(), rows, headers, used: columns.used_indices() };
     let reader = RowReader { entries: &entries, columns, areas };
-    let (mut identities, mut sum_m2, mut tiny) = (Identities::default(), 0, 0);
+    let (mut identities, mut sum_m2, mut tiny) = (Identities::with_room_for(&entries.rows), 0, 0);
 
     for row in entries.rows.iter() {
         let origin = row.origin;

@@ -8,7 +8,6 @@ use geo::{
 };
 use rstar::{AABB, RTree, primitives::Line};
 use serde::Deserialize;
-use serde_json::value::RawValue;
 
 /// Sharing this much of the smaller parcel counts, however narrow that is.
 const LEAST_SHARE: f64 = 0.1;
@@ -35,15 +34,12 @@ impl Footprint {
     /// From GeoJSON as the register stores it.
     pub fn read(geojson: &str) -> Option<Self> {
         #[derive(Deserialize)]
-        struct Geometry<'a> {
-            r#type: &'a str,
-            #[serde(borrow)]
-            coordinates: &'a RawValue,
+        struct Geometry<T> {
+            coordinates: T,
         }
-        let Geometry { r#type, coordinates } = serde_json::from_str(geojson).ok()?;
-        let parts: Vec<Vec<Ring>> = match r#type {
-            "Polygon" => vec![serde_json::from_str(coordinates.get()).ok()?],
-            _ => serde_json::from_str(coordinates.get()).ok()?,
+        let parts: Vec<Vec<Ring>> = match serde_json::from_str(geojson) {
+            Ok(Geometry { coordinates: only }) => vec![only],
+            Err(_) => serde_json::from_str::<Geometry<_>>(geojson).ok()?.coordinates,
         };
         let polygon = |rings: &Vec<Ring>| {
             let mut rings = rings.iter().map(|ring| LineString::from_iter(ring.iter().copied()));
@@ -94,21 +90,31 @@ impl Footprint {
         let reaches = |edge: &Edge| {
             edge.from[0].max(edge.to[0]) > west && edge.from[0].min(edge.to[0]) < east
         };
-        let edges = few.edges().filter(reaches);
-        let sum: f64 = if many.corners <= FEW_CORNERS {
-            let others = Vec::from_iter(many.edges().filter(reaches));
-            edges.map(|edge| others.iter().map(|it| under_both(&edge, it, base)).sum::<f64>()).sum()
-        } else {
-            let index =
-                many.edge_index.get_or_init(|| RTree::bulk_load(many.edges().collect()).into());
-            let under = |edge: Edge| {
-                let strip = AABB::from_corners([edge.from[0], -90.0], [edge.to[0], 90.0]);
-                let others = index.locate_in_envelope_intersecting(strip);
-                others.map(|it| under_both(&edge, it, base)).sum::<f64>()
+        let edges = Vec::from_iter(few.edges().filter(reaches));
+        let mut sum = 0.0;
+        for run in edges.chunks(FEW_CORNERS) {
+            let others = if many.corners <= FEW_CORNERS {
+                Vec::from_iter(many.edges().filter(reaches))
+            } else {
+                many.edges_in_the_strip_of(run)
             };
-            edges.map(under).sum()
-        };
-        sum.abs()
+            for edge in run {
+                for other in &others {
+                    sum += under_both(edge, other, base);
+                }
+            }
+        }
+        f64::abs(sum)
+    }
+
+    /// Those due north or south of any part of the run.
+    fn edges_in_the_strip_of(&self, run: &[Edge]) -> Vec<Edge> {
+        let index = self.edge_index.get_or_init(|| RTree::bulk_load(self.edges().collect()).into());
+        let longitudes = || run.iter().flat_map(|edge| [edge.from[0], edge.to[0]]);
+        let (west, east) =
+            (longitudes().fold(180.0, f64::min), longitudes().fold(-180.0, f64::max));
+        let strip = AABB::from_corners([west, -90.0], [east, 90.0]);
+        index.locate_in_envelope_intersecting(strip).copied().collect()
     }
 
     fn edges(&self) -> impl Iterator<Item = Edge> {

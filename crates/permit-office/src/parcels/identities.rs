@@ -3,7 +3,7 @@
 use aws_lc_rs::digest::{SHA256, digest};
 use geo::Point;
 
-use super::rows::RowOffset;
+use super::rows::{RowOffset, Rows};
 
 const NOWHERE: [i32; 2] = [i32::MIN; 2];
 /// No id or name holds a control character.
@@ -49,6 +49,11 @@ struct Packed {
 }
 
 impl Identities {
+    /// Growing a buffer can leave its old copy in memory, while room that is not used takes none.
+    pub fn with_room_for(rows: &Rows) -> Self {
+        Self { texts: String::with_capacity(rows.size()), packed: Vec::with_capacity(rows.count()) }
+    }
+
     pub fn push(&mut self, identity: Identity, row: RowOffset) {
         let Identity { register_id, name, area_m2, centre, ground, content } = identity;
         self.texts += register_id.unwrap_or_default();

@@ -99,6 +99,11 @@ impl Rows {
         self.count
     }
 
+    /// In bytes.
+    pub fn size(&self) -> usize {
+        self.bytes.len()
+    }
+
     pub fn shapes(&self) -> &[Shape] {
         &self.shapes
     }

@@ -23,7 +23,7 @@ const MOST_PAIRS_LISTED: usize = 200;
 
 pub fn booking(visit: &Visit, Booking { id, parcel_id, place, period, holder }: &Booking) -> Value {
     let mut view = match holder {
-        Holder::Application { reference, .. } => json!({"reference": reference}),
+        Holder::Application { reference } => json!({"reference": reference}),
         Holder::Closure { reason, closed_by } => {
             json!({"reference": null, "reason": reason, "by": visit.actor(closed_by)})
         }
