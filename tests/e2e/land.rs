@@ -217,7 +217,8 @@ async fn closing_offers_to_cancel_with_the_refunds_shown_and_asks_again_if_they_
     for application in [&paid, &unpaid] {
         assert_eq!(office.status(application).await["decision"], "DENIED");
     }
-    assert_mentions(office.cli(&["show", &paid.id]).await.stdout, "€0.00 paid");
+    let refunds = each(&office.show(&paid).await["refunds"], "/amount_minor");
+    assert_eq!(refunds, json!([47_000 - 1234, 1234]));
     let [mail] = watcher.relay.expect().await;
     assert_mentions(&mail.text, "The park is <flooded>.");
 }
