@@ -371,11 +371,22 @@ async fn every_page_and_form_of_the_desk_is_for_clerks_only() {
     let office = Office::start().await;
     let application = office.application_under_review().await;
     let case = |form| format!("/{}/{form}", application.id);
-    let pages =
-        ["".into(), "/unseen".into(), "/parcels".into(), "/parcels/any".into(), case("letter")];
+    let pages = [
+        "".into(),
+        "/unseen".into(),
+        "/parcels".into(),
+        "/parcels/any".into(),
+        "/clashes".into(),
+        "/clashes/any".into(),
+        case("letter"),
+    ];
     let forms =
         ["cancel", "deposit", "fees", "letter", "reopen", "repaid", "revoke", "transfer"].map(case);
-    let forms = forms.into_iter().chain(["/parcels/any".into(), "/parcels/any/lift".into()]);
+    let forms = forms.into_iter().chain([
+        "/parcels/any".into(),
+        "/parcels/any/lift".into(),
+        "/clashes/any".into(),
+    ]);
 
     let pages = pages.into_iter().map(|path| (Method::GET, path));
     for (method, path) in pages.chain(forms.map(|path| (Method::POST, path))) {

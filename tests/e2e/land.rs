@@ -296,6 +296,7 @@ async fn a_rule_on_a_column_that_no_parcel_has_lets_nothing_through() {
     );
     assert_eq!(import("Surfase").await, [false, true]);
     assert_eq!(import("surface type").await, [false, false]);
+    assert_mentions(office.cli(&["check"]).await.stdout, "Did you mean \"surface type\"?");
 }
 
 async fn peak_mib_of_import(office: &Office, file: &str) -> f64 {

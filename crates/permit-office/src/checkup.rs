@@ -48,6 +48,7 @@ impl Office {
             ),
             count => checkup.ok("register", format_args!("{count} parcels")),
         }
+        self.check_rule_columns(checkup).await?;
         if restores::unsettled_since(&self.database).await?.is_some() {
             let advice =
                 "Keep `permit-office serve` running, and see that it reaches the payment provider.";

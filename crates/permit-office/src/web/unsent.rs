@@ -78,6 +78,10 @@ pub async fn keep(
 
 /// The page that has the form which posts to `path`.
 pub fn page_of(path: &str) -> &str {
-    let depth = if path.starts_with("/desk/parcels/") { 3 } else { 2 };
+    let depth = if path.starts_with("/desk/parcels/") || path.starts_with("/desk/clashes/") {
+        3
+    } else {
+        2
+    };
     path.match_indices('/').nth(depth).map_or(path, |(at, _)| &path[..at])
 }
