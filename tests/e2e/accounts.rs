@@ -1,13 +1,13 @@
 //! Seeded random sequences of tools, decisions and faults, against a mock of Stripe. After every
-//! step: no review unpaid, no charge without consent, and the accounts balance.
+//! step: no review unpaid, no charge without consent, the accounts balance, and no exported row changes.
 
 use jiff::SignedDuration;
 use lasthop_db::{Database, sql};
 
-use crate::support::*;
+use crate::{ledger::sum, papers::export, support::*};
 
 const SEEDS: u64 = 24;
-const STEPS: usize = 30;
+const STEPS: usize = 40;
 
 struct Run<'a> {
     stripe: &'a Stripe,
@@ -21,6 +21,8 @@ struct Run<'a> {
     totals: Vec<i64>,
     agreed_versions: Vec<usize>,
     open_pages: Vec<String>,
+    /// The ledger, as it was last exported.
+    exported: Vec<Value>,
 }
 
 /// Read in one statement, so that no commit can fall in between.
@@ -29,6 +31,12 @@ struct Account {
     received: i64,
     refunded: i64,
     unsettled: i64,
+    /// What the office lacks, by its list of discrepancies.
+    shortfall: i64,
+    owed: i64,
+    /// The fees and deposit in the ledger, once the refunds are sent.
+    booked: i64,
+    fee_lines: i64,
 }
 
 impl Run<'_> {
@@ -40,7 +48,7 @@ impl Run<'_> {
         let Self { stripe, office, assistant, .. } = *self;
         let (random, application) = (&mut self.random.fork(), &self.application);
         let amount = [0, 20_000, 47_000, 60_000][random.usize(..4)];
-        let told = match random.u8(..100) {
+        let told = match random.u8(..136) {
             0..10 => {
                 assistant.file(application, &["IDENTITY", "SITE_PLAN", "INSURANCE"]).await["status"]
                     .to_string()
@@ -90,8 +98,8 @@ impl Run<'_> {
                 self.totals.extend(is_taken.then_some(amount));
                 format!("reassess to {amount}: {is_taken}")
             }
-            85..90 => {
-                let transfer = json!({"amount_minor": amount, "statement": format!("{} {}", application.id, random.u8(..3))});
+            85..90 | 100..106 => {
+                let transfer = json!({"amount_minor": amount, "statement": format!("{} {}", application.id, random.u8(..3)), "confirmed": random.bool()});
                 format!(
                     "transfer {amount}: {}",
                     office.as_clerk(application, "transfers", transfer).await.status
@@ -107,9 +115,72 @@ impl Run<'_> {
                         .status
                 )
             }
-            _ => format!("withdraw: {}", self.tool("withdraw_application").await["withdrawn"]),
+            98..100 => {
+                format!("withdraw: {}", self.tool("withdraw_application").await["withdrawn"])
+            }
+            106..114 => {
+                let reopening = office.as_clerk(application, "reopening", json!({"detail": "Why"}));
+                let is_taken = reopening.await.status == 200;
+                self.totals.extend(self.totals.last().copied().filter(|_| is_taken));
+                format!("reopen: {is_taken}")
+            }
+            114..128 => self.correct(random).await,
+            _ => self.take_money_back_at_stripe(random).await,
         };
         self.story.push(told);
+    }
+
+    /// A clerk reverses an entry, sends a refund, or settles a discrepancy.
+    async fn correct(&self, random: &mut fastrand::Rng) -> String {
+        let open = sql("SELECT 'reverse' AS form, idempotency_key AS id, amount_minor FROM payments
+                 WHERE application_id = $1 AND provider = 'transfer' AND state = 'succeeded'
+             UNION ALL SELECT CASE WHEN state = 'owed' THEN 'repaid' ELSE 'reverse' END, idempotency_key, amount_minor
+                 FROM refunds WHERE application_id = $1 AND state IN ('owed', 'repaid')
+             UNION ALL SELECT 'discrepancies', id, amount_minor FROM discrepancies WHERE application_id = $1
+             ORDER BY 1, 3");
+        let read = |row: &lasthop_db::Row| {
+            Ok((row.get("form")?, row.get("id")?, row.get("amount_minor")?))
+        };
+        let open: Vec<(String, String, i64)> =
+            open.bind(&self.application.id).all(self.books, read).await.unwrap();
+        let Some((form, id, amount)) = random.choice(open) else {
+            return "nothing to correct".into();
+        };
+        let (path, fields) = match &*form {
+            "discrepancies" => {
+                (form.clone(), [("discrepancy", &*id), ("refund", ["0", "1"][random.usize(..2)])])
+            }
+            _ => (format!("{}/{form}", self.application.id), [("entry", &*id), ("refund", &*id)]),
+        };
+        let shown = amount.to_string();
+        let fields = [&fields[..], &[("reason", "Why"), ("shown", &shown)]].concat();
+        let url = self.office.url(&format!("/desk/{path}"));
+        let answer =
+            send(request(reqwest::Method::POST, url).bearer_auth(&self.office.clerk).form(&fields))
+                .await;
+        assert!(answer.status < 500, "{answer:?}");
+        format!("{form} {amount}: {}", answer.status)
+    }
+
+    async fn take_money_back_at_stripe(&self, random: &mut fastrand::Rng) -> String {
+        let Some(charge) = random.choice(self.charges()) else { return "no charge".into() };
+        let what = ["needs_response", "won", "lost", "refund"][random.usize(..4)];
+        if what == "refund" {
+            let refund = self.stripe.refund_by_hand(&charge, 100);
+            self.stripe.tell(self.office, "refund.created", &refund).await;
+        } else {
+            self.stripe.dispute(self.office, &charge, what).await;
+        }
+        format!("at Stripe: {what}")
+    }
+
+    fn charges(&self) -> Vec<Value> {
+        let mut charges = self.stripe.books().intents.clone();
+        charges.retain(|it| {
+            it["status"] == "succeeded"
+                && it["metadata"]["permit_office_application"] == self.application.id
+        });
+        charges
     }
 
     fn finish_slow_payments(&self, status: &str) {
@@ -123,9 +194,17 @@ impl Run<'_> {
     async fn account(&self) -> Account {
         let query = sql("SELECT state,
                  (SELECT CAST(COALESCE(SUM(amount_minor), 0) AS BIGINT) FROM payments WHERE application_id = $1 AND state = 'succeeded') AS received,
-                 (SELECT CAST(COALESCE(SUM(amount_minor), 0) AS BIGINT) FROM refunds WHERE application_id = $1) AS refunded,
+                 (SELECT CAST(COALESCE(SUM(amount_minor), 0) AS BIGINT) FROM refunds WHERE application_id = $1 AND state <> 'cancelled'
+                     AND payment IN (SELECT idempotency_key FROM payments WHERE state = 'succeeded')) AS refunded,
+                 (SELECT COUNT(*) FROM refunds WHERE application_id = $1 AND state = 'owed') AS owed,
+                 COALESCE((SELECT amount_minor FROM discrepancies WHERE id = $1), 0) AS shortfall,
+                 CAST((SELECT COALESCE(SUM(fees_minor + deposit_minor), 0) FROM ledger WHERE application_id = $1)
+                     - (SELECT COALESCE(SUM(fees_minor + deposit_minor), 0) FROM refunds
+                         WHERE application_id = $1 AND state IN ('unresolved', 'owed', 'held')) AS BIGINT) AS booked,
+                 (SELECT CAST(COALESCE(SUM(amount_minor), 0) AS BIGINT) FROM ledger WHERE application_id = $1 AND kind = 'fee_line') AS fee_lines,
                  (SELECT COUNT(*) FROM payments WHERE application_id = $1 AND state = 'unresolved')
-                     + (SELECT COUNT(*) FROM refunds WHERE application_id = $1 AND state = 'unresolved') AS unsettled
+                     + (SELECT COUNT(*) FROM refunds WHERE application_id = $1 AND state = 'unresolved')
+                     + (SELECT COUNT(*) FROM jobs WHERE subject LIKE 'charge:%') AS unsettled
              FROM applications WHERE id = $1");
         let account = query.bind(&self.application.id).one(self.books, |row| {
             let (received, refunded) = (row.get("received")?, row.get("refunded")?);
@@ -134,31 +213,73 @@ impl Run<'_> {
                 received,
                 refunded,
                 unsettled: row.get("unsettled")?,
+                shortfall: row.get("shortfall")?,
+                owed: row.get("owed")?,
+                booked: row.get("booked")?,
+                fee_lines: row.get("fee_lines")?,
             })
         });
         account.await.unwrap()
     }
 
     async fn check(&self) {
-        let (Account { case, received, refunded, .. }, story) =
+        let (Account { case, received, refunded, shortfall, owed, booked, fee_lines, .. }, story) =
             (self.account().await, self.story.join("\n"));
         let (kept, total) = (received - refunded, self.totals[self.totals.len() - 1]);
-        assert_eq!(case["paid"], kept, "the accounts do not balance\n{story}");
+        assert_eq!(case["paid"], kept + shortfall, "the accounts do not balance\n{story}");
+        assert_eq!([booked, fee_lines], [kept + shortfall; 2], "the ledger differs\n{story}");
+        assert!(owed == 0 || case["status"] != "AwaitingPayment", "it is due and owed\n{story}");
         assert!(kept <= total, "more is kept than the bill asks\n{story}");
-        if case["status"] == "UnderReview" || case["status"] == "Approved" {
+        // Only a transfer that is reversed afterwards can leave a permit unpaid.
+        if case["status"] == "UnderReview"
+            || (case["status"] == "Approved" && !story.contains("reverse"))
+        {
             assert_eq!(kept, total, "it is under review unpaid\n{story}");
         }
         let most_agreed = self.agreed_versions.iter().map(|version| self.totals[version - 1]).max();
         assert!(kept <= most_agreed.unwrap_or(0), "money is kept without consent\n{story}");
     }
 
+    async fn check_the_export(&mut self) {
+        let rows = export(self.office, "payments.csv").await.as_array().unwrap().clone();
+        assert!(
+            rows.starts_with(&self.exported),
+            "an exported row has changed\n{}",
+            self.story.join("\n")
+        );
+        self.exported = rows;
+    }
+
+    fn check_what_has_moved_at_stripe(&self) {
+        let (charges, books) = (self.charges(), self.stripe.books());
+        let gone = books.refunds.iter().chain(&books.disputes).filter(|it| {
+            it["status"] != "won"
+                && charges.iter().any(|charge| charge["id"] == it["payment_intent"])
+        });
+        let amount = |it: &Value| it["amount"].as_i64().unwrap();
+        let theirs = charges.iter().map(amount).sum::<i64>() - gone.map(amount).sum::<i64>();
+        // A clerk sends a refund from the bank, and reverses only that.
+        let ours = self.exported.iter().filter(|it| {
+            it["application_id"] == self.application.id
+                && it["provider"] == "stripe"
+                && it["booked_by"] == ""
+        });
+        assert_eq!(sum(ours, "moved"), theirs, "{}", self.story.join("\n"));
+    }
+
     /// Once Stripe is well again, its books and ours agree. Gives how much it has moved.
-    async fn close(self) -> [usize; 2] {
+    async fn close(mut self) -> [usize; 2] {
         self.stripe.books().fault = None;
         self.stripe.books().is_down = false;
         self.finish_slow_payments("succeeded");
         for session in self.stripe.books().sessions.iter_mut().filter(|it| it["status"] == "open") {
             session["status"] = json!("expired");
+        }
+        // One that came before we knew of its charge found nothing.
+        for charge in self.charges() {
+            self.office.show(&self.application).await;
+            let refunded = json!({"id": "ch_1", "payment_intent": charge["id"]});
+            self.stripe.tell(self.office, "charge.refunded", &refunded).await;
         }
         eventually("all to settle", async || {
             (self.account().await.unsettled == 0).then_some(()).or_else(|| {
@@ -168,6 +289,8 @@ impl Run<'_> {
         })
         .await;
         self.check().await;
+        self.check_the_export().await;
+        self.check_what_has_moved_at_stripe();
 
         let (shown, story) = (self.office.show(&self.application).await, self.story.join("\n"));
         let books = self.stripe.books();
@@ -210,23 +333,32 @@ async fn no_sequence_reaches_review_unpaid_charges_without_consent_or_unbalances
             totals: vec![47_000],
             agreed_versions: Vec::new(),
             open_pages: Vec::new(),
+            exported: Vec::new(),
             stripe: &stripe,
             office: &office,
             assistant: &assistant,
             books: &books,
         };
-        for _ in 0..STEPS {
+        for step in 0..STEPS {
             run.step().await;
             run.check().await;
+            if step % 10 == 0 {
+                run.check_the_export().await;
+            }
         }
         let [charges, refunds] = run.close().await;
         matched = [matched[0] + charges, matched[1] + refunds];
     }
 
+    let by_hand = stripe.books().refunds.iter().filter(|it| it["metadata"] == json!({})).count();
     assert_eq!(
         stripe.moved().map(|amounts| amounts.len()),
-        matched,
+        [matched[0], matched[1] + by_hand],
         "Stripe has moved money that we know nothing of"
     );
     assert!(matched.iter().all(|&count| count >= 5), "the sequences try too little: {matched:?}");
+    let kinds = each(&export(&office, "payments.csv").await, "/kind");
+    for kind in ["reversal", "dispute", "outside_refund", "settlement"] {
+        assert_mentions(&kinds, kind);
+    }
 }

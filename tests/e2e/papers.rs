@@ -64,7 +64,7 @@ async fn download(office: &Office, file: &str) -> reqwest::Response {
 }
 
 /// Each row as an object, by the names in the header.
-async fn export(office: &Office, file: &str) -> Value {
+pub async fn export(office: &Office, file: &str) -> Value {
     let response = download(office, file).await;
     assert_eq!(response.headers()["content-type"], "text/csv; charset=utf-8");
     let bytes = response.bytes().await.unwrap();

@@ -96,6 +96,10 @@ class Errand(Inspector):
         self.visitor.submit("/consent")
         self.open(self.case_url)
         self.page.click("details:has(form[action$='/transfer']) summary")
+        self.visitor.submit("/transfer", amount="3000", statement="SAMPLE-0001")
+        self.look("transfer-question", "main:has-text('2970') [name=confirmed] ~ button")
+        self.visitor.click(f"main a[href$='/desk/{self.application['application_id']}']")
+        self.page.click("details:has(form[action$='/transfer']) summary")
         self.visitor.submit("/transfer", amount="30", statement="SAMPLE-0001")
         self.look("case-payments", ".rows li")
         self.assert_status("UnderReview")
@@ -112,6 +116,18 @@ class Errand(Inspector):
         self.look("withdrawn", "main:not(:has(a[href$='/withdraw']))")
         self.open(self.case_url)
         self.look("case-refund-owed", "form[action$='/repaid']")
+
+    def put_the_books_right(self) -> None:
+        self.visitor.submit("/repaid")
+        transfer = self.page.locator("li:has-text('SAMPLE-0001')")
+        transfer.locator("summary").click()
+        self.look("case-reversal", "details[open] form[action$='/reverse']")
+        transfer.locator("[name=reason]").fill("Sample: it was for another application.")
+        transfer.locator("button").click()
+        self.visitor.click("a[href$='/discrepancies']")
+        self.look("discrepancies", "form[action$='/discrepancies']")
+        self.visitor.submit("/discrepancies", reason="Sample: it has been paid back.")
+        self.look("discrepancies-none", "main:not(:has(form[action$='/discrepancies']))")
 
 
 @pytest.mark.parametrize("language", ["en", "de"])
@@ -133,3 +149,4 @@ def test_the_errand_finishes_on_accessible_pages(town: Town, language: str) -> N
         errand.reassess()
         errand.pay_the_rest_by_transfer()
         errand.withdraw()
+        errand.put_the_books_right()

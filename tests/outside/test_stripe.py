@@ -26,6 +26,7 @@ OPERATIONS = {
     "POST /v1/checkout/sessions/{id}/expire": "checkout.sessions.expire",
     "POST /v1/refunds": "refunds.create",
     "GET /v1/refunds": "refunds.list",
+    "GET /v1/disputes": "disputes.list",
 }
 PREAMBLE = """import Stripe from "stripe";
 declare const stripe: Stripe;

@@ -240,6 +240,7 @@ impl Office {
     ) -> lasthop_db::Result<Application> {
         let (before, now) = (application.case.clone(), self.clock.now());
         let terms = self.catalogue.terms(&application.permit_type);
+        let case = self.offset(transaction, &application, case, &change).await?;
         let case = case.timed(&before, &application.plan, &terms, now);
         let read_revision = application.revision;
         let revision = LEAST_REVISION.latest(transaction).await?.max(read_revision + 1);
@@ -267,8 +268,8 @@ impl Office {
         if after.case.lapses_at() != before.lapses_at() {
             lapses::schedule(transaction, &after).await?;
         }
-        if before.paid() > after.case.paid() {
-            self.give_back(transaction, &after).await?;
+        if change.concerns_the_books(&before, &after.case) {
+            self.balance(transaction, &before, &after).await?;
         }
         if before.status() == Status::AwaitingPayment {
             payments::recheck(transaction, &after.id, now).await?;

@@ -11,7 +11,7 @@ use lasthop_serve::{
 };
 use lasthop_wire::headers::{WEBHOOK_ID, WEBHOOK_SIGNATURE, WEBHOOK_TIMESTAMP};
 
-use crate::{Config, Office, Role, config::Handoff, payments::Provider, restores, web};
+use crate::{Config, Office, Role, config::Handoff, payments::iban, restores, web};
 
 const TIME_TO_ANSWER: Duration = Duration::from_secs(5);
 
@@ -73,8 +73,7 @@ impl Office {
 
     async fn check_partners(&self, checkup: &mut Checkup) {
         if let Some(stripe) = &self.providers.stripe {
-            let advice =
-                "Give a key that may read and write PaymentIntents, Checkout Sessions and refunds.";
+            let advice = "Give a key that may read and write PaymentIntents, Checkout Sessions and refunds, and read disputes.";
             checkup.note(
                 "payments.stripe",
                 stripe.rehearse().await.map(|()| "it takes the secret_key"),
@@ -123,9 +122,21 @@ impl Office {
             lifts_the_guard: settings.network.allows_any(),
         };
         checkup.exposure(&exposure);
-        if settings.payments.provider == Provider::Sandbox && exposure.is_public() {
-            let detail = "the sandbox is on a public address, so anyone can pay with no money";
-            checkup.warn("payments.provider", detail, "Use \"stripe\" or \"transfer\".");
+        let payments = &settings.payments;
+        if let Some(fault) = payments.refusal_to_serve(&settings.public_url) {
+            let advice =
+                "`serve` refuses to start. Set up real payments, or set payments.trial = true.";
+            checkup.fail("payments.provider", fault, advice);
+        } else if let Some(fault) = payments.pretend_in_public().filter(|_| exposure.is_public()) {
+            checkup.warn("payments.provider", fault, "Use a live Stripe key, or \"transfer\".");
+        }
+        if let Some(account) = &payments.transfer {
+            let found = iban::check(&account.iban).map(|()| "its check digits fit");
+            checkup.note(
+                "payments.transfer.iban",
+                found,
+                "Give the town's own. Citizens are asked to pay there.",
+            );
         }
     }
 }

@@ -32,6 +32,20 @@ pub enum Change {
     Repaid {
         amount_minor: Cents,
     },
+    /// The provider has sent it back, so a clerk must send it.
+    RefundFailed {
+        amount_minor: Cents,
+    },
+    /// A clerk has reversed a wrong entry.
+    Reversed {
+        amount_minor: Cents,
+        reason: String,
+    },
+    /// A clerk has settled a discrepancy.
+    Settled {
+        amount_minor: Cents,
+        reason: String,
+    },
     Withdrawn,
     Decided(Ruling),
     Revoked {
@@ -66,13 +80,23 @@ impl Change {
         Self::DepositReturned { amount_minor, kept_minor, reason: reason.trim().into() }
     }
 
+    pub fn concerns_the_books(&self, before: &Case, after: &Case) -> bool {
+        match self {
+            Self::Paid { .. } | Self::Reversed { .. } | Self::Settled { .. } => true,
+            Self::Erased => false,
+            _ => before.paid_lines() != after.paid_lines(),
+        }
+    }
+
     fn erase_words(&mut self) {
         match self {
             Self::Decided(ruling) => ruling.erase_words(),
-            Self::Reassessed { bill } => bill.reason = None,
+            Self::Reassessed { bill } => bill.erase_words(),
             Self::Revoked { reason }
             | Self::Cancelled { reason }
             | Self::Reopened { reason }
+            | Self::Reversed { reason, .. }
+            | Self::Settled { reason, .. }
             | Self::DepositReturned { reason, .. } => reason.clear(),
             _ => {}
         }

@@ -35,6 +35,9 @@ impl Office {
         scrape.gauge("refunds_owed", "Refunds that a clerk must send.", owed as f64);
         let help = "The age of the oldest charge whose outcome the provider has not told.";
         scrape.gauge("oldest_unresolved_payment_seconds", help, seconds_since(oldest, now));
+        let listed = sql("SELECT COUNT(*) AS listed FROM discrepancies");
+        let listed: i64 = listed.one(database, |row| row.get("listed")).await?;
+        scrape.gauge("discrepancies", "Money that does not add up.", listed as f64);
         let is_unsettled = restores::unsettled_since(database).await?.is_some();
         scrape.gauge(
             "restore_unsettled",

@@ -17,13 +17,16 @@ const AT_A_TIME: u32 = 100;
 
 /// Each takes the application's id. An event repeats the clerk's words, and a transfer's line on
 /// the bank statement may name the payer.
-const ERASURES: [&str; 6] = [
+const ERASURES: [&str; 7] = [
     "DELETE FROM documents WHERE application_id = $1",
     "DELETE FROM tickets WHERE application_id = $1",
     "DELETE FROM subscriptions WHERE application_id = $1",
     "DELETE FROM receipts WHERE application_id = $1",
     "DELETE FROM events WHERE application_id = $1",
-    "UPDATE payments SET method = idempotency_key WHERE application_id = $1",
+    "UPDATE payments SET method = idempotency_key, statement_key = NULL WHERE application_id = $1",
+    // The lines of a bill's first version are the catalogue's.
+    "UPDATE ledger_notes SET words = '' WHERE position IN
+         (SELECT position FROM ledger WHERE application_id = $1 AND (kind <> 'fee_line' OR subject <> '1'))",
 ];
 
 impl Application {
@@ -63,7 +66,7 @@ impl Office {
             SignedDuration::from_hours(24 * i64::from(self.settings.retention.closed_cases_days));
         let transaction = self.database.write().await?;
         let due = sql("SELECT * FROM applications WHERE closed_at <= $1
-             AND NOT EXISTS (SELECT 1 FROM refunds WHERE application_id = id AND refunds.state IN ('unresolved', 'owed'))
+             AND NOT EXISTS (SELECT 1 FROM refunds WHERE application_id = id AND refunds.state IN ('unresolved', 'owed', 'held'))
              AND NOT EXISTS (SELECT 1 FROM payments WHERE application_id = id AND payments.state = 'unresolved')
              ORDER BY closed_at LIMIT $2")
             .bind(now - kept)

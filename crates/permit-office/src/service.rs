@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use lasthop_db::{Clock, Worker};
 use lasthop_serve::{http, sweeps, vitals};
 use tokio::net::TcpListener;
@@ -21,7 +21,11 @@ pub async fn serve(
     clock: Clock,
     shutdown: CancellationToken,
 ) -> Result<()> {
+    if let Some(fault) = config.settings.payments.refusal_to_serve(&config.settings.public_url) {
+        bail!("{fault}. Set up real payments, or set payments.trial = true to try the office out");
+    }
     let office = Arc::new(Office::open(config, clock.clone()).await?);
+    office.review_payments().await?;
     let callbacks = Callbacks::new(office.clone())?;
     let mcp =
         mcp::routes(mcp::Server::new(office.clone(), callbacks.clone()).await?, shutdown.clone());

@@ -93,6 +93,14 @@ impl Bill {
         Self { version: self.version + 1, reason: Some(reason), ..self.clone() }
     }
 
+    /// A clerk may have named someone in it. The first version's lines are the catalogue's.
+    pub fn erase_words(&mut self) {
+        self.reason = None;
+        if self.version > 1 {
+            self.lines.iter_mut().for_each(|line| line.description.clear());
+        }
+    }
+
     pub(crate) fn not_refundable(&self) -> Cents {
         self.sum_of(LineKind::Kept)
     }

@@ -22,7 +22,7 @@ mod status;
 mod town;
 
 pub use bill::{Bill, BillLine, LineKind, Refunds};
-pub use case::Case;
+pub use case::{Case, PaidLine};
 pub use catalogue::{Catalogue, Fault, Terms, Unanswered};
 pub use documents::{DocumentKind, Screening};
 pub use money::{Cents, Currency};
@@ -31,7 +31,7 @@ pub use permit_type::PermitType;
 pub use place::{Attributes, Place};
 pub use plan::Plan;
 pub use refusal::Refusal;
-pub use ruling::Ruling;
+pub use ruling::{Ruling, read_reason};
 pub use statement::Statement;
 pub use status::{Decision, Status};
 pub use town::Town;

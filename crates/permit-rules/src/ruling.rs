@@ -115,7 +115,7 @@ impl Ruling {
 }
 
 /// A clerk's reason for a step that is not a decision.
-pub(crate) fn read_reason(typed: &str) -> Result<String, Refusal> {
+pub fn read_reason(typed: &str) -> Result<String, Refusal> {
     let is_fit = (1..=LONGEST_REASON).contains(&typed.trim().chars().count());
     is_fit.then(|| typed.trim().to_owned()).ok_or_else(|| {
         Refusal::because(format!("Give the reason, in at most {LONGEST_REASON} characters."))

@@ -18,6 +18,7 @@ use wiremock::{Mock, MockServer, Request, ResponseTemplate, matchers::any};
 use super::*;
 
 const WEBHOOK_SECRET: &str = "whsec_sample";
+const KEYS: [&str; 2] = ["Bearer sk_sample", "Bearer sk_test_sample"];
 const PAGE: usize = 3;
 
 type Form = BTreeMap<String, String>;
@@ -42,6 +43,9 @@ pub struct Books {
     pub intents: Vec<Value>,
     pub sessions: Vec<Value>,
     pub refunds: Vec<Value>,
+    pub disputes: Vec<Value>,
+    /// The status and the code with which every refund is answered.
+    pub refund_refusal: Option<(u16, &'static str)>,
     pub fault: Option<Fault>,
     pub is_down: bool,
     pub refunds_fail: bool,
@@ -103,6 +107,28 @@ impl Stripe {
         Some(session.clone())
     }
 
+    /// The payer's bank disputes a charge, or has news of its dispute.
+    pub async fn dispute(&self, office: &Office, charge: &Value, status: &str) {
+        let id = text(&charge["id"]).replace("pi_", "du_");
+        let dispute = json!({
+            "id": id, "payment_intent": charge["id"], "amount": charge["amount"], "status": status,
+            "reason": "fraudulent", "evidence": {"customer_email_address": ADDRESS},
+        });
+        self.books().disputes.retain(|it| it["id"] != id);
+        self.books().disputes.push(dispute.clone());
+        self.tell(office, "charge.dispute.updated", &dispute).await;
+    }
+
+    /// Someone at the town refunds in the dashboard. Gives the refund.
+    pub fn refund_by_hand(&self, charge: &Value, amount: i64) -> Value {
+        let refunds = &mut self.books().refunds;
+        refunds.push(json!({
+            "id": format!("re_{}", refunds.len()), "payment_intent": charge["id"], "amount": amount,
+            "status": "succeeded", "reason": "requested_by_customer", "metadata": {},
+        }));
+        refunds[refunds.len() - 1].clone()
+    }
+
     pub fn webhook(
         &self,
         office: &Office,
@@ -131,9 +157,14 @@ impl Books {
         note(request);
         let path = Vec::from_iter(request.url.path().split('/').skip(2));
         let fault = self.fault.take_if(|_| request.method == Method::POST);
+        let is_a_refund = request.method == Method::POST && path == ["refunds"];
         let (status, body) = match fault {
-            _ if request.headers["authorization"] != "Bearer sk_sample" => (401, json!({})),
+            _ if !KEYS.iter().any(|key| request.headers["authorization"] == *key) => {
+                (401, json!({}))
+            }
             _ if self.is_down => (503, json!({})),
+            // Stripe checks a key's rights before it stores any result.
+            _ if is_a_refund && matches!(self.refund_refusal, Some((403, _))) => (403, json!({})),
             Some(Fault::NeverArrives) => (502, json!({})),
             _ if request.method == Method::GET => {
                 match self.get(&path, &request.url.query_pairs().into_owned().collect()) {
@@ -227,6 +258,9 @@ impl Books {
                 (200, session.clone())
             }
             ["refunds"] => {
+                if let Some((status, code)) = self.refund_refusal {
+                    return refusal(status, "invalid_request_error", code);
+                }
                 made["id"] = json!(format!("re_{}", self.refunds.len()));
                 made["status"] = json!(if self.refunds_fail { "failed" } else { "succeeded" });
                 made["payment_intent"] = json!(form["payment_intent"]);
@@ -254,6 +288,7 @@ impl Books {
             ["checkout", "sessions", id] => return one(&self.sessions, id),
             ["checkout", "sessions"] => &self.sessions,
             ["refunds"] => &self.refunds,
+            ["disputes"] => &self.disputes,
             _ => &self.intents,
         };
         let fits = |object: &&Value| {

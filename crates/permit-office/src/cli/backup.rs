@@ -1,4 +1,4 @@
-//! Backing up, restoring, and what a restore leaves for people to settle.
+//! Backing up and restoring.
 
 use std::path::PathBuf;
 
@@ -6,13 +6,9 @@ use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
 use jiff::Timestamp;
 use lasthop_db::Clock;
-use lasthop_serve::process::{print, printable};
+use lasthop_serve::process::print;
 
-use crate::{
-    Config, Office,
-    payments::discrepancies::{self, Discrepancy},
-    restores::BACKUPS,
-};
+use crate::{Config, Office, restores::BACKUPS};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -31,15 +27,6 @@ pub enum Command {
         /// When the backup was begun, such as 2027-03-01T02:00Z
         #[arg(long, value_name = "TIME")]
         since: Timestamp,
-    },
-    /// List money that moved after a restored backup, and that its applications do not explain
-    Discrepancies {
-        /// Take this one off the list, since it has been dealt with
-        #[arg(long, value_name = "ID")]
-        clear: Option<String>,
-        /// Print JSON
-        #[arg(long)]
-        json: bool,
     },
 }
 
@@ -68,25 +55,6 @@ impl Command {
                 marked?;
                 print("Noted. `serve` will settle the payments since then.")
             }
-            Self::Discrepancies { clear, json } => {
-                let office = Office::open(config, Clock::default()).await?;
-                let listed = list_discrepancies(&office, clear, json).await;
-                office.close().await;
-                listed
-            }
         }
     }
-}
-
-async fn list_discrepancies(office: &Office, clear: Option<String>, json: bool) -> Result<()> {
-    if let Some(id) = clear {
-        ensure!(discrepancies::clear(&office.database, &id).await?, "{id} is not on the list");
-    }
-    let all = discrepancies::all(&office.database).await?;
-    if json {
-        return print(serde_json::to_string_pretty(&all)?);
-    }
-    all.iter().try_for_each(|Discrepancy { id, kind, about, amount_minor, currency }| {
-        print(printable(&format!("{id}  {kind}  {}  {about}", currency.show(*amount_minor))))
-    })
 }

@@ -6,7 +6,13 @@ use jiff::civil::Date;
 use lasthop_serve::process::print;
 use permit_rules::{BillLine, Cents, Currency, Decision, DocumentKind, LineKind};
 
-use crate::{Office, applications::Application, decisions::Action, principals::Principal};
+use crate::{
+    Office,
+    applications::Application,
+    decisions::Action,
+    payments::transfers::{Asking, Transfer},
+    principals::Principal,
+};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -63,6 +69,12 @@ pub enum Command {
         /// Its line on the bank statement. The same one twice counts once
         #[arg(long, value_name = "TEXT")]
         statement: String,
+        /// The day on which the bank moved it, if not today
+        #[arg(long, value_name = "DATE")]
+        value_date: Option<Date>,
+        /// Record it though its line pays another application too, or it is ten times the bill
+        #[arg(long)]
+        confirm: bool,
     },
     /// Record that you have sent a refund that was owed
     Repaid {
@@ -70,6 +82,16 @@ pub enum Command {
         id: String,
         /// The refund's id, from `show`
         refund: String,
+        /// The day on which the bank moved it, if not today
+        #[arg(long, value_name = "DATE")]
+        value_date: Option<Date>,
+    },
+    /// Reverse a transfer, a pretend payment or a `repaid` that was recorded by mistake
+    Reverse {
+        #[command(flatten)]
+        step: Step,
+        /// The payment's or the refund's id, from `show`
+        entry: String,
     },
 }
 
@@ -134,11 +156,18 @@ impl Command {
                 };
                 act(&id, Action::ReturnDeposit { kept, reason: detail.unwrap_or_default() }).await?
             }
-            Self::Transfer { id, amount, statement } => {
+            Self::Transfer { id, amount, statement, value_date, confirm } => {
                 let amount = currency_of(&id).await?.read(&amount).context("--amount")?;
-                office.record_transfer(clerk, &id, amount, &statement).await?
+                let (statement, asking) = (&statement, Asking::unless(confirm));
+                let transfer = Transfer { amount, statement, value_date, revision: None, asking };
+                office.record_transfer(clerk, &id, transfer).await?.or_refuse("--confirm")?
             }
-            Self::Repaid { id, refund } => office.mark_repaid(clerk, &id, &refund).await?,
+            Self::Repaid { id, refund, value_date } => {
+                office.mark_repaid(clerk, &id, &refund, value_date).await?
+            }
+            Self::Reverse { step: Step { id, detail }, entry } => {
+                office.reverse(clerk, &id, &entry, &detail).await?
+            }
         };
         let [paid, due] = [case.paid(), case.due()].map(|amount| case.currency().show(amount));
         print(format_args!("{reference}: {}, {paid} paid, {due} due", case.status()))

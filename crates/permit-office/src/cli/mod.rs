@@ -3,6 +3,7 @@
 mod backup;
 mod calendar;
 mod cases;
+mod discrepancies;
 mod papers;
 mod parcels;
 mod show;
@@ -77,6 +78,8 @@ enum Admin {
         #[arg(long)]
         json: bool,
     },
+    /// List money that does not add up, with its cause
+    Discrepancies(discrepancies::Flags),
     #[command(flatten)]
     Papers(papers::Papers),
 }
@@ -152,6 +155,7 @@ impl Cli {
 impl Admin {
     async fn execute(self, office: &Office) -> Result<()> {
         let clerk = Principal::new("command line", Role::Clerk)?;
+        office.classify_payments().await?;
         match self {
             Self::Token(Token::List { json: true }) => {
                 print(serde_json::to_string_pretty(&office.tokens().await?)?)
@@ -177,6 +181,7 @@ impl Admin {
                 print(format_args!("{:#}", dossier(office, &id).await?))
             }
             Self::Show { id, json: false } => print_outline(&dossier(office, &id).await?),
+            Self::Discrepancies(flags) => flags.execute(office, &clerk).await,
             Self::Papers(command) => command.execute(office).await,
         }
     }

@@ -18,10 +18,10 @@ use crate::{
 
 #[derive(Subcommand)]
 pub enum Papers {
-    /// Print the cases or the payments as CSV
+    /// Print the cases, the payments or the fee lines as CSV
     Export {
         table: Table,
-        /// The first day on which a case was opened or a payment begun, such as 2027-01-01
+        /// The first day on which a case was opened or an entry booked, such as 2027-01-01
         #[arg(long, value_name = "DATE")]
         from: Option<Date>,
         /// The last such day

@@ -21,6 +21,7 @@ pub async fn dossier(office: &Office, id: &str) -> Result<Value> {
     dossier["documents"] = json!(documents::of(&office.database, &application).await?);
     dossier["payments"] = json!(payments::of(&office.database, &application).await?);
     dossier["refunds"] = json!(payments::refunds::of(&office.database, &application).await?);
+    dossier["pretend"] = json!(office.is_pretend(&application).await?);
     dossier["currency"] = json!(application.case.currency());
     dossier["paid_minor"] = json!(application.case.paid());
     dossier["due_minor"] = json!(application.case.due());
@@ -33,13 +34,13 @@ pub fn print_outline(dossier: &Value) -> Result<()> {
     let text =
         |value: &Value| printable(&value.as_str().map_or_else(|| value.to_string(), String::from));
     let facts = "reference application_id citizen holder purpose postal_address permit place parcel_id starts_at \
-        ends_at attendees status pay_by decide_by decision detail notice currency";
+        ends_at attendees status pay_by decide_by decision detail notice currency pretend";
     for fact in facts.split(' ').filter(|&fact| !dossier[fact].is_null()) {
         print(format_args!("{fact:<15} {}", text(&dossier[fact])))?;
     }
     for (list, columns) in [
         ("documents", &["/kind", "/screening/verdict", "/format", "/text"][..]),
-        ("payments", &["/provider", "/method", "/amount_minor", "/state"]),
+        ("payments", &["/id", "/provider", "/method", "/amount_minor", "/state"]),
         ("refunds", &["/id", "/amount_minor", "/state"]),
         ("history", &["/at", "/actor", "/change", "/state"]),
     ] {

@@ -2,15 +2,18 @@
 
 use jiff::SignedDuration;
 use lasthop_db::{Work, sql};
-use permit_rules::Status;
+use permit_rules::{Cents, Status};
 
 use super::{
-    CHECKOUT, Payment, PaymentState, Provider, Settling, providers::Answer, stripe::smallest_charge,
+    CHECKOUT, Payment, PaymentState, Provider, Settling,
+    ledger::{Entry, Note},
+    providers::Answer,
+    stripe::smallest_charge,
 };
 use crate::{
     Office,
     applications::Application,
-    error::{Result, refuse},
+    error::{Error, Result, refuse},
     principals::{Citizen, Principal},
     restores,
 };
@@ -33,6 +36,13 @@ pub enum Outcome {
     GoTo(String),
 }
 
+/// What the button said, where the citizen has pressed one.
+#[derive(Clone, Copy, Default)]
+pub struct Shown {
+    pub bill_version: Option<u32>,
+    pub amount: Option<Cents>,
+}
+
 impl Office {
     /// Safe to repeat, also at the same moment: once the bill is paid, it says so and takes nothing.
     pub(crate) async fn pay(
@@ -42,21 +52,33 @@ impl Office {
         method_token: &str,
     ) -> Result<Outcome> {
         self.settings.payments.provider.check_method(method_token)?;
-        self.attempt(citizen, id, method_token).await
+        self.attempt(citizen, id, method_token, Shown::default()).await
     }
 
     /// For someone who has no token. The sandbox has no page, so it is paid at once.
-    pub(crate) async fn check_out(&self, citizen: &Citizen, id: &str) -> Result<Outcome> {
+    pub(crate) async fn check_out(
+        &self,
+        citizen: &Citizen,
+        id: &str,
+        shown: Shown,
+    ) -> Result<Outcome> {
         match self.settings.payments.provider {
-            Provider::Sandbox => self.attempt(citizen, id, "sandbox_ok").await,
-            Provider::Stripe => self.attempt(citizen, id, CHECKOUT).await,
+            Provider::Sandbox => self.attempt(citizen, id, "sandbox_ok", shown).await,
+            Provider::Stripe => self.attempt(citizen, id, CHECKOUT, shown).await,
             Provider::Transfer => refuse("This office takes bank transfers only."),
         }
     }
 
-    async fn attempt(&self, citizen: &Citizen, id: &str, method: &str) -> Result<Outcome> {
+    async fn attempt(
+        &self,
+        citizen: &Citizen,
+        id: &str,
+        method: &str,
+        shown: Shown,
+    ) -> Result<Outcome> {
         loop {
-            let Some((application, payment, is_new)) = self.start(citizen, id, method).await?
+            let Some((application, payment, is_new)) =
+                self.start(citizen, id, method, shown).await?
             else {
                 return Ok(Outcome::Paid);
             };
@@ -89,6 +111,7 @@ impl Office {
         citizen: &Citizen,
         id: &str,
         method: &str,
+        shown: Shown,
     ) -> Result<Option<(Application, Payment, bool)>> {
         let (transaction, now) = (self.database.write().await?, self.clock.now());
         let application = Application::owned(&transaction, citizen, id).await?;
@@ -103,7 +126,12 @@ impl Office {
                 "The office is checking its payments after an outage. Nothing was charged now. Try again in a few minutes.",
             );
         }
-        application.case.bill_to_pay()?;
+        let version = application.case.bill_to_pay()?.version;
+        if shown.bill_version.is_some_and(|shown| shown != version)
+            || shown.amount.is_some_and(|shown| shown != application.case.due())
+        {
+            return Err(Error::Stale);
+        }
         if let Some(payment) = Payment::unresolved(&transaction, &application.id).await? {
             return Ok(transaction.commit().await.map(|()| Some((application, payment, false)))?);
         }
@@ -189,6 +217,7 @@ impl Office {
         let (mut checkout_id, mut charge_id) =
             (stored.checkout_id.as_ref(), stored.charge_id.as_ref());
         let state = match (answer, stored.state) {
+            (_, PaymentState::Reversed) => PaymentState::Reversed,
             (Answer::Taken { charge_id: id }, _) => {
                 charge_id = Some(id);
                 PaymentState::Succeeded
@@ -217,15 +246,21 @@ impl Office {
             }
             (_, state) => state,
         };
-        sql("UPDATE payments SET state = $1, checkout_id = $2, charge_id = $3 WHERE idempotency_key = $4")
+        sql("UPDATE payments SET state = $1, checkout_id = $2, charge_id = $3, unclear = $4 WHERE idempotency_key = $5")
             .bind(state.to_string())
             .bind(checkout_id)
             .bind(charge_id)
+            .bind(*answer == Answer::Unknown && checkout_id.is_some())
             .bind(&stored.key)
             .run(&transaction)
             .await?;
         if state == PaymentState::Succeeded && stored.state != state {
-            self.book(&transaction, &stored, &Principal::provider(stored.provider)).await?;
+            let provider = Principal::provider(stored.provider);
+            self.book(&transaction, &stored, &provider, Note::default()).await?;
+        } else if stored.state != state {
+            let (subject, state, amount) = (&stored.key, &state.to_string(), stored.amount_minor.0);
+            self.enter(&transaction, &stored, Entry { subject, state, amount, ..Entry::default() })
+                .await?;
         }
         Ok(transaction.commit().await.map(|()| state)?)
     }

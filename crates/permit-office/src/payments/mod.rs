@@ -4,28 +4,37 @@
 //! attempt is unresolved. One whose reply was lost is looked up, and only then sent again. A decline
 //! ends the attempt, so the next method gets a key of its own.
 //!
-//! After every commit, what has succeeded less what is refunded equals the case's `paid`. Only a
-//! restore can part them: it is more while refunds wait for [`recovery`], and less for as long as
-//! a recovered refund is a [discrepancy](discrepancies).
+//! After every commit, what has succeeded less what is refunded equals the case's `paid`, and the
+//! [ledger] has an entry for all that has moved. It is more while refunds wait for [`recovery`]
+//! after a restore, and less only for as long as that is a [discrepancy](discrepancies).
 
 mod attempts;
+mod balance;
+mod corrections;
 pub mod discrepancies;
+pub mod iban;
+mod ledger;
+mod outside;
+mod pretend;
 mod providers;
 pub mod recovery;
 pub mod refunds;
 mod sandbox;
+mod sending;
 mod settling;
 mod stripe;
-mod transfers;
+pub mod transfers;
 
-pub use attempts::Outcome;
+pub use attempts::{Outcome, Shown};
 use jiff::Timestamp;
 use lasthop_db::{Reader, Row, Transaction, sql};
 use lasthop_serve::tokens::random_id;
+use ledger::{Entry, Kind, Note};
 use permit_rules::{Cents, Currency};
 pub use providers::{PaymentsConfig, Provider, Providers};
 use serde::Serialize;
 pub use settling::{Settling, recheck};
+pub use stripe::Hint;
 
 use crate::{Office, applications::Application, history::Change, principals::Principal};
 
@@ -43,22 +52,29 @@ pub enum PaymentState {
     Declined,
     /// Its page was closed, or it never reached the provider.
     Cancelled,
+    /// A clerk has taken it out of the books again.
+    Reversed,
 }
 
 #[derive(Serialize)]
 pub struct Payment {
     #[serde(rename = "id")]
-    key: String,
+    pub key: String,
     #[serde(skip)]
     application_id: String,
     bill_version: u32,
     pub amount_minor: Cents,
     pub currency: Currency,
     pub provider: Provider,
-    method: String,
+    /// It came from the sandbox or a test key, whatever the config says now.
+    pub pretend: bool,
+    pub method: String,
     #[serde(skip)]
     checkout_id: Option<String>,
     charge_id: Option<String>,
+    /// The provider could not say whether its page was paid.
+    #[serde(skip)]
+    is_unclear: bool,
     pub state: PaymentState,
     pub created_at: Timestamp,
 }
@@ -72,6 +88,8 @@ impl Payment {
             amount_minor: Cents(row.get("amount_minor")?),
             currency: row.parse("currency")?,
             provider: row.parse("provider")?,
+            pretend: row.optional("pretend")?.unwrap_or_default(),
+            is_unclear: row.get("unclear")?,
             method: row.get("method")?,
             checkout_id: row.optional("checkout_id")?,
             charge_id: row.optional("charge_id")?,
@@ -114,7 +132,8 @@ pub async fn is_being_confirmed(
         return Ok(false);
     }
     let unresolved = Payment::unresolved(reader, &application.id).await?;
-    Ok(unresolved.is_some_and(|it| it.method != CHECKOUT || it.charge_id.is_some()))
+    Ok(unresolved
+        .is_some_and(|it| it.method != CHECKOUT || it.charge_id.is_some() || it.is_unclear))
 }
 
 impl Office {
@@ -127,8 +146,8 @@ impl Office {
         state: PaymentState,
     ) -> lasthop_db::Result<Payment> {
         sql("INSERT INTO payments
-                 (idempotency_key, application_id, attempt, bill_version, amount_minor, provider, method, state, created_at, currency)
-             VALUES ($1, $2, (SELECT COUNT(*) + 1 FROM payments WHERE application_id = $2), $3, $4, $5, $6, $7, $8, $9)
+                 (idempotency_key, application_id, attempt, bill_version, amount_minor, provider, method, state, created_at, currency, pretend)
+             VALUES ($1, $2, (SELECT COUNT(*) + 1 FROM payments WHERE application_id = $2), $3, $4, $5, $6, $7, $8, $9, $10)
              RETURNING *")
             .bind(random_id("pay"))
             .bind(&application.id)
@@ -139,6 +158,7 @@ impl Office {
             .bind(state.to_string())
             .bind(self.clock.now())
             .bind(application.case.currency().code())
+            .bind(self.settings.payments.is_pretend_at(provider))
             .one(transaction, Payment::read)
             .await
     }
@@ -149,14 +169,27 @@ impl Office {
         transaction: &Transaction,
         payment: &Payment,
         actor: &Principal,
+        note: Note<'_>,
     ) -> lasthop_db::Result<Application> {
         let before = Application::existing(transaction, &payment.application_id).await?;
-        let case = before.case.receive(payment.amount_minor, payment.bill_version);
-        let surplus = payment.amount_minor - (case.paid() - before.case.paid());
         let Payment { bill_version, amount_minor, provider, .. } = *payment;
+        let case = before.case.receive(amount_minor, bill_version);
+        let split = ledger::unbooked(transaction, &before.id, &case).await?.within(amount_minor);
+        let (amount, subject) = (amount_minor.0, &payment.key);
+        let entry = Entry {
+            kind: Kind::Payment,
+            subject,
+            state: "succeeded",
+            amount,
+            moved: amount,
+            split,
+            reverses: None,
+            note,
+        };
+        self.enter(transaction, payment, entry).await?;
+        let surplus = balance::held(transaction, &before).await? - case.paid();
+        self.order_refund(transaction, &case, payment, surplus.min(amount_minor)).await?;
         let change = Change::Paid { bill_version, amount_minor, provider };
-        let after = self.advance(transaction, before, case, actor, change).await?;
-        self.order_refund(transaction, payment, surplus).await?;
-        Ok(after)
+        self.advance(transaction, before, case, actor, change).await
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Payment,
-    refunds::{Refund, RefundState},
+    refunds::Refund,
     sandbox::Sandbox,
     stripe::{Stripe, StripeConfig},
 };
@@ -27,6 +27,9 @@ pub enum Provider {
 #[serde(deny_unknown_fields)]
 pub struct PaymentsConfig {
     pub provider: Provider,
+    /// Lets the sandbox, or a Stripe test key, serve at a public URL.
+    #[serde(default)]
+    pub trial: bool,
     pub stripe: Option<StripeConfig>,
     /// With it, a bank transfer is offered beside any provider.
     pub transfer: Option<BankAccount>,
@@ -36,7 +39,7 @@ pub struct PaymentsConfig {
 #[serde(deny_unknown_fields)]
 pub struct BankAccount {
     holder: String,
-    iban: String,
+    pub iban: String,
     bic: Option<String>,
 }
 
@@ -64,10 +67,24 @@ pub enum Answer {
     Unknown,
 }
 
+/// What a provider says of a refund.
+pub enum RefundAnswer {
+    Sent,
+    UnderWay,
+    /// It has come back, and the town has the money.
+    Failed,
+    /// It will not be sent, and the citizen may have the money already. With the cause, as a code.
+    Refused(String),
+    /// It cannot go until the operator has mended something.
+    Stuck(&'static str),
+    Unknown,
+}
+
 /// Each attempt stays with the provider that it began with, even if the config has moved on.
 pub struct Providers {
     sandbox: Sandbox,
     pub stripe: Option<Stripe>,
+    has_a_test_key: bool,
 }
 
 impl PaymentsConfig {
@@ -106,6 +123,7 @@ impl Providers {
         Ok(Self {
             sandbox: Sandbox(database),
             stripe: config.stripe.clone().map(Stripe::new).transpose()?,
+            has_a_test_key: config.is_pretend_at(Provider::Stripe),
         })
     }
 
@@ -135,11 +153,14 @@ impl Providers {
         &self,
         refund: &Refund,
         payment: &Payment,
-    ) -> lasthop_db::Result<RefundState> {
+        has_left: bool,
+    ) -> lasthop_db::Result<RefundAnswer> {
         match (payment.provider, &self.stripe) {
             (Provider::Sandbox, _) => self.sandbox.refund(refund, payment).await,
-            (Provider::Stripe, Some(stripe)) => Ok(stripe.refund(refund, payment).await),
-            _ => Ok(RefundState::Owed),
+            // The test key has gone, and there is no money to give back.
+            _ if payment.pretend && !self.has_a_test_key => Ok(RefundAnswer::Sent),
+            (Provider::Stripe, Some(stripe)) => Ok(stripe.refund(refund, payment, has_left).await),
+            _ => Ok(RefundAnswer::Refused("provider_not_configured".into())),
         }
     }
 }

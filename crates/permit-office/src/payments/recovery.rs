@@ -8,9 +8,9 @@ use lasthop_db::{Result, Transaction, Work, sql};
 use permit_rules::Cents;
 
 use super::{
-    Payment, PaymentState, Provider, Settling,
+    Payment, PaymentState, Provider, Settling, balance,
     discrepancies::{Discrepancy, Kind},
-    refunds,
+    ledger::Note,
     stripe::{Charge, Ledger, Repayment},
 };
 use crate::{
@@ -25,6 +25,7 @@ use crate::{
 pub(super) const JOB: &str = "recovery";
 /// The `method` of a payment that only the provider remembered.
 const RECOVERED: &str = "recovered";
+const CAUSE: &str = "restore";
 
 pub async fn schedule(transaction: &Transaction, now: Timestamp) -> Result<()> {
     Settling::QUEUE.add(transaction, JOB, JOB, now).await
@@ -52,7 +53,8 @@ impl Office {
         }
         restores::unmark(&transaction, since).await?;
         for id in &to_balance {
-            self.balance(&transaction, &Application::existing(&transaction, id).await?).await?;
+            self.balance_restored(&transaction, &Application::existing(&transaction, id).await?)
+                .await?;
         }
         transaction.commit().await?;
         tracing::info!(%since, "the restored office has settled its payments");
@@ -90,7 +92,13 @@ impl Office {
         .bind(&charge.id)
         .bind(&charge.key);
         if let Some(payment) = newly_taken.optional(transaction, Payment::read).await? {
-            self.book(transaction, &payment, &Principal::provider(Provider::Stripe)).await?;
+            self.book(
+                transaction,
+                &payment,
+                &Principal::provider(Provider::Stripe),
+                Note::default(),
+            )
+            .await?;
         }
         Ok(())
     }
@@ -107,8 +115,8 @@ impl Office {
             .run(transaction)
             .await?;
         sql("INSERT INTO payments (idempotency_key, application_id, attempt, bill_version, amount_minor, currency,
-                 provider, method, charge_id, state, created_at)
-             VALUES ($1, $2, (SELECT COUNT(*) + 1 FROM payments WHERE application_id = $2), $3, $4, $5, $6, $7, $8, $9, $10)")
+                 provider, method, charge_id, state, created_at, pretend)
+             VALUES ($1, $2, (SELECT COUNT(*) + 1 FROM payments WHERE application_id = $2), $3, $4, $5, $6, $7, $8, $9, $10, $11)")
             .bind(&charge.key)
             .bind(&application.id)
             .bind(charge.bill_version)
@@ -119,6 +127,7 @@ impl Office {
             .bind(&charge.id)
             .bind(PaymentState::Unresolved.to_string())
             .bind(charge.created_at)
+            .bind(self.settings.payments.is_pretend_at(Provider::Stripe))
             .run(transaction)
             .await?;
         Settling::QUEUE.add(transaction, "payments", &charge.key, self.clock.now()).await?;
@@ -132,19 +141,19 @@ impl Office {
         Ok(())
     }
 
-    async fn balance(&self, transaction: &Transaction, application: &Application) -> Result<()> {
-        let held = refunds::held(transaction, application).await?;
-        if held >= application.case.paid() {
-            return self.give_back(transaction, application).await;
+    async fn balance_restored(
+        &self,
+        transaction: &Transaction,
+        application: &Application,
+    ) -> Result<()> {
+        let missing = application.case.paid() - balance::held(transaction, application).await?;
+        if missing > Cents::ZERO {
+            let kind = Kind::UnexplainedRefund;
+            Discrepancy::of(application, &application.id, kind, CAUSE, missing)
+                .note(transaction)
+                .await?;
         }
-        let discrepancy = Discrepancy {
-            id: application.id.clone(),
-            kind: Kind::UnexplainedRefund,
-            about: application.reference.clone(),
-            amount_minor: application.case.paid() - held,
-            currency: application.case.currency(),
-        };
-        discrepancy.note(transaction).await
+        self.balance(transaction, &application.case, application).await
     }
 }
 
@@ -153,6 +162,8 @@ async fn note_stray(transaction: &Transaction, charge: &Charge, ledger: &Ledger)
     let discrepancy = Discrepancy {
         id: charge.id.clone(),
         kind: Kind::UnknownApplication,
+        cause: CAUSE.into(),
+        application_id: None,
         about: charge.purpose.clone(),
         amount_minor: charge.amount - repaid.map(|it| it.amount).sum(),
         currency: charge.currency,
@@ -163,18 +174,17 @@ async fn note_stray(transaction: &Transaction, charge: &Charge, ledger: &Ledger)
     discrepancy.note(transaction).await
 }
 
-/// Gives the application's id, if the refund was missing.
+/// Gives the application's id, if the refund was missing. Its job finds how far it has got, and books it.
 async fn recover_refund(
     transaction: &Transaction,
     repayment: &Repayment,
     now: Timestamp,
 ) -> Result<Option<String>> {
     let recovered = sql("INSERT INTO refunds (idempotency_key, payment, application_id, amount_minor, state, created_at)
-         SELECT $1, idempotency_key, application_id, $2, $3, $4 FROM payments WHERE charge_id = $5
+         SELECT $1, idempotency_key, application_id, $2, 'unresolved', $3 FROM payments WHERE charge_id = $4
          ON CONFLICT DO NOTHING RETURNING application_id")
         .bind(&repayment.key)
         .bind(repayment.amount.0)
-        .bind(repayment.state.to_string())
         .bind(repayment.created_at)
         .bind(&repayment.charge_id)
         .optional(transaction, |row| row.get::<String>("application_id"))

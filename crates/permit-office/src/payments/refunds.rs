@@ -1,13 +1,16 @@
 //! Money that goes back, each time to the payment that brought it. A refund is stored with its key
 //! in the transaction that causes it, and sent afterwards.
 
-use jiff::Timestamp;
+use jiff::{Timestamp, civil::Date};
 use lasthop_db::{Reader, Row, Transaction, Work, sql};
 use lasthop_serve::tokens::random_id;
-use permit_rules::{Cents, Currency};
+use permit_rules::{Case, Cents, Currency};
 use serde::Serialize;
 
-use super::{Payment, PaymentState, Provider, Settling, discrepancies};
+use super::{
+    Payment, Provider, Settling, discrepancies,
+    ledger::{self, Entry, Kind, Note, Split},
+};
 use crate::{
     Office,
     applications::Application,
@@ -28,13 +31,27 @@ pub enum RefundState {
     /// No provider can send it, so a clerk must.
     Owed,
     Repaid,
+    /// The citizen may have the money already, so nobody sends it. It is a discrepancy.
+    Held,
+    /// A clerk has found that nothing more is to be sent.
+    Settled,
+    /// It was offset against what is due, or replaced, or its payment was reversed.
+    Cancelled,
+}
+
+impl RefundState {
+    pub fn is_sent(self) -> bool {
+        matches!(self, Self::Succeeded | Self::Repaid)
+    }
 }
 
 #[derive(Serialize)]
 pub struct Refund {
     #[serde(rename = "id")]
     pub key: String,
-    payment: String,
+    pub payment: String,
+    #[serde(skip)]
+    pub(super) split: Split,
     pub amount_minor: Cents,
     pub state: RefundState,
     pub created_at: Timestamp,
@@ -46,9 +63,21 @@ impl Refund {
             key: row.get("idempotency_key")?,
             payment: row.get("payment")?,
             amount_minor: Cents(row.get("amount_minor")?),
+            split: Split { fees: row.get("fees_minor")?, deposit: row.get("deposit_minor")? },
             state: row.parse("state")?,
             created_at: row.get("created_at")?,
         })
+    }
+
+    pub async fn find(reader: &Reader, key: &str) -> lasthop_db::Result<Option<Self>> {
+        sql("SELECT * FROM refunds WHERE idempotency_key = $1")
+            .bind(key)
+            .optional(reader, Self::read)
+            .await
+    }
+
+    pub(super) async fn payment(&self, reader: &Reader) -> lasthop_db::Result<Payment> {
+        Ok(Payment::find(reader, &self.payment).await?.expect("it is a foreign key"))
     }
 }
 
@@ -71,44 +100,12 @@ pub async fn owed(reader: &Reader) -> lasthop_db::Result<Vec<(String, String, St
     .await
 }
 
-/// What has been taken for it, less what is refunded.
-pub(super) async fn held(reader: &Reader, application: &Application) -> lasthop_db::Result<Cents> {
-    let payments = super::of(reader, application).await?;
-    let taken = payments.iter().filter(|it| it.state == PaymentState::Succeeded);
-    let taken: Cents = taken.map(|it| it.amount_minor).sum();
-    let refunded: Cents = of(reader, application).await?.iter().map(|it| it.amount_minor).sum();
-    Ok(taken - refunded)
-}
-
 impl Office {
-    /// Down to what the case has paid, so a step that is repeated after a restore refunds nothing
-    /// twice. From the latest payments first.
-    pub(crate) async fn give_back(
-        &self,
-        transaction: &Transaction,
-        application: &Application,
-    ) -> lasthop_db::Result<()> {
-        let held = held(transaction, application).await?;
-        if held < application.case.paid() {
-            return Ok(());
-        }
-        discrepancies::remove(transaction, &application.id).await?;
-        let mut amount = held - application.case.paid();
-        let earlier = of(transaction, application).await?;
-        let payments = super::of(transaction, application).await?;
-        for payment in payments.iter().rev().filter(|it| it.state == PaymentState::Succeeded) {
-            let gone =
-                earlier.iter().filter(|it| it.payment == payment.key).map(|it| it.amount_minor);
-            let share = amount.min(payment.amount_minor - gone.sum());
-            self.order_refund(transaction, payment, share).await?;
-            amount = amount - share;
-        }
-        Ok(())
-    }
-
+    /// `case` is as it will be without this money.
     pub(super) async fn order_refund(
         &self,
         transaction: &Transaction,
+        case: &Case,
         payment: &Payment,
         amount: Cents,
     ) -> lasthop_db::Result<()> {
@@ -116,48 +113,78 @@ impl Office {
         if amount == Cents::ZERO || restores::unsettled_since(transaction).await?.is_some() {
             return Ok(());
         }
-        let (key, now) = (random_id(PREFIX), self.clock.now());
-        let state = if payment.provider == Provider::Transfer {
-            RefundState::Owed
-        } else {
-            RefundState::Unresolved
+        let state = match payment.provider {
+            Provider::Transfer => RefundState::Owed,
+            _ => RefundState::Unresolved,
         };
-        sql("INSERT INTO refunds (idempotency_key, payment, application_id, amount_minor, state, created_at)
-             VALUES ($1, $2, $3, $4, $5, $6)")
-        .bind(&key)
-        .bind(&payment.key)
-        .bind(&payment.application_id)
-        .bind(amount.0)
-        .bind(state.to_string())
-        .bind(now)
-        .run(transaction)
-        .await?;
-        Settling::QUEUE.add(transaction, "refunds", &key, now).await
+        self.add_refund(transaction, case, payment, amount, state).await
     }
 
-    /// Also for one that had succeeded, since a bank can send a refund back. Says whether it is settled.
-    pub(super) async fn send_refund(&self, key: &str) -> lasthop_db::Result<bool> {
-        let open = sql(
-            "SELECT * FROM refunds WHERE idempotency_key = $1 AND state IN ('unresolved', 'succeeded')",
-        );
-        let Some(refund) = open.bind(key).optional(&self.database, Refund::read).await? else {
-            return Ok(true);
-        };
-        let payment = Payment::find(&self.database, &refund.payment).await?;
-        let state = self.providers.refund(&refund, &payment.expect("it is a foreign key")).await?;
-        if state == RefundState::Unresolved {
-            return Ok(false);
+    pub(super) async fn add_refund(
+        &self,
+        transaction: &Transaction,
+        case: &Case,
+        payment: &Payment,
+        amount: Cents,
+        state: RefundState,
+    ) -> lasthop_db::Result<()> {
+        if amount == Cents::ZERO {
+            return Ok(());
         }
-        if state == RefundState::Owed {
-            tracing::warn!(refund = key, "the provider cannot send a refund, so a clerk must");
-        }
-        let transaction = self.database.write().await?;
-        sql("UPDATE refunds SET state = $1 WHERE idempotency_key = $2 AND state IN ('unresolved', 'succeeded')")
-            .bind(state.to_string())
-            .bind(key)
-            .run(&transaction)
+        let (key, now) = (random_id(PREFIX), self.clock.now());
+        let unbooked = ledger::unbooked(transaction, &payment.application_id, case).await?;
+        let split = unbooked.times(-1).within(amount);
+        let refund = sql("INSERT INTO refunds (idempotency_key, payment, application_id, amount_minor, fees_minor,
+                 deposit_minor, state, created_at)
+             VALUES ($1, $2, $3, $4, $5, $6, 'unresolved', $7) RETURNING *")
+            .bind(&key)
+            .bind(&payment.key)
+            .bind(&payment.application_id)
+            .bind(amount.0)
+            .bind(split.fees)
+            .bind(split.deposit)
+            .bind(now)
+            .one(transaction, Refund::read)
             .await?;
-        transaction.commit().await.map(|()| true)
+        match state {
+            RefundState::Unresolved => Settling::QUEUE.add(transaction, "refunds", &key, now).await,
+            state => self.move_refund(transaction, &refund, state, Note::default()).await,
+        }
+    }
+
+    /// The one way in which a refund's state changes, so that each change is booked.
+    pub(super) async fn move_refund(
+        &self,
+        transaction: &Transaction,
+        refund: &Refund,
+        state: RefundState,
+        note: Note<'_>,
+    ) -> lasthop_db::Result<()> {
+        let (subject, payment) = (&refund.key, refund.payment(transaction).await?);
+        let update = sql("UPDATE refunds SET state = $1 WHERE idempotency_key = $2");
+        update.bind(state.to_string()).bind(subject).run(transaction).await?;
+        discrepancies::remove(transaction, subject).await?;
+        let sign = i64::from(refund.state.is_sent()) - i64::from(state.is_sent());
+        let reverses = match sign {
+            1 => Some(ledger::last_move(transaction, &payment, subject).await?.0),
+            _ => None,
+        };
+        let (kind, amount) = match reverses {
+            Some(_) => (Kind::Reversal, refund.amount_minor.0),
+            None => (Kind::Refund, -refund.amount_minor.0),
+        };
+        let (moved, split) = (sign * refund.amount_minor.0, refund.split.times(sign));
+        let entry = Entry {
+            kind,
+            subject,
+            state: &state.to_string(),
+            amount,
+            moved,
+            split,
+            reverses,
+            note,
+        };
+        self.enter(transaction, &payment, entry).await
     }
 
     /// A clerk's word that they have sent it themselves.
@@ -166,16 +193,17 @@ impl Office {
         clerk: &Principal,
         id: &str,
         key: &str,
+        value_date: Option<Date>,
     ) -> Result<Application> {
+        self.check_value_date(value_date)?;
         let transaction = self.database.write().await?;
         let application = Application::named(&transaction, id).await?;
-        let marked = sql("UPDATE refunds SET state = 'repaid'
-             WHERE idempotency_key = $1 AND application_id = $2 AND state = 'owed' RETURNING *");
-        let Some(refund) =
-            marked.bind(key).bind(&application.id).optional(&transaction, Refund::read).await?
-        else {
+        let owed = super::balance::owed(&transaction, &application).await?;
+        let Some(refund) = owed.iter().find(|it| it.key == key) else {
             return refuse("This application has no such refund that is still owed.");
         };
+        let note = Note { by: Some(clerk), words: "", value_date };
+        self.move_refund(&transaction, refund, RefundState::Repaid, note).await?;
         let (case, change) =
             (application.case.clone(), Change::Repaid { amount_minor: refund.amount_minor });
         let application = self.advance(&transaction, application, case, clerk, change).await?;

@@ -7,8 +7,8 @@ use lasthop_db::{Database, Result, sql};
 
 use super::{
     Payment,
-    providers::Answer,
-    refunds::{Refund, RefundState},
+    providers::{Answer, RefundAnswer},
+    refunds::Refund,
 };
 
 const OK: &str = "sandbox_ok";
@@ -55,7 +55,7 @@ impl Sandbox {
         })
     }
 
-    pub async fn refund(&self, refund: &Refund, payment: &Payment) -> Result<RefundState> {
+    pub async fn refund(&self, refund: &Refund, payment: &Payment) -> Result<RefundAnswer> {
         let transaction = self.0.write().await?;
         sql("INSERT INTO sandbox_refunds (idempotency_key, charge, amount_minor) VALUES ($1, $2, $3)
              ON CONFLICT (idempotency_key) DO NOTHING")
@@ -64,6 +64,6 @@ impl Sandbox {
         .bind(refund.amount_minor.0)
         .run(&transaction)
         .await?;
-        transaction.commit().await.map(|()| RefundState::Succeeded)
+        transaction.commit().await.map(|()| RefundAnswer::Sent)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use jiff::Timestamp;
 use lasthop_db::{Job, Next, Queue, Result, Schedule, Transaction, Work, sql};
 
-use super::{Payment, PaymentState, recovery, refunds};
+use super::{Payment, PaymentState, outside, recovery, refunds};
 use crate::{Office, error::Error};
 
 /// It never ends. A provider's webhook only brings the next look forward.
@@ -54,6 +54,9 @@ impl Work for Settling {
     async fn attempt(&self, job: &Job, _: Timestamp) -> Result<bool> {
         if job.subject == recovery::JOB {
             return self.0.recover().await;
+        }
+        if let Some(key) = job.subject.strip_prefix(outside::JOB) {
+            return self.0.follow_charge(key).await;
         }
         if job.subject.starts_with(refunds::PREFIX) {
             return self.0.send_refund(&job.subject).await;

@@ -9,7 +9,13 @@ use permit_rules::{BillLine, Cents, Decision, DocumentKind, LineKind};
 use serde::Deserialize;
 
 use super::bearers::Clerk;
-use crate::{Office, decisions::Action, principals::Principal, reports::Report};
+use crate::{
+    Office,
+    decisions::Action,
+    payments::transfers::{self, Asking},
+    principals::Principal,
+    reports::Report,
+};
 
 type Answer = Result<Json<Report>, Problem>;
 
@@ -125,13 +131,38 @@ pub async fn return_deposit(
 pub struct Transfer {
     amount_minor: Cents,
     statement: String,
+    value_date: Option<Date>,
+    revision: Option<i64>,
+    #[serde(default)]
+    confirmed: bool,
 }
 
 pub async fn record_transfer(
     State(office): State<Arc<Office>>,
     Clerk(clerk): Clerk,
     Segment(id): Segment<String>,
-    JsonBody(Transfer { amount_minor, statement }): JsonBody<Transfer>,
+    JsonBody(body): JsonBody<Transfer>,
 ) -> Answer {
-    Ok(Json(office.report(&office.record_transfer(&clerk, &id, amount_minor, &statement).await?)))
+    let Transfer { amount_minor: amount, value_date, revision, .. } = body;
+    let (statement, asking) = (&body.statement, Asking::unless(body.confirmed));
+    let transfer = transfers::Transfer { amount, statement, value_date, revision, asking };
+    let recorded = office.record_transfer(&clerk, &id, transfer).await?;
+    Ok(Json(office.report(&recorded.or_refuse("`confirmed: true`")?)))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reversal {
+    /// Of the payment or the refund.
+    id: String,
+    detail: String,
+}
+
+pub async fn reverse(
+    State(office): State<Arc<Office>>,
+    Clerk(clerk): Clerk,
+    Segment(id): Segment<String>,
+    JsonBody(Reversal { id: key, detail }): JsonBody<Reversal>,
+) -> Answer {
+    Ok(Json(office.report(&office.reverse(&clerk, &id, &key, &detail).await?)))
 }

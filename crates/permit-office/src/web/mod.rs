@@ -106,6 +106,7 @@ pub fn routes(office: Arc<Office>) -> anyhow::Result<(Router, Arc<Pages>)> {
         .route("/v1/applications/{id}/decision", post(clerks::decide))
         .route("/v1/applications/{id}/fees", post(clerks::reassess))
         .route("/v1/applications/{id}/transfers", post(clerks::record_transfer))
+        .route("/v1/applications/{id}/reversals", post(clerks::reverse))
         .route("/v1/applications/{id}/revocation", post(clerks::revoke))
         .route("/v1/applications/{id}/reopening", post(clerks::reopen))
         .route("/v1/applications/{id}/deposit", post(clerks::return_deposit))

@@ -28,6 +28,7 @@ pub fn routes() -> Router<Web> {
         .route("/desk/{id}/permit.pdf", get(permit_at_the_desk))
         .route("/desk/export/cases.csv", table(Table::Cases))
         .route("/desk/export/payments.csv", table(Table::Payments))
+        .route("/desk/export/fees.csv", table(Table::Fees))
         .route("/permits/{code}", get(validity))
 }
 

@@ -8,7 +8,9 @@ use axum::{
     response::{IntoResponse, Redirect, Response},
 };
 use lasthop_serve::problem::{Problem, RawBody};
+use permit_rules::Cents;
 use serde_json::json;
+use url::form_urlencoded;
 
 use super::{
     Visit,
@@ -19,7 +21,8 @@ use super::{
 use crate::{
     Office,
     applications::Application,
-    payments::{self, Outcome},
+    error::Error,
+    payments::{self, Hint, Outcome, Shown},
 };
 
 pub async fn show(visit: Visit, Own(_, application): Own) -> Result<Response, Problem> {
@@ -40,6 +43,7 @@ async fn page(
     let mut view = views::summary(visit, application).await.map_err(Problem::unavailable)?;
     (view["provider"], view["account"], view["error"]) =
         (json!(payments.provider), json!(payments.transfer), json!(error));
+    view["amount_minor"] = json!(application.case.due());
     Ok(visit.page(status, "pay.html", view))
 }
 
@@ -49,9 +53,22 @@ async fn is_being_confirmed(visit: &Visit, application: &Application) -> Result<
         .map_err(Problem::unavailable)
 }
 
-pub async fn check_out(visit: Visit, Own(citizen, application): Own) -> Result<Response, Problem> {
-    let (status, error) =
-        match unless_refused(visit.web.office.check_out(&citizen, &application.id).await)? {
+pub async fn check_out(
+    visit: Visit,
+    Own(citizen, application): Own,
+    RawBody(form): RawBody,
+) -> Result<Response, Problem> {
+    let (office, mut shown) = (&visit.web.office, Shown::default());
+    for (name, value) in form_urlencoded::parse(&form) {
+        match &*name {
+            "bill_version" => shown.bill_version = Some(value.parse().map_err(Problem::invalid)?),
+            "amount_minor" => shown.amount = Some(Cents(value.parse().map_err(Problem::invalid)?)),
+            _ => {}
+        }
+    }
+    let (status, error) = match office.check_out(&citizen, &application.id, shown).await {
+        Err(Error::Stale) => (StatusCode::CONFLICT, "pay.changed"),
+        outcome => match unless_refused(outcome)? {
             Some(Outcome::GoTo(url)) => return Ok(Redirect::to(&url).into_response()),
             Some(Outcome::Paid) => {
                 return Ok(
@@ -60,7 +77,9 @@ pub async fn check_out(visit: Visit, Own(citizen, application): Own) -> Result<R
             }
             Some(Outcome::Unknown) => (StatusCode::SERVICE_UNAVAILABLE, "pay.unknown"),
             _ => (StatusCode::CONFLICT, "pay.failed"),
-        };
+        },
+    };
+    let application = Application::named(&office.database, &application.id).await?;
     page(&visit, &application, status, Some(error)).await
 }
 
@@ -89,11 +108,10 @@ pub async fn hear_from_stripe(
         let advice = "Stripe-Signature is stale, or does not fit payments.stripe.webhook_secret";
         return Err(Problem::new(StatusCode::BAD_REQUEST, advice));
     }
-    if let Some(hint) = stripe.hint_in(&body) {
-        office
-            .look_again(&hint.key, hint.charge_id.as_deref())
-            .await
-            .map_err(Problem::unavailable)?;
-    }
-    Ok(StatusCode::OK)
+    let queued = match stripe.hint_in(&body) {
+        Some(Hint::Ours { key, charge_id }) => office.look_again(&key, charge_id.as_deref()).await,
+        Some(Hint::Charge(id)) => office.look_at_charge(&id).await,
+        None => Ok(()),
+    };
+    queued.map(|()| StatusCode::OK).map_err(Problem::unavailable)
 }

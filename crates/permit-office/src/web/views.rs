@@ -12,7 +12,11 @@ use crate::{
     desk::{Stage, Told},
     documents,
     history::{self, Entry},
-    payments::{self, PaymentState, Provider, refunds},
+    payments::{
+        self, PaymentState, Provider,
+        discrepancies::{self, Discrepancy},
+        refunds,
+    },
 };
 
 impl Visit {
@@ -79,6 +83,7 @@ pub async fn summary(visit: &Visit, application: &Application) -> Result<Value> 
         json!({
             "version": bill.version,
             "lines": Value::from_iter(bill.lines.iter().map(line)),
+            "packed_lines": hex::encode(json!(bill.lines).to_string()),
             "total": currency.show(bill.total()),
             "deposit": if_any(bill.deposit()),
             "deposit_held": if_any(case.deposit_held()),
@@ -94,7 +99,8 @@ pub async fn summary(visit: &Visit, application: &Application) -> Result<Value> 
     view["detail"] = json!(case.detail());
     view["appeal"] = json!(case.ruling().and_then(Ruling::appeal));
     view["bill"] = json!(case.bill().ok().map(bill));
-    view["sandbox"] = json!(office.settings.payments.provider == Provider::Sandbox);
+    view["sandbox"] = office.settings.payments.is_pretend().into();
+    view["pretend"] = office.is_pretend(application).await?.into();
     view["told"] = json!(Told::of(&office.database, application).await?);
     view["can_notify"] = office.notify_url(application).is_some().into();
     view["can_withdraw"] = office.as_withdrawn(application).is_ok().into();
@@ -104,7 +110,6 @@ pub async fn summary(visit: &Visit, application: &Application) -> Result<Value> 
 /// With its documents, its money and its history.
 pub async fn whole(visit: &Visit, application: &Application) -> Result<Value> {
     let (office, case) = (&visit.web.office, &application.case);
-    let (when, currency) = (|time| visit.date_and_time(time), case.currency());
     let mut view = summary(visit, application).await?;
 
     let filed = documents::of(&office.database, application).await?;
@@ -123,28 +128,53 @@ pub async fn whole(visit: &Visit, application: &Application) -> Result<Value> {
     };
     view["documents"] = kinds.into_iter().map(of_kind).collect();
 
-    let mut money = Vec::new();
-    for payment in payments::of(&office.database, application).await? {
-        if payment.state != PaymentState::Cancelled {
-            let (what, amount) =
-                (format!("payment-{}", payment.state), currency.show(payment.amount_minor));
-            let row = json!({"what": what, "amount": amount, "by": payment.provider, "when": when(payment.created_at)});
-            money.push((payment.created_at, row));
-        }
-    }
-    for refund in refunds::of(&office.database, application).await? {
-        let (what, amount) =
-            (format!("refund-{}", refund.state), currency.show(refund.amount_minor));
-        let row = json!({"what": what, "amount": amount, "by": null, "when": when(refund.created_at), "id": refund.key});
-        money.push((refund.created_at, row));
-    }
-    money.sort_by_key(|(at, _)| *at);
-    view["money"] = money.into_iter().map(|(_, row)| row).collect();
+    view["money"] = money(visit, application).await?;
+    let discrepancies = discrepancies::of(&office.database, application).await?;
+    view["discrepancies"] = discrepancies.iter().map(discrepancy).collect();
 
     let mut entries = history::of(&office.database, application).await?;
     entries.sort_by_key(|entry| entry.at);
     view["history"] = entries.iter().map(|entry| happening(visit, application, entry)).collect();
     Ok(view)
+}
+
+/// Its payments and refunds, the oldest first.
+pub async fn money(visit: &Visit, application: &Application) -> Result<Value> {
+    let (database, currency) = (&visit.web.office.database, application.case.currency());
+    let (payments, mut rows) = (payments::of(database, application).await?, Vec::new());
+    for payment in payments.iter().filter(|it| it.state != PaymentState::Cancelled) {
+        let is_a_line = payment.provider == Provider::Transfer && !application.is_erased();
+        let row = json!({
+            "what": format!("payment-{}", payment.state),
+            "by": if payment.pretend { Provider::Sandbox } else { payment.provider },
+            "statement": is_a_line.then_some(&payment.method),
+            "reversible": payment.is_reversible(),
+        });
+        rows.push((payment.created_at, payment.key.clone(), payment.amount_minor, row));
+    }
+    for refund in refunds::of(database, application).await? {
+        let is_pretend = payments.iter().any(|it| it.key == refund.payment && it.pretend);
+        let row = json!({
+            "what": format!("refund-{}", refund.state),
+            "by": is_pretend.then_some(Provider::Sandbox),
+            "statement": null,
+            "reversible": refund.state == refunds::RefundState::Repaid,
+        });
+        rows.push((refund.created_at, refund.key, refund.amount_minor, row));
+    }
+    rows.sort_by_key(|(at, ..)| *at);
+    let complete = |(at, id, amount, mut row): (_, String, _, Value)| {
+        (row["id"], row["amount"]) = (id.into(), currency.show(amount).into());
+        row["when"] = visit.date_and_time(at).into();
+        row
+    };
+    Ok(rows.into_iter().map(complete).collect())
+}
+
+pub fn discrepancy(discrepancy: &Discrepancy) -> Value {
+    let mut view = json!(discrepancy);
+    view["amount"] = discrepancy.currency.show(discrepancy.amount_minor).into();
+    view
 }
 
 fn happening(visit: &Visit, application: &Application, entry: &Entry) -> Value {

@@ -119,7 +119,7 @@ impl Case {
     /// Without the clerk's words, which may be about a person.
     pub fn erased(&self) -> Self {
         let mut next = self.clone();
-        next.bill.reason = None;
+        next.bill.erase_words();
         next.ruling.iter_mut().for_each(Ruling::erase_words);
         next
     }
@@ -130,7 +130,7 @@ impl Case {
         self.paid - deposit - (self.paid - self.kept() - deposit).percent(percent)
     }
 
-    fn kept(&self) -> Cents {
+    pub(super) fn kept(&self) -> Cents {
         self.agreed_to_lose.min(self.bill.not_refundable())
     }
 }

@@ -18,8 +18,10 @@
 
 mod deadlines;
 mod endings;
+mod paid;
 
 use jiff::Timestamp;
+pub use paid::PaidLine;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -238,6 +240,7 @@ impl Case {
             || self.bill.version != before.bill.version
             || has_become(Status::Withdrawn)
             || has_become(Status::Expired)
+            || (before.status == Status::UnderReview && self.due() > Cents::ZERO)
             || (has_become(Status::UnderReview) && self.bill.reason.is_some())
     }
 

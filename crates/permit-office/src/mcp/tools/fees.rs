@@ -6,9 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value, json};
 
 use super::{Call, Effect, Stop, Tool, euros};
-use crate::{
-    applications::Application, history::Consent, mcp::host::Agreement, payments::Provider,
-};
+use crate::{applications::Application, history::Consent, mcp::host::Agreement};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -79,7 +77,7 @@ impl Tool for GetFeeSchedule {
             total_eur: euros(bill.total(), currency),
             due_eur: euros(due, currency),
             refund_terms: refund_terms(bill),
-            sandbox: call.office.settings.payments.provider == Provider::Sandbox,
+            sandbox: call.office.settings.payments.is_pretend(),
         })
     }
 }
@@ -178,7 +176,7 @@ fn question(call: &Call, application: &Application, bill: &Bill) -> String {
         bill.reason.iter().map(|reason| format!("The office has issued this bill anew: {reason}")),
     );
     lines.push(refund_terms(bill));
-    if call.office.settings.payments.provider == Provider::Sandbox {
+    if call.office.settings.payments.is_pretend() {
         lines.push("This office uses a sandbox: no real money moves.".into());
     }
     lines.push(match case.paid() {

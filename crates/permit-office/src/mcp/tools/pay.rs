@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Call, Effect, Stop, Tool};
-use crate::payments::{Outcome, Provider, is_being_confirmed};
+use crate::payments::{Outcome, is_being_confirmed};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -79,7 +79,7 @@ impl Tool for Pay {
         .unzip();
         Ok(Receipt {
             paid: reason.is_none(),
-            sandbox: office.settings.payments.provider == Provider::Sandbox,
+            sandbox: office.is_pretend(&application).await?,
             status_url: office.status_url(&application),
             notify_url: office.notify_url(&application),
             reference: application.reference,

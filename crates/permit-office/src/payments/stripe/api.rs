@@ -26,6 +26,8 @@ pub enum Fault {
     Refused {
         code: String,
     },
+    /// The secret key is wrong, or lacks a right. An earlier request may still have been carried out.
+    KeyRefused,
     Unknown,
 }
 
@@ -150,6 +152,7 @@ fn fault(status: StatusCode, Cause { r#type: kind, code }: Cause) -> Fault {
     }
     match (status.as_u16(), kind.as_str()) {
         (400 | 402 | 404, "card_error" | "invalid_request_error") => Fault::Refused { code },
+        (401 | 403, _) => Fault::KeyRefused,
         _ => Fault::Unknown,
     }
 }

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use permit_rules::{Cents, Currency};
 
-use super::{Answer, Listed, Object, RefundState, SEARCHED_SECONDS, Stripe};
+use super::{Answer, Listed, Object, SEARCHED_SECONDS, Stripe};
 
 /// Each list has the oldest first.
 #[derive(Default)]
@@ -30,7 +30,6 @@ pub struct Repayment {
     pub key: String,
     pub charge_id: String,
     pub amount: Cents,
-    pub state: RefundState,
     pub created_at: Timestamp,
 }
 
@@ -85,10 +84,9 @@ impl Listed {
 
     fn into_repayment(self) -> Option<Repayment> {
         Some(Repayment {
-            key: self.object.key()?.to_owned(),
+            key: self.object.key().filter(|_| !self.object.has_failed())?.to_owned(),
             charge_id: self.payment_intent?,
             amount: Cents(self.amount?),
-            state: Some(self.object.of_refund()).filter(|&state| state != RefundState::Owed)?,
             created_at: Timestamp::from_second(self.created?).ok()?,
         })
     }

@@ -5,6 +5,7 @@
 
 mod api;
 mod ledger;
+mod refunds;
 mod webhook;
 
 use anyhow::Result;
@@ -12,13 +13,11 @@ use api::{Api, Fault};
 use lasthop_serve::{public_url::PublicUrl, tokens::Token};
 pub use ledger::{Charge, Ledger, Repayment};
 use permit_rules::{Cents, Currency};
+pub use refunds::{Outflow, RETURNED_OUTSIDE};
 use serde::Deserialize;
+pub use webhook::Hint;
 
-use super::{
-    CHECKOUT, Payment,
-    providers::Answer,
-    refunds::{Refund, RefundState},
-};
+use super::{CHECKOUT, Payment, providers::Answer};
 
 /// Stripe counts these in other minor units than ISO 4217 does.
 pub const MISCOUNTED: [&str; 3] = ["ISK", "MGA", "UGX"];
@@ -43,6 +42,12 @@ pub struct StripeConfig {
     pub checkout_url: PublicUrl,
 }
 
+impl StripeConfig {
+    pub(super) fn has_a_test_key(&self) -> bool {
+        ["sk_test_", "rk_test_"].iter().any(|start| self.secret_key.reveal().starts_with(start))
+    }
+}
+
 fn usual_api() -> PublicUrl {
     "https://api.stripe.com".to_owned().try_into().expect("it is a URL")
 }
@@ -56,11 +61,12 @@ pub struct Stripe {
     webhook_secret: Token,
 }
 
-/// A PaymentIntent, a Checkout Session or a refund.
+/// A PaymentIntent, a Checkout Session, a refund or a dispute.
 #[derive(Deserialize)]
 struct Object {
     id: String,
     status: Option<String>,
+    failure_reason: Option<String>,
     metadata: Option<Metadata>,
 }
 
@@ -74,6 +80,7 @@ struct Listed {
     currency: Option<String>,
     description: Option<String>,
     payment_intent: Option<String>,
+    reason: Option<String>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -108,25 +115,20 @@ impl Object {
             _ => Answer::Unknown,
         }
     }
-
-    fn of_refund(self) -> RefundState {
-        match self.status.as_deref() {
-            Some("succeeded") => RefundState::Succeeded,
-            Some("failed" | "canceled") => RefundState::Owed,
-            _ => RefundState::Unresolved,
-        }
-    }
 }
 
 impl Session {
     fn answer(self) -> Answer {
+        let charge_id = self.payment_intent.as_ref().map(|intent| intent.id.clone());
         match (self.status.as_deref(), self.url, self.payment_intent.map(Object::of_intent)) {
             (.., Some(taken @ Answer::Taken { .. })) => taken,
             (Some("open"), Some(url), _) => Answer::Open { checkout_id: self.id, url },
             (Some("expired"), ..) => Answer::Closed,
             // A debit can fail days after the page was completed.
-            (Some("complete"), _, Some(answer @ (Answer::Declined | Answer::UnderWay { .. }))) => {
-                answer
+            (Some("complete"), _, Some(Answer::Declined)) => Answer::Declined,
+            // Also in `requires_action`: a voucher is yet to be paid, or an account to be verified.
+            (Some("complete"), ..) => {
+                charge_id.map_or(Answer::Unknown, |charge_id| Answer::UnderWay { charge_id })
             }
             _ => Answer::Unknown,
         }
@@ -155,11 +157,17 @@ impl Stripe {
 
     /// Asks something that changes nothing.
     pub async fn rehearse(&self) -> Result<(), &'static str> {
-        let listed =
-            self.api.get::<serde::de::IgnoredAny>("/v1/payment_intents", &[("limit", "1")]).await;
-        listed
-            .map(drop)
-            .map_err(|_| "Stripe cannot be reached, or refuses the secret_key: see the log")
+        for (path, fault) in [
+            (
+                "/v1/payment_intents",
+                "Stripe cannot be reached, or refuses the secret_key: see the log",
+            ),
+            ("/v1/disputes", "the secret_key may not read disputes"),
+        ] {
+            let listed = self.api.get::<serde::de::IgnoredAny>(path, &[("limit", "1")]).await;
+            listed.map_err(|_| fault)?;
+        }
+        Ok(())
     }
 
     pub(super) async fn charge(&self, payment: &Payment, purpose: &str) -> Answer {
@@ -181,7 +189,7 @@ impl Stripe {
                 Answer::NeedsConfirmation
             }
             Err(Fault::Refused { .. }) => Answer::Declined,
-            Err(Fault::Unknown) => Answer::Unknown,
+            Err(_) => Answer::Unknown,
         }
     }
 
@@ -211,7 +219,7 @@ impl Stripe {
         match self.api.post::<Session>("/v1/checkout/sessions", &payment.key, &form).await {
             Ok(session) => session.answer(),
             Err(Fault::Refused { .. }) => Answer::Declined,
-            Err(Fault::Unknown) => Answer::Unknown,
+            Err(_) => Answer::Unknown,
         }
     }
 
@@ -249,27 +257,6 @@ impl Stripe {
             // Such as one that was made with a test key.
             Err(fault) if fault.is_missing() => Answer::NeverHeardOf,
             Err(_) => Answer::Unknown,
-        }
-    }
-
-    /// Looked for first, since its key may have been forgotten.
-    pub(super) async fn refund(&self, refund: &Refund, payment: &Payment) -> RefundState {
-        let of_charge = ("payment_intent", payment.charge_id.as_deref().unwrap_or_default());
-        match self.api.find("/v1/refunds", &[of_charge], &refund.key).await {
-            Ok(Some(found)) => return found.of_refund(),
-            Ok(None) => {}
-            Err(fault) if fault.is_missing() => return RefundState::Owed,
-            Err(_) => return RefundState::Unresolved,
-        }
-        let form = [
-            of_charge,
-            ("amount", &refund.amount_minor.0.to_string()),
-            ("metadata[permit_office_key]", &refund.key),
-        ];
-        match self.api.post::<Object>("/v1/refunds", &refund.key, &form).await {
-            Ok(made) => made.of_refund(),
-            Err(Fault::Refused { .. }) => RefundState::Owed,
-            Err(Fault::Unknown) => RefundState::Unresolved,
         }
     }
 }

@@ -9,9 +9,12 @@ use super::{Object, Stripe};
 
 const TOLERANCE_SECONDS: u64 = 300;
 
-pub struct Hint {
-    pub key: String,
-    pub charge_id: Option<String>,
+/// Where to look.
+pub enum Hint {
+    /// At our attempt or refund.
+    Ours { key: String, charge_id: Option<String> },
+    /// At the disputes and refunds of this PaymentIntent.
+    Charge(String),
 }
 
 #[derive(Deserialize)]
@@ -22,7 +25,14 @@ struct Event {
 
 #[derive(Deserialize)]
 struct Data {
+    object: Subject,
+}
+
+#[derive(Deserialize)]
+struct Subject {
+    #[serde(flatten)]
     object: Object,
+    payment_intent: Option<serde_json::Value>,
 }
 
 impl Stripe {
@@ -45,7 +55,14 @@ impl Stripe {
     /// `None` for an event about anything else on the account.
     pub fn hint_in(&self, body: &[u8]) -> Option<Hint> {
         let Event { r#type: kind, data: Data { object } } = serde_json::from_slice(body).ok()?;
-        let key = object.key()?.to_owned();
-        Some(Hint { key, charge_id: (kind == "payment_intent.succeeded").then_some(object.id) })
+        let Subject { object, payment_intent } = object;
+        match object.key() {
+            // A charge has a copy of its PaymentIntent's metadata.
+            Some(key) if !kind.starts_with("charge.") || kind.starts_with("charge.refund.") => {
+                let charge_id = (kind == "payment_intent.succeeded").then(|| object.id.clone());
+                Some(Hint::Ours { key: key.to_owned(), charge_id })
+            }
+            _ => Some(Hint::Charge(payment_intent?.as_str()?.to_owned())),
+        }
     }
 }

@@ -78,9 +78,8 @@ pub async fn queue(
     if is_front_page {
         view["owed"] = json!(refunds::owed(&office.database).await.map_err(Problem::unavailable)?);
         let unexplained = discrepancies::all(&office.database).await;
-        view["discrepancies"] = (unexplained.map_err(Problem::unavailable)?.iter())
-            .map(|it| json!([it.id, it.kind, it.about, it.currency.show(it.amount_minor)]))
-            .collect();
+        view["discrepancies"] =
+            unexplained.map_err(Problem::unavailable)?.iter().map(views::discrepancy).collect();
     }
     Ok(visit.page(StatusCode::OK, "desk/queue.html", view))
 }

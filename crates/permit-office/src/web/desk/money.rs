@@ -1,8 +1,15 @@
-//! Reassessing the fees, returning a deposit, and recording money that went through the bank.
+//! The desk's forms about money. Here: reassessing the fees, and returning a deposit.
 
-use axum::{Router, response::Response, routing::post};
+mod bank;
+mod discrepancies;
+
+use axum::{
+    Router,
+    response::Response,
+    routing::{get, post},
+};
 use lasthop_serve::problem::Problem;
-use permit_rules::{BillLine, Cents, LineKind};
+use permit_rules::{Bill, BillLine, Cents, LineKind};
 use serde::Serialize;
 use serde_json::json;
 
@@ -20,8 +27,10 @@ pub fn routes() -> Router<Web> {
     Router::new()
         .route("/desk/{id}/deposit", post(return_deposit))
         .route("/desk/{id}/fees", post(reassess))
-        .route("/desk/{id}/repaid", post(mark_repaid))
-        .route("/desk/{id}/transfer", post(record_transfer))
+        .route("/desk/{id}/repaid", post(bank::mark_repaid))
+        .route("/desk/{id}/reverse", post(bank::reverse))
+        .route("/desk/{id}/transfer", post(bank::record_transfer))
+        .route("/desk/discrepancies", get(discrepancies::list).post(discrepancies::settle))
 }
 
 /// Each row has a `description`, and then its `amount` and its `kind`.
@@ -43,17 +52,49 @@ pub async fn reassess(form: Submitted) -> Result<Response, Problem> {
     }
     rows.retain(|row| !(row.description.trim().is_empty() && row.figure.trim().is_empty()));
     let reason = form.text("reason");
-    let typed = json!({"form": "fees", "lines": rows, "text": reason});
-    let outcome = async {
-        let currency = as_shown(&form).await?.case.currency();
-        let line = |Row { description, figure, kind }| {
-            let amount = currency.read(&figure).map_err(Error::Invalid)?;
-            Ok(BillLine { description: description.trim().into(), amount, kind })
-        };
-        let lines = rows.into_iter().map(line).collect::<Result<_, Error>>()?;
-        form.act(Action::Reassess { lines, reason }).await
+    let currency = current(&form).await?.case.currency();
+    let line = |Row { description, figure, kind }: &Row| {
+        let amount = currency.read(figure).map_err(Error::Invalid)?;
+        Ok(BillLine { description: description.trim().into(), amount, kind: *kind })
     };
-    form.answer(outcome.await, typed, ["reassess.wrong", "reassess.too-late"]).await
+    let outcome = match rows.iter().map(line).collect::<Result<_, Error>>() {
+        Ok(lines) => form.act(Action::Reassess { lines, reason: reason.clone() }).await,
+        Err(error) => Err(error),
+    };
+    // The form comes back for the bill that stands, so it must hold what a colleague has changed.
+    let (now, mut replaced) = (current(&form).await?, Vec::new());
+    if let Ok(bill) = now.case.bill()
+        && form.revision.is_some_and(|shown| shown != now.revision)
+    {
+        let shown = hex::decode(form.text("shown_lines")).unwrap_or_default();
+        let shown: Vec<BillLine> = serde_json::from_slice(&shown).unwrap_or_default();
+        replaced = merge(&mut rows, &shown, bill);
+    }
+    let typed = json!({"form": "fees", "lines": rows, "replaced": replaced, "text": reason});
+    form.answer(outcome, typed, ["reassess.wrong", "reassess.too-late"]).await
+}
+
+/// Makes the changes from `shown` to `bill` in `rows` too. Gives the clerk's own rows that gave way.
+fn merge(rows: &mut Vec<Row>, shown: &[BillLine], bill: &Bill) -> Vec<Row> {
+    let is_among = |lines: &[BillLine], row: &Row| {
+        lines.iter().any(|line| {
+            (line.description.as_str(), line.kind) == (row.description.trim(), row.kind)
+                && bill.currency.read(&row.figure) == Ok(line.amount)
+        })
+    };
+    let added = Vec::from_iter(bill.lines.iter().filter(|line| !shown.contains(line)));
+    let changed =
+        || added.iter().copied().chain(shown.iter().filter(|line| !bill.lines.contains(line)));
+    let is_changed =
+        |row: &mut Row| changed().any(|line| line.description == row.description.trim());
+    let mut replaced = Vec::from_iter(rows.extract_if(.., is_changed));
+    replaced.retain(|row| !is_among(shown, row) && !is_among(&bill.lines, row));
+    rows.extend(added.iter().map(|line| Row {
+        description: line.description.clone(),
+        figure: bill.currency.figure(line.amount),
+        kind: line.kind,
+    }));
+    replaced
 }
 
 pub async fn return_deposit(form: Submitted) -> Result<Response, Problem> {
@@ -69,30 +110,10 @@ pub async fn return_deposit(form: Submitted) -> Result<Response, Problem> {
     form.answer(outcome.await, typed, ["deposit.wrong", "desk-case.refused"]).await
 }
 
-pub async fn record_transfer(form: Submitted) -> Result<Response, Problem> {
-    let (figure, statement) = (form.text("amount"), form.text("statement"));
-    let typed = json!({"form": "transfer", "amount": figure, "statement": statement});
-    let outcome = async {
-        let amount = amount_in(&form, &figure).await?;
-        form.visit.web.office.record_transfer(&form.clerk, &form.id, amount, &statement).await
-    };
-    form.answer(outcome.await, typed, ["transfer.wrong", "transfer.refused"]).await
-}
-
-pub async fn mark_repaid(form: Submitted) -> Result<Response, Problem> {
-    let office = &form.visit.web.office;
-    let outcome = office.mark_repaid(&form.clerk, &form.id, &form.text("refund")).await;
-    form.answer(outcome, json!({"form": "repaid"}), ["desk-case.refused"; 2]).await
-}
-
 async fn amount_in(form: &Submitted, figure: &str) -> Result<Cents, Error> {
-    as_shown(form).await?.case.currency().read(figure).map_err(Error::Invalid)
+    current(form).await?.case.currency().read(figure).map_err(Error::Invalid)
 }
 
-async fn as_shown(form: &Submitted) -> Result<Application, Error> {
-    let application = Application::named(&form.visit.web.office.database, &form.id).await?;
-    if form.revision.is_some_and(|shown| shown != application.revision) {
-        return Err(Error::Stale);
-    }
-    Ok(application)
+async fn current(form: &Submitted) -> Result<Application, Error> {
+    Application::named(&form.visit.web.office.database, &form.id).await
 }

@@ -1,4 +1,6 @@
-//! Cases and payments as CSV for a spreadsheet, a few hundred cases at a time.
+//! Cases and the ledger as CSV for a spreadsheet, a few hundred rows at a time.
+
+mod entries;
 
 use std::{fmt::Display, ops::Range};
 
@@ -6,26 +8,27 @@ use anyhow::{Result, ensure};
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 use jiff::{Timestamp, civil::Date};
 use lasthop_db::{Row, sql};
-use permit_rules::{Case, Cents};
+use permit_rules::Cents;
 
 use crate::{Office, applications::Application};
 
-const CASES_AT_A_TIME: i64 = 500;
+const ROWS_AT_A_TIME: i64 = 500;
 /// Without it, Excel reads UTF-8 as the local code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
 const CASE_COLUMNS: &str = "reference application_id status decision permit_type permit parcel_id \
     place starts_at ends_at setup_days takedown_days attendees opened_at deadline citizen holder \
-    purpose postal_address detail currency total deposit paid due erased";
-const PAYMENT_COLUMNS: &str = "reference application_id kind id created_at state currency amount moved provider provider_reference refund_of";
+    purpose postal_address detail currency total deposit paid due erased pretend";
 
 #[derive(Clone, Copy, clap::ValueEnum, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Table {
     Cases,
-    /// With refunds
+    /// The ledger: all money that came and went
     Payments,
+    /// What was paid for each line of a bill
+    Fees,
 }
 
 /// A spreadsheet expects the one of its own country.
@@ -65,7 +68,7 @@ pub struct Export {
     table: Table,
     decimal: Decimal,
     times: Range<Timestamp>,
-    /// Of the applications that are still to be read.
+    /// Of the applications or entries that are still to be read.
     numbers: Range<i64>,
     has_begun: bool,
 }
@@ -77,15 +80,20 @@ impl Export {
         days: &Days,
         decimal: Decimal,
     ) -> Result<Self> {
-        let last = sql("SELECT COALESCE(MAX(number), 0) AS last FROM applications");
-        let last: i64 = last.one(&office.database, |row| row.get("last")).await?;
-        Ok(Self {
-            table,
-            decimal,
-            times: days.times(office),
-            numbers: 1..last + 1,
-            has_begun: false,
-        })
+        let times = days.times(office);
+        let query = match table {
+            Table::Cases => {
+                sql("SELECT COALESCE(MIN(number), 1) AS first, COALESCE(MAX(number), 0) AS last
+                 FROM applications WHERE opened_at >= $1 AND opened_at < $2")
+            }
+            _ => {
+                sql("SELECT COALESCE(MIN(position), 1) AS first, COALESCE(MAX(position), 0) AS last
+                 FROM ledger WHERE booked_at >= $1 AND booked_at < $2")
+            }
+        };
+        let range = |row: &Row| Ok(row.get("first")?..row.get::<i64>("last")? + 1);
+        let numbers = query.bind(times.start).bind(times.end).one(&office.database, range).await?;
+        Ok(Self { table, decimal, times, numbers, has_begun: false })
     }
 
     /// The next piece of the file. No connection is held between pieces, however slow the reader.
@@ -93,7 +101,8 @@ impl Export {
         if !std::mem::replace(&mut self.has_begun, true) {
             let names = match self.table {
                 Table::Cases => CASE_COLUMNS,
-                Table::Payments => PAYMENT_COLUMNS,
+                Table::Payments => entries::PAYMENT_COLUMNS,
+                Table::Fees => entries::FEE_COLUMNS,
             };
             return self
                 .write(BYTE_ORDER_MARK, vec![names.split(' ').map(text).collect()])
@@ -110,30 +119,25 @@ impl Export {
 
     async fn next_rows(&mut self, office: &Office) -> lasthop_db::Result<Vec<Vec<Cell>>> {
         let first = self.numbers.start;
-        self.numbers.start = self.numbers.end.min(first + CASES_AT_A_TIME);
-        let query = match self.table {
-            Table::Cases => sql("SELECT * FROM applications
-                 WHERE number >= $1 AND number < $2 AND opened_at >= $3 AND opened_at < $4 ORDER BY number"),
-            Table::Payments => sql("SELECT number, reference, a.id AS application_id, a.state AS case_state,
-                     'payment' AS kind, p.idempotency_key AS id, p.created_at AS created_at, p.state, p.amount_minor,
-                     provider, method, charge_id, '' AS refund_of
-                 FROM applications a JOIN payments p ON p.application_id = a.id
-                 WHERE number >= $1 AND number < $2 AND p.created_at >= $3 AND p.created_at < $4
-                 UNION ALL
-                 SELECT number, reference, a.id, a.state, 'refund', r.idempotency_key, r.created_at, r.state,
-                     r.amount_minor, provider, method, charge_id, r.payment
-                 FROM applications a JOIN refunds r ON r.application_id = a.id
-                     JOIN payments p ON p.idempotency_key = r.payment
-                 WHERE number >= $1 AND number < $2 AND r.created_at >= $3 AND r.created_at < $4
-                 ORDER BY number, created_at, kind, id"),
+        self.numbers.start = self.numbers.end.min(first + ROWS_AT_A_TIME);
+        if !matches!(self.table, Table::Cases) {
+            let (of_fee_lines, positions) =
+                (matches!(self.table, Table::Fees), first..self.numbers.start);
+            return entries::rows(office, of_fee_lines, positions, &self.times).await;
+        }
+        let cells = |row: &Row| {
+            Ok(case_row(office, Application::read(row)?, row.get::<i64>("pretend_payments")? > 0))
         };
-        let query =
-            query.bind(first).bind(self.numbers.start).bind(self.times.start).bind(self.times.end);
-        let cells = |row: &Row| match self.table {
-            Table::Cases => Ok(case_row(office, Application::read(row)?)),
-            Table::Payments => payment_row(office, row),
-        };
-        query.all(&office.database, cells).await
+        sql("SELECT *, (SELECT COUNT(*) FROM payments
+                 WHERE application_id = id AND payments.state = 'succeeded' AND pretend = 1) AS pretend_payments
+             FROM applications
+             WHERE number >= $1 AND number < $2 AND opened_at >= $3 AND opened_at < $4 ORDER BY number")
+            .bind(first)
+            .bind(self.numbers.start)
+            .bind(self.times.start)
+            .bind(self.times.end)
+            .all(&office.database, cells)
+            .await
     }
 
     fn write(&self, opening: &str, rows: Vec<Vec<Cell>>) -> Result<Vec<u8>> {
@@ -173,7 +177,7 @@ fn time(office: &Office, time: Timestamp) -> Cell {
     text(office.local(time).strftime("%Y-%m-%d %H:%M:%S"))
 }
 
-fn case_row(office: &Office, application: Application) -> Vec<Cell> {
+fn case_row(office: &Office, application: Application, pretend: bool) -> Vec<Cell> {
     let (erased, currency) = (application.is_erased(), application.case.currency());
     let Application { case, plan, statement, .. } = &application;
     let stated = |fact: &Option<String>| text(fact.as_deref().unwrap_or_default());
@@ -206,38 +210,8 @@ fn case_row(office: &Office, application: Application) -> Vec<Cell> {
         amount(Some(case.paid())),
         amount(bill.map(|_| case.due())),
         text(erased),
+        text(pretend),
     ]
-}
-
-fn payment_row(office: &Office, row: &Row) -> lasthop_db::Result<Vec<Cell>> {
-    let column = |name| row.get::<String>(name);
-    let (kind, state, provider) = (column("kind")?, column("state")?, column("provider")?);
-    let currency = row.json::<Case>("case_state")?.currency();
-    let sign = if kind == "refund" { "-" } else { "" };
-    let amount = format!("{sign}{}", currency.figure(Cents(row.get("amount_minor")?)));
-    let moved = match state.as_str() {
-        "succeeded" | "repaid" => amount.clone(),
-        _ => currency.figure(Cents::ZERO),
-    };
-    // Any other `method` is a token that could be charged again.
-    let at_the_provider = match provider.as_str() {
-        "transfer" => column("method")?,
-        _ => row.optional("charge_id")?.unwrap_or_default(),
-    };
-    Ok(vec![
-        text(column("reference")?),
-        text(column("application_id")?),
-        text(kind),
-        text(column("id")?),
-        time(office, row.get("created_at")?),
-        text(state),
-        text(currency.code()),
-        number(amount),
-        number(moved),
-        text(provider),
-        text(at_the_provider),
-        text(column("refund_of")?),
-    ])
 }
 
 /// Other people's text must neither run as a formula nor steer a terminal.

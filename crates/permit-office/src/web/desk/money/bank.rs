@@ -1,0 +1,76 @@
+//! Recording money that went through the bank, and reversing what was recorded by mistake.
+
+use axum::{http::StatusCode, response::Response};
+use jiff::civil::Date;
+use lasthop_serve::problem::Problem;
+use permit_rules::Refusal;
+use serde_json::json;
+
+use super::{Submitted, amount_in, current};
+use crate::{
+    error::Error,
+    payments::{
+        refunds::{Refund, RefundState},
+        transfers::{Asking, Recorded, Transfer},
+    },
+    web::views,
+};
+
+pub async fn record_transfer(form: Submitted) -> Result<Response, Problem> {
+    let [figure, statement, day] =
+        ["amount", "statement", "value_date"].map(|name| form.text(name));
+    let typed = json!({"form": "transfer", "amount": figure, "statement": statement, "value_date": day, "text": statement});
+    let asking =
+        if form.text("confirmed").is_empty() { Asking::AboutAnyDoubt } else { Asking::Nothing };
+    let recorded = async {
+        let (amount, value_date) = (amount_in(&form, &figure).await?, value_date(&form)?);
+        let transfer =
+            Transfer { amount, statement: &statement, value_date, revision: form.revision, asking };
+        let recorded = form.visit.web.office.record_transfer(&form.clerk, &form.id, transfer).await;
+        recorded.map(|recorded| (recorded, amount))
+    };
+    let outcome = match recorded.await {
+        Ok((Recorded::Yes(application), _)) => Ok(*application),
+        Ok((Recorded::NotYet(doubts), amount)) => {
+            let application = current(&form).await?;
+            let mut view = views::whole(&form.visit, &application).await.map_err(Error::from)?;
+            (view["doubts"], view["typed"]) = (json!(doubts), typed);
+            view["amount"] = application.case.currency().show(amount).into();
+            return Ok(form.visit.page(StatusCode::CONFLICT, "desk/money-question.html", view));
+        }
+        Err(error) => Err(error),
+    };
+    form.answer(outcome, typed, ["transfer.wrong", "transfer.refused"]).await
+}
+
+/// A refund's amount never changes under its id, so the id holds what the button showed.
+pub async fn mark_repaid(form: Submitted) -> Result<Response, Problem> {
+    let (office, key) = (&form.visit.web.office, form.text("refund"));
+    let outcome = async {
+        let marked = office.mark_repaid(&form.clerk, &form.id, &key, value_date(&form)?).await;
+        match Refund::find(&office.database, &key).await? {
+            // A second click.
+            Some(refund) if refund.state == RefundState::Repaid => current(&form).await,
+            _ => marked,
+        }
+    };
+    form.answer(
+        outcome.await,
+        json!({"form": "repaid"}),
+        ["desk-case.refused", "money.no-longer-owed"],
+    )
+    .await
+}
+
+pub async fn reverse(form: Submitted) -> Result<Response, Problem> {
+    let (key, reason) = (form.text("entry"), form.text("reason"));
+    let outcome = form.visit.web.office.reverse(&form.clerk, &form.id, &key, &reason).await;
+    let typed = json!({"form": "reverse", "text": reason});
+    form.answer(outcome, typed, ["desk-case.needs-reason", "desk-case.refused"]).await
+}
+
+fn value_date(form: &Submitted) -> Result<Option<Date>, Error> {
+    let typed = form.text("value_date");
+    let day = Some(typed.trim()).filter(|day| !day.is_empty()).map(str::parse).transpose();
+    day.map_err(|_| Error::Invalid(Refusal::because("Write the date like 2027-06-12.")))
+}

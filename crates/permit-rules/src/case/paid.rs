@@ -1,0 +1,71 @@
+//! What the money that a case holds is for, and how it changes without a payment or a refund.
+
+use super::Case;
+use crate::{Cents, LineKind, Status};
+
+/// A line of the bill, with the part of it that is paid.
+#[derive(Debug, PartialEq, Eq)]
+pub struct PaidLine {
+    /// A [`LineKind`], or `deposit_kept`.
+    pub kind: &'static str,
+    pub description: String,
+    pub amount: Cents,
+}
+
+impl Case {
+    /// The part of `paid` that is a deposit. The rest is the town's.
+    pub fn deposit_paid(&self) -> Cents {
+        if self.status.is_finished() {
+            return self.deposit_held.min(self.paid);
+        }
+        self.bill.deposit().min(self.paid - self.kept())
+    }
+
+    /// They add up to `paid`. Fees count first for the lines that are not refundable.
+    pub fn paid_lines(&self) -> Vec<PaidLine> {
+        let (mut deposit, mut paid) = (self.deposit_paid(), Vec::new());
+        let mut fees = self.paid - deposit;
+        for (kind, name) in [
+            (LineKind::Kept, "kept"),
+            (LineKind::Refundable, "refundable"),
+            (LineKind::Deposit, "deposit"),
+        ] {
+            let rest = if kind == LineKind::Deposit { &mut deposit } else { &mut fees };
+            for line in self.bill.lines.iter().filter(|line| line.kind == kind) {
+                let amount = line.amount.min(*rest);
+                *rest = *rest - amount;
+                paid.push(PaidLine { kind: name, description: line.description.clone(), amount });
+            }
+        }
+        paid.push(PaidLine { kind: "deposit_kept", description: String::new(), amount: fees });
+        paid.retain(|line| line.amount > Cents::ZERO);
+        paid
+    }
+
+    /// For a case that has just been reopened, whose bill then has the same lines as before.
+    pub fn was_agreed_before_reopening(&self) -> bool {
+        self.consented_version == Some(self.bill.version - 1)
+    }
+
+    /// Counts money that the office still owes the citizen towards what is due.
+    pub fn offset(&self, owed: Cents) -> Self {
+        let mut next = Self { paid: self.paid + owed.min(self.due()), ..self.clone() };
+        if next.is_paid() && matches!(self.status, Status::FeesAssessed | Status::AwaitingPayment) {
+            next.status = Status::UnderReview;
+            next.reopened_as = self.is_just_reopened().then_some(next.status);
+        }
+        next
+    }
+
+    /// Money that was counted is not there, so an open case asks for it again.
+    pub fn without(&self, missing: Cents) -> Self {
+        let paid = self.paid - missing;
+        let mut next = Self { paid, deposit_held: self.deposit_held.min(paid), ..self.clone() };
+        if self.status == Status::UnderReview && !next.is_paid() {
+            let is_agreed = self.consented_version == Some(self.bill.version);
+            next.status = if is_agreed { Status::AwaitingPayment } else { Status::FeesAssessed };
+            next.reopened_as = self.is_just_reopened().then_some(next.status);
+        }
+        next
+    }
+}
