@@ -87,6 +87,13 @@ groups:
         annotations:
           summary: "Refunds wait for a clerk to send them. The desk lists them."
 
+      - alert: PermitOfficeDiscrepancies
+        expr: max(permit_office_discrepancies) > 0
+        for: 1d
+        labels: { severity: warning }
+        annotations:
+          summary: "Money does not add up. Run permit-office discrepancies."
+
       - alert: PermitOfficeDecisionsOverdue
         expr: max(permit_office_applications_overdue) > 0
         for: 1d

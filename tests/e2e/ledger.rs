@@ -176,6 +176,8 @@ async fn money_from_a_test_key_stays_pretend_after_the_town_goes_live() {
 
     until_discrepancies(&office, json!(["stripe"])).await;
     office.page(&case, "").await.says(200, "no real money");
+    office.reassess(&case, 50_000).await.ok();
+    assert!(!office.page(&case, "").await.html.contains("no real money moves"));
     stripe.books().refund_refusal = Some((400, "resource_missing"));
     deny(&office, &case).await;
     office.until_refunds(&case, json!(["succeeded"])).await;

@@ -21,6 +21,8 @@ CREATE TABLE ledger (
     reverses           INTEGER REFERENCES ledger
 ) STRICT;
 CREATE INDEX ledger_of_application ON ledger (application_id);
+CREATE INDEX ledger_of_payment ON ledger (payment);
+CREATE INDEX ledger_reversals ON ledger (reverses) WHERE reverses IS NOT NULL;
 CREATE INDEX ledger_by_time ON ledger (booked_at, position);
 
 -- Who booked an entry, and its reason or its fee line's description. Erasure empties `words`.
@@ -34,7 +36,7 @@ CREATE TABLE ledger_notes (
 ALTER TABLE payments ADD COLUMN pretend INTEGER;
 UPDATE payments SET pretend = 1 WHERE provider = 'sandbox' OR SUBSTR(checkout_id, 1, 8) = 'cs_test_';
 UPDATE payments SET pretend = 0 WHERE SUBSTR(checkout_id, 1, 8) = 'cs_live_';
-CREATE INDEX payments_unclassified ON payments (provider) WHERE pretend IS NULL;
+CREATE INDEX payments_unclassified ON payments (pretend) WHERE pretend IS NULL;
 -- 1 while the provider cannot say whether its page was paid.
 ALTER TABLE payments ADD COLUMN unclear INTEGER NOT NULL DEFAULT 0;
 -- A transfer's line on the statement, without the differences of typing. It can pay several cases.
@@ -45,6 +47,9 @@ CREATE INDEX payments_by_statement ON payments (statement_key) WHERE statement_k
 -- The parts of it that had counted as fees and as a deposit.
 ALTER TABLE refunds ADD COLUMN fees_minor INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE refunds ADD COLUMN deposit_minor INTEGER NOT NULL DEFAULT 0;
+
+DROP INDEX refunds_owed;
+CREATE INDEX refunds_owed ON refunds (state, created_at) WHERE state = 'owed';
 
 -- A code, the provider's or ours.
 ALTER TABLE discrepancies ADD COLUMN cause TEXT NOT NULL DEFAULT 'restore';

@@ -69,15 +69,18 @@ impl Split {
 /// What the case counts as paid, less what the books have for it once its refunds are sent.
 pub async fn unbooked(reader: &Reader, application_id: &str, case: &Case) -> Result<Split> {
     let (deposit, fees) = (case.deposit_paid().0, (case.paid() - case.deposit_paid()).0);
-    sql("SELECT CAST(COALESCE(SUM(fees_minor), 0) AS BIGINT) AS fees, CAST(COALESCE(SUM(deposit_minor), 0) AS BIGINT) AS deposit
-         FROM (SELECT fees_minor, deposit_minor FROM ledger WHERE application_id = $1
-             UNION ALL SELECT -fees_minor, -deposit_minor FROM refunds
-             WHERE application_id = $1 AND state IN ('unresolved', 'owed', 'held')) parts")
+    let parts: Vec<(i64, i64)> =
+        sql("SELECT fees_minor, deposit_minor FROM ledger WHERE application_id = $1
+         UNION ALL SELECT -fees_minor, -deposit_minor FROM refunds
+         WHERE application_id = $1 AND state IN ('unresolved', 'owed', 'held')")
         .bind(application_id)
-        .one(reader, |row| {
-            Ok(Split { fees: fees - row.get::<i64>("fees")?, deposit: deposit - row.get::<i64>("deposit")? })
-        })
-        .await
+        .all(reader, |row| Ok((row.get("fees_minor")?, row.get("deposit_minor")?)))
+        .await?;
+    let less = |rest: Split, (fees, deposit): (i64, i64)| Split {
+        fees: rest.fees - fees,
+        deposit: rest.deposit - deposit,
+    };
+    Ok(parts.into_iter().fold(Split { fees, deposit }, less))
 }
 
 /// The last entry that moved money for `subject`: its position, and what the money was for.

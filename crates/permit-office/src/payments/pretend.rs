@@ -2,9 +2,10 @@
 
 use lasthop_db::{Result, sql};
 use lasthop_serve::public_url::PublicUrl;
+use permit_rules::Cents;
 
 use super::{
-    Payment, PaymentsConfig, Provider, balance,
+    Payment, PaymentState, PaymentsConfig, Provider, balance,
     discrepancies::{Discrepancy, Kind},
     ledger::Note,
     outside,
@@ -41,15 +42,15 @@ impl PaymentsConfig {
 }
 
 impl Office {
-    /// Whether what it has paid, or would pay now, moves no money.
+    /// Whether no real money moves for it. In a live office, what is still due is always real.
     pub(crate) async fn is_pretend(&self, application: &Application) -> Result<bool> {
-        if self.settings.payments.is_pretend() {
-            return Ok(true);
+        let case = &application.case;
+        if self.settings.payments.is_pretend() || case.due() > Cents::ZERO {
+            return Ok(self.settings.payments.is_pretend());
         }
-        sql("SELECT 1 FROM payments WHERE application_id = $1 AND pretend = 1 AND state = 'succeeded'")
-            .bind(&application.id)
-            .exists(&self.database)
-            .await
+        let mut payments = super::of(&self.database, application).await?;
+        payments.retain(|it| it.state == PaymentState::Succeeded);
+        Ok(!payments.is_empty() && payments.iter().all(|it| it.pretend))
     }
 
     /// Completes the payments that an earlier version stored, with what only the config can tell.

@@ -42,14 +42,13 @@ impl Object {
 impl Listed {
     fn into_outflow(self, is_dispute: bool) -> Outflow {
         let status = self.object.status.unwrap_or_default();
-        let is_over =
-            matches!(&*status, "failed" | "canceled" | "won" | "warning_closed" | "prevented");
+        let is_over = matches!(&*status, "failed" | "canceled" | "won" | "warning_closed");
         let cause = match self.reason.filter(|_| is_dispute) {
             Some(reason) => format!("{reason}, {status}"),
             None => status.clone(),
         };
-        // A warning is an inquiry, for which no money is withdrawn.
-        let is_gone = !is_over && !status.starts_with("warning_");
+        // A warning is an inquiry, for which no money is withdrawn. `prevented` does not say who has it.
+        let is_gone = !is_over && !status.starts_with("warning_") && status != "prevented";
         let (id, amount) = (self.object.id, Cents(self.amount.unwrap_or_default()));
         Outflow { id, is_dispute, status, cause, amount, is_gone, is_over }
     }
