@@ -345,7 +345,7 @@ async fn a_letter_names_the_refund_of_a_denial_and_the_true_cause_after_a_reopen
     let application = office.application_under_review().await;
     office.decide(&application, json!({"decision": "DENIED", "detail": "Too loud."})).await.ok();
     let denial = at_the_desk(&office, &application, "/letter").await;
-    denial.says(200, "You get back €350.00 of the €470.00").lacks("too long");
+    denial.says(200, "you get back €350.00 of the €470.00").lacks("too long");
     office.until_refunds(&application, json!(["succeeded"])).await;
 
     let unpaid = office.assistant().await.apply().await;

@@ -19,8 +19,10 @@
 mod deadlines;
 mod endings;
 mod filing;
+mod paid;
 
 use jiff::Timestamp;
+pub use paid::PaidLine;
 use serde::{Deserialize, Serialize};
 
 use crate::{Bill, BillLine, Cents, Currency, Decision, DocumentKind, Refusal, Ruling, Status};
@@ -217,6 +219,7 @@ impl Case {
             || self.bill.version != before.bill.version
             || has_become(Status::Withdrawn)
             || has_become(Status::Expired)
+            || (before.status == Status::UnderReview && self.due() > Cents::ZERO)
             || (has_become(Status::UnderReview) && self.bill.reason.is_some())
     }
 

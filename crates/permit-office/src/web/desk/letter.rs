@@ -4,14 +4,16 @@ use axum::{
     http::StatusCode,
     response::{IntoResponse, Response},
 };
+use lasthop_db::Reader;
 use lasthop_serve::problem::{Problem, Segment};
-use permit_rules::Statement;
-use serde_json::json;
+use permit_rules::{Cents, Statement};
+use serde_json::{Value, json};
 
 use super::case::Submitted;
 use crate::{
     applications::Application,
     desk::Told,
+    payments::{self, PaymentState},
     web::{
         Visit,
         sign_in::{AtTheDesk, back_to},
@@ -32,6 +34,19 @@ fn fits_the_window(statement: &Statement) -> bool {
         <= WINDOW_LINES
 }
 
+/// All that has come in, and how much of it the town does not keep.
+async fn refunded(reader: &Reader, application: &Application) -> lasthop_db::Result<Value> {
+    let payments = payments::of(reader, application).await?;
+    let taken = payments.iter().filter(|payment| payment.state == PaymentState::Succeeded);
+    let (taken, case) =
+        (Cents(taken.map(|payment| payment.amount_minor.0).sum()), &application.case);
+    let show = |amount| case.currency().show(amount);
+    Ok(json!(
+        (taken > Cents::ZERO)
+            .then(|| json!({"amount": show(taken - case.paid()), "of": show(taken)}))
+    ))
+}
+
 pub async fn show(
     visit: Visit,
     _: AtTheDesk,
@@ -47,6 +62,8 @@ pub async fn show(
         Visit { web: visit.web.clone(), language: office.site.wording.choose([]).tag.into() };
     let mut view = views::whole(&town, &application).await.map_err(Problem::unavailable)?;
     view["fits_the_window"] = fits_the_window(&application.statement).into();
+    view["refunded"] =
+        refunded(&office.database, &application).await.map_err(Problem::unavailable)?;
     view["today"] = town.date(office.clock.now()).into();
     view["status_url"] = office.status_url(&application).into();
     view["town_language"] = town.language.into();

@@ -9,6 +9,7 @@ use url::form_urlencoded;
 
 use crate::{
     applications::Application,
+    calendar,
     desk::{Cursor, Filter, Stage, Told, queue::Page},
     payments::{discrepancies, refunds},
     web::{Visit, sign_in::AtTheDesk, views},
@@ -77,10 +78,11 @@ pub async fn queue(
     let is_front_page = asked.filters().is_empty() && asked.after.is_empty();
     if is_front_page {
         view["owed"] = json!(refunds::owed(&office.database).await.map_err(Problem::unavailable)?);
+        let clashes = calendar::double_bookings(&office.database, now).await;
+        view["clashes"] = clashes.map_err(Problem::unavailable)?.len().into();
         let unexplained = discrepancies::all(&office.database).await;
-        view["discrepancies"] = (unexplained.map_err(Problem::unavailable)?.iter())
-            .map(|it| json!([it.id, it.kind, it.about, it.currency.show(it.amount_minor)]))
-            .collect();
+        view["discrepancies"] =
+            unexplained.map_err(Problem::unavailable)?.iter().map(views::discrepancy).collect();
     }
     Ok(visit.page(StatusCode::OK, "desk/queue.html", view))
 }
