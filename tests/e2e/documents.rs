@@ -50,8 +50,7 @@ async fn more_info_is_met_on_the_page_alone_and_the_older_document_is_kept() {
     office.ask_for_a_plan(&application).await;
     let url = text(&office.status(&application).await["upload_url"]);
     let page = Page::load(request(Method::GET, url).bearer_auth(&office.citizen)).await;
-    let needed = page.says(200, "The plan shows no exits.").html.split("<details").next().unwrap();
-    assert_eq!(needed.matches("type=\"file\"").count(), 1);
+    assert_eq!(page.says(200, "The plan shows no exits.").html.matches("type=\"file\"").count(), 1);
 
     assert_eq!(upload(&office, &application, "SITE_PLAN", PDF, "").await.status, 303);
     send_on(&office, &application).await;
@@ -199,7 +198,9 @@ async fn one_citizen_stores_only_so_much_even_by_withdrawing_but_can_still_answe
     assert_eq!(refusal.status, 422);
     assert_mentions(refusal.text, "at most 3 MiB");
     office.ask_for_a_plan(&asked).await;
-    assert_eq!(upload(&office, &asked, "SITE_PLAN", &file, "").await.status, 303);
+    for page in ["North", "South"] {
+        assert_eq!(upload(&office, &asked, "SITE_PLAN", &file, page).await.status, 303);
+    }
 }
 
 #[tokio::test]

@@ -8,133 +8,11 @@ use crate::{
     support::*,
 };
 
-const DAY: SignedDuration = SignedDuration::from_hours(24);
+pub const DAY: SignedDuration = SignedDuration::from_hours(24);
 
-async fn at_the_desk(office: &Office, application: &Application, page: &str) -> Page {
+pub async fn at_the_desk(office: &Office, application: &Application, page: &str) -> Page {
     let url = office.url(&format!("/desk/{}{page}", application.id));
     Page::load_as(&office.clerk, request(Method::GET, url)).await
-}
-
-/// Over the usual festival.
-async fn close_the_meadow(office: &Office) {
-    let parcel = text(&office.assistant().await.parcel("Riverside Meadow").await["parcel_id"]);
-    let [from, until] =
-        [59, 61].map(|days| (Timestamp::now() + DAY * days).strftime("%F").to_string());
-    let close =
-        ["calendar", "close", &parcel, "--from", &from, "--until", &until, "--reason", "Turf"];
-    let closed = office.cli(&close).await;
-    assert!(closed.succeeded, "{}", closed.stderr);
-}
-
-#[tokio::test]
-async fn no_money_is_asked_for_a_closed_place_and_a_clerk_can_deny_it_unpaid() {
-    let office = Office::start().await;
-    let assistant = office.assistant().await;
-    let application = assistant.apply_and_agree().await;
-    let pay_page = office.page(&application, "/pay").await;
-    close_the_meadow(&office).await;
-
-    office.page(&application, "").await.says(200, "Pay nothing now").lacks("/pay\"");
-    assert_mentions(
-        &assistant.pay(&application, "sandbox_ok").await["reasons"],
-        "has closed this place",
-    );
-    assert_mentions(&office.status(&application).await["next"], "closed");
-    let pressed = pay_page.submit_as(&office.citizen, "/pay", &[]).await;
-    assert_mentions(&pressed.html, "The town has closed this place");
-    assert_eq!(office.show(&application).await["payments"], json!([]));
-
-    let case = at_the_desk(&office, &application, "").await;
-    case.submit_as(
-        &office.clerk,
-        &application.id,
-        &[("decision", "DENIED"), ("detail", "Closed.")],
-    )
-    .await;
-    assert_eq!(office.status(&application).await["status"], "Denied");
-}
-
-#[tokio::test]
-async fn all_comes_back_however_a_booking_in_a_closure_ends() {
-    for ending in ["denied", "withdrawn", "revoked"] {
-        let office = Office::start().await;
-        let application = office.application_under_review().await;
-        if ending == "revoked" {
-            office.approve(&application).await;
-        }
-        close_the_meadow(&office).await;
-
-        match ending {
-            "denied" => {
-                office
-                    .decide(&application, json!({"decision": "DENIED", "detail": "Closed."}))
-                    .await
-                    .ok();
-            }
-            "revoked" => {
-                office
-                    .as_clerk(&application, "revocation", json!({"detail": "Closed."}))
-                    .await
-                    .ok();
-            }
-            _ => {
-                let page = office.page(&application, "/withdraw").await;
-                page.says(200, "€470.00 of the €470.00")
-                    .submit_as(&office.citizen, "/withdraw", &[])
-                    .await;
-            }
-        }
-
-        let refunds = office.until_refunds(&application, json!(["succeeded"])).await;
-        assert_eq!(refunds, json!([47000]), "{ending}");
-    }
-}
-
-#[tokio::test]
-async fn the_town_cancels_a_permit_with_a_full_refund_and_says_that_it_did() {
-    let office = Office::start().await;
-    let application = office.application_under_review().await;
-    office.approve(&application).await;
-
-    let case = at_the_desk(&office, &application, "").await;
-    case.submit_as(&office.clerk, "/cancel", &[("reason", "The bridge is down.")]).await;
-
-    assert_eq!(office.until_refunds(&application, json!(["succeeded"])).await, json!([47000]));
-    assert_eq!(office.status(&application).await["cancelled"], true);
-    office
-        .page(&application, "")
-        .await
-        .says(200, "Cancelled by the town")
-        .says(200, "The bridge is down.");
-    at_the_desk(&office, &application, "/letter")
-        .await
-        .says(200, "Cancelled by the town")
-        .lacks("revoked");
-}
-
-#[tokio::test]
-async fn approving_inside_a_closure_asks_first_even_if_it_came_after_the_page() {
-    let office = Office::start().await;
-    let application = office.application_under_review().await;
-    let before = at_the_desk(&office, &application, "").await;
-    close_the_meadow(&office).await;
-    let approval = [("decision", "APPROVED"), ("detail", "Keep off the turf.")];
-
-    let asked = before.submit_as(&office.clerk, &application.id, &approval).await;
-    asked.says(409, "The town has closed this place").says(409, "Keep off the turf.</textarea>");
-    let by_api =
-        office.decide(&application, json!({"decision": "APPROVED", "detail": "Yes."})).await;
-    by_api.is_problem(409, "despite the closure");
-
-    let despite = asked.value_of("despite");
-    asked
-        .submit_as(
-            &office.clerk,
-            &application.id,
-            &[approval[0], approval[1], ("despite", &despite)],
-        )
-        .await;
-    office.page(&application, "").await.says(200, "/permit.pdf").lacks("has closed this place");
 }
 
 #[tokio::test]
@@ -218,6 +96,44 @@ async fn a_document_is_replaced_and_added_to_until_the_citizen_sends_the_case_on
     let documents = office.show(&application).await["documents"].take();
     assert_eq!(each(&documents, "/replaced"), json!([true, false, false, false, false]));
     at_the_desk(&office, &application, "").await.says(200, "(added page)");
+}
+
+#[tokio::test]
+async fn a_page_has_one_form_to_fill_in_and_a_stale_one_replaces_nothing() {
+    let office = Office::start().await;
+    let application = office.assistant().await.apply().await;
+    let fields_on =
+        async |page: &str| office.page(&application, page).await.html.matches("<textarea").count();
+    let first = office.page(&application, "/documents").await;
+    assert_eq!(fields_on("/documents").await, 1);
+
+    for side in ["front", "front", "back"] {
+        let fields =
+            [("kind", &*first.value_of("kind")), ("adds", &first.value_of("adds")), ("text", side)];
+        send(upload_request(&office, &application, &fields, PDF).bearer_auth(&office.citizen))
+            .await;
+    }
+    assert_eq!(
+        each(&office.show(&application).await["documents"], "/replaced"),
+        json!([false, false])
+    );
+    for kind in ["SITE_PLAN", "INSURANCE"] {
+        upload(&office, &application, kind, PDF, "").await;
+    }
+    office
+        .page(&application, "/documents")
+        .await
+        .says(200, "?kind=IDENTITY")
+        .lacks("type=\"file\"");
+    office
+        .page(&application, "/documents?kind=IDENTITY")
+        .await
+        .says(200, "Replace all of it")
+        .lacks("/send");
+
+    office.decide(&application, json!({"decision": "DENIED", "detail": "A mistake."})).await.ok();
+    office.as_clerk(&application, "reopening", json!({"detail": "Upheld."})).await.ok();
+    office.page(&application, "").await.says(200, "<h2>Last step: send it on");
 }
 
 #[tokio::test]
@@ -343,12 +259,12 @@ async fn a_search_for_a_reference_finds_that_one_case() {
 async fn a_letter_names_the_refund_of_a_denial_and_the_true_cause_after_a_reopening() {
     let office = Office::start().await;
     let application = office.application_under_review().await;
+    let unpaid = office.assistant().await.apply().await;
     office.decide(&application, json!({"decision": "DENIED", "detail": "Too loud."})).await.ok();
     let denial = at_the_desk(&office, &application, "/letter").await;
     denial.says(200, "you get back €350.00 of the €470.00").lacks("too long");
     office.until_refunds(&application, json!(["succeeded"])).await;
 
-    let unpaid = office.assistant().await.apply().await;
     office.decide(&unpaid, json!({"decision": "DENIED", "detail": "A mistake."})).await.ok();
     for (reopened, way_on) in
         [(&application, "agreed to the fees"), (&unpaid, "sent your documents")]
@@ -391,6 +307,7 @@ async fn after_its_event_a_page_promises_nothing_that_cannot_come() {
         .page(&undecided, "")
         .await
         .says(200, "no permit can be given now")
+        .lacks("due by")
         .says(200, "/withdraw");
 }
 

@@ -158,6 +158,10 @@ async fn an_upgrade_finds_the_overlaps_and_the_desk_lists_the_bookings_that_clas
     assert!(!is_free(&office.assistant().await, "pitch").await);
     let listed = open(&office, "/desk/clashes").await;
     listed.says(200, &first.reference).says(200, &second.reference);
+    pay(&office.assistant().await, &second).await;
+    open(&office, &format!("/desk/{}", second.id)).await.says(200, "holds the same land");
+    let approval = office.decide(&second, json!({"decision": "APPROVED", "detail": ""})).await;
+    approval.is_problem(409, &first.reference);
     let path = format!("/desk/clashes/{}", first.id);
     let shown = open(&office, &path).await.value_of("shown");
     let fields = [("shown", &*shown), ("cancel", &second.id), ("reason", "Booked twice.")];

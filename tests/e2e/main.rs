@@ -10,6 +10,7 @@ mod boundary;
 mod calendar;
 mod catalogue;
 mod checks;
+mod closed_places;
 mod commands;
 mod connected;
 mod connections;

@@ -5,9 +5,9 @@
 use crate::support::*;
 
 /// What a statement has itself selected, which is no table.
-const DERIVED: [&str; 5] = ["CONSTANT ROW", "lanes", "names", "refreshes", "repairs"];
-/// These hold a row for each release, rotation and restore.
-const TINY: [&str; 3] = ["migrations", "push_keys", "restores"];
+const DERIVED: [&str; 6] = ["CONSTANT ROW", "lanes", "names", "refreshes", "repairs", "taken"];
+/// These hold a row for each release, column of the register, rotation and restore.
+const TINY: [&str; 4] = ["migrations", "parcel_columns", "push_keys", "restores"];
 /// It runs at the first start and at a rotation, and not for a notice.
 const NEW_KEY: &str = "INSERT INTO push_keys";
 

@@ -113,6 +113,7 @@ upload = Unterlagen senden
     .change = Unterlage ersetzen oder Seite hinzufügen
     .add = Eine Seite hinzufügen
     .replace = Ganz ersetzen
+    .also-needed = Außerdem benötigt
 
 not-stored = Dies wurde Ihrem Antrag nicht hinzugefügt
     .why = Ihr Antrag ist seit dem Öffnen dieser Seite weitergegangen und nimmt jetzt keine Unterlagen an. Sein Stand: { $stage }. Wenn das Amt Ihre Unterlage braucht, wenden Sie sich an das Amt.
@@ -231,6 +232,7 @@ closed = Die Stadt hat diese Fläche von { $from } bis { $until } gesperrt.
     .citizen = Zahlen Sie jetzt nichts. Warten Sie auf Nachricht vom Amt oder ziehen Sie den Antrag zurück. Endet Ihre Buchung, erhalten Sie alles Gezahlte zurück.
     .clerk = Diese Buchung fällt in diese Zeit. Es wird kein Geld dafür verlangt, und wenn sie endet, geht alles Gezahlte zurück.
     .despite = Trotz der Sperrung genehmigen
+    .past = Wenn Sie den Ort nicht nutzen konnten, verlangen Sie Ihr Geld bei der Genehmigungsstelle zurück.
 
 desk = Arbeitsliste
     .none = Es gibt noch keine Anträge.
@@ -427,6 +429,8 @@ history = Verlauf
     .refund_failed = Die Erstattung kam zurück
     .reversed = Buchung storniert
     .settled = Unstimmigkeit geklärt
+    .place_closed = Die Stadt hat den Ort gesperrt
+    .closure_lifted = Der Ort ist wieder frei
 
 clashes = Konflikte
     .double = Dieselbe Fläche zur selben Zeit
@@ -436,6 +440,8 @@ clashes = Konflikte
     .closed = Belegungen in einer Sperrung
     .cancel = Belegungen zum Absagen wählen
     .none = Es gibt keine Konflikte.
+    .with = { $reference } belegt zur selben Zeit dieselbe Fläche: { $place }.
+    .despite = Genehmigen, obwohl die Fläche belegt ist
 
 cancelling = Belegungen absagen
     .closed = { $place } ist von { $start } bis { $end } gesperrt. Diese Belegungen liegen in dieser Zeit auf der Fläche.

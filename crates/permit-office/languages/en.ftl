@@ -105,6 +105,7 @@ upload = Send your documents
     .change = Replace a document, or add a page
     .add = Add a page to it
     .replace = Replace all of it
+    .also-needed = Also needed
 
 not-stored = This was not added to your application
     .why = Your application has moved on since that page was opened, and takes no documents now. Its status is: { $stage }. If the office needs what you sent, contact it.
@@ -215,6 +216,7 @@ closed = The town has closed this place from { $from } until { $until }.
     .citizen = Pay nothing now. Wait to hear from the permit office, or withdraw. If your booking ends, everything that you have paid comes back.
     .clerk = This booking falls in that time. No money is asked for it, and if it ends, all that was paid goes back.
     .despite = Approve it although the place is closed
+    .past = If you could not use the place, ask the permit office for your money back.
 
 ## The clerks' desk
 
@@ -413,6 +415,8 @@ history = History
     .refund_failed = The refund came back
     .reversed = Entry reversed
     .settled = Discrepancy settled
+    .place_closed = The town closed the place
+    .closure_lifted = The place is open again
 
 clashes = Clashes
     .double = The same land at the same time
@@ -422,6 +426,8 @@ clashes = Clashes
     .closed = Bookings in a closure
     .cancel = Choose bookings to cancel
     .none = No bookings clash.
+    .with = { $reference } holds the same land at the same time, at { $place }.
+    .despite = Approve it although the land is taken
 
 cancelling = Cancel bookings
     .closed = { $place } is closed from { $start } until { $end }. These bookings are on its land in that time.

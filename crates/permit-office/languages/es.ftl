@@ -113,6 +113,7 @@ upload = Enviar sus documentos
     .change = Sustituir un documento o añadir una página
     .add = Añadirle una página
     .replace = Sustituirlo entero
+    .also-needed = También se necesita
 
 not-stored = Esto no se ha añadido a su solicitud
     .why = Su solicitud ha avanzado desde que abrió esa página y ahora no admite documentos. Su estado es: { $stage }. Si la oficina necesita lo que envió, póngase en contacto con ella.
@@ -231,6 +232,7 @@ closed = El ayuntamiento ha cerrado este lugar desde el { $from } hasta el { $un
     .citizen = No pague nada ahora. Espere noticias de la oficina o retire la solicitud. Si su reserva termina, se le devuelve todo lo pagado.
     .clerk = Esta reserva cae en ese periodo. No se pide dinero por ella y, si termina, se devuelve todo lo pagado.
     .despite = Aprobarla aunque el lugar esté cerrado
+    .past = Si no pudo usar el lugar, pida a la oficina de permisos que le devuelva su dinero.
 
 desk = Bandeja
     .none = Aún no hay solicitudes.
@@ -427,6 +429,8 @@ history = Historial
     .refund_failed = La devolución fue rechazada
     .reversed = Asiento anulado
     .settled = Discrepancia resuelta
+    .place_closed = El ayuntamiento cerró el lugar
+    .closure_lifted = El lugar vuelve a estar abierto
 
 clashes = Conflictos
     .double = El mismo terreno a la misma hora
@@ -436,6 +440,8 @@ clashes = Conflictos
     .closed = Reservas durante un cierre
     .cancel = Elegir las reservas que se cancelan
     .none = No hay reservas en conflicto.
+    .with = { $reference } ocupa el mismo terreno al mismo tiempo, en { $place }.
+    .despite = Aprobarla aunque el terreno esté ocupado
 
 cancelling = Cancelar reservas
     .closed = { $place } está cerrado desde { $start } hasta { $end }. Estas reservas ocupan su terreno en ese periodo.

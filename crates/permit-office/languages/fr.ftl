@@ -113,6 +113,7 @@ upload = Envoyer vos documents
     .change = Remplacer un document ou ajouter une page
     .add = Y ajouter une page
     .replace = Le remplacer en entier
+    .also-needed = Également nécessaire
 
 not-stored = Ceci n’a pas été ajouté à votre demande
     .why = Votre demande a avancé depuis l’ouverture de cette page et n’accepte plus de documents. Son état : { $stage }. Si le service a besoin de votre envoi, contactez-le.
@@ -231,6 +232,7 @@ closed = La ville a fermé ce lieu du { $from } au { $until }.
     .citizen = Ne payez rien pour l’instant. Attendez des nouvelles du service ou retirez la demande. Si votre réservation prend fin, tout ce que vous avez payé vous est remboursé.
     .clerk = Cette réservation tombe dans cette période. Aucun paiement n’est demandé et, si elle prend fin, tout ce qui a été payé est remboursé.
     .despite = L’approuver bien que le lieu soit fermé
+    .past = Si vous n’avez pas pu utiliser le lieu, demandez votre remboursement au service des autorisations.
 
 desk = Dossiers
     .none = Il n’y a pas encore de demande.
@@ -427,6 +429,8 @@ history = Historique
     .refund_failed = Le remboursement est revenu
     .reversed = Écriture contre-passée
     .settled = Écart réglé
+    .place_closed = La ville a fermé le lieu
+    .closure_lifted = Le lieu est de nouveau ouvert
 
 clashes = Conflits
     .double = Le même terrain au même moment
@@ -436,6 +440,8 @@ clashes = Conflits
     .closed = Réservations pendant une fermeture
     .cancel = Choisir les réservations à annuler
     .none = Aucune réservation n’est en conflit.
+    .with = { $reference } occupe le même terrain au même moment : { $place }.
+    .despite = L’approuver bien que le terrain soit occupé
 
 cancelling = Annuler des réservations
     .closed = { $place } est fermé du { $start } au { $end }. Ces réservations occupent son terrain pendant cette période.

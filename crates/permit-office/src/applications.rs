@@ -281,7 +281,9 @@ impl Office {
         if before.status() == Status::AwaitingPayment {
             payments::recheck(transaction, &after.id, now).await?;
         }
-        if after.case.is_news_since(&before) {
+        let may_pay_again =
+            matches!(change, Change::ClosureLifted) && after.case.pay_by().is_some();
+        if after.case.is_news_since(&before) || may_pay_again {
             events::publish(transaction, &self.report(&after), now).await?;
         }
         queue::track(transaction, &after).await?;

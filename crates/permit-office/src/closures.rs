@@ -1,13 +1,14 @@
 //! What a closure means for a case that it falls on: no money is asked for it, a clerk must say so
 //! to approve it, and however it ends, the town keeps nothing.
 
+use jiff::Timestamp;
 use lasthop_db::{Reader, Transaction, sql};
 use permit_rules::{Case, Refusal};
 
 use crate::{
     applications::Application,
-    calendar::{self, Booking},
-    error::Result,
+    calendar::{self, Booking, Holder},
+    error::{Result, refuse},
 };
 
 const CLOSED: &str = "The town has closed this place at that time";
@@ -17,9 +18,9 @@ pub async fn on(reader: &Reader, application: &Application) -> lasthop_db::Resul
     let mut closures = calendar::closures_over(reader, application).await?;
     if !closures.is_empty() {
         let excepted: Vec<String> =
-            sql("SELECT closure_id FROM closure_exceptions WHERE application_id = $1")
+            sql("SELECT booking_id FROM approved_despite WHERE application_id = $1")
                 .bind(&application.id)
-                .all(reader, |row| row.get("closure_id"))
+                .all(reader, |row| row.get("booking_id"))
                 .await?;
         closures.retain(|closure| !excepted.contains(&closure.id));
     }
@@ -35,20 +36,40 @@ pub async fn refuse_money_if_closed(reader: &Reader, application: &Application) 
     Ok(Refusal::if_any(on(reader, application).await?.first().map(|_| advice()))?)
 }
 
-/// `is_meant` says whether the clerk has approved in spite of the closure with this id.
+/// The closures on it, and the holds that clash with it.
+pub async fn obstacles(
+    reader: &Reader,
+    application: &Application,
+    now: Timestamp,
+) -> lasthop_db::Result<Vec<Booking>> {
+    let mut obstacles = on(reader, application).await?;
+    if let Some(held) = Booking::find(reader, &application.id).await? {
+        obstacles.extend(calendar::holds_against(reader, &held, now).await?);
+    }
+    Ok(obstacles)
+}
+
+/// `is_meant` says whether the clerk has approved in spite of the obstacle with this id.
 pub async fn approve_despite(
     transaction: &Transaction,
     application: &Application,
     is_meant: impl Fn(&str) -> bool,
+    now: Timestamp,
 ) -> Result<()> {
-    for closure in on(transaction, application).await? {
-        if !is_meant(&closure.id) {
-            let advice = "Cancel the booking, lift the closure, or say that you approve despite the closure.";
-            return Err(Refusal::because(format!("{CLOSED}. {advice}")).into());
+    for Booking { id, holder, .. } in obstacles(transaction, application, now).await? {
+        if !is_meant(&id) {
+            return refuse(match holder {
+                Holder::Closure { .. } => format!(
+                    "{CLOSED}. Cancel the booking, lift the closure, or say that you approve despite the closure."
+                ),
+                Holder::Application { reference } => format!(
+                    "{reference} holds the same land at that time. Cancel one of the two, or approve as you would despite a closure."
+                ),
+            });
         }
-        sql("INSERT INTO closure_exceptions (application_id, closure_id) VALUES ($1, $2)")
+        sql("INSERT INTO approved_despite (application_id, booking_id) VALUES ($1, $2) ON CONFLICT DO NOTHING")
             .bind(&application.id)
-            .bind(&closure.id)
+            .bind(id)
             .run(transaction)
             .await?;
     }

@@ -1,7 +1,7 @@
 //! What a clerk can do to an application.
 
 use jiff::civil::Date;
-use lasthop_db::{Transaction, sql};
+use lasthop_db::{Reader, Transaction, sql};
 use lasthop_serve::tokens::sha256_hex;
 use permit_rules::{BillLine, Case, Cents, Decision, DocumentKind, Refusal, Ruling, Status};
 use serde::Serialize;
@@ -46,7 +46,7 @@ pub enum Action {
     },
 }
 
-/// The closures in spite of which a clerk approves.
+/// The closures and clashing holds in spite of which a clerk approves.
 #[derive(Serialize)]
 pub enum Despite {
     /// By their ids, as a page showed them.
@@ -102,7 +102,16 @@ impl Office {
         if let Action::Decide { decision: Decision::Approved, despite, .. } = &action
             && application.case.status() == Status::UnderReview
         {
-            closures::approve_despite(transaction, &application, |id| despite.covers(id)).await?;
+            closures::approve_despite(
+                transaction,
+                &application,
+                |id| despite.covers(id),
+                self.clock.now(),
+            )
+            .await?;
+        }
+        if let Action::Cancel { .. } = action {
+            self.may_cancel(transaction, &application).await??;
         }
         let (case, change) = self.outcome_of(action, &application)?;
         let remember = sql("UPDATE applications SET last_form = $1 WHERE id = $2");
@@ -153,7 +162,6 @@ impl Office {
             }
             Action::Cancel { reason } => {
                 let denial = rule(Decision::Denied, &reason, (&[], None))?;
-                self.may_cancel(application)?;
                 (case.cancel(denial)?, Change::Cancelled { reason: reason.trim().into() })
             }
             Action::Reopen { reason } => {
@@ -181,11 +189,17 @@ impl Office {
         Refusal::if_any(is_over.then(|| "The event is over, so there is nothing to revoke.".into()))
     }
 
-    pub(crate) fn may_cancel(&self, application: &Application) -> Result<(), Refusal> {
-        match application.case.status() {
-            Status::Approved => self.may_revoke(application),
+    /// After the event too, if the place was closed for it.
+    pub(crate) async fn may_cancel(
+        &self,
+        reader: &Reader,
+        application: &Application,
+    ) -> lasthop_db::Result<Result<(), Refusal>> {
+        let is_closed = !closures::on(reader, application).await?.is_empty();
+        Ok(match application.case.status() {
+            Status::Approved if !is_closed => self.may_revoke(application),
             _ => application.case.may_cancel(),
-        }
+        })
     }
 
     pub(crate) fn may_reopen(&self, application: &Application) -> Result<(), Refusal> {

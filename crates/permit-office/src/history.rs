@@ -61,6 +61,8 @@ pub enum Change {
     Reopened {
         reason: String,
     },
+    PlaceClosed,
+    ClosureLifted,
     /// The citizen's time ran out.
     Lapsed,
     DepositReturned {

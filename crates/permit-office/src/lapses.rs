@@ -7,7 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{Job, Next, Queue, Result, Transaction, Work};
 
 use crate::{
-    Office, applications::Application, history::Change, payments::is_being_confirmed,
+    Office, applications::Application, closures, history::Change, payments::is_being_confirmed,
     principals::Principal, restores,
 };
 
@@ -55,6 +55,16 @@ impl Work for Lapses {
             || restores::unsettled_since(transaction).await?.is_some()
         {
             return Ok(Next::Wait(now + WHILE_CONFIRMING));
+        }
+        // Nobody can pay for a closed place. If its day comes, it is the town that has failed.
+        if before.case.pay_by().is_some() && !closures::on(transaction, &before).await?.is_empty() {
+            if now < before.plan.starts_at {
+                return Ok(Next::Wait(before.plan.starts_at));
+            }
+            let case = before.case.cancel_as_closed(&office.catalogue.town, now);
+            let change = Change::Cancelled { reason: case.detail().unwrap_or_default().into() };
+            office.advance(transaction, before, case, &Principal::office(), change).await?;
+            return Ok(Next::Done);
         }
         let change = match before.case.status().is_finished() {
             true => Change::deposit_returned(&before.case, &case, ""),

@@ -3,7 +3,7 @@
 use aws_lc_rs::digest::{SHA256, digest};
 use lasthop_db::Reader;
 
-use super::{Booking, clashes::holds_against};
+use super::Booking;
 use crate::{
     Office,
     applications::Application,
@@ -44,10 +44,7 @@ impl Office {
         let Some(standing) = Booking::find(reader, standing_id).await? else {
             return refuse("There is no such closure or booking, or it no longer stands.");
         };
-        let mut applications = Vec::new();
-        for hold in holds_against(reader, &standing, self.clock.now()).await? {
-            applications.push(Application::existing(reader, &hold.id).await?);
-        }
+        let applications = self.applications_in(reader, &standing).await?;
         Ok(Offer { standing, applications })
     }
 

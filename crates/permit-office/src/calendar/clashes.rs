@@ -6,14 +6,21 @@ use lasthop_db::{Reader, Result, sql};
 
 use super::{Booking, during};
 
-/// The other holds on a booking's land and in its time, where they have not ended.
+/// The other holds on a booking's land and in its time, unless they have ended, or a clerk has
+/// approved them in spite of it.
 pub async fn holds_against(
     reader: &Reader,
     booking: &Booking,
     now: Timestamp,
 ) -> Result<Vec<Booking>> {
     let mut holds = during(reader, &booking.parcel_id, booking.period).await?;
+    let excepted: Vec<String> =
+        sql("SELECT application_id FROM approved_despite WHERE booking_id = $1")
+            .bind(&booking.id)
+            .all(reader, |row| row.get("application_id"))
+            .await?;
     holds.retain(|it| !it.is_closure() && it.id != booking.id && it.period.ends_at > now);
+    holds.retain(|it| !excepted.contains(&it.id));
     Ok(holds)
 }
 

@@ -1,12 +1,17 @@
-//! Closing a parcel for a period, and lifting that.
+//! Closing a parcel for a period, and lifting that. Each is a change to the cases in it, so a form
+//! that was opened before asks again.
 
-use lasthop_db::sql;
+use lasthop_db::{Reader, sql};
 use lasthop_serve::tokens::random_id;
 use permit_rules::{Period, Refusal};
 
+use super::{Booking, holds_against};
 use crate::{
     Office, Parcel,
-    error::{Error, Result},
+    applications::Application,
+    closures,
+    error::{Error, Result, refuse},
+    history::Change,
     principals::Principal,
 };
 
@@ -54,16 +59,48 @@ impl Office {
             .bind(clerk.to_string())
             .run(&transaction)
             .await?;
+        let closure = Booking::find(&transaction, &id).await?.expect("it was just added");
+        for application in self.applications_in(&transaction, &closure).await? {
+            let case = application.case.clone();
+            self.advance(&transaction, application, case, clerk, Change::PlaceClosed).await?;
+        }
         transaction.commit().await?;
         Ok(id)
     }
 
-    pub(crate) async fn lift_closure(&self, id: &str) -> Result<()> {
-        let transaction = self.database.write().await?;
-        let lifting = sql("DELETE FROM bookings WHERE id = $1 AND application_id IS NULL");
-        if lifting.bind(id.trim()).run(&transaction).await? == 0 {
-            return Err(Refusal::because("There is no closure with that id.").into());
+    /// Those who could not pay while it stood get their time anew.
+    pub(crate) async fn lift_closure(&self, clerk: &Principal, id: &str) -> Result<()> {
+        let (transaction, now) = (self.database.write().await?, self.clock.now());
+        let Some(closure) = Booking::find(&transaction, id).await?.filter(Booking::is_closure)
+        else {
+            return refuse("There is no closure with that id.");
+        };
+        let applications = self.applications_in(&transaction, &closure).await?;
+        sql("DELETE FROM bookings WHERE id = $1").bind(&closure.id).run(&transaction).await?;
+        for application in applications {
+            if closures::on(&transaction, &application).await?.is_empty() {
+                let case = application.case.with_new_time_to_pay(
+                    &application.plan,
+                    &self.catalogue.town,
+                    now,
+                );
+                self.advance(&transaction, application, case, clerk, Change::ClosureLifted).await?;
+            }
         }
         Ok(transaction.commit().await?)
+    }
+
+    /// Those that stand against `booking`, and whose event is not over.
+    pub(super) async fn applications_in(
+        &self,
+        reader: &Reader,
+        booking: &Booking,
+    ) -> Result<Vec<Application>> {
+        let (mut applications, now) = (Vec::new(), self.clock.now());
+        for hold in holds_against(reader, booking, now).await? {
+            applications.push(Application::existing(reader, &hold.id).await?);
+        }
+        applications.retain(|application| now < application.plan.ends_at);
+        Ok(applications)
     }
 }

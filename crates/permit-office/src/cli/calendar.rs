@@ -101,7 +101,7 @@ impl Command {
                 }
                 Ok(())
             }
-            Self::Lift { closure_id } => Ok(office.lift_closure(&closure_id).await?),
+            Self::Lift { closure_id } => Ok(office.lift_closure(clerk, &closure_id).await?),
         }
     }
 }

@@ -158,7 +158,8 @@ impl Office {
         // What a clerk has asked for can always be filed.
         let is_asked = application.case.decision() == Decision::MoreInfo;
         let counted = filings.iter().filter(|it| {
-            !(is_asked && (is_missing(it) || (it.is_an_answer() && it.file.is_none())))
+            !(application.case.is_asked_for(&it.kind)
+                || (is_asked && it.is_an_answer() && it.file.is_none()))
         });
         let new: usize = counted
             .map(|it| it.text.len() + it.file.as_ref().map_or(0, |(_, file)| file.len()))
@@ -192,7 +193,7 @@ async fn is_a_second_click(
         (Then::Wait, [one]) if !application.case.missing().contains(&one.kind) => one,
         _ => return Ok(false),
     };
-    sql("SELECT kind FROM documents WHERE application_id = $1 AND kind = $2 AND text = $3 AND adds = $4
+    sql("SELECT kind FROM documents WHERE application_id = $1 AND kind = $2 AND text = $3 AND (adds = $4 OR $4 = 1)
              AND (content = $5 OR (content IS NULL AND $5 IS NULL))
              AND revision = (SELECT MAX(revision) FROM documents WHERE application_id = $1 AND kind = $2)
              AND (revision = $6 OR $7 = 1)")

@@ -2,7 +2,7 @@
 
 use axum::{
     Form,
-    extract::{Multipart, State},
+    extract::{Multipart, Query, State},
     http::StatusCode,
     response::{IntoResponse, Redirect, Response},
 };
@@ -30,21 +30,32 @@ struct Refused {
     adds: bool,
 }
 
-pub async fn show(visit: Visit, Own(_, application): Own) -> Result<Response, Problem> {
+#[derive(Deserialize)]
+pub struct Chosen {
+    kind: Option<String>,
+}
+
+pub async fn show(
+    visit: Visit,
+    Own(_, application): Own,
+    Query(Chosen { kind }): Query<Chosen>,
+) -> Result<Response, Problem> {
     if application.case.may_file().is_err() {
         return Ok(back_to(&visit.web, &application.path()).into_response());
     }
-    page(&visit, &application.id, StatusCode::OK, None).await
+    page(&visit, &application.id, StatusCode::OK, kind, None).await
 }
 
 async fn page(
     visit: &Visit,
     id: &str,
     status: StatusCode,
+    chosen: Option<String>,
     refused: Option<Refused>,
 ) -> Result<Response, Problem> {
     let application = Application::named(&visit.web.office.database, id).await?;
     let mut view = views::whole(visit, &application).await.map_err(Problem::unavailable)?;
+    view["chosen"] = json!(chosen);
     (view["error"], view["megabytes"]) = (json!(refused), json!(LARGEST_FILE >> 20));
     Ok(match application.case.may_file() {
         Ok(()) => visit.page(status, "documents.html", view),
@@ -70,6 +81,8 @@ pub async fn upload(
         Err(error) => return Err(Problem::new(error.status(), error)),
     };
     let Upload { kind, text, adds, file, .. } = upload;
+    let adds = adds == "true"
+        || (adds == "first" && !application.case.missing().contains(&(&kind).into()));
     let (message, reasons) = match fault {
         Some(message) => (message, Vec::new()),
         None => {
@@ -83,8 +96,14 @@ pub async fn upload(
             }
         }
     };
-    page(&visit, &application.id, status, Some(Refused { message, reasons, kind, text, adds }))
-        .await
+    page(
+        &visit,
+        &application.id,
+        status,
+        Some(kind.clone()),
+        Some(Refused { message, reasons, kind, text, adds }),
+    )
+    .await
 }
 
 #[derive(Deserialize)]
@@ -112,7 +131,7 @@ pub async fn send_on(
             Err(_) => "upload.refused",
         };
     let refused = Refused { message, kind: ANSWER.into(), text, ..Refused::default() };
-    page(&visit, &application.id, StatusCode::UNPROCESSABLE_ENTITY, Some(refused)).await
+    page(&visit, &application.id, StatusCode::UNPROCESSABLE_ENTITY, None, Some(refused)).await
 }
 
 #[derive(Deserialize)]

@@ -53,8 +53,7 @@ impl Unsent {
             Multipart::from_request(request, web).await.map_err(|it| unreadable(it.to_string()))?;
         let mut upload = Upload::default();
         upload.read(form, false).await.map_err(|it| unreadable(it.to_string()))?;
-        let fields =
-            [("kind", upload.kind), ("adds", upload.adds.to_string()), ("text", upload.text)];
+        let fields = [("kind", upload.kind), ("adds", upload.adds), ("text", upload.text)];
         let fields = fields.map(|(name, value)| (name.to_owned(), value)).into();
         Ok(Self { action, fields, is_upload: true, had_file: upload.has_file })
     }

@@ -12,7 +12,8 @@ const LARGEST_TEXT: usize = 4 * LONGEST_TEXT;
 pub struct Upload {
     pub kind: String,
     pub text: String,
-    pub adds: bool,
+    /// `true`, or `first` from a page on which there was nothing to replace yet.
+    pub adds: String,
     pub file: Vec<u8>,
     /// Even if it was not kept.
     pub has_file: bool,
@@ -44,7 +45,7 @@ impl Upload {
             match name.as_str() {
                 "kind" => self.kind = String::from_utf8_lossy(&bytes).into(),
                 "text" => self.text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n"),
-                "adds" => self.adds = bytes == b"true",
+                "adds" => self.adds = String::from_utf8_lossy(&bytes).into(),
                 "file" => (self.is_file_empty, self.file) = (is_named && bytes.is_empty(), bytes),
                 _ => {}
             }

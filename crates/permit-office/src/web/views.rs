@@ -3,8 +3,9 @@
 use jiff::Timestamp;
 use lasthop_db::Result;
 use lasthop_serve::wording::Variables;
-use permit_rules::{Bill, BillLine, Cents, Ruling};
+use permit_rules::{Bill, BillLine, Cents, DocumentKind, Ruling};
 use serde_json::{Value, json};
+use url::form_urlencoded::byte_serialize;
 
 use super::Visit;
 use crate::{
@@ -131,9 +132,10 @@ pub async fn whole(visit: &Visit, application: &Application) -> Result<Value> {
     for document in &filed {
         kinds.extend(Some(&document.kind).filter(|kind| !kinds.contains(kind)));
     }
-    let of_kind = |kind| {
+    let of_kind = |kind: &DocumentKind| {
         json!({
             "kind": kind,
+            "kind_in_a_link": String::from_iter(byte_serialize(kind.to_string().as_bytes())),
             "title": office.catalogue.document_title(kind),
             "missing": case.missing().contains(kind),
             "needs_file": office.catalogue.needs_file(kind),

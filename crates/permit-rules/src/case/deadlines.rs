@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::Case;
-use crate::{Cents, Plan, Ruling, Status, Terms, Unanswered};
+use crate::{Cents, Plan, Ruling, Status, Terms, Town, Unanswered};
 
 const UNANSWERED: &str = "The documents that the office asked for did not arrive in time.";
 
@@ -55,6 +55,12 @@ impl Case {
             }
         });
         Self { deadline, ..self }
+    }
+
+    /// For a hold that could not be paid for until now.
+    pub fn with_new_time_to_pay(&self, plan: &Plan, town: &Town, now: Timestamp) -> Self {
+        let anew = self.pay_by().map(|_| town.deadline_before(plan, now, town.days_to_pay));
+        Self { deadline: self.deadline.max(anew), ..self.clone() }
     }
 
     /// `None` while its time has not run out.

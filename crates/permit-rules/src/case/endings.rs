@@ -1,7 +1,11 @@
 //! The ways in which a case ends, what each does with the money, and the way back.
 
+use jiff::Timestamp;
+
 use super::Case;
-use crate::{Cents, Refusal, Ruling, Status, ruling::read_reason};
+use crate::{Cents, Refusal, Ruling, Status, Town, ruling::read_reason};
+
+const STILL_CLOSED: &str = "The place is closed on that day.";
 
 impl Case {
     pub fn withdraw(&self) -> Result<Self, Refusal> {
@@ -46,15 +50,23 @@ impl Case {
     /// The town cannot give the place after all.
     pub fn cancel(&self, denial: Ruling) -> Result<Self, Refusal> {
         self.may_cancel()?;
+        Ok(self.cancelled(denial))
+    }
+
+    /// For a hold whose day has come while its place is closed.
+    pub fn cancel_as_closed(&self, town: &Town, now: Timestamp) -> Self {
+        self.cancelled(Ruling::denial(STILL_CLOSED.into(), town, now))
+    }
+
+    fn cancelled(&self, denial: Ruling) -> Self {
         let status = if self.status == Status::Approved { Status::Revoked } else { Status::Denied };
-        Ok(Self { status, ruling: Some(denial), reopened_as: None, ..self.clone() }
-            .at_the_towns_cost())
+        Self { status, ruling: Some(denial), reopened_as: None, is_cancelled: true, ..self.clone() }
+            .at_the_towns_cost()
     }
 
     /// For a case that has just ended through no fault of the citizen's: the town keeps nothing.
     pub fn at_the_towns_cost(self) -> Self {
-        let is_cancelled = matches!(self.status, Status::Denied | Status::Revoked);
-        Self { paid: Cents::ZERO, deposit_held: Cents::ZERO, is_cancelled, ..self }
+        Self { paid: Cents::ZERO, deposit_held: Cents::ZERO, ..self }
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -72,7 +84,7 @@ impl Case {
     pub fn reopen(&self, reason: &str) -> Result<Self, Refusal> {
         self.may_reopen()?;
         let status = match self.missing[..] {
-            [] => self.status_once_complete(),
+            [] if !self.has_replied => self.status_once_complete(),
             _ => Status::ChecklistIssued,
         };
         let bill = self.bill.reissued(read_reason(reason)?);

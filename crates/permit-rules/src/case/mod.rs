@@ -159,11 +159,11 @@ impl Case {
             }
             Ruling::MoreInfo { needs, .. } => {
                 next.checklist = distinct(self.checklist.iter().chain(needs));
-                next.missing = needs.clone();
+                (next.missing, next.has_replied) = (needs.clone(), false);
                 Status::ChecklistIssued
             }
         };
-        (next.ruling, next.reopened_as, next.has_replied) = (Some(ruling), None, false);
+        (next.ruling, next.reopened_as) = (Some(ruling), None);
         Ok(next)
     }
 
@@ -225,6 +225,10 @@ impl Case {
 
     pub fn ruling(&self) -> Option<&Ruling> {
         self.ruling.as_ref()
+    }
+
+    pub fn is_asked_for(&self, kind: &DocumentKind) -> bool {
+        matches!(&self.ruling, Some(Ruling::MoreInfo { needs, .. }) if needs.contains(kind))
     }
 
     pub fn decision(&self) -> Decision {

@@ -1,7 +1,7 @@
 //! What every result says about the way on, and the page on which the citizen can take that step
 //! without the assistant.
 
-use permit_rules::Status;
+use permit_rules::{Decision, Status};
 
 use crate::{Office, applications::Application, closures, payments::is_being_confirmed};
 
@@ -17,12 +17,22 @@ pub const FIELDS: [(&str, &str); 4] = [
 
 pub async fn from(office: &Office, id: &str) -> lasthop_db::Result<Vec<(&'static str, String)>> {
     let application = &Application::existing(&office.database, id).await?;
+    let is_closed = !closures::on(&office.database, application).await?.is_empty();
+    let is_over = application.plan.ends_at <= office.clock.now();
     let (next, page) = match application.case.status() {
         _ if is_being_confirmed(&office.database, application).await? => (
             "A payment is being confirmed, so the citizen must not pay again. Call check_status later.",
             None,
         ),
-        _ if !closures::on(&office.database, application).await?.is_empty() => (
+        Status::Approved if is_closed && is_over => (
+            "The town closed this place at that time. If the citizen could not use it, they can ask the office for their money back.",
+            None,
+        ),
+        Status::UnderReview if is_over => (
+            "The date has passed with no decision, so no permit can be given. The citizen can withdraw, or wait for the office to close it.",
+            None,
+        ),
+        _ if is_closed && application.case.decision() != Decision::MoreInfo => (
             "The town has closed this place at that time. Tell the citizen to pay nothing. They can wait to hear from the office, or withdraw and get everything back.",
             None,
         ),

@@ -10,9 +10,10 @@ use lasthop_serve::problem::{Problem, Segment};
 use permit_rules::Status;
 use serde_json::{Value, json};
 
-use super::parcels;
+use super::{clashes, parcels};
 use crate::{
     applications::Application,
+    closures,
     decisions::Action,
     error::Error,
     principals::Principal,
@@ -52,9 +53,11 @@ async fn view(visit: &Visit, id: &str) -> Result<Value, Error> {
     ];
     view["decisions"] =
         decisions.iter().filter(|(_, is_open)| *is_open).map(|(name, _)| *name).collect();
+    let obstacles = closures::obstacles(&office.database, &application, now).await?;
+    view["obstacles"] = obstacles.iter().map(|it| clashes::booking(visit, it)).collect();
     view["offered"] = json!({
         "decision": !case.status().is_finished(),
-        "cancel": office.may_cancel(&application).is_ok(),
+        "cancel": office.may_cancel(&office.database, &application).await?.is_ok(),
         "fees": case.may_reassess().is_ok(),
         "revoke": office.may_revoke(&application).is_ok(),
         "reopen": office.may_reopen(&application).is_ok(),

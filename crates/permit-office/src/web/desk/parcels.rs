@@ -142,11 +142,11 @@ pub struct Lifted {
 
 pub async fn lift(
     visit: Visit,
-    _: AtTheDesk,
+    AtTheDesk(clerk): AtTheDesk,
     Segment(id): Segment<String>,
     Form(Lifted { closure }): Form<Lifted>,
 ) -> Result<Redirect, Problem> {
-    unless_refused(visit.web.office.lift_closure(&closure).await)?;
+    unless_refused(visit.web.office.lift_closure(&clerk, &closure).await)?;
     Ok(Redirect::to(&visit.web.link(&path(&id))))
 }
 
