@@ -7,7 +7,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::principals::Principal;
 
-/// With files of 10 MiB, this keeps the office under 300 MiB.
+/// Each takes up to 10 MiB.
 const MOST_IN_ALL: usize = 12;
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
