@@ -29,6 +29,7 @@ struct Run<'a> {
 struct Account {
     case: Value,
     received: i64,
+    /// Without what is listed or settled as a refund without a payment.
     refunded: i64,
     unsettled: i64,
     /// What the office lacks, by its list of discrepancies.
@@ -134,8 +135,8 @@ impl Run<'_> {
     async fn correct(&self, random: &mut fastrand::Rng) -> String {
         let open = sql("SELECT 'reverse' AS form, idempotency_key AS id, amount_minor FROM payments
                  WHERE application_id = $1 AND provider = 'transfer' AND state = 'succeeded'
-             UNION ALL SELECT CASE WHEN state = 'owed' THEN 'repaid' ELSE 'reverse' END, idempotency_key, amount_minor
-                 FROM refunds WHERE application_id = $1 AND state IN ('owed', 'repaid')
+             UNION ALL SELECT CASE WHEN state = 'repaid' THEN 'reverse' ELSE 'repaid' END, idempotency_key, amount_minor
+                 FROM refunds WHERE application_id = $1 AND state IN ('owed', 'repaid', 'cancelled')
              UNION ALL SELECT 'discrepancies', id, amount_minor FROM discrepancies WHERE application_id = $1
              ORDER BY 1, 3");
         let read = |row: &lasthop_db::Row| {
@@ -153,7 +154,11 @@ impl Run<'_> {
             _ => (format!("{}/{form}", self.application.id), [("entry", &*id), ("refund", &*id)]),
         };
         let shown = amount.to_string();
-        let fields = [&fields[..], &[("reason", "Why"), ("shown", &shown)]].concat();
+        let revision = self.office.status(&self.application).await["revision"].to_string();
+        let mut fields = [&fields[..], &[("reason", "Why"), ("shown", &shown)]].concat();
+        if form == "repaid" {
+            fields.extend([("confirmed", "on"), ("revision", &revision)]);
+        }
         let url = self.office.url(&format!("/desk/{path}"));
         let answer =
             send(request(reqwest::Method::POST, url).bearer_auth(&self.office.clerk).form(&fields))
@@ -194,8 +199,10 @@ impl Run<'_> {
     async fn account(&self) -> Account {
         let query = sql("SELECT state,
                  (SELECT CAST(COALESCE(SUM(amount_minor), 0) AS BIGINT) FROM payments WHERE application_id = $1 AND state = 'succeeded') AS received,
-                 (SELECT CAST(COALESCE(SUM(amount_minor), 0) AS BIGINT) FROM refunds WHERE application_id = $1 AND state <> 'cancelled'
-                     AND payment IN (SELECT idempotency_key FROM payments WHERE state = 'succeeded')) AS refunded,
+                 (SELECT CAST(COALESCE(SUM(amount_minor), 0) AS BIGINT) FROM refunds WHERE application_id = $1 AND state <> 'cancelled') AS refunded,
+                 CAST((SELECT COALESCE(SUM(amount_minor), 0) FROM discrepancies WHERE application_id = $1 AND kind = 'refund_without_payment')
+                     + (SELECT COALESCE(SUM(amount_minor), 0) FROM ledger WHERE application_id = $1 AND state = 'refund_without_payment'
+                         AND subject IN (SELECT idempotency_key FROM refunds WHERE state = 'repaid')) AS BIGINT) AS overpaid,
                  (SELECT COUNT(*) FROM refunds WHERE application_id = $1 AND state = 'owed') AS owed,
                  COALESCE((SELECT amount_minor FROM discrepancies WHERE id = $1), 0) AS shortfall,
                  CAST((SELECT COALESCE(SUM(fees_minor + deposit_minor), 0) FROM ledger WHERE application_id = $1)
@@ -207,7 +214,8 @@ impl Run<'_> {
                      + (SELECT COUNT(*) FROM jobs WHERE subject LIKE 'charge:%') AS unsettled
              FROM applications WHERE id = $1");
         let account = query.bind(&self.application.id).one(self.books, |row| {
-            let (received, refunded) = (row.get("received")?, row.get("refunded")?);
+            let received = row.get("received")?;
+            let refunded = row.get::<i64>("refunded")? - row.get::<i64>("overpaid")?;
             Ok(Account {
                 case: row.json("state")?,
                 received,
@@ -227,12 +235,14 @@ impl Run<'_> {
             (self.account().await, self.story.join("\n"));
         let (kept, total) = (received - refunded, self.totals[self.totals.len() - 1]);
         assert_eq!(case["paid"], kept + shortfall, "the accounts do not balance\n{story}");
-        assert_eq!([booked, fee_lines], [kept + shortfall; 2], "the ledger differs\n{story}");
+        assert_eq!([booked, fee_lines], [kept + shortfall, kept], "the ledger differs\n{story}");
         assert!(owed == 0 || case["status"] != "AwaitingPayment", "it is due and owed\n{story}");
         assert!(kept <= total, "more is kept than the bill asks\n{story}");
-        // Only a transfer that is reversed afterwards can leave a permit unpaid.
+        // Only a transfer that is reversed or sent back afterwards can leave a permit unpaid.
         if case["status"] == "UnderReview"
-            || (case["status"] == "Approved" && !story.contains("reverse"))
+            || (case["status"] == "Approved"
+                && !story.contains("reverse")
+                && !story.contains("repaid"))
         {
             assert_eq!(kept, total, "it is under review unpaid\n{story}");
         }

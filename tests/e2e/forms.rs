@@ -16,7 +16,7 @@ async fn at_the_desk(office: &Office, application: &Application, page: &str) -> 
 }
 
 /// Over the usual festival.
-async fn close_the_meadow(office: &Office) {
+pub async fn close_the_meadow(office: &Office) {
     let parcel = text(&office.assistant().await.parcel("Riverside Meadow").await["parcel_id"]);
     let [from, until] =
         [59, 61].map(|days| (Timestamp::now() + DAY * days).strftime("%F").to_string());

@@ -11,13 +11,18 @@ use crate::{
 
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 
-async fn desk(office: &Office, path: &str) -> Page {
+pub async fn desk(office: &Office, path: &str) -> Page {
     let url = office.url(&format!("/desk{path}"));
     Page::load(request(Method::GET, url).bearer_auth(&office.clerk)).await
 }
 
 /// Sends one of the case page's forms.
-async fn post(office: &Office, case: &Application, form: &str, fields: &[(&str, &str)]) -> Answer {
+pub async fn post(
+    office: &Office,
+    case: &Application,
+    form: &str,
+    fields: &[(&str, &str)],
+) -> Answer {
     let url = office.url(&format!("/desk/{}/{form}", case.id));
     send(request(Method::POST, url).bearer_auth(&office.clerk).form(fields)).await
 }
@@ -26,19 +31,19 @@ async fn revision(office: &Office, case: &Application) -> String {
     office.status(case).await["revision"].to_string()
 }
 
-async fn transfer(office: &Office, case: &Application, amount: i64, line: &str) -> Answer {
+pub async fn transfer(office: &Office, case: &Application, amount: i64, line: &str) -> Answer {
     office.as_clerk(case, "transfers", json!({"amount_minor": amount, "statement": line})).await
 }
 
-async fn deny(office: &Office, case: &Application) {
+pub async fn deny(office: &Office, case: &Application) {
     office.decide(case, json!({"decision": "DENIED", "detail": "Birds nest there."})).await.ok();
 }
 
-async fn reverse(office: &Office, case: &Application, id: &Value) {
+pub async fn reverse(office: &Office, case: &Application, id: &Value) {
     office.as_clerk(case, "reversals", json!({"id": id, "detail": "A. Sample's slip"})).await.ok();
 }
 
-async fn agreed() -> (Stripe, Office, Application) {
+pub async fn agreed() -> (Stripe, Office, Application) {
     let (stripe, office) = Stripe::with_office(Mode::InProcess).await;
     let case = office.assistant().await.apply_and_agree().await;
     (stripe, office, case)
@@ -51,7 +56,7 @@ async fn paid_by_card() -> (Stripe, Office, Application, Value) {
     (stripe, office, case, charge)
 }
 
-async fn until_discrepancies(office: &Office, causes: Value) -> Value {
+pub async fn until_discrepancies(office: &Office, causes: Value) -> Value {
     eventually("the discrepancies", async || {
         let listed = office.cli(&["discrepancies", "--json"]).await.stdout;
         Some(serde_json::from_str(&listed).unwrap()).filter(|it| each(it, "/cause") == causes)
@@ -64,7 +69,7 @@ pub fn sum<'a>(rows: impl IntoIterator<Item = &'a Value>, column: &str) -> i64 {
     rows.into_iter().map(|row| text(&row[column]).replace('.', "").parse::<i64>().unwrap()).sum()
 }
 
-async fn totals(office: &Office) -> [i64; 4] {
+pub async fn totals(office: &Office) -> [i64; 4] {
     let rows = export(office, "payments.csv").await;
     ["moved", "fees", "deposit", "unallocated"].map(|it| sum(rows.as_array().unwrap(), it))
 }

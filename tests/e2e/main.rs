@@ -14,6 +14,7 @@ mod commands;
 mod connected;
 mod connections;
 mod consent;
+mod corrections;
 mod credentials;
 mod decisions;
 mod demo;

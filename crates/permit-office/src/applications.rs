@@ -181,7 +181,8 @@ impl Office {
         let application = Application::owned(&transaction, citizen, id).await?;
         let case =
             closures::ending(&transaction, &application, self.as_withdrawn(&application)?).await?;
-        let refund = application.case.paid() - case.paid();
+        let missing = payments::missing(&transaction, &application).await?;
+        let refund = application.case.paid() - missing - case.paid();
         if shown.is_some_and(|shown| shown != (application.case.status(), refund)) {
             return Err(Error::Stale);
         }

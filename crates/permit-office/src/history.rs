@@ -36,6 +36,10 @@ pub enum Change {
     Repaid {
         amount_minor: Cents,
     },
+    /// A refund that was owed has paid what was due.
+    Offset {
+        amount_minor: Cents,
+    },
     /// The provider has sent it back, so a clerk must send it.
     RefundFailed {
         amount_minor: Cents,
@@ -86,7 +90,10 @@ impl Change {
 
     pub fn concerns_the_books(&self, before: &Case, after: &Case) -> bool {
         match self {
-            Self::Paid { .. } | Self::Reversed { .. } | Self::Settled { .. } => true,
+            Self::Paid { .. }
+            | Self::Repaid { .. }
+            | Self::Reversed { .. }
+            | Self::Settled { .. } => true,
             Self::Erased => false,
             _ => before.paid_lines() != after.paid_lines(),
         }

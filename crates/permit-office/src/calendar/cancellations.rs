@@ -9,13 +9,14 @@ use crate::{
     applications::Application,
     decisions::Action,
     error::{Error, Result, refuse},
+    payments,
     principals::Principal,
 };
 
 pub struct Offer {
     /// The closure, or the hold that stays.
     pub standing: Booking,
-    /// Each would get back all that it has paid.
+    /// Each would get back all that it has paid. Money that the office lacks does not count as paid.
     pub applications: Vec<Application>,
 }
 
@@ -46,7 +47,9 @@ impl Office {
         };
         let mut applications = Vec::new();
         for hold in holds_against(reader, &standing, self.clock.now()).await? {
-            applications.push(Application::existing(reader, &hold.id).await?);
+            let application = Application::existing(reader, &hold.id).await?;
+            let case = application.case.without(payments::missing(reader, &application).await?);
+            applications.push(Application { case, ..application });
         }
         Ok(Offer { standing, applications })
     }

@@ -81,7 +81,7 @@ pub enum Command {
         #[arg(long)]
         confirm: bool,
     },
-    /// Record that you have sent a refund that was owed
+    /// Record that you have sent a refund that was owed, even if it has been offset since
     Repaid {
         /// The application's id or reference
         id: String,
@@ -180,10 +180,10 @@ impl Command {
                 office.record_transfer(clerk, &id, transfer).await?.or_refuse("--confirm")?
             }
             Self::Repaid { id, refund, value_date } => {
-                office.mark_repaid(clerk, &id, &refund, value_date).await?
+                office.mark_repaid(clerk, &id, &refund, value_date, |_| true).await?
             }
             Self::Reverse { step: Step { id, detail }, entry } => {
-                office.reverse(clerk, &id, &entry, &detail).await?
+                office.reverse(clerk, &id, None, &entry, &detail).await?
             }
         };
         let [paid, due] = [case.paid(), case.due()].map(|amount| case.currency().show(amount));

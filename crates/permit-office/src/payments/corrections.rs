@@ -1,7 +1,7 @@
 //! How a clerk puts the books right: by reversing an entry, or by settling a discrepancy.
 
 use lasthop_db::{Transaction, sql};
-use permit_rules::{Case, Cents, Refusal, read_reason};
+use permit_rules::{Cents, Refusal, read_reason};
 
 use super::{
     Payment, PaymentState, Provider, balance,
@@ -17,8 +17,6 @@ use crate::{
     principals::Principal,
 };
 
-const REVERSED: &str = "transfer_reversed";
-
 impl Payment {
     /// A real charge stands in the provider's books too, so it can only be refunded.
     pub fn is_reversible(&self) -> bool {
@@ -29,10 +27,12 @@ impl Payment {
 
 impl Office {
     /// `key` names a transfer, a pretend payment, or a refund that was marked as sent. Safe to repeat.
+    /// `revision` is the application's, when the clerk looked at it.
     pub(crate) async fn reverse(
         &self,
         clerk: &Principal,
         id: &str,
+        revision: Option<i64>,
         key: &str,
         reason: &str,
     ) -> Result<Application> {
@@ -45,20 +45,22 @@ impl Office {
             super::of(&transaction, &application).await?.into_iter().find(|it| it.key == key);
         let refund =
             refunds::of(&transaction, &application).await?.into_iter().find(|it| it.key == key);
-        let (case, amount_minor) = match (payment, refund) {
-            (Some(payment), _) if payment.is_reversible() => (
-                self.reverse_payment(&transaction, &application, &payment, note).await?,
-                payment.amount_minor,
-            ),
+        let is_stale = revision.is_some_and(|seen| seen != application.revision);
+        let amount_minor = match (payment, refund) {
+            (Some(Payment { state: PaymentState::Reversed, .. }), _)
+            | (_, Some(Refund { state: RefundState::Owed | RefundState::Cancelled, .. })) => {
+                return Ok(transaction.commit().await.map(|()| application)?);
+            }
+            _ if is_stale => return Err(Error::Stale),
+            (Some(payment), _) if payment.is_reversible() => {
+                self.reverse_payment(&transaction, &application, &payment, note).await?;
+                payment.amount_minor
+            }
             (_, Some(refund)) if refund.state == RefundState::Repaid => {
                 let stands = refund.payment(&transaction).await?.state == PaymentState::Succeeded;
                 let state = if stands { RefundState::Owed } else { RefundState::Cancelled };
                 self.move_refund(&transaction, &refund, state, note).await?;
-                (application.case.clone(), refund.amount_minor)
-            }
-            (Some(Payment { state: PaymentState::Reversed, .. }), _)
-            | (_, Some(Refund { state: RefundState::Owed | RefundState::Cancelled, .. })) => {
-                return Ok(transaction.commit().await.map(|()| application)?);
+                refund.amount_minor
             }
             _ => {
                 return refuse(
@@ -66,20 +68,20 @@ impl Office {
                 );
             }
         };
+        let case = self.bear_loss(&transaction, &application, balance::REVERSED).await?;
         let change = Change::Reversed { amount_minor, reason };
         let application = self.advance(&transaction, application, case, clerk, change).await?;
         Ok(transaction.commit().await.map(|()| application)?)
     }
 
-    /// Gives the case as it is without that money.
     async fn reverse_payment(
         &self,
         transaction: &Transaction,
         application: &Application,
         payment: &Payment,
         note: Note<'_>,
-    ) -> Result<Case> {
-        let (subject, amount, case) = (&payment.key, -payment.amount_minor.0, &application.case);
+    ) -> Result<()> {
+        let (subject, amount) = (&payment.key, -payment.amount_minor.0);
         let update = sql("UPDATE payments SET state = 'reversed' WHERE idempotency_key = $1");
         update.bind(subject).run(transaction).await?;
         discrepancies::remove(transaction, subject).await?;
@@ -98,34 +100,13 @@ impl Office {
         self.enter(transaction, payment, entry).await?;
 
         for refund in refunds::of(transaction, application).await? {
-            match refund.state {
-                _ if refund.payment != payment.key => {}
-                RefundState::Owed | RefundState::Held => {
-                    self.move_refund(transaction, &refund, RefundState::Cancelled, Note::default())
-                        .await?;
-                }
-                RefundState::Repaid => {
-                    let kind = Kind::RefundWithoutPayment;
-                    Discrepancy::of(application, &refund.key, kind, REVERSED, refund.amount_minor)
-                        .note(transaction)
-                        .await?;
-                }
-                _ => {}
+            let is_unsent = matches!(refund.state, RefundState::Owed | RefundState::Held);
+            if is_unsent && refund.payment == payment.key {
+                self.move_refund(transaction, &refund, RefundState::Cancelled, Note::default())
+                    .await?;
             }
         }
-        // The surplus of another transfer takes its place.
-        let missing = case.paid() - balance::held(transaction, application).await?;
-        self.keep_back(transaction, application, case, missing).await?;
-        let missing = case.paid() - balance::held(transaction, application).await?;
-        if !case.status().is_finished() {
-            return Ok(case.without(missing));
-        }
-        if missing > Cents::ZERO {
-            Discrepancy::of(application, &application.id, Kind::Shortfall, REVERSED, missing)
-                .note(transaction)
-                .await?;
-        }
-        Ok(case.clone())
+        Ok(())
     }
 
     /// Takes it off the list. Of a refund that is held, `to_send` becomes the clerk's to send.
@@ -188,7 +169,7 @@ impl Office {
             self.enter(&transaction, &payment, entry).await?;
         }
         let written_off = if kind == Kind::Shortfall { amount_minor } else { Cents::ZERO };
-        let case = application.case.without(written_off);
+        let case = application.case.write_off(written_off);
         self.advance(
             &transaction,
             application,

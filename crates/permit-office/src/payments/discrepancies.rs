@@ -21,9 +21,9 @@ pub enum Kind {
     RefundHeld,
     /// It is tried again and again, and leaves the list when it goes.
     RefundStuck,
-    /// A case that has ended counts money that has been reversed.
+    /// A case that has ended counts money that has been reversed, or sent back.
     Shortfall,
-    /// Part of a transfer was sent back before it was reversed.
+    /// A clerk has sent back more than has come, as when the transfer is reversed afterwards.
     RefundWithoutPayment,
     /// It still pays for a place, though the office now takes real money.
     PretendPayment,
@@ -100,6 +100,19 @@ pub async fn all(reader: &Reader) -> Result<Vec<Discrepancy>> {
 pub async fn of(reader: &Reader, application: &Application) -> Result<Vec<Discrepancy>> {
     let query = sql("SELECT * FROM discrepancies WHERE application_id = $1 ORDER BY kind, id");
     query.bind(&application.id).all(reader, Discrepancy::read).await
+}
+
+async fn total(reader: &Reader, application: &Application, kind: Kind) -> Result<Cents> {
+    let all = of(reader, application).await?;
+    Ok(all.iter().filter(|it| it.kind == kind).map(|it| it.amount_minor).sum())
+}
+
+pub async fn shortfall(reader: &Reader, application: &Application) -> Result<Cents> {
+    total(reader, application, Kind::Shortfall).await
+}
+
+pub(super) async fn overpaid(reader: &Reader, application: &Application) -> Result<Cents> {
+    total(reader, application, Kind::RefundWithoutPayment).await
 }
 
 pub async fn find(reader: &Reader, id: &str) -> Result<Option<Discrepancy>> {

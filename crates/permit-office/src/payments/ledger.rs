@@ -142,7 +142,7 @@ impl Office {
         Ok(())
     }
 
-    /// Books how the purpose of the case's money has changed since `before`.
+    /// Books how the purpose of the case's money has changed.
     pub(super) async fn allocate(
         &self,
         transaction: &Transaction,
@@ -155,24 +155,6 @@ impl Office {
             let entry = Entry { kind: Kind::Allocation, split, ..Entry::default() };
             self.enter(transaction, &payment, entry).await?;
         }
-        let mut changes: Vec<(_, _, u32, i64)> = Vec::new();
-        for (case, sign) in [(before, -1), (&after.case, 1)] {
-            for line in case.paid_lines() {
-                let amount = sign * line.amount.0;
-                match changes.iter_mut().find(|it| it.0 == line.kind && it.1 == line.description) {
-                    Some((.., sum)) => *sum += amount,
-                    None => {
-                        changes.push((line.kind, line.description, case.bill_version(), amount))
-                    }
-                }
-            }
-        }
-        for (state, words, version, amount) in changes.into_iter().filter(|it| it.3 != 0) {
-            let (subject, note) = (&version.to_string(), Note { words: &words, ..Note::default() });
-            let entry =
-                Entry { kind: Kind::FeeLine, subject, state, amount, note, ..Entry::default() };
-            self.enter(transaction, &payment, entry).await?;
-        }
-        Ok(())
+        self.book_fee_lines(transaction, before, after).await
     }
 }

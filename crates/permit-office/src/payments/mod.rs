@@ -12,6 +12,8 @@ mod attempts;
 mod balance;
 mod corrections;
 pub mod discrepancies;
+mod fee_lines;
+mod holdings;
 pub mod iban;
 mod ledger;
 mod outside;
@@ -26,6 +28,7 @@ mod stripe;
 pub mod transfers;
 
 pub use attempts::{Outcome, Shown};
+pub use holdings::missing;
 use jiff::Timestamp;
 use lasthop_db::{Reader, Row, Transaction, sql};
 use lasthop_serve::tokens::random_id;
@@ -173,7 +176,16 @@ impl Office {
     ) -> lasthop_db::Result<Application> {
         let before = Application::existing(transaction, &payment.application_id).await?;
         let Payment { bill_version, amount_minor, provider, .. } = *payment;
-        let case = before.case.receive(amount_minor, bill_version);
+        let held = balance::held(transaction, &before).await?;
+        // A transfer first covers what was sent back without a payment, and then a write-off.
+        let case = match provider {
+            Provider::Transfer => {
+                let counted = amount_minor - discrepancies::overpaid(transaction, &before).await?;
+                let case = before.case.receive(counted, bill_version);
+                case.recover(counted.min(held - case.paid()))
+            }
+            _ => before.case.receive(amount_minor, bill_version),
+        };
         let split = ledger::unbooked(transaction, &before.id, &case).await?.within(amount_minor);
         let (amount, subject) = (amount_minor.0, &payment.key);
         let entry = Entry {
@@ -187,7 +199,7 @@ impl Office {
             note,
         };
         self.enter(transaction, payment, entry).await?;
-        let surplus = balance::held(transaction, &before).await? - case.paid();
+        let surplus = held - case.paid();
         self.order_refund(transaction, &case, payment, surplus.min(amount_minor)).await?;
         let change = Change::Paid { bill_version, amount_minor, provider };
         self.advance(transaction, before, case, actor, change).await

@@ -74,7 +74,7 @@ impl Office {
     }
 
     /// When the service starts: no clerk is to pay out pretend money, or money that a dispute has
-    /// taken, and pretend money that holds a place in a live office is listed.
+    /// taken or that is due, and pretend money that holds a place in a live office is listed.
     pub(crate) async fn review_payments(&self) -> Result<()> {
         self.classify_payments().await?;
         let (transaction, now) = (self.database.write().await?, self.clock.now());
@@ -92,6 +92,8 @@ impl Office {
                     .await?;
             }
         }
+        self.offset_stored_cases(&transaction).await?;
+        self.separate_pretend_lines(&transaction).await?;
         if self.settings.payments.is_pretend() {
             return transaction.commit().await;
         }

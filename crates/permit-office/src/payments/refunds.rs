@@ -8,7 +8,7 @@ use permit_rules::{Case, Cents, Currency};
 use serde::Serialize;
 
 use super::{
-    Payment, Provider, Settling, discrepancies,
+    Payment, Provider, Settling, balance, discrepancies,
     ledger::{self, Entry, Kind, Note, Split},
 };
 use crate::{
@@ -74,6 +74,11 @@ impl Refund {
             .bind(key)
             .optional(reader, Self::read)
             .await
+    }
+
+    /// It may have left the bank before it was cancelled here.
+    pub fn may_have_been_sent(&self, payment: &Payment) -> bool {
+        self.state == RefundState::Cancelled && self.payment == payment.key && !payment.pretend
     }
 
     pub(super) async fn payment(&self, reader: &Reader) -> lasthop_db::Result<Payment> {
@@ -187,25 +192,38 @@ impl Office {
         self.enter(transaction, &payment, entry).await
     }
 
-    /// A clerk's word that they have sent it themselves.
+    /// A clerk's word that they have sent it themselves. If it has been cancelled meanwhile, the
+    /// case then lacks that money, so `is_meant` says whether they know, given its revision.
     pub(crate) async fn mark_repaid(
         &self,
         clerk: &Principal,
         id: &str,
         key: &str,
         value_date: Option<Date>,
+        is_meant: impl Fn(i64) -> bool,
     ) -> Result<Application> {
         self.check_value_date(value_date)?;
         let transaction = self.database.write().await?;
         let application = Application::named(&transaction, id).await?;
-        let owed = super::balance::owed(&transaction, &application).await?;
-        let Some(refund) = owed.iter().find(|it| it.key == key) else {
-            return refuse("This application has no such refund that is still owed.");
+        let refund = of(&transaction, &application).await?.into_iter().find(|it| it.key == key);
+        let refund = match refund {
+            Some(refund) if refund.state == RefundState::Owed => refund,
+            Some(refund) if refund.may_have_been_sent(&refund.payment(&transaction).await?) => {
+                application.refuse_if_erased()?;
+                if !is_meant(application.revision) {
+                    return refuse("This refund has been offset or dropped.");
+                }
+                refund
+            }
+            _ => return refuse("This application has no such refund that is still owed."),
         };
         let note = Note { by: Some(clerk), words: "", value_date };
-        self.move_refund(&transaction, refund, RefundState::Repaid, note).await?;
-        let (case, change) =
-            (application.case.clone(), Change::Repaid { amount_minor: refund.amount_minor });
+        self.move_refund(&transaction, &refund, RefundState::Repaid, note).await?;
+        let case = match refund.state {
+            RefundState::Owed => application.case.clone(),
+            _ => self.bear_loss(&transaction, &application, balance::SENT_ANYWAY).await?,
+        };
+        let change = Change::Repaid { amount_minor: refund.amount_minor };
         let application = self.advance(&transaction, application, case, clerk, change).await?;
         Ok(transaction.commit().await.map(|()| application)?)
     }

@@ -2,13 +2,14 @@
 
 use jiff::civil::Date;
 use lasthop_db::{Reader, sql};
-use permit_rules::{Cents, Refusal};
+use permit_rules::{Case, Cents, Refusal};
 use serde::Serialize;
 
-use super::{Payment, PaymentState, Provider, balance, ledger::Note};
+use super::{Payment, PaymentState, Provider, discrepancies, ledger::Note};
 use crate::{
     Office,
     applications::Application,
+    closures,
     error::{Error, Result, refuse},
     principals::Principal,
 };
@@ -51,6 +52,10 @@ pub enum Doubt {
     Ended {
         amount: String,
     },
+    /// The place is closed, so the citizen cannot agree to the fees.
+    Closed {
+        amount: String,
+    },
     Surplus {
         amount: String,
     },
@@ -78,7 +83,7 @@ impl Doubt {
                 format!("That line of the statement is recorded already: {amount} for {reference}.")
             }
             Self::Twin => "A transfer of that amount is recorded already.".into(),
-            Self::Ended { amount } | Self::Surplus { amount } => {
+            Self::Ended { amount } | Self::Closed { amount } | Self::Surplus { amount } => {
                 format!("{amount} of it would be owed back.")
             }
             Self::Short { amount } => format!("{amount} would still be due."),
@@ -163,7 +168,7 @@ impl Office {
         }
         let doubts = doubts(&transaction, &application, &transfer, &of_the_line).await?;
         // It would all be owed back, only for the citizen to send it again.
-        if case.due() > Cents::ZERO && case.bill_to_pay().is_err() {
+        if awaits_consent(case) && closures::on(&transaction, &application).await?.is_empty() {
             let shared = doubts.into_iter().filter(|it| matches!(it, Doubt::Shared { .. }));
             let advice = "Record it once the citizen has agreed to the fees that stand.".into();
             return Err(
@@ -185,6 +190,10 @@ impl Office {
     }
 }
 
+fn awaits_consent(case: &Case) -> bool {
+    case.due() > Cents::ZERO && case.bill_to_pay().is_err()
+}
+
 async fn doubts(
     reader: &Reader,
     application: &Application,
@@ -201,7 +210,10 @@ async fn doubts(
         let reference = Application::existing(reader, &other.application_id).await?.reference;
         doubts.push(Doubt::Shared { reference, amount: other.currency.show(other.amount_minor) });
     }
-    let wanted = case.due() + (case.paid() - balance::held(reader, application).await?);
+    let wanted = if awaits_consent(case) { Cents::ZERO } else { case.due() }
+        + super::missing(reader, application).await?
+        + discrepancies::overpaid(reader, application).await?
+        + case.written_off();
     let is_implausible =
         amount > wanted && case.bill().is_ok_and(|bill| amount >= bill.total().times(IMPLAUSIBLE));
     if asking == Asking::AboutLikelySlips && !is_implausible {
@@ -215,8 +227,12 @@ async fn doubts(
     if amount < wanted {
         doubts.push(Doubt::Short { amount: show(wanted - amount) });
     } else if amount > wanted {
-        let (amount, has_ended) = (show(amount - wanted), !case.status().holds_the_place());
-        doubts.push(if has_ended { Doubt::Ended { amount } } else { Doubt::Surplus { amount } });
+        let amount = show(amount - wanted);
+        doubts.push(match case.status().holds_the_place() {
+            false => Doubt::Ended { amount },
+            true if awaits_consent(case) => Doubt::Closed { amount },
+            true => Doubt::Surplus { amount },
+        });
     }
     Ok(doubts)
 }

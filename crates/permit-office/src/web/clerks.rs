@@ -181,13 +181,14 @@ pub struct Reversal {
     /// Of the payment or the refund.
     id: String,
     detail: String,
+    revision: Option<i64>,
 }
 
 pub async fn reverse(
     State(office): State<Arc<Office>>,
     Clerk(clerk): Clerk,
     Segment(id): Segment<String>,
-    JsonBody(Reversal { id: key, detail }): JsonBody<Reversal>,
+    JsonBody(Reversal { id: key, detail, revision }): JsonBody<Reversal>,
 ) -> Answer {
-    Ok(Json(office.report(&office.reverse(&clerk, &id, &key, &detail).await?)))
+    Ok(Json(office.report(&office.reverse(&clerk, &id, revision, &key, &detail).await?)))
 }

@@ -88,6 +88,7 @@ pub async fn summary(visit: &Visit, application: &Application) -> Result<Value> 
         let (amount, figure) = (currency.show(*amount), currency.figure(*amount));
         json!({"description": description, "amount": amount, "figure": figure, "kind": kind})
     };
+    let missing = discrepancies::shortfall(&office.database, application).await?;
     let bill = |bill: &Bill| {
         json!({
             "version": bill.version,
@@ -96,7 +97,8 @@ pub async fn summary(visit: &Visit, application: &Application) -> Result<Value> 
             "total": currency.show(bill.total()),
             "deposit": if_any(bill.deposit()),
             "deposit_held": if_any(case.deposit_held()),
-            "paid": if_any(case.paid()),
+            "paid": if_any(case.paid() - missing),
+            "missing": if_any(missing),
             "due": if_any(case.due()),
             "refunds": bill.refunds,
         })
@@ -164,6 +166,7 @@ pub async fn money(visit: &Visit, application: &Application) -> Result<Value> {
             "by": if payment.pretend { Provider::Sandbox } else { payment.provider },
             "statement": is_a_line.then_some(&payment.method),
             "reversible": payment.is_reversible(),
+            "may_have_been_sent": false,
         });
         rows.push((payment.created_at, payment.key.clone(), payment.amount_minor, row));
     }
@@ -174,6 +177,7 @@ pub async fn money(visit: &Visit, application: &Application) -> Result<Value> {
             "by": is_pretend.then_some(Provider::Sandbox),
             "statement": null,
             "reversible": refund.state == refunds::RefundState::Repaid,
+            "may_have_been_sent": payments.iter().any(|it| refund.may_have_been_sent(it)),
         });
         rows.push((refund.created_at, refund.key, refund.amount_minor, row));
     }

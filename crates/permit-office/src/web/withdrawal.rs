@@ -12,7 +12,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Visit, application::Own, sign_in::back_to, views};
-use crate::{applications::Application, closures, error::Error};
+use crate::{applications::Application, closures, error::Error, payments};
 
 #[derive(Deserialize)]
 pub struct Shown {
@@ -61,8 +61,9 @@ async fn page(
         Err(_) if has_changed => return Ok(visit.page(status, "application.html", view)),
         Err(_) => return Ok(back_to(&visit.web, &application.path()).into_response()),
     };
-    let refund = case.paid() - withdrawn.paid();
+    let held = case.paid() - payments::missing(&office.database, application).await?;
+    let refund = held - withdrawn.paid();
     view["shown"] = json!({"status": case.status(), "refund_minor": refund});
-    view["refund"] = json!((case.paid() > Cents::ZERO).then(|| case.currency().show(refund)));
+    view["refund"] = json!((held > Cents::ZERO).then(|| case.currency().show(refund)));
     Ok(visit.page(status, "withdraw.html", view))
 }

@@ -1,6 +1,6 @@
 //! The ways in which a case ends, what each does with the money, and the way back.
 
-use super::Case;
+use super::{Case, WrittenOff};
 use crate::{Cents, Refusal, Ruling, Status, ruling::read_reason};
 
 impl Case {
@@ -15,7 +15,9 @@ impl Case {
 
     pub(super) fn given_up(&self, status: Status, refunded_percent: u8) -> Self {
         let paid = self.paid_after_refund(refunded_percent);
-        Self { status, paid, deposit_held: Cents::ZERO, ruling: None, ..self.clone() }
+        let if_all_had_come = self.recover(self.written_off()).paid_after_refund(refunded_percent);
+        let written_off = WrittenOff { fees: if_all_had_come - paid, deposit: Cents::ZERO };
+        Self { status, paid, written_off, deposit_held: Cents::ZERO, ruling: None, ..self.clone() }
     }
 
     pub fn may_revoke(&self) -> Result<(), Refusal> {
@@ -54,7 +56,8 @@ impl Case {
     /// For a case that has just ended through no fault of the citizen's: the town keeps nothing.
     pub fn at_the_towns_cost(self) -> Self {
         let is_cancelled = matches!(self.status, Status::Denied | Status::Revoked);
-        Self { paid: Cents::ZERO, deposit_held: Cents::ZERO, is_cancelled, ..self }
+        let written_off = WrittenOff::default();
+        Self { paid: Cents::ZERO, deposit_held: Cents::ZERO, written_off, is_cancelled, ..self }
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -83,6 +86,7 @@ impl Case {
             deposit_held: Cents::ZERO,
             reopened_as: Some(status),
             is_cancelled: false,
+            written_off: WrittenOff::default(),
             ..self.clone()
         })
     }

@@ -23,6 +23,7 @@ mod paid;
 
 use jiff::Timestamp;
 pub use paid::PaidLine;
+use paid::WrittenOff;
 use serde::{Deserialize, Serialize};
 
 use crate::{Bill, BillLine, Cents, Currency, Decision, DocumentKind, Refusal, Ruling, Status};
@@ -53,6 +54,8 @@ pub struct Case {
     /// Something has been filed since the case was last sent on, or a clerk last decided.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     has_replied: bool,
+    #[serde(default, skip_serializing_if = "WrittenOff::is_nothing")]
+    written_off: WrittenOff,
 }
 
 impl Case {
@@ -76,6 +79,7 @@ impl Case {
             reopened_as: None,
             is_cancelled: false,
             has_replied: false,
+            written_off: WrittenOff::default(),
         }
     }
 

@@ -1,5 +1,7 @@
 //! What the money that a case holds is for, and how it changes without a payment or a refund.
 
+use serde::{Deserialize, Serialize};
+
 use super::Case;
 use crate::{Cents, LineKind, Status};
 
@@ -10,6 +12,19 @@ pub struct PaidLine {
     pub kind: &'static str,
     pub description: String,
     pub amount: Cents,
+}
+
+/// What an ended case should have paid, and a clerk has stopped waiting for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct WrittenOff {
+    pub fees: Cents,
+    pub deposit: Cents,
+}
+
+impl WrittenOff {
+    pub fn is_nothing(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 impl Case {
@@ -55,6 +70,33 @@ impl Case {
             next.reopened_as = self.is_just_reopened().then_some(next.status);
         }
         next
+    }
+
+    pub fn write_off(&self, missing: Cents) -> Self {
+        let mut next = self.without(missing);
+        let deposit = self.deposit_held - next.deposit_held;
+        next.written_off.deposit = self.written_off.deposit + deposit;
+        next.written_off.fees = self.written_off.fees + (missing - deposit);
+        next
+    }
+
+    pub fn written_off(&self) -> Cents {
+        self.written_off.fees + self.written_off.deposit
+    }
+
+    /// Counts money that comes late towards what was written off.
+    pub fn recover(&self, amount: Cents) -> Self {
+        let deposit = amount.min(self.written_off.deposit);
+        let fees = (amount - deposit).min(self.written_off.fees);
+        Self {
+            paid: self.paid + deposit + fees,
+            deposit_held: self.deposit_held + deposit,
+            written_off: WrittenOff {
+                fees: self.written_off.fees - fees,
+                deposit: self.written_off.deposit - deposit,
+            },
+            ..self.clone()
+        }
     }
 
     /// Money that was counted is not there, so an open case asks for it again.

@@ -46,8 +46,11 @@ pub async fn record_transfer(form: Submitted) -> Result<Response, Problem> {
 /// A refund's amount never changes under its id, so the id holds what the button showed.
 pub async fn mark_repaid(form: Submitted) -> Result<Response, Problem> {
     let (office, key) = (&form.visit.web.office, form.text("refund"));
+    let is_confirmed = !form.text("confirmed").is_empty();
     let outcome = async {
-        let marked = office.mark_repaid(&form.clerk, &form.id, &key, value_date(&form)?).await;
+        let is_meant = |revision| is_confirmed && form.revision == Some(revision);
+        let marked =
+            office.mark_repaid(&form.clerk, &form.id, &key, value_date(&form)?, is_meant).await;
         match Refund::find(&office.database, &key).await? {
             // A second click.
             Some(refund) if refund.state == RefundState::Repaid => current(&form).await,
@@ -56,7 +59,7 @@ pub async fn mark_repaid(form: Submitted) -> Result<Response, Problem> {
     };
     form.answer(
         outcome.await,
-        json!({"form": "repaid"}),
+        json!({"form": "repaid", "entry": key, "value_date": form.text("value_date")}),
         ["desk-case.refused", "money.no-longer-owed"],
     )
     .await
@@ -64,8 +67,9 @@ pub async fn mark_repaid(form: Submitted) -> Result<Response, Problem> {
 
 pub async fn reverse(form: Submitted) -> Result<Response, Problem> {
     let (key, reason) = (form.text("entry"), form.text("reason"));
-    let outcome = form.visit.web.office.reverse(&form.clerk, &form.id, &key, &reason).await;
-    let typed = json!({"form": "reverse", "text": reason});
+    let outcome =
+        form.visit.web.office.reverse(&form.clerk, &form.id, form.revision, &key, &reason).await;
+    let typed = json!({"form": "reverse", "entry": key, "text": reason});
     form.answer(outcome, typed, ["desk-case.needs-reason", "desk-case.refused"]).await
 }
 
