@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// Over the usual festival. Gives the closure's id.
-async fn close_the_meadow(office: &Office) -> String {
+pub async fn close_the_meadow(office: &Office) -> String {
     let parcel = text(&office.assistant().await.parcel("Riverside Meadow").await["parcel_id"]);
     let [from, until] =
         [59, 61].map(|days| (Timestamp::now() + DAY * days).strftime("%F").to_string());

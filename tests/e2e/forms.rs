@@ -329,6 +329,7 @@ async fn every_address_that_a_browser_can_reach_is_a_page_with_a_way_on() {
             .header("accept", "text/html,application/xhtml+xml");
         Page::load_as(token, browser).await.says(status, words).says(status, "<html");
     }
-    let signed_out = at_the_desk(&office, &application, "").await.submit("/desk", &[]).await;
+    let signed_out =
+        at_the_desk(&office, &application, "").await.submit("/sign-out?desk", &[]).await;
     signed_out.says(200, "Sign in to work on applications");
 }

@@ -224,6 +224,9 @@ def uploads_and_streams_pass_the_proxy(server: Server) -> None:
     status(server, f'{browser} {OFFICE}/sign-in -d next=/ -d "token=$(cat token)"')
     upload = f"{OFFICE}/applications/{application}/documents -F kind=SITE_PLAN -F file=@plan.pdf"
     assert status(server, f"{browser} {upload}") == "303"
+    revision = f"$(permit-office-admin show {application} --json | jq .revision)"
+    send_on = f"{OFFICE}/applications/{application}/send -d revision={revision}"
+    assert status(server, f"{browser} {send_on}") == "303"
     server.wait_until("grep UnderReview stream")
 
 

@@ -50,7 +50,7 @@ class Visitor:
         form = f"form[action*='{action}']"
         for name, value in fields.items():
             self.page.fill(f"{form} [name={name}]", value)
-        self.click(f"{form} button")
+        self.click(f"{form} button:visible")
 
     def sign_in(self, role: str) -> None:
         self.submit("/sign-in", token=self.office.token(f"sample-{role}", role))

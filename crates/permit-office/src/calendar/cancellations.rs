@@ -9,13 +9,14 @@ use crate::{
     applications::Application,
     decisions::Action,
     error::{Error, Result, refuse},
+    payments,
     principals::Principal,
 };
 
 pub struct Offer {
     /// The closure, or the hold that stays.
     pub standing: Booking,
-    /// Each would get back all that it has paid.
+    /// Each would get back all that it has paid. Money that the office lacks does not count as paid.
     pub applications: Vec<Application>,
 }
 
@@ -44,7 +45,11 @@ impl Office {
         let Some(standing) = Booking::find(reader, standing_id).await? else {
             return refuse("There is no such closure or booking, or it no longer stands.");
         };
-        let applications = self.applications_in(reader, &standing).await?;
+        let mut applications = self.applications_in(reader, &standing).await?;
+        for application in &mut applications {
+            application.case =
+                application.case.without(payments::missing(reader, application).await?);
+        }
         Ok(Offer { standing, applications })
     }
 

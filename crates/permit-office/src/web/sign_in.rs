@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use axum::{
     Form,
-    extract::{FromRequestParts, Query, State},
+    extract::{FromRequestParts, Query, RawQuery, State},
     http::{StatusCode, request::Parts},
     response::{IntoResponse, Redirect, Response},
 };
@@ -111,7 +111,7 @@ pub async fn admit(
 pub async fn sign_out(
     State(web): State<Web>,
     mut jar: CookieJar,
-    Query(Onward { next }): Query<Onward>,
+    RawQuery(from): RawQuery,
 ) -> Result<(CookieJar, Redirect), Problem> {
     for role in [Role::Citizen, Role::Clerk] {
         if let Some(session) = session(&jar, role) {
@@ -119,7 +119,7 @@ pub async fn sign_out(
         }
         jar = jar.add(signed_out(&web, role));
     }
-    Ok((jar, back_to(&web, home_of(&next))))
+    Ok((jar, back_to(&web, if from.as_deref() == Some("desk") { "/desk" } else { "/" })))
 }
 
 pub fn back_to(web: &Web, path: &str) -> Redirect {

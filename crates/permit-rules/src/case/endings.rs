@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::Case;
+use super::{Case, WrittenOff};
 use crate::{Cents, Refusal, Ruling, Status, Town, ruling::read_reason};
 
 const STILL_CLOSED: &str = "The place is closed on that day.";
@@ -19,7 +19,9 @@ impl Case {
 
     pub(super) fn given_up(&self, status: Status, refunded_percent: u8) -> Self {
         let paid = self.paid_after_refund(refunded_percent);
-        Self { status, paid, deposit_held: Cents::ZERO, ruling: None, ..self.clone() }
+        let if_all_had_come = self.recover(self.written_off()).paid_after_refund(refunded_percent);
+        let written_off = WrittenOff { fees: if_all_had_come - paid, deposit: Cents::ZERO };
+        Self { status, paid, written_off, deposit_held: Cents::ZERO, ruling: None, ..self.clone() }
     }
 
     pub fn may_revoke(&self) -> Result<(), Refusal> {
@@ -66,7 +68,12 @@ impl Case {
 
     /// For a case that has just ended through no fault of the citizen's: the town keeps nothing.
     pub fn at_the_towns_cost(self) -> Self {
-        Self { paid: Cents::ZERO, deposit_held: Cents::ZERO, ..self }
+        Self {
+            paid: Cents::ZERO,
+            deposit_held: Cents::ZERO,
+            written_off: WrittenOff::default(),
+            ..self
+        }
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -95,6 +102,7 @@ impl Case {
             deposit_held: Cents::ZERO,
             reopened_as: Some(status),
             is_cancelled: false,
+            written_off: WrittenOff::default(),
             ..self.clone()
         })
     }
