@@ -84,6 +84,7 @@ class Desk(Inspector):
         expect(self.page.locator("main")).to_contain_text(QUESTION)
         self.visitor.click("a[href$='/documents']")
         self.visitor.submit("/documents", text="Sample: the music ends at 21:30.")
+        self.visitor.submit("/send")
         self.assert_status("UnderReview")
 
     def approve_after_a_colleague_has_acted(self) -> None:
