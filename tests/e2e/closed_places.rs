@@ -186,3 +186,18 @@ async fn a_permit_for_a_closed_place_can_be_refunded_after_its_day() {
     office.as_clerk(&application, "cancellation", json!({"detail": "It was closed."})).await.ok();
     assert_eq!(office.until_refunds(&application, json!(["succeeded"])).await, json!([47000]));
 }
+
+#[tokio::test]
+async fn an_absent_citizen_hears_that_the_place_is_open_again_and_not_that_fees_changed() {
+    let Town { office, watcher, application } = Town::start().await;
+    office.reassess(&application, 50_000).await.ok();
+    watcher.add_email("ada", ADDRESS).await;
+    watcher.watch_application("ada", &application).await;
+    assert_mentions(watcher.relay.nth(0).await.subject, "Fees to agree");
+
+    lift(&office, &close_the_meadow(&office).await).await;
+    assert_mentions(watcher.relay.nth(1).await.subject, "The place is open again");
+
+    office.as_clerk(&application, "cancellation", json!({"detail": "Flooded."})).await.ok();
+    assert_mentions(watcher.relay.nth(2).await.subject, "Cancelled by the town");
+}

@@ -204,6 +204,13 @@ permit-reopened =
     .next = Öffnen Sie Ihren Antrag, um zu sehen, ob noch Unterlagen oder Gebühren fehlen.
     .push = Antrag { $reference } ist wieder offen.
 
+permit-closure-lifted =
+    .subject = Der Ort ist wieder frei: Ihr Antrag { $reference }
+    .heading = Ihr Antrag kann weitergehen
+    .summary = Die Stadt sperrt den Ort zu dieser Zeit nicht mehr: { $permit }, { $place }.
+    .next = Öffnen Sie Ihren Antrag und schließen Sie ihn ab, um den Ort zu behalten.
+    .push = Antrag { $reference } kann weitergehen.
+
 permit-changed =
     .subject = Neues zu Ihrem Genehmigungsantrag { $reference }
     .next = Öffnen Sie Ihren Antrag, um den Stand zu sehen.

@@ -211,6 +211,13 @@ permit-reopened =
     .next = Open your application to see whether the office needs documents or fees from you.
     .push = Application { $reference } is open again.
 
+permit-closure-lifted =
+    .subject = The place is open again: your permit application { $reference }
+    .heading = Your application can go on
+    .summary = The town no longer closes the place at that time: { $permit } at { $place }.
+    .next = Open your application and complete it, to keep the place.
+    .push = Application { $reference } can go on.
+
 permit-changed =
     .subject = News of your permit application { $reference }
     .next = Open your application to see where it stands.

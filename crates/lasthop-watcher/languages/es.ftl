@@ -204,6 +204,13 @@ permit-reopened =
     .next = Abra su solicitud para ver si la oficina necesita documentos o tasas.
     .push = La solicitud { $reference } vuelve a estar abierta.
 
+permit-closure-lifted =
+    .subject = El lugar vuelve a estar abierto: su solicitud { $reference }
+    .heading = Su solicitud puede continuar
+    .summary = El ayuntamiento ya no cierra el lugar en esas fechas: { $permit } en { $place }.
+    .next = Abra su solicitud y complétela para conservar el lugar.
+    .push = La solicitud { $reference } puede continuar.
+
 permit-changed =
     .subject = Novedades de su solicitud de permiso { $reference }
     .next = Abra su solicitud para ver en qué estado está.

@@ -204,6 +204,13 @@ permit-reopened =
     .next = Ouvrez votre demande pour voir si des documents ou des frais sont attendus.
     .push = La demande { $reference } est rouverte.
 
+permit-closure-lifted =
+    .subject = Le lieu est de nouveau ouvert : votre demande { $reference }
+    .heading = Votre demande peut se poursuivre
+    .summary = La ville ne ferme plus le lieu à ce moment : { $permit }, { $place }.
+    .next = Ouvrez votre demande et terminez-la pour garder le lieu.
+    .push = La demande { $reference } peut se poursuivre.
+
 permit-changed =
     .subject = Du nouveau sur votre demande d’autorisation { $reference }
     .next = Ouvrez votre demande pour voir où elle en est.

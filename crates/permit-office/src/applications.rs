@@ -16,6 +16,7 @@ use crate::{
     office::Counter,
     payments,
     principals::{Citizen, Principal},
+    reports::Report,
 };
 
 pub const NUMBERS: Counter = Counter("applications");
@@ -282,10 +283,11 @@ impl Office {
         if before.status() == Status::AwaitingPayment {
             payments::recheck(transaction, &after.id, now).await?;
         }
-        let may_pay_again =
+        let closure_lifted =
             matches!(change, Change::ClosureLifted) && after.case.pay_by().is_some();
-        if after.case.is_news_since(&before) || may_pay_again {
-            events::publish(transaction, &self.report(&after), now).await?;
+        if after.case.is_news_since(&before) || closure_lifted {
+            events::publish(transaction, &Report { closure_lifted, ..self.report(&after) }, now)
+                .await?;
         }
         queue::track(transaction, &after).await?;
         Ok(after)

@@ -57,6 +57,10 @@ pub struct Report {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[schemars(default)]
     pub cancelled: bool,
+    /// Only in an event: the place is open again, so the hold can be paid for.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(default)]
+    pub closure_lifted: bool,
     /// The permit as a PDF, for the citizen once they have signed in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub permit_url: Option<String>,
@@ -90,6 +94,7 @@ impl Office {
             decide_by: case.decide_by().map(local),
             reopened: case.is_just_reopened(),
             cancelled: case.is_cancelled(),
+            closure_lifted: false,
             permit_url: (case.status() == Status::Approved && !application.is_erased())
                 .then(|| self.status_url(application) + "/permit.pdf"),
         }

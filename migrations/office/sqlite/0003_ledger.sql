@@ -37,6 +37,7 @@ ALTER TABLE payments ADD COLUMN pretend INTEGER;
 UPDATE payments SET pretend = 1 WHERE provider = 'sandbox' OR SUBSTR(checkout_id, 1, 8) = 'cs_test_';
 UPDATE payments SET pretend = 0 WHERE SUBSTR(checkout_id, 1, 8) = 'cs_live_';
 CREATE INDEX payments_unclassified ON payments (pretend) WHERE pretend IS NULL;
+CREATE INDEX payments_pretend ON payments (pretend, application_id) WHERE pretend = 1;
 -- 1 while the provider cannot say whether its page was paid.
 ALTER TABLE payments ADD COLUMN unclear INTEGER NOT NULL DEFAULT 0;
 -- A transfer's line on the statement, without the differences of typing. It can pay several cases.

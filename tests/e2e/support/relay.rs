@@ -149,7 +149,9 @@ async fn listen(address: SocketAddr, state: &Arc<Mutex<State>>) -> JoinHandle<io
         builder.enable_auth(AuthMechanism::Plain).insecure_enable_plaintext_auth();
     }
     let session = Session { state: state.clone(), ..Session::default() };
-    tokio::spawn(lasthop::smtp::serve(TcpListener::bind(address).await.unwrap(), builder, session))
+    // A child that another test has just forked holds the old socket until it starts its program.
+    let listener = eventually("the port", async || TcpListener::bind(address).await.ok()).await;
+    tokio::spawn(lasthop::smtp::serve(listener, builder, session))
 }
 
 #[derive(Clone, Default)]
