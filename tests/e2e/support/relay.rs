@@ -11,7 +11,7 @@ use mailin::{
     AuthMechanism, Handler, Response, SessionBuilder,
     response::{AUTH_OK, OK},
 };
-use tokio::{net::TcpListener, task::JoinHandle};
+use tokio::task::JoinHandle;
 
 use super::{eventually, service::spare_address};
 
@@ -149,9 +149,7 @@ async fn listen(address: SocketAddr, state: &Arc<Mutex<State>>) -> JoinHandle<io
         builder.enable_auth(AuthMechanism::Plain).insecure_enable_plaintext_auth();
     }
     let session = Session { state: state.clone(), ..Session::default() };
-    // A child that another test has just forked holds the old socket until it starts its program.
-    let listener = eventually("the port", async || TcpListener::bind(address).await.ok()).await;
-    tokio::spawn(lasthop::smtp::serve(listener, builder, session))
+    tokio::spawn(lasthop::smtp::serve(super::service::listen_on(address).await, builder, session))
 }
 
 #[derive(Clone, Default)]

@@ -97,6 +97,11 @@ pub fn spare_address() -> SocketAddr {
         .unwrap()
 }
 
+/// A child that another test has just forked holds an old socket until it starts its program.
+pub async fn listen_on(address: SocketAddr) -> TcpListener {
+    eventually("the port", async || TcpListener::bind(address).await.ok()).await
+}
+
 /// A field of /proc/PID/status, so only on Linux. A process that has ended has none.
 pub fn memory_mib(process_id: u32, field: &str) -> Option<f64> {
     let status = fs::read_to_string(format!("/proc/{process_id}/status")).ok()?;
@@ -205,7 +210,7 @@ impl Service {
     pub async fn resume(&mut self) {
         self.running = Some(match self.mode {
             Mode::InProcess => {
-                let listener = TcpListener::bind(self.address).await.unwrap();
+                let listener = listen_on(self.address).await;
                 let (path, clock, stop) =
                     (self.config(), self.clock.clone(), CancellationToken::new());
                 let task = match self.program {

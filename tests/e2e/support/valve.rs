@@ -11,7 +11,7 @@ use std::{
 
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
-    net::{TcpListener, TcpStream},
+    net::TcpStream,
     sync::watch,
     task::{JoinHandle, JoinSet},
 };
@@ -64,7 +64,7 @@ impl Valve {
 }
 
 async fn listen(address: SocketAddr, state: Arc<State>) -> JoinHandle<()> {
-    let listener = TcpListener::bind(address).await.unwrap();
+    let listener = super::service::listen_on(address).await;
     tokio::spawn(async move {
         let mut connections = JoinSet::new();
         loop {
