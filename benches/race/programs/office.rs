@@ -48,6 +48,12 @@ const TABLES: [Copying; 8] = [
     // Its deadline.
     ("jobs", &[("subject", ITS_ID.1)]),
 ];
+/// Copies on one parcel would clash, and the office would not approve them.
+const OWN_PARCELS: &str = "INSERT INTO parcels (id, name, search_name, area_m2, ground_hash, content_hash, attributes, geometry)
+    SELECT b.id, name, search_name, area_m2, ground_hash, content_hash, attributes, 'null'
+    FROM bookings b JOIN parcels ON parcels.id = b.parcel_id;
+    UPDATE bookings SET parcel_id = id;
+    UPDATE applications SET parcel_id = id";
 const CATCH_UP_COUNTERS: &str = "UPDATE counters SET value = CASE name
     WHEN 'applications' THEN (SELECT MAX(number) FROM applications)
     WHEN 'changes' THEN (SELECT MAX(changed) FROM applications)
@@ -103,7 +109,7 @@ impl Office {
             rows::multiply(database, &TABLES, applications - 1)?;
             Ok(database.execute_batch(&format!(
                 "UPDATE applications SET citizen = (SELECT citizen FROM applications WHERE number = 1)
-                 WHERE number % {OWN_EVERY} = 1; {CATCH_UP_COUNTERS}"
+                 WHERE number % {OWN_EVERY} = 1; {OWN_PARCELS}; {CATCH_UP_COUNTERS}"
             ))?)
         })?;
         office.process.resume().await?;
