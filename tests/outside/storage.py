@@ -26,6 +26,11 @@ class SmallDisk:
         self.ballast = folder / "ballast"
 
     def fail(self) -> None:
+        eventually("a full disk and an empty log", self.fill)
+
+    def fill(self) -> bool:
+        """False if a background job has written to the log meanwhile."""
+        self.ballast.unlink(missing_ok=True)
         # Or the service could go on for a while in the room that its log has already.
         with closing(sqlite3.connect(self.file)) as database:
             truncate = "PRAGMA wal_checkpoint(TRUNCATE)"
@@ -34,6 +39,7 @@ class SmallDisk:
             for _ in range(5000):
                 ballast.write(bytes(4096))
         assert error.value.errno == errno.ENOSPC
+        return Path(f"{self.file}-wal").stat().st_size == 0
 
     def recover(self) -> None:
         self.ballast.unlink()

@@ -31,8 +31,8 @@ def storage(request: pytest.FixtureRequest, open_folder: Path, stack: ExitStack)
 def assert_unavailable(requests: Requests) -> None:
     # Together, because each may wait for the database before it gives up.
     with ThreadPoolExecutor(len(requests)) as pool:
-        statuses = pool.map(lambda send: send().status_code, requests.values())
-        assert dict(zip(requests, statuses, strict=True)) == dict.fromkeys(requests, 503)
+        answers = zip(requests, pool.map(lambda send: send(), requests.values()), strict=True)
+        assert not {name: answer.text for name, answer in answers if answer.status_code != 503}
 
 
 def readiness(program: Office | Watcher) -> httpx2.Response:
