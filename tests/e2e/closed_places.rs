@@ -3,10 +3,7 @@
 use jiff::Timestamp;
 use reqwest::Method;
 
-use crate::{
-    forms::{DAY, at_the_desk},
-    support::*,
-};
+use crate::{forms::DAY, support::*};
 
 /// Over the usual festival. Gives the closure's id.
 pub async fn close_the_meadow(office: &Office) -> String {
@@ -44,7 +41,7 @@ async fn no_money_is_asked_for_a_closed_place_and_a_clerk_can_deny_it_unpaid() {
     assert_mentions(&pressed.html, "The town has closed this place");
     assert_eq!(office.show(&application).await["payments"], json!([]));
 
-    let case = at_the_desk(&office, &application, "").await;
+    let case = office.at_the_desk(&application, "").await;
     case.submit_as(
         &office.clerk,
         &application.id,
@@ -97,7 +94,7 @@ async fn the_town_cancels_a_permit_with_a_full_refund_and_says_that_it_did() {
     let application = office.application_under_review().await;
     office.approve(&application).await;
 
-    let case = at_the_desk(&office, &application, "").await;
+    let case = office.at_the_desk(&application, "").await;
     case.submit_as(&office.clerk, "/cancel", &[("reason", "The bridge is down.")]).await;
 
     assert_eq!(office.until_refunds(&application, json!(["succeeded"])).await, json!([47000]));
@@ -107,7 +104,8 @@ async fn the_town_cancels_a_permit_with_a_full_refund_and_says_that_it_did() {
         .await
         .says(200, "Cancelled by the town")
         .says(200, "The bridge is down.");
-    at_the_desk(&office, &application, "/letter")
+    office
+        .at_the_desk(&application, "/letter")
         .await
         .says(200, "Cancelled by the town")
         .lacks("revoked");
@@ -117,7 +115,7 @@ async fn the_town_cancels_a_permit_with_a_full_refund_and_says_that_it_did() {
 async fn approving_inside_a_closure_asks_first_even_if_it_came_after_the_page() {
     let office = Office::start().await;
     let application = office.application_under_review().await;
-    let before = at_the_desk(&office, &application, "").await;
+    let before = office.at_the_desk(&application, "").await;
     close_the_meadow(&office).await;
     let approval = [("decision", "APPROVED"), ("detail", "Keep off the turf.")];
 
@@ -144,7 +142,7 @@ async fn a_denial_that_promised_a_full_refund_asks_again_once_the_closure_is_lif
     let office = Office::start().await;
     let application = office.application_under_review().await;
     let closure = close_the_meadow(&office).await;
-    let case = at_the_desk(&office, &application, "").await;
+    let case = office.at_the_desk(&application, "").await;
     lift(&office, &closure).await;
 
     let denial = [("decision", "DENIED"), ("detail", "Closed.")];

@@ -9,17 +9,13 @@ use crate::{
     support::*,
 };
 
-async fn at_the_desk(office: &Office, case: &Application) -> Page {
-    desk(office, &format!("/{}", case.id)).await
-}
-
 async fn reverse_the_first_payment(office: &Office, case: &Application) {
     reverse(office, case, &office.show(case).await["payments"][0]["id"]).await;
 }
 
 /// Gives its id.
 async fn send_the_refund(office: &Office, case: &Application) -> String {
-    let refund = at_the_desk(office, case).await.value_of("refund");
+    let refund = office.at_the_desk(case, "").await.value_of("refund");
     assert_eq!(post(office, case, "repaid", &[("refund", &refund)]).await.status, 303);
     refund
 }
@@ -106,7 +102,7 @@ async fn an_old_reverse_form_asks_again_and_a_second_click_is_the_first() {
     let (_stripe, office, case) = denied().await;
     let refund = send_the_refund(&office, &case).await;
     let typed = [("entry", &*refund), ("reason", "Not sent yet")];
-    let page = at_the_desk(&office, &case).await;
+    let page = office.at_the_desk(&case, "").await;
     for _ in 0..2 {
         assert_eq!(page.submit_as(&office.clerk, "/reverse", &typed).await.status, 200);
     }
@@ -125,7 +121,7 @@ async fn an_old_reverse_form_asks_again_and_a_second_click_is_the_first() {
 #[tokio::test]
 async fn a_refund_that_was_sent_before_it_was_offset_is_booked_and_due_again() {
     let (_stripe, office, case) = denied().await;
-    let page = at_the_desk(&office, &case).await;
+    let page = office.at_the_desk(&case, "").await;
     reopen(&office, &case).await;
 
     let asked = page.submit_as(&office.clerk, "/repaid", &[]).await;
@@ -148,7 +144,7 @@ async fn an_offset_refund_that_is_booked_after_the_next_decision_replaces_its_re
         [("DENIED", json!([])), ("APPROVED", json!(["cancelled_refund_sent"]))]
     {
         let (_stripe, office, case) = denied().await;
-        let refund = at_the_desk(&office, &case).await.value_of("refund");
+        let refund = office.at_the_desk(&case, "").await.value_of("refund");
         reopen(&office, &case).await;
         office.decide(&case, json!({"decision": decision, "detail": "Why"})).await.ok();
 
@@ -163,7 +159,7 @@ async fn an_offset_refund_that_is_booked_after_the_next_decision_replaces_its_re
 #[tokio::test]
 async fn refunds_that_together_exceed_their_transfer_are_owed_once_when_they_are_reversed() {
     let (_stripe, office, case) = denied().await;
-    let first = at_the_desk(&office, &case).await.value_of("refund");
+    let first = office.at_the_desk(&case, "").await.value_of("refund");
     reopen(&office, &case).await;
     deny(&office, &case).await;
     let shown = office.show(&case).await;

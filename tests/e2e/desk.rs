@@ -7,16 +7,12 @@ use crate::support::*;
 
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 
-async fn open(office: &Office, path: &str) -> Page {
-    Page::load(request(Method::GET, office.url(path)).bearer_auth(&office.clerk)).await
-}
-
 /// Gives the page that the form is refused with, or else the one that it leads to.
 async fn post(office: &Office, token: &str, path: &str, fields: &[(&str, &str)]) -> Page {
     let url = office.url(path);
     let answer = send(request(Method::POST, &url).bearer_auth(token).form(fields)).await;
     match answer.headers.get("location") {
-        Some(to) => open(office, to.to_str().unwrap()).await,
+        Some(to) => office.open_as_clerk(to.to_str().unwrap()).await,
         None => Page { status: answer.status, url, html: answer.text },
     }
 }
@@ -36,7 +32,7 @@ fn references(page: &Page) -> Vec<String> {
 
 async fn assert_lists(office: &Office, path: &str, expected: &[&Application]) {
     let expected = Vec::from_iter(expected.iter().map(|it| it.reference.clone()));
-    assert_eq!(references(&open(office, path).await), expected, "{path}");
+    assert_eq!(references(&office.open_as_clerk(path).await), expected, "{path}");
 }
 
 fn day(days_ahead: i32) -> Date {
@@ -96,12 +92,12 @@ async fn the_queue_is_in_the_order_of_deadlines_and_marks_what_is_overdue() {
     assert_lists(&office, "/desk", &[&paid_first, &paid_last, &unpaid, &approved]).await;
     assert_lists(&office, "/desk?stage=ChecklistIssued&overdue=&q=", &[&unpaid]).await;
     assert_lists(&office, "/desk?overdue=on", &[]).await;
-    assert!(!open(&office, "/desk").await.html.contains(">Overdue</strong>"));
+    assert!(!office.open_as_clerk("/desk").await.html.contains(">Overdue</strong>"));
 
     office.clock.advance(DAY * 100);
     assert_lists(&office, "/desk?stage=UnderReview&overdue=on", &[&paid_first, &paid_last]).await;
     assert_lists(&office, "/desk?stage=Approved&overdue=on", &[]).await;
-    let queue = open(&office, "/desk").await;
+    let queue = office.open_as_clerk("/desk").await;
     queue.says(200, ">Overdue</strong>").says(200, "<strong>2</strong> <span>Decisions overdue");
 }
 
@@ -127,9 +123,9 @@ async fn a_search_finds_the_beginnings_of_words_in_any_order_case_or_spelling_of
     ] {
         assert_lists(&office, &format!("/desk?{query}"), expected).await;
     }
-    open(&office, "/desk?q=%22%3E").await.says(200, r#"value="&quot;&gt;""#);
-    open(&office, "/desk").await.says(200, "Zoë &lt;b&gt;Muñoz");
-    assert_eq!(open(&office, "/desk?stage=Lost").await.status, 422);
+    office.open_as_clerk("/desk?q=%22%3E").await.says(200, r#"value="&quot;&gt;""#);
+    office.open_as_clerk("/desk").await.says(200, "Zoë &lt;b&gt;Muñoz");
+    assert_eq!(office.open_as_clerk("/desk?stage=Lost").await.status, 422);
 }
 
 #[tokio::test]
@@ -141,7 +137,7 @@ async fn the_next_page_keeps_the_filter_and_skips_nothing_when_a_case_leaves() {
     for days_ahead in 60..87 {
         all.push(apply(&assistant, days_ahead, "Riverside Meadow", json!({})).await);
     }
-    let first = open(&office, "/desk?stage=ChecklistIssued").await;
+    let first = office.open_as_clerk("/desk?stage=ChecklistIssued").await;
     assert_eq!(references(&first).len(), 25);
 
     assistant.succeed("withdraw_application", json!({"application_id": all[0].id})).await;
@@ -149,7 +145,7 @@ async fn the_next_page_keeps_the_filter_and_skips_nothing_when_a_case_leaves() {
     let link = first.html.split("\" rel=\"next\"").next().unwrap().rsplit('"').next().unwrap();
     let next = format!("/desk{}", link.replace("&amp;", "&"));
     assert_lists(&office, &next, &[&all[25], &all[26]]).await;
-    assert!(!open(&office, &next).await.html.contains("rel=\"next\""));
+    assert!(!office.open_as_clerk(&next).await.html.contains("rel=\"next\""));
 }
 
 #[tokio::test]
@@ -179,11 +175,11 @@ async fn a_decision_is_unseen_until_the_citizen_has_seen_it() {
     assert_lists(&office, "/desk/unseen?told=unreachable", &[&application]).await;
     report(&office, &application, 2, "sent").await;
     assert_lists(&office, "/desk/unseen?told=sent&q=riverside", &[&application]).await;
-    open(&office, "/desk").await.says(200, "<strong>1</strong> <span>Decisions not seen");
+    office.open_as_clerk("/desk").await.says(200, "<strong>1</strong> <span>Decisions not seen");
 
     office.page(&application, "").await;
     assert_lists(&office, "/desk/unseen", &[]).await;
-    open(&office, "/desk").await.says(200, "<strong>0</strong> <span>Decisions not seen");
+    office.open_as_clerk("/desk").await.says(200, "<strong>0</strong> <span>Decisions not seen");
 }
 
 #[tokio::test]
@@ -193,7 +189,11 @@ async fn a_posted_letter_counts_for_its_own_decision_and_no_later_one() {
     let letter = format!("/desk/{}/letter", application.id);
     office.ask_for_a_plan(&application).await;
     let printed = office.status(&application).await["revision"].to_string();
-    open(&office, &letter).await.says(200, "<li>Site plan</li>").says(200, "write it on the lines");
+    office
+        .open_as_clerk(&letter)
+        .await
+        .says(200, "<li>Site plan</li>")
+        .says(200, "write it on the lines");
 
     post(&office, &office.clerk, &letter, &[("revision", &printed)]).await;
     report(&office, &application, 1, "unreachable").await;
@@ -246,7 +246,7 @@ async fn the_second_of_two_clerks_is_told_who_did_what_and_keeps_what_they_typed
         post(&office, colleague.stdout.trim(), &case, &fields).await
     };
     let shown = office.status(&application).await["revision"].take();
-    open(&office, &case).await.says(200, &format!(r#"name="revision" value="{shown}""#));
+    office.open_as_clerk(&case).await.says(200, &format!(r#"name="revision" value="{shown}""#));
 
     // It is under review again, so only the revision can tell that the colleague is behind.
     office.ask_for_a_plan(&application).await;
@@ -269,7 +269,7 @@ async fn the_second_of_two_clerks_is_told_who_did_what_and_keeps_what_they_typed
 async fn a_clerk_asks_for_any_kind_of_document_by_a_date() {
     let office = Office::start().await;
     let application = office.application_under_review().await;
-    let case = open(&office, &format!("/desk/{}", application.id)).await;
+    let case = office.open_as_clerk(&format!("/desk/{}", application.id)).await;
     case.says(200, r#"name="needs" value="NOISE_PLAN""#).says(200, r#"<path class="land" d="M"#);
     let ask = async |date: &str| {
         let fields = [
@@ -344,8 +344,8 @@ async fn a_closure_keeps_new_bookings_out_and_marks_old_ones_until_it_is_lifted(
     let application = apply(&assistant, 60, "Riverside Meadow", json!({})).await;
     let parcel = text(&assistant.parcel("Riverside Meadow").await["parcel_id"]);
     let path = format!("/desk/parcels/{parcel}");
-    open(&office, "/desk/parcels?q=riverside").await.says(200, &path);
-    open(&office, &format!("/desk/{}", application.id)).await.says(200, &path);
+    office.open_as_clerk("/desk/parcels?q=riverside").await.says(200, &path);
+    office.open_as_clerk(&format!("/desk/{}", application.id)).await.says(200, &path);
     let close = async |from: Date, until: Date| {
         let (from, until) = (from.to_string(), until.to_string());
         let fields = [("from", &*from), ("until", &until), ("reason", "New <turf>")];

@@ -10,11 +10,6 @@ use crate::{
 
 pub const DAY: SignedDuration = SignedDuration::from_hours(24);
 
-pub async fn at_the_desk(office: &Office, application: &Application, page: &str) -> Page {
-    let url = office.url(&format!("/desk/{}{page}", application.id));
-    Page::load_as(&office.clerk, request(Method::GET, url)).await
-}
-
 #[tokio::test]
 async fn withdrawing_asks_again_if_the_refund_has_changed_and_twice_is_once() {
     let office = Office::start().await;
@@ -40,7 +35,7 @@ async fn withdrawing_asks_again_if_the_refund_has_changed_and_twice_is_once() {
 async fn a_second_click_on_a_decision_or_a_letter_is_the_first_one_again() {
     let office = Office::start().await;
     let application = office.application_under_review().await;
-    let case = at_the_desk(&office, &application, "").await;
+    let case = office.at_the_desk(&application, "").await;
     let deny = async |detail| {
         case.submit_as(
             &office.clerk,
@@ -56,7 +51,7 @@ async fn a_second_click_on_a_decision_or_a_letter_is_the_first_one_again() {
     }
     deny("Other reasons.").await.says(409, "Other reasons.");
 
-    let letter = at_the_desk(&office, &application, "/letter").await;
+    let letter = office.at_the_desk(&application, "/letter").await;
     for _ in 0..2 {
         assert_eq!(letter.submit_as(&office.clerk, "/letter", &[]).await.status, 200);
     }
@@ -95,7 +90,7 @@ async fn a_document_is_replaced_and_added_to_until_the_citizen_sends_the_case_on
 
     let documents = office.show(&application).await["documents"].take();
     assert_eq!(each(&documents, "/replaced"), json!([true, false, false, false, false]));
-    at_the_desk(&office, &application, "").await.says(200, "(added page)");
+    office.at_the_desk(&application, "").await.says(200, "(added page)");
 }
 
 #[tokio::test]
@@ -163,7 +158,7 @@ async fn an_answer_to_a_plain_question_replaces_no_document() {
     let shown = office.show(&application).await;
     assert_eq!(shown["status"], "UnderReview");
     assert_eq!(each(&shown["documents"], "/replaced"), json!(vec![false; 5]));
-    at_the_desk(&office, &application, "").await.says(200, "No &lt;b&gt;bar").says(200, "Soup.");
+    office.at_the_desk(&application, "").await.says(200, "No &lt;b&gt;bar").says(200, "Soup.");
 }
 
 #[tokio::test]
@@ -182,7 +177,7 @@ async fn an_upload_from_a_stale_page_is_said_not_to_be_stored() {
 async fn what_was_typed_survives_a_sign_in_that_has_ended() {
     let office = Office::start().await;
     let application = office.application_under_review().await;
-    let case = at_the_desk(&office, &application, "").await;
+    let case = office.at_the_desk(&application, "").await;
     let typed = [("decision", "MORE_INFO"), ("detail", "An hour of work."), ("needs", "SITE_PLAN")];
 
     let ended = case.submit(&application.id, &typed).await;
@@ -261,7 +256,7 @@ async fn a_letter_names_the_refund_of_a_denial_and_the_true_cause_after_a_reopen
     let application = office.application_under_review().await;
     let unpaid = office.assistant().await.apply().await;
     office.decide(&application, json!({"decision": "DENIED", "detail": "Too loud."})).await.ok();
-    let denial = at_the_desk(&office, &application, "/letter").await;
+    let denial = office.at_the_desk(&application, "/letter").await;
     denial.says(200, "you get back €350.00 of the €470.00").lacks("too long");
     office.until_refunds(&application, json!(["succeeded"])).await;
 
@@ -271,7 +266,7 @@ async fn a_letter_names_the_refund_of_a_denial_and_the_true_cause_after_a_reopen
     {
         office.as_clerk(reopened, "reopening", json!({"detail": "Upheld."})).await.ok();
 
-        let letter = at_the_desk(&office, reopened, "/letter").await;
+        let letter = office.at_the_desk(reopened, "/letter").await;
         letter.says(200, "has reopened your application").says(200, way_on).lacks("have changed");
         office
             .page(reopened, "")
@@ -290,7 +285,7 @@ async fn an_address_that_overflows_the_window_is_flagged() {
     let application = Application::of(&assistant.commit(plan).await);
     office.decide(&application, json!({"decision": "DENIED", "detail": "No."})).await.ok();
 
-    at_the_desk(&office, &application, "/letter").await.says(200, "too long for the envelope");
+    office.at_the_desk(&application, "/letter").await.says(200, "too long for the envelope");
 }
 
 #[tokio::test]
@@ -329,7 +324,6 @@ async fn every_address_that_a_browser_can_reach_is_a_page_with_a_way_on() {
             .header("accept", "text/html,application/xhtml+xml");
         Page::load_as(token, browser).await.says(status, words).says(status, "<html");
     }
-    let signed_out =
-        at_the_desk(&office, &application, "").await.submit("/sign-out?desk", &[]).await;
+    let signed_out = office.at_the_desk(&application, "").await.submit("/sign-out?desk", &[]).await;
     signed_out.says(200, "Sign in to work on applications");
 }

@@ -61,17 +61,8 @@ fn day(assistant: &Assistant) -> Date {
     text(&assistant.festival()["starts_at"]).parse().unwrap()
 }
 
-async fn open(office: &Office, path: &str) -> Page {
-    Page::load(request(Method::GET, office.url(path)).bearer_auth(&office.clerk)).await
-}
-
 async fn post(office: &Office, path: &str, fields: &[(&str, &str)]) -> Page {
-    let url = office.url(path);
-    let answer = send(request(Method::POST, &url).bearer_auth(&office.clerk).form(fields)).await;
-    match answer.headers.get("location") {
-        Some(to) => open(office, to.to_str().unwrap()).await,
-        None => Page { status: answer.status, url, html: answer.text },
-    }
+    Page::load_as(&office.clerk, request(Method::POST, office.url(path)).form(fields)).await
 }
 
 async fn close(office: &Office, parcel: &str, day: Date) -> Page {
@@ -100,7 +91,7 @@ async fn a_booking_takes_the_parcels_that_share_its_land_and_no_others() {
         json!({"query": "plot", "free_from": day(&assistant), "free_until": day(&assistant)});
     let found = assistant.succeed("search_location", free).await;
     assert_eq!(each(&found["locations"], "/parcel_id"), json!(["sliver", "touching"]));
-    let page = open(&office, "/desk/parcels/lawn").await;
+    let page = office.open_as_clerk("/desk/parcels/lawn").await;
     page.says(200, &held.reference).says(200, "<td class=\"held\">");
 }
 
@@ -156,19 +147,19 @@ async fn an_upgrade_finds_the_overlaps_and_the_desk_lists_the_bookings_that_clas
 
     assert_eq!((one.stdout.lines().count(), &one.stdout), (1, &other.stdout), "{one:?} {other:?}");
     assert!(!is_free(&office.assistant().await, "pitch").await);
-    let listed = open(&office, "/desk/clashes").await;
+    let listed = office.open_as_clerk("/desk/clashes").await;
     listed.says(200, &first.reference).says(200, &second.reference);
     pay(&office.assistant().await, &second).await;
-    open(&office, &format!("/desk/{}", second.id)).await.says(200, "holds the same land");
+    office.open_as_clerk(&format!("/desk/{}", second.id)).await.says(200, "holds the same land");
     let approval = office.decide(&second, json!({"decision": "APPROVED", "detail": ""})).await;
     approval.is_problem(409, &first.reference);
     let path = format!("/desk/clashes/{}", first.id);
-    let shown = open(&office, &path).await.value_of("shown");
+    let shown = office.open_as_clerk(&path).await.value_of("shown");
     let fields = [("shown", &*shown), ("cancel", &second.id), ("reason", "Booked twice.")];
     post(&office, &path, &fields).await.says(200, "Booked twice.");
     assert_eq!(office.status(&second).await["decision"], "DENIED");
     assert_eq!(office.status(&first).await["decision"], "PENDING");
-    open(&office, "/desk/clashes").await.says(200, "No bookings clash");
+    office.open_as_clerk("/desk/clashes").await.says(200, "No bookings clash");
 }
 
 #[tokio::test]
@@ -178,7 +169,7 @@ async fn a_closure_covers_shared_land_and_a_double_click_is_one_click() {
     let day = day(&assistant);
     tokio::join!(close(&office, "lawn", day), close(&office, "lawn", day));
 
-    let page = open(&office, "/desk/parcels/lawn").await;
+    let page = office.open_as_clerk("/desk/parcels/lawn").await;
     assert_eq!(page.html.matches("name=\"closure\"").count(), 1);
     assert_mentions(try_place(&assistant, "commit_location", "park").await, "This place is closed");
     assert!(is_free(&assistant, "touching").await);
@@ -200,7 +191,7 @@ async fn closing_offers_to_cancel_with_the_refunds_shown_and_asks_again_if_they_
     let closed = close(&office, "park", day(&assistant)).await;
     let path = format!("/desk/clashes/{}", closed.value_of("closure"));
     closed.says(200, &path);
-    let offer = open(&office, &path).await;
+    let offer = office.open_as_clerk(&path).await;
     offer.says(200, &paid.reference).says(200, &unpaid.reference);
     let cancel = async |page: &Page| {
         let shown = page.value_of("shown");

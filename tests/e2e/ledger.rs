@@ -12,8 +12,7 @@ use crate::{
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 
 pub async fn desk(office: &Office, path: &str) -> Page {
-    let url = office.url(&format!("/desk{path}"));
-    Page::load(request(Method::GET, url).bearer_auth(&office.clerk)).await
+    office.open_as_clerk(&format!("/desk{path}")).await
 }
 
 /// Sends one of the case page's forms.

@@ -140,6 +140,14 @@ impl Office {
         Page::load(self.visit(Method::GET, application, page)).await
     }
 
+    pub async fn open_as_clerk(&self, path: &str) -> Page {
+        Page::load_as(&self.clerk, request(Method::GET, self.url(path))).await
+    }
+
+    pub async fn at_the_desk(&self, application: &Application, page: &str) -> Page {
+        self.open_as_clerk(&format!("/desk/{}{page}", application.id)).await
+    }
+
     /// Presses the button on the payment page, and gives where it leads.
     pub async fn check_out(&self, application: &Application) -> Option<String> {
         let answer = send(self.visit(Method::POST, application, "/pay")).await;
