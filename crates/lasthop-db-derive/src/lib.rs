@@ -1,0 +1,1 @@
+//! derives for rows and columns

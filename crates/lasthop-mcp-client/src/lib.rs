@@ -1,0 +1,1 @@
+//! the MCP client

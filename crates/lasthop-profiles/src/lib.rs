@@ -1,0 +1,1 @@
+//! profiles, which put an event into words

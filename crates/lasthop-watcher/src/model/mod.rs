@@ -1,0 +1,1 @@
+//! Ids, states and the decisions that need no I/O.

@@ -1,0 +1,1 @@
+//! All SQL, the rows that it gives, and the names of the queues. It decides nothing.

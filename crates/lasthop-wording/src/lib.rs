@@ -1,0 +1,1 @@
+//! Fluent messages in several languages

@@ -1,0 +1,1 @@
+//! a permit as a PDF

@@ -1,0 +1,1 @@
+//! the register's file formats
