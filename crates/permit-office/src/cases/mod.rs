@@ -1,0 +1,12 @@
+//! How an application changes. `opening` creates one, and every later step goes through `advance`,
+//! in the transaction of the use case that takes it.
+
+mod advance;
+pub mod closures;
+pub mod holds;
+mod lapses;
+pub mod lookup;
+pub mod opening;
+
+pub use advance::Cases;
+pub use lapses::Lapses;

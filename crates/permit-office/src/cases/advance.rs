@@ -1,0 +1,99 @@
+//! The single path by which an application changes.
+
+use std::sync::Arc;
+
+use jiff::{Timestamp, civil::DateTime};
+use lasthop_db::{Clock, Result, Transaction};
+use lasthop_serve::public_url::PublicUrl;
+use permit_rules::{Case, Catalogue, Status};
+
+use crate::{
+    cases::{closures, money, queue},
+    model::{application::Application, history::Change, principal::Principal, report::Report},
+    store::{
+        applications, bookings,
+        counters::{CHANGES, LEAST_REVISION},
+        events, history,
+        queues::LAPSES,
+    },
+};
+
+/// What it takes to advance a case and to report on it. It has no database, since it works in its
+/// caller's transaction.
+#[derive(Clone)]
+pub struct Cases {
+    pub catalogue: Arc<Catalogue>,
+    pub public_url: PublicUrl,
+    pub clock: Clock,
+}
+
+impl Cases {
+    /// Stores a transition. Its deadline, its history entry, its event, its refund and the freeing
+    /// of its place are part of the same transaction, so no caller can forget them.
+    pub async fn advance(
+        &self,
+        transaction: &Transaction,
+        application: Application,
+        case: Case,
+        actor: &Principal,
+        change: Change,
+    ) -> Result<Application> {
+        let (before, now) = (application.case.clone(), self.clock.now());
+        let terms = self.catalogue.terms(&application.permit_type);
+        let case = closures::waive_fees_if_closed(transaction, &application, case).await?;
+        let case = money::offset(transaction, &application, case, &change, now).await?;
+        let case = case.timed(&before, &application.plan, &terms, now);
+
+        let read_revision = application.revision;
+        let revision = LEAST_REVISION.latest(transaction).await?.max(read_revision + 1);
+        let after = Application { case, revision, ..application };
+        let changed = CHANGES.next(transaction).await?;
+        applications::update(transaction, &after, read_revision, changed, now).await?;
+        history::append(transaction, &after, actor, &change, now).await?;
+
+        if before.status().holds_the_place() && !after.case.status().holds_the_place() {
+            bookings::remove_hold(transaction, &after.id).await?;
+        }
+        if after.case.lapses_at() != before.lapses_at() {
+            schedule_lapse(transaction, &after).await?;
+        }
+        if change.affects_money(&before, &after.case) {
+            money::balance(transaction, &before, &after, now).await?;
+        }
+        if before.status() == Status::AwaitingPayment {
+            money::recheck(transaction, &after.id, now).await?;
+        }
+        let closure_lifted =
+            matches!(change, Change::ClosureLifted) && after.case.pay_by().is_some();
+        if after.case.is_news_since(&before) || closure_lifted {
+            let report = Report { closure_lifted, ..self.report(&after) };
+            events::publish(transaction, &report, now).await?;
+        }
+        queue::track(transaction, &after).await?;
+        Ok(after)
+    }
+
+    pub fn report(&self, application: &Application) -> Report {
+        Report::of(application, &self.catalogue, &self.public_url)
+    }
+
+    pub fn status_url(&self, application: &Application) -> String {
+        application.status_url(&self.public_url)
+    }
+
+    /// The time on the town's clocks.
+    pub fn local(&self, time: Timestamp) -> DateTime {
+        self.catalogue.town.local(time).datetime()
+    }
+}
+
+/// A job that comes too early finds the new deadline in the application, so none is ever cancelled.
+pub(super) async fn schedule_lapse(
+    transaction: &Transaction,
+    application: &Application,
+) -> Result<()> {
+    match application.case.lapses_at() {
+        Some(at) => LAPSES.add(transaction, "all", application.id.as_str(), at).await,
+        None => Ok(()),
+    }
+}

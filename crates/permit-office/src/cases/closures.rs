@@ -1,0 +1,117 @@
+//! What a closure means for a case that it falls on: no money is asked for it, a clerk must say so
+//! to approve it, and however it ends, the town keeps nothing.
+
+use jiff::Timestamp;
+use lasthop_db::{Reader, Transaction};
+use permit_rules::Case;
+
+use crate::{
+    cases::holds,
+    model::{
+        action::Despite,
+        application::Application,
+        booking::{Booking, Holder},
+        error::{Result, refuse},
+    },
+    store::{approved_despite, bookings},
+};
+
+const CLOSED: &str = "The town has closed this place at that time";
+
+/// The closures on the land and the time that the application holds, except those in spite of which
+/// a clerk has approved it.
+pub async fn on(reader: &Reader, application: &Application) -> lasthop_db::Result<Vec<Booking>> {
+    let mut closures = overlapping(reader, application).await?;
+    closures.retain(Booking::is_closure);
+    without_approved(reader, application, closures).await
+}
+
+pub async fn is_closed(reader: &Reader, application: &Application) -> lasthop_db::Result<bool> {
+    Ok(!on(reader, application).await?.is_empty())
+}
+
+pub async fn refuse_money_if_closed(reader: &Reader, application: &Application) -> Result<()> {
+    if is_closed(reader, application).await? {
+        return refuse(format!(
+            "{CLOSED}, so nothing is to be agreed or paid. Wait to hear from the office, or withdraw at no cost."
+        ));
+    }
+    Ok(())
+}
+
+/// What stands in the way of an approval: the closures on the application, then the holds that
+/// clash with it.
+pub async fn obstacles(
+    reader: &Reader,
+    application: &Application,
+    now: Timestamp,
+) -> lasthop_db::Result<Vec<Booking>> {
+    let overlapping = overlapping(reader, application).await?;
+    if overlapping.is_empty() {
+        return Ok(overlapping);
+    }
+    let (closures, holds) = overlapping.into_iter().partition(Booking::is_closure);
+    let mut obstacles = without_approved(reader, application, closures).await?;
+    obstacles.extend(holds::against_among(reader, &application.booking_id(), holds, now).await?);
+    Ok(obstacles)
+}
+
+/// Records that the approval overrides each obstacle. Refuses if the clerk has not said so of one.
+pub async fn approve_despite(
+    transaction: &Transaction,
+    application: &Application,
+    despite: &Despite,
+    now: Timestamp,
+) -> Result<()> {
+    for Booking { id, holder, .. } in obstacles(transaction, application, now).await? {
+        if !despite.covers(&id) {
+            return refuse(match holder {
+                Holder::Closure { .. } => format!(
+                    "{CLOSED}. Cancel the booking, lift the closure, or say that you approve despite the closure."
+                ),
+                Holder::Application { reference } => format!(
+                    "{reference} holds the same land at that time. Cancel one of the two, or approve as you would despite a closure."
+                ),
+            });
+        }
+        approved_despite::insert(transaction, &application.id, &id).await?;
+    }
+    Ok(())
+}
+
+/// `next` is the step that the application is about to take. If that gives up a closed place, the
+/// town keeps none of the money.
+pub async fn waive_fees_if_closed(
+    reader: &Reader,
+    application: &Application,
+    next: Case,
+) -> lasthop_db::Result<Case> {
+    let gives_up_the_place =
+        application.case.status().holds_the_place() && !next.status().holds_the_place();
+    let is_waived = gives_up_the_place && is_closed(reader, application).await?;
+    Ok(if is_waived { next.at_the_towns_cost() } else { next })
+}
+
+/// The bookings on the land and in the time of the application's hold, including that hold. Empty
+/// if it holds no place.
+async fn overlapping(
+    reader: &Reader,
+    application: &Application,
+) -> lasthop_db::Result<Vec<Booking>> {
+    match bookings::find(reader, application.id.as_str()).await? {
+        Some(hold) => bookings::during(reader, &hold.parcel_id, hold.period).await,
+        None => Ok(Vec::new()),
+    }
+}
+
+async fn without_approved(
+    reader: &Reader,
+    application: &Application,
+    mut closures: Vec<Booking>,
+) -> lasthop_db::Result<Vec<Booking>> {
+    if !closures.is_empty() {
+        let approved = approved_despite::obstacles(reader, &application.id).await?;
+        closures.retain(|closure| !approved.contains(&closure.id));
+    }
+    Ok(closures)
+}

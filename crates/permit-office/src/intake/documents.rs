@@ -1,0 +1,105 @@
+//! Takes documents in, within the room that an application and its citizen have.
+
+use std::{num::NonZeroU32, sync::Arc};
+
+use lasthop_db::{Database, Reader};
+use permit_rules::{DocumentKind, Refusal, Screening};
+
+use crate::{
+    cases::{Cases, lookup},
+    model::{
+        application::Application,
+        document::{Document, Filing, Then},
+        error::{Error, Result, refuse},
+        filing::{self, Repeat},
+        ids::ApplicationId,
+        principal::Citizen,
+    },
+    store::documents,
+};
+
+#[derive(Clone)]
+pub struct Documents {
+    database: Arc<Database>,
+    cases: Cases,
+    stored_mib_per_citizen: NonZeroU32,
+}
+
+impl Documents {
+    pub fn new(database: Arc<Database>, cases: Cases, stored_mib_per_citizen: NonZeroU32) -> Self {
+        Self { database, cases, stored_mib_per_citizen }
+    }
+
+    /// Everything that can be checked before the documents are screened.
+    pub fn check(&self, application: &Application, filings: &[Filing]) -> Result<(), Refusal> {
+        filing::check(application, filings, &self.cases.catalogue)
+    }
+
+    pub async fn file(
+        &self,
+        citizen: &Citizen,
+        id: &ApplicationId,
+        filings: &[Filing],
+        then: Then,
+    ) -> Result<Application> {
+        let transaction = self.database.write().await?;
+        let application = lookup::owned(&transaction, citizen, id.as_str()).await?;
+        if is_repeat(&transaction, &application, filings, then).await? {
+            return Ok(transaction.commit().await.map(|()| application)?);
+        }
+        self.check(&application, filings)?;
+        if matches!(then, Then::SendOn(shown) if shown != application.revision) {
+            return Err(Error::Stale);
+        }
+        let counts = documents::counts(&transaction, &application.id).await?;
+        filing::check_count(&application.case, filings, counts)?;
+        let bytes = documents::stored_bytes(&transaction, citizen).await?;
+        filing::check_size(&application.case, filings, bytes, self.stored_mib_per_citizen)?;
+
+        let (case, change) = filing::outcome(&application.case, filings, then)?;
+        let application = self
+            .cases
+            .advance(&transaction, application, case, citizen.principal(), change)
+            .await?;
+        for filing in filings {
+            documents::insert(&transaction, &application, filing).await?;
+        }
+        transaction.commit().await?;
+        Ok(application)
+    }
+
+    /// Files a document that screening has rejected, as it is.
+    pub async fn insist(
+        &self,
+        citizen: &Citizen,
+        application: &Application,
+        kind: &DocumentKind,
+    ) -> Result<Application> {
+        let mut documents = documents::of(&self.database, &application.id).await?.into_iter();
+        match documents.rfind(|document| document.kind == *kind) {
+            Some(Document {
+                kind, text, screening: rejection @ Screening::Rejected(_), ..
+            }) => {
+                let filing =
+                    Filing { screening: rejection.overruled(), ..Filing::text(kind, text) };
+                self.file(citizen, &application.id, &[filing], Then::Wait).await
+            }
+            _ => refuse("No document of this kind has been rejected."),
+        }
+    }
+}
+
+async fn is_repeat(
+    reader: &Reader,
+    application: &Application,
+    filings: &[Filing],
+    then: Then,
+) -> lasthop_db::Result<bool> {
+    match Repeat::of(&application.case, filings, then) {
+        Repeat::No => Ok(false),
+        Repeat::Yes => Ok(true),
+        Repeat::IfLatest { filing, at_any_revision } => {
+            documents::is_latest(reader, application, filing, at_any_revision).await
+        }
+    }
+}

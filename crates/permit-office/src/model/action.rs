@@ -1,0 +1,149 @@
+//! What a clerk can do to an application, and what each action makes of its case.
+
+use jiff::{Timestamp, civil::Date};
+use permit_rules::{BillLine, Case, Catalogue, Cents, Decision, DocumentKind, Ruling};
+use serde::Serialize;
+
+use crate::model::{
+    application::Application,
+    error::{Error, Result, refuse},
+    history::Change,
+    ids::BookingId,
+};
+
+/// Its JSON goes into the stored hash by which a repeated form is recognised.
+#[derive(Serialize)]
+pub enum Action {
+    Decide {
+        decision: Decision,
+        detail: String,
+        needs: Vec<DocumentKind>,
+        respond_by: Option<Date>,
+        despite: Despite,
+    },
+    /// Only the difference is then charged or refunded.
+    Reassess {
+        lines: Vec<BillLine>,
+        reason: String,
+    },
+    Revoke {
+        reason: String,
+    },
+    /// The town cannot give the place, so all that was paid goes back.
+    Cancel {
+        reason: String,
+    },
+    Reopen {
+        reason: String,
+    },
+    ReturnDeposit {
+        kept: Cents,
+        reason: String,
+    },
+}
+
+/// The closures and clashing holds in spite of which a clerk approves.
+#[derive(Serialize)]
+pub enum Despite {
+    /// By their ids, as a page showed them.
+    These(Vec<BookingId>),
+    Any,
+}
+
+impl Despite {
+    pub fn any_if(is_said: bool) -> Self {
+        if is_said { Self::Any } else { Self::These(Vec::new()) }
+    }
+
+    pub fn covers(&self, obstacle: &BookingId) -> bool {
+        match self {
+            Self::These(ids) => ids.contains(obstacle),
+            Self::Any => true,
+        }
+    }
+}
+
+impl Action {
+    /// The case after this action, and its history entry. What depends on the calendar is checked
+    /// by the caller: the obstacles to an approval, and [`Application::may_cancel`].
+    pub fn outcome(
+        self,
+        application: &Application,
+        catalogue: &Catalogue,
+        now: Timestamp,
+    ) -> Result<(Case, Change)> {
+        let (Application { case, plan, .. }, town) = (application, &catalogue.town);
+        let rule = |decision, detail: &str, request| {
+            Ruling::new(decision, detail, request, catalogue, now).map_err(Error::Invalid)
+        };
+        Ok(match self {
+            Self::Decide { decision, detail, needs, respond_by, .. } => {
+                let ruling =
+                    rule(decision, &detail, (&needs, respond_by))?.due_before(plan.starts_at);
+                let decided = case.decide(ruling.clone())?;
+                match decision {
+                    Decision::Approved if plan.ends_at <= now => {
+                        return refuse("The event is over, so it can only be denied.");
+                    }
+                    Decision::MoreInfo if plan.starts_at <= now => {
+                        return refuse(
+                            "The event has begun, so it is too late to ask for documents.",
+                        );
+                    }
+                    _ => (decided, Change::Decided(ruling)),
+                }
+            }
+            Self::Reassess { lines, reason } => {
+                case.may_reassess()?;
+                let case = case.reassess(lines, &reason).map_err(Error::Invalid)?;
+                let bill = case.bill()?.clone();
+                (case, Change::Reassessed { bill })
+            }
+            Self::Revoke { reason } => {
+                let denial = rule(Decision::Denied, &reason, (&[], None))?;
+                application.may_revoke(town, now)?;
+                (
+                    case.revoke(denial, application.has_begun(town, now))?,
+                    Change::Revoked { reason: reason.trim().into() },
+                )
+            }
+            Self::Cancel { reason } => {
+                let denial = rule(Decision::Denied, &reason, (&[], None))?;
+                (case.cancel(denial)?, Change::Cancelled { reason: reason.trim().into() })
+            }
+            Self::Reopen { reason } => {
+                application.may_reopen(town, now)?;
+                let case = case.reopen(&reason).map_err(Error::Invalid)?;
+                (case, Change::Reopened { reason: reason.trim().into() })
+            }
+            Self::ReturnDeposit { kept, reason } => {
+                application.may_return_deposit(now)?;
+                let after = case.return_deposit(kept, &reason).map_err(Error::Invalid)?;
+                let change = Change::deposit_returned(case, &after, &reason);
+                (after, change)
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use permit_rules::Status;
+
+    use super::*;
+    use crate::model::fixtures::{catalogue, under_review};
+
+    fn decide(decision: Decision, now: Timestamp) -> Result<Status> {
+        let (detail, despite) = ("As discussed.".into(), Despite::Any);
+        let action = Action::Decide { decision, detail, needs: vec![], respond_by: None, despite };
+        Ok(action.outcome(&under_review(), &catalogue(), now)?.0.status())
+    }
+
+    #[test]
+    fn an_event_that_is_over_can_only_be_denied() {
+        let plan = under_review().plan;
+        assert_eq!(decide(Decision::Approved, plan.starts_at).unwrap(), Status::Approved);
+        assert!(matches!(decide(Decision::Approved, plan.ends_at), Err(Error::Refused(_))));
+        assert_eq!(decide(Decision::Denied, plan.ends_at).unwrap(), Status::Denied);
+    }
+}

@@ -1,0 +1,56 @@
+//! What a citizen means to apply for, before they have chosen a place.
+
+use jiff::Timestamp;
+use lasthop_db::FromRow;
+use permit_rules::{Case, Catalogue, PermitType, Plan, Refusal, Statement, Town};
+
+use crate::model::parcel::Parcel;
+
+#[derive(FromRow)]
+pub struct Draft {
+    pub permit_type: String,
+    #[row(json)]
+    pub plan: Plan,
+    #[row(json)]
+    pub statement: Statement,
+}
+
+/// A draft that passed every check for one parcel.
+pub struct Eligible<'a> {
+    pub permit: &'a PermitType,
+    pub draft: Draft,
+    pub parcel: Parcel,
+    pub case: Case,
+}
+
+impl Draft {
+    /// A refusal gives every reason at once, including why the plan could not be read.
+    pub fn checked(
+        permit_type: &str,
+        plan: Result<Plan, Refusal>,
+        statement: Statement,
+        catalogue: &Catalogue,
+        now: Timestamp,
+    ) -> Result<Self, Refusal> {
+        let (plan, statement) = match catalogue.permit_type(permit_type) {
+            Ok(permit) => Refusal::both(
+                plan.and_then(|plan| permit.check_plan(&plan, &catalogue.town, now).map(|()| plan)),
+                permit.check_statement(statement),
+            ),
+            Err(unknown) => Refusal::both(Err(unknown), plan.map(|_| statement)),
+        }?;
+        Ok(Self { permit_type: permit_type.into(), plan, statement })
+    }
+}
+
+/// Why a citizen with these unfinished cases may hold no further place, if that is so.
+pub fn too_many_holds(unfinished: &[Case], town: &Town) -> Option<String> {
+    let most = town.max_unpaid_holds;
+    let unpaid = unfinished.iter().filter(|case| case.pay_by().is_some()).count();
+    (unpaid >= most as usize).then(|| {
+        format!(
+            "A citizen may hold at most {most} places without having paid, and this one holds {unpaid}. \
+             Pay for one or withdraw it, and then commit again. list_applications shows them."
+        )
+    })
+}

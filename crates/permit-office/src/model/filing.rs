@@ -1,0 +1,146 @@
+//! Which filings an application takes, what they do to its case, and how much room they have.
+
+use std::{collections::BTreeSet, num::NonZeroU32};
+
+use lasthop_db::FromRow;
+use permit_rules::{Case, Catalogue, Decision, Refusal};
+
+use crate::model::{
+    application::Application,
+    document::{Filing, LONGEST_TEXT, Then},
+    history::Change,
+};
+
+const MOST_PER_FILING: usize = 20;
+const MOST_PER_APPLICATION: usize = 200;
+const MOST_FILES_PER_APPLICATION: usize = 20;
+
+/// What an application holds already.
+#[derive(Clone, Copy, FromRow)]
+pub struct Counts {
+    pub documents: u32,
+    /// Those of the documents that are files.
+    pub files: u32,
+}
+
+/// Everything that can be checked before the documents are screened.
+pub fn check(
+    Application { case, .. }: &Application,
+    filings: &[Filing],
+    catalogue: &Catalogue,
+) -> Result<(), Refusal> {
+    case.may_file()?;
+    if filings.len() > MOST_PER_FILING {
+        return Err(Refusal::because(format!(
+            "File at most {MOST_PER_FILING} documents at a time."
+        )));
+    }
+    let is_asked = case.decision() == Decision::MoreInfo;
+    let documents = filings.iter().filter(|filing| !(is_asked && filing.is_an_answer()));
+    catalogue.check_kinds(documents.map(|filing| &filing.kind))?;
+    let mut seen = BTreeSet::new();
+    Refusal::if_any(filings.iter().filter_map(|Filing { kind, text, file, .. }| {
+        if !seen.insert(kind) {
+            Some(format!("{kind} is given twice. Join its parts into one text."))
+        } else if file.is_none() && catalogue.needs_file(kind) {
+            Some(format!(
+                "{kind} must be a file. Leave it out, and give the citizen the upload_url."
+            ))
+        } else if file.is_none() && text.trim().is_empty() {
+            Some(format!("{kind} has no text. Give the document's contents."))
+        } else if text.chars().count() > LONGEST_TEXT {
+            Some(format!("{kind} is over {LONGEST_TEXT} characters. Shorten it."))
+        } else {
+            None
+        }
+    }))
+}
+
+/// A file that is still missing is taken even beyond the limit on files.
+pub fn check_count(case: &Case, filings: &[Filing], stored: Counts) -> Result<(), Refusal> {
+    let has_extra_files =
+        filings.iter().any(|it| it.file.is_some() && !case.missing().contains(&it.kind));
+    let is_full = stored.documents as usize + filings.len() > MOST_PER_APPLICATION
+        || (has_extra_files && stored.files as usize >= MOST_FILES_PER_APPLICATION);
+    Refusal::if_any(is_full.then(|| format!(
+        "An application holds at most {MOST_PER_APPLICATION} documents, {MOST_FILES_PER_APPLICATION} of them files. Contact the office."
+    )))
+}
+
+/// `stored_bytes` is for all of the citizen's applications. What a clerk has asked for can always
+/// be filed.
+pub fn check_size(
+    case: &Case,
+    filings: &[Filing],
+    stored_bytes: i64,
+    most_mib: NonZeroU32,
+) -> Result<(), Refusal> {
+    let is_asked = case.decision() == Decision::MoreInfo;
+    let counted = filings.iter().filter(|it| {
+        !(case.is_asked_for(&it.kind) || (is_asked && it.is_an_answer() && it.file.is_none()))
+    });
+    let new: usize =
+        counted.map(|it| it.text.len() + it.file.as_ref().map_or(0, |(_, file)| file.len())).sum();
+    let is_over = new > 0 && stored_bytes + new as i64 > i64::from(most_mib.get()) << 20;
+    Refusal::if_any(is_over.then(|| format!(
+        "One citizen's documents may take at most {most_mib} MiB, in all their applications together. Send a smaller file, or contact the office."
+    )))
+}
+
+/// The case after these filings, and its history entry.
+pub fn outcome(case: &Case, filings: &[Filing], then: Then) -> Result<(Case, Change), Refusal> {
+    let filed = Vec::from_iter(filings.iter().map(|it| (it.kind.clone(), it.screening.clone())));
+    let case = match then {
+        Then::Wait => case.store(&filed)?,
+        Then::SendOnIfComplete => case.file(&filed)?,
+        Then::SendOn(_) => case.store(&filed)?.send_on()?,
+    };
+    let change = match filings {
+        [] => Change::SentOn,
+        [one] if one.is_an_answer() => Change::Answered,
+        _ => Change::DocumentsFiled { kinds: filed.into_iter().map(|(kind, _)| kind).collect() },
+    };
+    Ok((case, change))
+}
+
+/// Whether a request repeats one that a form on the pages has made already, as a second click does.
+pub enum Repeat<'a> {
+    No,
+    Yes,
+    /// If this is the latest document of its kind. While the case still takes documents, it must
+    /// also have been the application's last change.
+    IfLatest {
+        filing: &'a Filing,
+        at_any_revision: bool,
+    },
+}
+
+impl<'a> Repeat<'a> {
+    pub fn of(case: &Case, filings: &'a [Filing], then: Then) -> Self {
+        let has_moved_on = case.may_file().is_err();
+        let if_latest = |filing| Self::IfLatest { filing, at_any_revision: has_moved_on };
+        match (then, filings) {
+            (Then::SendOn(_), []) if has_moved_on => Self::Yes,
+            (Then::SendOn(_), [answer]) if has_moved_on => if_latest(answer),
+            (Then::Wait, [one]) if !case.missing().contains(&one.kind) => if_latest(one),
+            _ => Self::No,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{document::Format, fixtures::opened};
+
+    #[test]
+    fn an_application_that_is_full_of_files_still_takes_a_missing_one() {
+        let (case, full) = (opened().case, Counts { documents: 20, files: 20 });
+        let file = |kind: &str| Filing {
+            file: Some((Format::Pdf, b"%PDF-".into())),
+            ..Filing::text(kind.into(), String::new())
+        };
+        assert!(check_count(&case, &[file("IDENTITY")], full).is_ok());
+        assert!(check_count(&case, &[file("INSURANCE")], full).is_err());
+    }
+}

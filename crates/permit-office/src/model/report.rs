@@ -1,0 +1,104 @@
+//! Where an application stands, as the world outside is told.
+
+use lasthop_serve::public_url::PublicUrl;
+use permit_rules::{Catalogue, Decision, DocumentKind, Ruling, Status};
+use schemars::JsonSchema;
+use serde::Serialize;
+use strum::VariantNames;
+
+use crate::model::{application::Application, ids::ApplicationId};
+
+/// Both the result of `check_status` and the data of `permit.decision`, so the two cannot disagree.
+/// It leaves the office, so it holds nothing about the citizen.
+#[derive(Serialize, JsonSchema)]
+#[schemars(description = "Where an application stands.")]
+pub struct Report {
+    #[schemars(with = "String")]
+    pub application_id: ApplicationId,
+    /// What the citizen quotes to the office.
+    pub reference: String,
+    /// Rises with every change to the application.
+    pub revision: i64,
+    #[schemars(with = "String", extend("enum" = Decision::VARIANTS))]
+    pub decision: Decision,
+    #[schemars(with = "String", extend("enum" = Status::VARIANTS))]
+    pub status: Status,
+    /// The clerk's reasons or conditions.
+    pub detail: Option<String>,
+    pub permit: String,
+    pub place: String,
+    pub starts_at: String,
+    pub ends_at: String,
+    /// The application's page, where the citizen signs in.
+    pub status_url: String,
+    /// The kinds of document that are still missing.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(with = "Vec<String>")]
+    pub needs: Vec<DocumentKind>,
+    /// The same kinds, in words for the citizen.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub needs_titles: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub respond_by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub appeal_by: Option<String>,
+    /// How to appeal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub appeal: Option<String>,
+    /// Until when the place is held. The application expires then, unless it is complete and paid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pay_by: Option<String>,
+    /// By when the office means to decide.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decide_by: Option<String>,
+    /// A clerk has just taken it up again.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(default)]
+    pub reopened: bool,
+    /// The town could not give the place, and refunds all that was paid.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(default)]
+    pub cancelled: bool,
+    /// Only in an event: the place is open again, so the hold can be paid for.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(default)]
+    pub closure_lifted: bool,
+    /// The permit as a PDF, for the citizen once they have signed in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub permit_url: Option<String>,
+}
+
+impl Report {
+    pub fn of(application: &Application, catalogue: &Catalogue, public_url: &PublicUrl) -> Self {
+        let (case, local) = (&application.case, |time| catalogue.town.rfc3339(time));
+        Self {
+            application_id: application.id.clone(),
+            reference: application.reference.clone(),
+            revision: application.revision,
+            decision: case.decision(),
+            status: case.status(),
+            detail: case.detail().map(str::to_owned),
+            permit: application.permit.clone(),
+            place: application.place.clone(),
+            starts_at: local(application.plan.starts_at),
+            ends_at: local(application.plan.ends_at),
+            status_url: application.status_url(public_url),
+            needs: case.missing().to_vec(),
+            needs_titles: case
+                .missing()
+                .iter()
+                .map(|kind| catalogue.document_title(kind))
+                .collect(),
+            respond_by: case.ruling().and_then(Ruling::respond_by).map(local),
+            appeal_by: case.ruling().and_then(Ruling::appeal_by).map(local),
+            appeal: case.ruling().and_then(Ruling::appeal).map(str::to_owned),
+            pay_by: case.pay_by().map(local),
+            decide_by: case.decide_by().map(local),
+            reopened: case.is_just_reopened(),
+            cancelled: case.is_cancelled(),
+            closure_lifted: false,
+            permit_url: (case.status() == Status::Approved && !application.is_erased())
+                .then(|| application.status_url(public_url) + "/permit.pdf"),
+        }
+    }
+}
