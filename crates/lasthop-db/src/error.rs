@@ -11,7 +11,7 @@ pub enum Error {
     #[error("{0}")]
     Engine(Arc<dyn std::error::Error + Send + Sync>),
     #[error("column `{column}` holds a value that cannot be read: {reason}")]
-    Unreadable { column: &'static str, reason: String },
+    Unreadable { column: String, reason: String },
     #[error("a row that should exist is not there")]
     NoRow,
     #[error(

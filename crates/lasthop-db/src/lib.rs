@@ -1,55 +1,26 @@
-//! Storage for both services: one query text for SQLite and PostgreSQL, shared commits, and the
+//! Storage for both services: typed queries on SQLite and PostgreSQL, shared commits, and the
 //! leased queue that all background work goes through.
 //!
 //! It knows neither permits nor addresses. Internal to Lasthop: only the binaries are a public
 //! interface.
 
-mod attempts;
-mod backup;
-mod clock;
-mod columns;
 mod database;
-mod engine;
+mod engines;
 mod error;
-mod faults;
-mod janitor;
-mod keys;
-mod lane;
-mod migrations;
-mod pace;
-mod postgres;
-mod pulse;
-mod query;
 mod queue;
-mod schedule;
-mod setbacks;
-mod slots;
-mod sqlite;
-mod timekeeper;
-mod url;
-mod work;
-mod worker;
-mod writer;
+mod rows;
+mod schema;
+mod time;
+mod transactions;
 
-use std::time::Duration;
-
-pub use backup::{BackupError, Backups};
-pub use clock::{Clock, was_set_back};
-pub use columns::Row;
 pub use database::Database;
-pub use engine::Reader;
+pub use engines::{DatabaseUrl, Reader};
 pub use error::{Error, Result};
-pub use faults::catch_panic;
-pub use lane::Health;
-pub use migrations::Migration;
-pub use query::sql;
-pub use queue::{Job, LEASE, Next, Pick, Queue};
-pub use schedule::Schedule;
-pub use url::DatabaseUrl;
-pub use work::Work;
-pub use worker::Worker;
-pub use writer::Transaction;
-
-const READERS: u32 = 4;
-/// For a statement, which may be waiting for another program to finish writing.
-const PATIENCE: Duration = Duration::from_secs(30);
+pub use lasthop_db_derive::{Column, FromRow};
+pub use queue::{
+    Backlog, Health, Job, LEASE, Next, Pick, Queue, Work, Worker, catch_panic, keep_time,
+};
+pub use rows::{Cell, Column, FromRow, Json, Param, Parsed, Query, Row, ToParam, sql};
+pub use schema::{BackupError, Backups, Migration};
+pub use time::{Clock, Schedule, was_set_back};
+pub use transactions::Transaction;

@@ -8,11 +8,10 @@ use std::{sync::Arc, time::Duration};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    Error, Reader, Result,
-    engine::{Engine, Route},
-    sql,
-    sqlite::Connections,
-    writer::Writer,
+    engines::{Connections, Engine, Reader, Route},
+    error::{Error, Result},
+    rows::sql,
+    transactions::Writer,
 };
 
 const BETWEEN_ROUNDS: Duration = Duration::from_millis(500);
@@ -33,7 +32,7 @@ impl Janitor {
         closing: &CancellationToken,
     ) -> Self {
         let janitor = Self { connections: connections.clone(), writer: writer.clone() };
-        tokio::spawn(closing.clone().run_until_cancelled_owned(janitor.clone().make_rounds()));
+        tokio::spawn(closing.clone().run_until_cancelled_owned(janitor.clone().run()));
         janitor
     }
 
@@ -50,18 +49,18 @@ impl Janitor {
         sql("INSERT INTO upkeep (name, value) VALUES ('scrub', $1)
              ON CONFLICT (name) DO UPDATE SET value = $1")
         .bind(fastrand::i64(..))
-        .run(&transaction)
+        .execute(&transaction)
         .await?;
         transaction.commit().await
     }
 
-    async fn make_rounds(self) {
+    async fn run(self) {
         // The last run may have been killed between an erasure and its scrub.
         let mut has_scrubbed = false;
         loop {
             tokio::time::sleep(BETWEEN_ROUNDS).await;
             let round = async {
-                self.connections.mend().await?;
+                self.connections.repair().await?;
                 has_scrubbed = has_scrubbed || self.connections.empty_log().await?;
                 self.scrub_if_owed().await
             };
@@ -75,7 +74,7 @@ impl Janitor {
     async fn scrub_if_owed(&self) -> Result<()> {
         let reader = Reader(Route::Pool(Engine::Sqlite(self.connections.clone())));
         let note = sql("SELECT value FROM upkeep WHERE name = 'scrub'").keyed();
-        let Some(note) = note.optional(&reader, |row| row.get::<i64>("value")).await? else {
+        let Some(note) = note.optional::<i64>(&reader).await? else {
             return Ok(());
         };
         if !self.empty_log().await? {
@@ -84,7 +83,7 @@ impl Janitor {
         let transaction = self.writer.turn().await?;
         // Another value is the note of a later erasure.
         let done = sql("DELETE FROM upkeep WHERE name = 'scrub' AND value = $1");
-        done.bind(note).run(&transaction).await?;
+        done.bind(note).execute(&transaction).await?;
         transaction.commit().await
     }
 

@@ -1,4 +1,7 @@
-use crate::{Database, Result, sql};
+use super::Database;
+use crate::{error::Result, rows::sql};
+
+const SECRET: &str = "SELECT secret FROM keys WHERE name = $1";
 
 impl Database {
     /// A key that is made on first use and then kept, so that it outlives restarts and restores.
@@ -7,13 +10,22 @@ impl Database {
         sql("INSERT INTO keys (name, secret) VALUES ($1, $2) ON CONFLICT (name) DO NOTHING")
             .bind(name)
             .bind(generate().as_slice())
-            .run(&transaction)
+            .execute(&transaction)
             .await?;
-        let key = sql("SELECT secret FROM keys WHERE name = $1")
-            .bind(name)
-            .one(&transaction, |row| row.get("secret"))
-            .await?;
+        let key = sql(SECRET).bind(name).one(&transaction).await?;
         transaction.commit().await?;
         Ok(key)
+    }
+
+    /// It makes no key, and so writes nothing.
+    pub async fn stored_key(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        sql(SECRET).bind(name).optional(self).await
+    }
+
+    /// Says whether there was such a key.
+    pub async fn forget_key(&self, name: &str) -> Result<bool> {
+        let transaction = self.write().await?;
+        let removed = sql("DELETE FROM keys WHERE name = $1").bind(name).run(&transaction).await?;
+        transaction.commit().await.map(|()| removed > 0)
     }
 }

@@ -1,3 +1,9 @@
+//! An open database, and its upkeep.
+
+mod janitor;
+mod keys;
+mod watchdog;
+
 use std::{
     collections::BTreeMap,
     ops::Deref,
@@ -5,32 +11,35 @@ use std::{
         Mutex,
         atomic::{AtomicU64, Ordering},
     },
-    time::Instant,
+    time::{Duration, Instant},
 };
 
+use janitor::Janitor;
+use jiff::Timestamp;
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
+use watchdog::Watchdog;
 
 use crate::{
-    DatabaseUrl, Migration, Queue, Reader, Result, Transaction,
-    engine::{Engine, Route},
-    janitor::Janitor,
-    migrations,
-    pulse::Pulses,
-    sql,
-    writer::Writer,
+    engines::{DatabaseUrl, Engine, Reader, Route},
+    error::Result,
+    rows::sql,
+    schema::{Migration, migrate},
+    transactions::{Transaction, Writer},
 };
 
 /// More than an ordinary commit writes.
 const BALLAST_BYTES: usize = 256 * 1024;
+/// Noting the time at closing is not worth a longer wait for the lock.
+const CLOSING_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// A migrated database. Reads go to a pool, and writes take turns on one connection.
 pub struct Database {
     engine: Engine,
     reader: Reader,
     pub(crate) writer: Writer,
-    pub(crate) pulses: Pulses,
-    /// Only SQLite needs one.
+    pub(crate) watchdog: Watchdog,
+    /// Only SQLite needs a janitor.
     janitor: Option<Janitor>,
     closing: CancellationToken,
     /// How many commits had failed before the last probe that succeeded.
@@ -41,7 +50,7 @@ pub struct Database {
 impl Database {
     pub async fn open(url: &DatabaseUrl, migrations: &[Migration]) -> Result<Self> {
         let engine = Engine::connect(url).await?;
-        migrations::apply(&engine, migrations).await?;
+        migrate(&engine, migrations).await?;
         Ok(Self::start(engine))
     }
 
@@ -60,7 +69,7 @@ impl Database {
             reader: Reader(Route::Pool(engine.clone())),
             engine,
             writer,
-            pulses: Pulses::default(),
+            watchdog: Watchdog::default(),
             janitor,
             closing,
             failures_overcome: AtomicU64::default(),
@@ -86,21 +95,21 @@ impl Database {
         sql("INSERT INTO upkeep (name, value, ballast) VALUES ('probes', 1, $1)
              ON CONFLICT (name) DO UPDATE SET value = upkeep.value + 1, ballast = $1")
         .bind(ballast)
-        .run(&transaction)
+        .execute(&transaction)
         .await?;
         transaction.commit().await?;
         self.failures_overcome.fetch_max(failures, Ordering::Relaxed);
-        self.writer.setbacks().check()
+        self.writer.last_failure().check()
     }
 
     /// Changes after each commit in this process that put a job on `queue`.
-    pub(crate) fn new_jobs(&self, queue: Queue) -> watch::Receiver<()> {
+    pub(crate) fn new_jobs(&self, queue: &'static str) -> watch::Receiver<()> {
         self.writer.new_jobs(queue)
     }
 
-    /// The queue of a worker in this process that has stopped getting on.
-    pub fn stuck_worker(&self) -> Option<Queue> {
-        self.pulses.stuck(Instant::now())
+    /// The queue of a worker in this process that has stopped making progress.
+    pub fn stuck_worker(&self) -> Option<&'static str> {
+        self.watchdog.stuck(Instant::now())
     }
 
     /// How often a job has erred or panicked in this process, by queue.
@@ -108,8 +117,8 @@ impl Database {
         self.job_faults.lock().expect("never poisoned").clone()
     }
 
-    pub(crate) fn count_job_fault(&self, queue: Queue) {
-        *self.job_faults.lock().expect("never poisoned").entry(queue.0).or_default() += 1;
+    pub(crate) fn count_job_fault(&self, queue: &'static str) {
+        *self.job_faults.lock().expect("never poisoned").entry(queue).or_default() += 1;
     }
 
     /// Removes what was deleted from SQLite's files: now, or else as soon as the program that is
@@ -118,6 +127,22 @@ impl Database {
         match &self.janitor {
             Some(janitor) => janitor.scrub().await,
             None => Ok(()),
+        }
+    }
+
+    /// For a command, which may have queued a job while no service was keeping time.
+    async fn note_closing_time(&self) {
+        let noting = async {
+            let transaction = self.write().await?;
+            sql("INSERT INTO upkeep (name, value) VALUES ('time', $1)
+                 ON CONFLICT (name) DO UPDATE SET value = $1 WHERE upkeep.value < $1")
+            .bind(Timestamp::now())
+            .execute(&transaction)
+            .await?;
+            transaction.commit().await
+        };
+        if self.writer.commits() > 0 {
+            drop(tokio::time::timeout(CLOSING_TIMEOUT, noting).await);
         }
     }
 

@@ -1,40 +1,39 @@
-//! Whether the workers are getting on, for a watchdog and a load balancer.
+//! Whether the workers are making progress, for systemd and a load balancer.
 
 use std::{
     sync::{Arc, Mutex, Weak},
     time::{Duration, Instant},
 };
 
-use crate::Queue;
-
 /// A worker looks for jobs at least once a second.
 const LONGEST_PAUSE: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
-pub(crate) struct Pulses(Mutex<Vec<Weak<Pulse>>>);
+pub(crate) struct Watchdog(Mutex<Vec<Weak<Heartbeat>>>);
 
-pub(crate) struct Pulse {
-    queue: Queue,
+pub(crate) struct Heartbeat {
+    queue: &'static str,
     last: Mutex<Instant>,
 }
 
-impl Pulses {
-    /// It counts for as long as the worker keeps it.
-    pub fn add(&self, queue: Queue) -> Arc<Pulse> {
-        let pulse = Arc::new(Pulse { queue, last: Mutex::new(Instant::now()) });
-        self.0.lock().expect("never poisoned").push(Arc::downgrade(&pulse));
-        pulse
+impl Watchdog {
+    /// The heartbeat counts for as long as the worker keeps it.
+    pub fn add(&self, queue: &'static str) -> Arc<Heartbeat> {
+        let heartbeat = Arc::new(Heartbeat { queue, last: Mutex::new(Instant::now()) });
+        self.0.lock().expect("never poisoned").push(Arc::downgrade(&heartbeat));
+        heartbeat
     }
 
-    pub fn stuck(&self, now: Instant) -> Option<Queue> {
-        let pulses = self.0.lock().expect("never poisoned");
-        let is_stuck =
-            |pulse: &Arc<Pulse>| now > *pulse.last.lock().expect("never poisoned") + LONGEST_PAUSE;
-        pulses.iter().filter_map(Weak::upgrade).find(is_stuck).map(|pulse| pulse.queue)
+    pub fn stuck(&self, now: Instant) -> Option<&'static str> {
+        let watchdog = self.0.lock().expect("never poisoned");
+        let is_stuck = |heartbeat: &Arc<Heartbeat>| {
+            now > *heartbeat.last.lock().expect("never poisoned") + LONGEST_PAUSE
+        };
+        watchdog.iter().filter_map(Weak::upgrade).find(is_stuck).map(|heartbeat| heartbeat.queue)
     }
 }
 
-impl Pulse {
+impl Heartbeat {
     pub fn beat(&self, now: Instant) {
         *self.last.lock().expect("never poisoned") = now;
     }
@@ -46,10 +45,10 @@ mod tests {
 
     #[test]
     fn one_silent_worker_is_named_until_it_beats_or_ends() {
-        let pulses = Pulses::default();
-        let (busy, silent) = (pulses.add(Queue("busy")), pulses.add(Queue("silent")));
+        let watchdog = Watchdog::default();
+        let (busy, silent) = (watchdog.add("busy"), watchdog.add("silent"));
         let later = Instant::now() + 2 * LONGEST_PAUSE;
-        let stuck = || pulses.stuck(later).map(|queue| queue.0);
+        let stuck = || watchdog.stuck(later);
 
         busy.beat(later);
 

@@ -1,10 +1,22 @@
 //! Sends each statement to SQLite or to PostgreSQL.
 
+mod failures;
+mod limits;
+mod postgres;
+mod sqlite;
+mod url;
+
 use std::sync::Arc;
 
+pub(crate) use failures::LastFailure;
+pub(crate) use sqlite::{Connections, open_file, suffixed};
 use tokio::sync::Mutex;
+pub use url::DatabaseUrl;
 
-use crate::{DatabaseUrl, Result, Row, postgres, query::Query, setbacks::Setbacks, sqlite};
+use crate::{
+    error::Result,
+    rows::{Answer, Query},
+};
 
 #[derive(Clone)]
 pub(crate) enum Engine {
@@ -25,12 +37,7 @@ pub struct Reader(pub(crate) Route);
 #[derive(Clone)]
 pub(crate) enum Route {
     Pool(Engine),
-    Transaction(Arc<Mutex<Writing>>, Setbacks),
-}
-
-pub(crate) struct Answer {
-    pub rows: Vec<Row>,
-    pub changed: u64,
+    Transaction(Arc<Mutex<Writing>>, LastFailure),
 }
 
 impl Engine {
@@ -77,14 +84,20 @@ impl Engine {
 impl Reader {
     /// PostgreSQL's futures are large, so they are boxed here and not held by every caller.
     pub(crate) async fn answer(&self, query: Query) -> Result<Answer> {
+        // SQLite would read a forgotten value as NULL, and say nothing.
+        debug_assert!(
+            !query.text.contains(&format!("${}", query.params.len() + 1)),
+            "a value is missing for: {}",
+            query.text
+        );
         match &self.0 {
             Route::Pool(Engine::Sqlite(connections)) => connections.read(query).await,
             Route::Pool(Engine::Postgres(pools)) => Box::pin(pools.read(query)).await,
-            Route::Transaction(writing, setbacks) => match &mut *writing.lock().await {
+            Route::Transaction(writing, last_failure) => match &mut *writing.lock().await {
                 Writing::Sqlite(writing) => writing.connection()?.answer(&query),
                 Writing::Postgres(connection) => Box::pin(connection.answer(query)).await,
             }
-            .inspect_err(|error| setbacks.note(error)),
+            .inspect_err(|error| last_failure.note(error)),
         }
     }
 }

@@ -9,15 +9,14 @@ use sqlx::{
     postgres::{PgConnectOptions, PgPoolOptions},
 };
 
+use super::limits::{READERS, STATEMENT_TIMEOUT};
 use crate::{
-    Error, PATIENCE, READERS, Result, Row,
-    columns::{EngineRow, Param},
-    engine::Answer,
-    query::Query,
+    error::{Error, Result},
+    rows::{Answer, EngineRow, Param, Query, Row},
 };
 
 /// Short, so that callers hear soon that the server is gone.
-const TIME_TO_CONNECT: Duration = Duration::from_secs(3);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// A node that freezes or is cut off loses the lock before the others' leases run out.
 const BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED;
@@ -42,8 +41,8 @@ pub(crate) struct Connection {
 impl Pools {
     pub async fn open(options: &PgConnectOptions) -> Result<Self> {
         let pool =
-            |size| PgPoolOptions::new().max_connections(size).acquire_timeout(TIME_TO_CONNECT);
-        // A reader that stayed with a standby would give old rows long after the address was mended.
+            |size| PgPoolOptions::new().max_connections(size).acquire_timeout(CONNECT_TIMEOUT);
+        // A reader that stayed with a standby would give old rows long after the address was corrected.
         let readers = pool(READERS).after_connect(|connection, _| {
             Box::pin(async move {
                 let checked = refuse_read_only(connection, "SHOW transaction_read_only").await;
@@ -142,5 +141,5 @@ async fn refuse_read_only(connection: &mut PgConnection, statements: &'static st
 
 /// A server can vanish without closing the connection.
 async fn in_time<T>(statement: impl Future<Output = Result<T>>) -> Result<T> {
-    tokio::time::timeout(PATIENCE, statement).await.unwrap_or(Err(Error::Unreachable))
+    tokio::time::timeout(STATEMENT_TIMEOUT, statement).await.unwrap_or(Err(Error::Unreachable))
 }

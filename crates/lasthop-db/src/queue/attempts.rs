@@ -9,11 +9,17 @@ use std::{
 
 use jiff::Timestamp;
 
-use crate::{
-    Clock, Database, Error, Job, LEASE, Next, Result, Transaction, Work, catch_panic,
-    faults::Faults,
+use super::{
+    faults::{Faults, catch_panic},
+    jobs::{Job, LEASE, Next},
     slots::{Slot, Turn},
-    was_set_back,
+    work::Work,
+};
+use crate::{
+    database::Database,
+    error::{Error, Result},
+    time::{Clock, was_set_back},
+    transactions::Transaction,
 };
 
 const RENEW_EVERY: Duration = Duration::from_secs(3);
@@ -87,7 +93,7 @@ impl<W: Work> Attempts<W> {
         }
     }
 
-    pub fn has_a_hung_one(&self) -> bool {
+    pub fn has_hung_attempt(&self) -> bool {
         let oldest = self.leases().values().map(|it| it.taken).min();
         oldest.is_some_and(|at| at.elapsed() > LONGEST_ATTEMPT)
     }
@@ -138,9 +144,9 @@ impl<W: Work> Attempts<W> {
             tries += 1;
             // If the database takes this write and twice refused the record, the fault is the job's.
             if tries > 1 {
-                let put_off = self.back_off(job, &error).await;
-                if put_off.is_ok() || tries == TRIES_TO_RECORD {
-                    return put_off;
+                let postponed = self.back_off(job, &error).await;
+                if postponed.is_ok() || tries == TRIES_TO_RECORD {
+                    return postponed;
                 }
             }
             tokio::time::sleep(BETWEEN_TRIES).await;
@@ -167,7 +173,7 @@ impl<W: Work> Attempts<W> {
         let retry_at = self.faults.retry_at(&job.subject, self.clock.now());
         self.give_back(job, retry_at).await?;
         self.faults.count(&job.subject);
-        self.database.count_job_fault(W::QUEUE);
+        self.database.count_job_fault(W::QUEUE.0);
         tracing::error!(queue = W::QUEUE.0, subject = job.subject, %error, %retry_at, "a job failed");
         Ok(())
     }

@@ -13,7 +13,7 @@ use std::{
 use futures_util::FutureExt;
 use jiff::Timestamp;
 
-use crate::{Error, Schedule};
+use crate::{error::Error, time::Schedule};
 
 static BACK_OFF: LazyLock<Schedule> = LazyLock::new(|| {
     Schedule::of(&[(2.0, 1), (8.0, 1), (30.0, 1), (120.0, 1), (480.0, 1), (900.0, u32::MAX)])

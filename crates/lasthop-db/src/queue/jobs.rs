@@ -1,10 +1,10 @@
-//! The leased queue. A job is a row that says when to work on a subject next, and it exists only
+//! A job is a row that says when to work on a subject next, and it exists only
 //! while there is work. Claiming a job moves its due time to the end of the lease, so a crashed
 //! worker's jobs simply fall due again.
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::{Reader, Result, Transaction, sql};
+use crate::{engines::Reader, error::Result, rows::sql, transactions::Transaction};
 
 pub const LEASE: SignedDuration = SignedDuration::from_secs(10);
 /// So that finding the youngest job never reads a whole backlog.
@@ -52,6 +52,12 @@ pub enum Next {
     Wait(Timestamp),
 }
 
+/// The jobs that are due and not begun.
+pub struct Backlog {
+    pub jobs: i64,
+    pub oldest: Option<Timestamp>,
+}
+
 impl Queue {
     /// Makes `subject` due now. If it is being worked on, it runs once more after that attempt, so
     /// a subject never has two attempts in flight.
@@ -62,7 +68,7 @@ impl Queue {
         subject: &str,
         now: Timestamp,
     ) -> Result<()> {
-        transaction.wake_workers(self);
+        transaction.wake_workers(self.0);
         sql("INSERT INTO jobs (queue, subject, lane, due_at, failures, again) VALUES ($1, $2, $3, $4, 0, 0)
              ON CONFLICT (queue, subject) DO UPDATE SET
                  failures = 0,
@@ -72,9 +78,8 @@ impl Queue {
             .bind(subject)
             .bind(lane)
             .bind(now)
-            .run(transaction)
+            .execute(transaction)
             .await
-            .map(drop)
     }
 
     /// Each lane that has jobs, with its earliest due time. It hops along the index from lane to
@@ -90,7 +95,7 @@ impl Queue {
              FROM lanes WHERE lane IS NOT NULL")
             .keyed()
             .bind(self.0)
-            .all(reader, |row| Ok((row.get("lane")?, row.get("due_at")?)))
+            .all(reader)
             .await
     }
 
@@ -126,18 +131,17 @@ impl Queue {
                 YOUNGEST_AMONG,
             ),
         };
-        query
+        let claimed = query
             .bind(lease)
             .bind(now + LEASE)
             .bind(self.0)
             .bind(lane)
             .bind(now)
             .bind(limit)
-            .all(transaction, |row| {
-                let (subject, failures) = (row.get("subject")?, row.get("failures")?);
-                Ok(Job { subject, failures, lane_is_down: false, lease })
-            })
-            .await
+            .all(transaction)
+            .await?;
+        let job = |(subject, failures)| Job { subject, failures, lane_is_down: false, lease };
+        Ok(claimed.into_iter().map(job).collect())
     }
 
     /// Whether the lease is still this job's.
@@ -153,9 +157,8 @@ impl Queue {
             .bind(self.0)
             .bind(&job.subject)
             .bind(job.lease)
-            .run(transaction)
+            .execute(transaction)
             .await
-            .map(drop)
     }
 
     /// Ends the lease. It does nothing if the lease has passed to another worker.
@@ -182,9 +185,8 @@ impl Queue {
         .bind(self.0)
         .bind(&job.subject)
         .bind(job.lease)
-        .run(transaction)
+        .execute(transaction)
         .await
-        .map(drop)
     }
 
     async fn remove(self, transaction: &Transaction, job: &Job) -> Result<bool> {
@@ -198,12 +200,18 @@ impl Queue {
         Ok(removed == 1)
     }
 
+    pub async fn backlog(self, reader: &Reader, now: Timestamp) -> Result<Backlog> {
+        let query = sql("SELECT COUNT(*), MIN(due_at) FROM jobs WHERE queue = $1 AND due_at <= $2");
+        let (jobs, oldest) = query.bind(self.0).bind(now).one(reader).await?;
+        Ok(Backlog { jobs, oldest })
+    }
+
     /// The subjects in `lane` that are being worked on.
     pub async fn in_flight(self, reader: &Reader, lane: &str) -> Result<Vec<String>> {
         sql("SELECT subject FROM jobs WHERE queue = $1 AND lane = $2 AND lease IS NOT NULL")
             .bind(self.0)
             .bind(lane)
-            .all(reader, |row| row.get("subject"))
+            .all(reader)
             .await
     }
 }

@@ -10,12 +10,13 @@ use std::{
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::{Pick, Schedule, was_set_back};
+use super::jobs::Pick;
+use crate::time::{Schedule, was_set_back};
 
 /// This many subjects in a row are too many for the fault to be their own.
 const SUSPECTS_FOR_AN_OUTAGE: usize = 5;
 const BETWEEN_YOUNG: SignedDuration = SignedDuration::from_secs(1);
-/// One subject's `Retry-After` may be meant for it alone, so the lane heeds it only this far.
+/// One subject's `Retry-After` may be meant for it alone, so the lane obeys it only this far.
 const LONGEST_PAUSE: SignedDuration = SignedDuration::from_secs(30);
 /// A destination that answered this recently, and now refuses a connection, has a cap on them.
 const JUST_NOW: SignedDuration = SignedDuration::from_secs(1);
@@ -101,13 +102,13 @@ impl Lane {
         self.outage.is_some()
     }
 
-    pub fn is_well(&self) -> bool {
+    pub fn is_healthy(&self) -> bool {
         self.outage.is_none() && self.cap.is_none()
     }
 
     fn lead(&self, now: Timestamp) -> u32 {
         let recent = self.answers.iter().take_while(|&&at| now < at + LEAD).take(self.most_ahead);
-        if self.is_well() { recent.count() as u32 } else { 0 }
+        if self.is_healthy() { recent.count() as u32 } else { 0 }
     }
 
     /// Ends the waits if the clock was set back. They are short, so that only tries a little sooner.

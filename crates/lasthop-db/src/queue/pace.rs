@@ -2,7 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::{Result, Transaction, sql};
+use crate::{error::Result, rows::sql, transactions::Transaction};
 
 /// How much unused time is made up for, since a worker wakes a little late.
 const SLACK: SignedDuration = SignedDuration::from_millis(20);
@@ -21,7 +21,7 @@ impl Pace {
     ) -> Result<Self> {
         let stored = sql("SELECT free_at FROM paces WHERE lane = $1")
             .bind(lane)
-            .optional(transaction, |row| row.get::<Timestamp>("free_at"))
+            .optional::<Timestamp>(transaction)
             .await?;
         // The upper bound matters after the cap was raised, or the clock set back.
         Ok(Self { spacing, free_at: stored.unwrap_or(now).clamp(now - SLACK, now + spacing) })
@@ -43,8 +43,7 @@ impl Pace {
              ON CONFLICT (lane) DO UPDATE SET free_at = $2")
         .bind(lane)
         .bind(self.free_at)
-        .run(transaction)
+        .execute(transaction)
         .await
-        .map(drop)
     }
 }

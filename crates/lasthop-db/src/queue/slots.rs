@@ -8,9 +8,9 @@ use std::{
 use jiff::Timestamp;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::{
-    Health, Pick,
-    lane::{Lane, Started},
+use super::{
+    jobs::Pick,
+    lane::{Health, Lane, Started},
 };
 
 /// Well within a lease, which nobody renews for a job that has not begun.
@@ -28,7 +28,7 @@ pub(crate) struct Slot {
     started: Started,
 }
 
-/// Leave to make the attempt now.
+/// Permission to make the attempt now.
 pub(crate) struct Turn {
     slot: Slot,
     _permit: OwnedSemaphorePermit,
@@ -54,7 +54,7 @@ impl Slot {
     pub async fn turn(self) -> Option<Turn> {
         let waiting = tokio::time::timeout(LONGEST_WAIT, self.lane.turns.clone().acquire_owned());
         let permit = waiting.await.ok()?.ok()?;
-        let may_go = !self.started.is_ahead || self.lane.lock().is_well();
+        let may_go = !self.started.is_ahead || self.lane.lock().is_healthy();
         may_go.then_some(Turn { slot: self, _permit: permit })
     }
 }

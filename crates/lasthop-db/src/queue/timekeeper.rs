@@ -9,84 +9,70 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use tokio_util::sync::CancellationToken;
 
-use crate::{Clock, Database, LEASE, Result, Transaction, clock::was_set_back, sql};
+use super::jobs::LEASE;
+use crate::{
+    database::Database,
+    error::Result,
+    rows::sql,
+    time::{Clock, was_set_back},
+    transactions::Transaction,
+};
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
-/// The note is not worth a longer wait for the lock.
-const TIME_TO_CLOSE: Duration = Duration::from_secs(1);
 /// While nothing else is written, no wait begins, so the disk can mostly rest.
 const NOTE_WHEN_IDLE: SignedDuration = SignedDuration::from_secs(30);
 
 /// The time that this process noted last, and how many commits it had made by then.
 type Noted = Option<(Timestamp, u64)>;
 
-impl Database {
-    /// Runs until `shutdown`. It moves the jobs, and runs `moves` for the service's own waits:
-    /// statements in which `$1` is the new time and `$2` the step back in milliseconds.
-    pub async fn keep_time(
-        &self,
-        clock: &Clock,
-        moves: &[&'static str],
-        shutdown: CancellationToken,
-    ) {
-        let looking = async {
-            let mut noted = None;
-            loop {
-                match self.note_time(clock, moves, noted).await {
-                    Ok(latest) => noted = latest,
-                    Err(error) => tracing::debug!(%error, "cannot note the time"),
-                }
-                tokio::time::sleep(LOOK_EVERY).await;
+/// Runs until `shutdown`. It moves the jobs, and runs `moves` for the service's own waits:
+/// statements in which `$1` is the new time and `$2` the step back in milliseconds.
+pub async fn keep_time(
+    database: &Database,
+    clock: &Clock,
+    moves: &[&'static str],
+    shutdown: CancellationToken,
+) {
+    let looking = async {
+        let mut noted = None;
+        loop {
+            match note_time(database, clock, moves, noted).await {
+                Ok(latest) => noted = latest,
+                Err(error) => tracing::debug!(%error, "cannot note the time"),
             }
-        };
-        shutdown.run_until_cancelled(looking).await;
-    }
+            tokio::time::sleep(LOOK_EVERY).await;
+        }
+    };
+    shutdown.run_until_cancelled(looking).await;
+}
 
-    /// For a command, which may have queued a job while no service was keeping time.
-    pub(crate) async fn note_closing_time(&self) {
-        let noting = async {
-            let transaction = self.write().await?;
-            sql("INSERT INTO upkeep (name, value) VALUES ('time', $1)
-                 ON CONFLICT (name) DO UPDATE SET value = $1 WHERE upkeep.value < $1")
-            .bind(Timestamp::now())
-            .run(&transaction)
-            .await?;
-            transaction.commit().await
-        };
-        if self.writer.commits() > 0 {
-            drop(tokio::time::timeout(TIME_TO_CLOSE, noting).await);
-        }
+async fn note_time(
+    database: &Database,
+    clock: &Clock,
+    moves: &[&'static str],
+    noted: Noted,
+) -> Result<Noted> {
+    let is_idle = |(at, commits): (Timestamp, u64)| {
+        commits == database.writer.commits() && (at..at + NOTE_WHEN_IDLE).contains(&clock.now())
+    };
+    if noted.is_some_and(is_idle) {
+        return Ok(noted);
     }
-
-    async fn note_time(
-        &self,
-        clock: &Clock,
-        moves: &[&'static str],
-        noted: Noted,
-    ) -> Result<Noted> {
-        let is_idle = |(at, commits): (Timestamp, u64)| {
-            commits == self.writer.commits() && (at..at + NOTE_WHEN_IDLE).contains(&clock.now())
-        };
-        if noted.is_some_and(is_idle) {
-            return Ok(noted);
-        }
-        let transaction = self.write().await?;
-        let (now, commits) = (clock.now(), self.writer.commits() + 1);
-        let stored = sql("SELECT value FROM upkeep WHERE name = 'time'");
-        let mut latest =
-            stored.optional(&transaction, |row| row.get("value")).await?.unwrap_or(now);
-        // A node whose clock merely lags behind another's must not shorten the waits again and again.
-        if was_set_back(latest, now) && noted.is_none_or(|(at, _)| was_set_back(at, now)) {
-            move_waits(&transaction, moves, latest, now).await?;
-            latest = now;
-        }
-        sql("INSERT INTO upkeep (name, value) VALUES ('time', $1)
+    let transaction = database.write().await?;
+    let (now, commits) = (clock.now(), database.writer.commits() + 1);
+    let stored = sql("SELECT value FROM upkeep WHERE name = 'time'");
+    let mut latest = stored.optional(&transaction).await?.unwrap_or(now);
+    // A node whose clock merely lags behind another's must not shorten the waits again and again.
+    if was_set_back(latest, now) && noted.is_none_or(|(at, _)| was_set_back(at, now)) {
+        move_waits(&transaction, moves, latest, now).await?;
+        latest = now;
+    }
+    sql("INSERT INTO upkeep (name, value) VALUES ('time', $1)
              ON CONFLICT (name) DO UPDATE SET value = $1")
-        .bind(latest.max(now))
-        .run(&transaction)
-        .await?;
-        transaction.commit().await.map(|()| Some((now, commits)))
-    }
+    .bind(latest.max(now))
+    .execute(&transaction)
+    .await?;
+    transaction.commit().await.map(|()| Some((now, commits)))
 }
 
 async fn move_waits(
@@ -100,9 +86,9 @@ async fn move_waits(
     // A job for a fixed date then comes early, finds its date, and waits again.
     let jobs = "UPDATE jobs SET due_at = due_at - $2 WHERE due_at > $1 AND lease IS NULL";
     for &statement in [jobs].iter().chain(moves) {
-        sql(statement).bind(now).bind(step).run(transaction).await?;
+        sql(statement).bind(now).bind(step).execute(transaction).await?;
     }
     // A lease may have been renewed by the new time already, and must not end under its holder.
     let leases = sql("UPDATE jobs SET due_at = $1 WHERE due_at > $1 AND lease IS NOT NULL");
-    leases.bind(now + LEASE).run(transaction).await.map(drop)
+    leases.bind(now + LEASE).execute(transaction).await
 }

@@ -2,9 +2,13 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::{Health, Job, Next, Queue, Result, Transaction};
+use super::{
+    jobs::{Job, Next, Queue},
+    lane::Health,
+};
+use crate::{error::Result, transactions::Transaction};
 
-/// What a [`Worker`](crate::Worker) does with the jobs of one queue.
+/// What a worker does with the jobs of one queue.
 pub trait Work: Send + Sync + 'static {
     const QUEUE: Queue;
     /// How often to look for jobs that another process added.

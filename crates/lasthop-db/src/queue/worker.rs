@@ -10,10 +10,15 @@ use jiff::{SignedDuration, Timestamp};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use crate::{
-    Clock, Database, Job, Pick, Result, Transaction, Work, attempts::Attempts, lane::Opening,
-    pace::Pace, slots::SharedLane,
+use super::{
+    attempts::Attempts,
+    jobs::{Job, Pick},
+    lane::Opening,
+    pace::Pace,
+    slots::SharedLane,
+    work::Work,
 };
+use crate::{database::Database, error::Result, time::Clock, transactions::Transaction};
 
 const PAUSE_AFTER_ERROR: SignedDuration = SignedDuration::from_secs(1);
 
@@ -42,15 +47,15 @@ impl<W: Work> Worker<W> {
 
     pub async fn run(mut self, shutdown: CancellationToken) {
         let clock = self.attempts.clock.clone();
-        let mut new_jobs = self.attempts.database.new_jobs(W::QUEUE);
-        let pulse = self.attempts.database.pulses.add(W::QUEUE);
+        let mut new_jobs = self.attempts.database.new_jobs(W::QUEUE.0);
+        let heartbeat = self.attempts.database.watchdog.add(W::QUEUE.0);
         loop {
             // Armed before the query, so that a commit in between is not slept through.
             new_jobs.mark_unchanged();
             let now = clock.now();
             let stepped = self.step(now).await;
-            if stepped.is_ok() && !self.attempts.has_a_hung_one() {
-                pulse.beat(Instant::now());
+            if stepped.is_ok() && !self.attempts.has_hung_attempt() {
+                heartbeat.beat(Instant::now());
             }
             let look_again = stepped.unwrap_or_else(|error| {
                 tracing::error!(queue = W::QUEUE.0, %error, "cannot claim jobs");

@@ -11,7 +11,11 @@ use jiff::Timestamp;
 use rusqlite::{Connection, ErrorCode};
 use tempfile::TempPath;
 
-use crate::{DatabaseUrl, Error, Migration, migrations, sqlite::open_file};
+use super::migrations::{self, Migration};
+use crate::{
+    engines::{DatabaseUrl, open_file, suffixed},
+    error::Error,
+};
 
 /// In place of a file: stdout for a backup, and stdin for a restore.
 const PIPE: &str = "-";
@@ -163,7 +167,7 @@ fn file_of(url: &DatabaseUrl) -> Result<PathBuf> {
 
 /// In WAL mode even an idle connection holds a shared lock.
 fn refuse_if_open(database: &Path) -> Result<()> {
-    let lock = || -> crate::Result<()> {
+    let lock = || -> crate::error::Result<()> {
         let connection = open_file(database)?;
         connection.busy_timeout(Duration::ZERO)?;
         Ok(connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")?)
@@ -215,12 +219,6 @@ fn put_in_place(copy: TempPath, target: &Path) -> Result<()> {
 
 fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-pub(crate) fn suffixed(file: &Path, suffix: &str) -> PathBuf {
-    let mut name = file.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
 }
 
 fn at(path: &Path) -> impl FnOnce(io::Error) -> BackupError + use<> {

@@ -6,13 +6,13 @@ use aws_lc_rs::digest;
 use tokio::sync::Mutex;
 
 use crate::{
-    Error, Reader, Result,
-    engine::{Engine, Route, Writing},
-    setbacks::Setbacks,
-    sql,
+    engines::{Engine, LastFailure, Reader, Route, Writing},
+    error::{Error, Result},
+    rows::sql,
 };
 
-/// What this crate keeps in each database. `upkeep` has the latest time, probes and owed scrubs.
+/// What this crate keeps in each database. `upkeep` has the latest time, probes, owed scrubs and
+/// the version of the queue's tables.
 const OWN_TABLES: &str = "CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY);
     CREATE TABLE IF NOT EXISTS migration_checksums (version BIGINT PRIMARY KEY, checksum TEXT NOT NULL);
     CREATE TABLE IF NOT EXISTS upkeep (name TEXT PRIMARY KEY, value BIGINT NOT NULL, ballast TEXT)";
@@ -34,28 +34,47 @@ pub struct Migration {
 macro_rules! migrations {
     ($($name:literal),+ $(,)?) => {
         &[$($crate::Migration {
-            sqlite: include_str!(concat!("../migrations/sqlite/", $name, ".sql")),
-            postgres: include_str!(concat!("../migrations/postgres/", $name, ".sql")),
+            sqlite: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/migrations/sqlite/", $name, ".sql")),
+            postgres: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/migrations/postgres/", $name, ".sql")),
         }),+]
     };
 }
 
-pub(crate) async fn apply(engine: &Engine, migrations: &[Migration]) -> Result<()> {
-    let scripts = Vec::from_iter(migrations.iter().map(|migration| match engine {
-        Engine::Sqlite(_) => migration.sqlite,
-        Engine::Postgres(_) => migration.postgres,
-    }));
+/// The queue's own schema, which is the same in both services. It is applied after the service's.
+const QUEUE: &[Migration] = migrations!["0001_jobs"];
+
+pub(crate) async fn migrate(engine: &Engine, migrations: &[Migration]) -> Result<()> {
+    let (scripts, queue_scripts) = (scripts_for(engine, migrations), scripts_for(engine, QUEUE));
+    let reader = Reader(Route::Pool(engine.clone()));
     // Nearly always there is nothing to do, and that takes no lock to see.
-    if let Ok(applied) = applied(&Reader(Route::Pool(engine.clone()))).await {
+    if let Ok(applied) = applied(&reader).await {
         verify(&applied, &scripts)?;
-        if applied.iter().flatten().count() == scripts.len() {
+        if applied.iter().flatten().count() == scripts.len()
+            && queue_version(&reader).await? == queue_scripts.len()
+        {
             return Ok(());
         }
     }
     let writing = Arc::new(Mutex::new(wait_for_the_lock(engine).await?));
-    let outcome = catch_up(&writing, &scripts).await;
+    let outcome = apply_missing(&writing, &scripts, &queue_scripts).await;
     writing.lock().await.discard();
     outcome
+}
+
+fn scripts_for(engine: &Engine, migrations: &[Migration]) -> Vec<&'static str> {
+    Vec::from_iter(migrations.iter().map(|migration| match engine {
+        Engine::Sqlite(_) => migration.sqlite,
+        Engine::Postgres(_) => migration.postgres,
+    }))
+}
+
+/// How many of the queue's migrations the database has had.
+async fn queue_version(reader: &Reader) -> Result<usize> {
+    let stored = sql("SELECT value FROM upkeep WHERE name = 'queue_version'");
+    match stored.optional::<u32>(reader).await?.unwrap_or(0) as usize {
+        found if found > QUEUE.len() => Err(Error::TooNew { found, known: QUEUE.len() }),
+        found => Ok(found),
+    }
 }
 
 /// Refuses a database that these scripts have not made.
@@ -73,7 +92,7 @@ pub(crate) fn verify(applied: &[Option<String>], scripts: &[&str]) -> Result<()>
 }
 
 async fn applied(reader: &Reader) -> Result<Vec<Option<String>>> {
-    sql(APPLIED).all(reader, |row| row.optional("checksum")).await
+    sql(APPLIED).all(reader).await
 }
 
 /// With no time limit: a program that started with us may be in a long migration.
@@ -86,8 +105,12 @@ async fn wait_for_the_lock(engine: &Engine) -> Result<Writing> {
     beginning.await
 }
 
-async fn catch_up(writing: &Arc<Mutex<Writing>>, scripts: &[&'static str]) -> Result<()> {
-    let transaction = Reader(Route::Transaction(writing.clone(), Setbacks::default()));
+async fn apply_missing(
+    writing: &Arc<Mutex<Writing>>,
+    scripts: &[&'static str],
+    queue_scripts: &[&'static str],
+) -> Result<()> {
+    let transaction = Reader(Route::Transaction(writing.clone(), LastFailure::default()));
     writing.lock().await.script(OWN_TABLES).await?;
     let applied = applied(&transaction).await?;
     verify(&applied, scripts)?;
@@ -103,6 +126,12 @@ async fn catch_up(writing: &Arc<Mutex<Writing>>, scripts: &[&'static str]) -> Re
              ON CONFLICT (version) DO UPDATE SET checksum = $2");
         transaction.answer(note.bind(version).bind(checksum(script))).await?;
     }
+    for &script in &queue_scripts[queue_version(&transaction).await?..] {
+        writing.lock().await.migrate(script).await?;
+    }
+    let note = sql("INSERT INTO upkeep (name, value) VALUES ('queue_version', $1)
+         ON CONFLICT (name) DO UPDATE SET value = $1");
+    transaction.answer(note.bind(queue_scripts.len() as i64)).await?;
     writing.lock().await.commit().await
 }
 

@@ -14,23 +14,23 @@ use std::{
 use tokio::sync::{Mutex, mpsc, oneshot, watch};
 
 use crate::{
-    Error, Queue, Reader, Result,
-    engine::{Engine, Route, Writing},
-    setbacks::Setbacks,
+    engines::{Engine, LastFailure, Reader, Route, Writing},
+    error::{Error, Result},
 };
 
-type Applicant = oneshot::Sender<Result<Transaction>>;
-type Bells = Arc<sync::Mutex<HashMap<Queue, watch::Sender<()>>>>;
+type QueueName = &'static str;
+type Waiter = oneshot::Sender<Result<Transaction>>;
+type Wakeups = Arc<sync::Mutex<HashMap<QueueName, watch::Sender<()>>>>;
 
 /// One caller's share of a commit. Dropping it undoes that caller's changes alone.
 pub struct Transaction {
     reader: Reader,
-    added_to: sync::Mutex<Vec<Queue>>,
+    added_to: sync::Mutex<Vec<QueueName>>,
     finish: oneshot::Sender<Finished>,
 }
 
 struct Finished {
-    added_to: Vec<Queue>,
+    added_to: Vec<QueueName>,
     committed: oneshot::Sender<Result<()>>,
 }
 
@@ -45,7 +45,7 @@ impl Transaction {
         outcome.await.map_err(|_| Error::Closed)?
     }
 
-    pub(crate) fn wake_workers(&self, queue: Queue) {
+    pub(crate) fn wake_workers(&self, queue: QueueName) {
         let mut queues = self.added_to.lock().expect("never poisoned");
         if !queues.contains(&queue) {
             queues.push(queue);
@@ -63,8 +63,8 @@ impl Deref for Transaction {
 
 #[derive(Clone)]
 pub(crate) struct Writer {
-    applicants: mpsc::UnboundedSender<Applicant>,
-    new_jobs: Bells,
+    waiters: mpsc::UnboundedSender<Waiter>,
+    new_jobs: Wakeups,
     commits: Arc<Commits>,
 }
 
@@ -72,15 +72,15 @@ pub(crate) struct Writer {
 struct Commits {
     made: AtomicU64,
     failed: AtomicU64,
-    setbacks: Setbacks,
+    last_failure: LastFailure,
 }
 
 impl Writer {
     pub fn spawn(engine: Engine) -> Self {
-        let (applicants, waiting) = mpsc::unbounded_channel();
-        let (new_jobs, commits) = (Bells::default(), Arc::<Commits>::default());
+        let (waiters, waiting) = mpsc::unbounded_channel();
+        let (new_jobs, commits) = (Wakeups::default(), Arc::<Commits>::default());
         tokio::spawn(run(engine, waiting, new_jobs.clone(), commits.clone()));
-        Self { applicants, new_jobs, commits }
+        Self { waiters, new_jobs, commits }
     }
 
     pub fn commits(&self) -> u64 {
@@ -91,37 +91,37 @@ impl Writer {
         self.commits.failed.load(Ordering::Relaxed)
     }
 
-    pub fn setbacks(&self) -> &Setbacks {
-        &self.commits.setbacks
+    pub fn last_failure(&self) -> &LastFailure {
+        &self.commits.last_failure
     }
 
     pub async fn turn(&self) -> Result<Transaction> {
-        let (applicant, turn) = oneshot::channel();
-        self.applicants.send(applicant).map_err(|_| Error::Closed)?;
+        let (waiter, turn) = oneshot::channel();
+        self.waiters.send(waiter).map_err(|_| Error::Closed)?;
         turn.await.map_err(|_| Error::Closed)?
     }
 
-    pub fn new_jobs(&self, queue: Queue) -> watch::Receiver<()> {
+    pub fn new_jobs(&self, queue: QueueName) -> watch::Receiver<()> {
         self.new_jobs.lock().expect("never poisoned").entry(queue).or_default().subscribe()
     }
 }
 
 async fn run(
     engine: Engine,
-    mut waiting: mpsc::UnboundedReceiver<Applicant>,
-    new_jobs: Bells,
+    mut waiting: mpsc::UnboundedReceiver<Waiter>,
+    new_jobs: Wakeups,
     commits: Arc<Commits>,
 ) {
     while let Some(first) = waiting.recv().await {
-        let setbacks = commits.setbacks.clone();
-        let mut group = Group { next: Some(first), finished: Vec::new(), setbacks };
+        let last_failure = commits.last_failure.clone();
+        let mut group = Group { next: Some(first), finished: Vec::new(), last_failure };
         let outcome = group.commit(&engine, &mut waiting).await;
         let count = if outcome.is_ok() { &commits.made } else { &commits.failed };
         count.fetch_add(1, Ordering::Relaxed);
 
-        for (queue, bell) in new_jobs.lock().expect("never poisoned").iter() {
+        for (queue, wakeup) in new_jobs.lock().expect("never poisoned").iter() {
             if outcome.is_ok() && group.finished.iter().any(|turn| turn.added_to.contains(queue)) {
-                bell.send_replace(());
+                wakeup.send_replace(());
             }
         }
         // A caller who has gone away needs no answer.
@@ -130,24 +130,24 @@ async fn run(
         }
         // Those who wait would only meet the same fault, one after the other.
         if let (Some(unserved), Err(error)) = (group.next, outcome) {
-            for applicant in iter::once(unserved).chain(iter::from_fn(|| waiting.try_recv().ok())) {
-                let _ = applicant.send(Err(error.clone()));
+            for waiter in iter::once(unserved).chain(iter::from_fn(|| waiting.try_recv().ok())) {
+                let _ = waiter.send(Err(error.clone()));
             }
         }
     }
 }
 
 struct Group {
-    next: Option<Applicant>,
+    next: Option<Waiter>,
     finished: Vec<Finished>,
-    setbacks: Setbacks,
+    last_failure: LastFailure,
 }
 
 impl Group {
     async fn commit(
         &mut self,
         engine: &Engine,
-        waiting: &mut mpsc::UnboundedReceiver<Applicant>,
+        waiting: &mut mpsc::UnboundedReceiver<Waiter>,
     ) -> Result<()> {
         let writing = Arc::new(Mutex::new(engine.begin().await?));
         let outcome = async {
@@ -168,7 +168,7 @@ impl Group {
         }
         .await;
         if let Err(error) = &outcome {
-            self.setbacks.note(error);
+            self.last_failure.note(error);
             writing.lock().await.discard();
         }
         outcome
@@ -176,10 +176,10 @@ impl Group {
 
     async fn lend(&mut self, writing: &Arc<Mutex<Writing>>) -> Result<()> {
         let (finish, finished) = oneshot::channel();
-        let reader = Reader(Route::Transaction(writing.clone(), self.setbacks.clone()));
+        let reader = Reader(Route::Transaction(writing.clone(), self.last_failure.clone()));
         let transaction = Transaction { reader, added_to: sync::Mutex::default(), finish };
         // If the caller has gone away, the transaction is dropped here like any other.
-        drop(self.next.take().map(|applicant| applicant.send(Ok(transaction))));
+        drop(self.next.take().map(|waiter| waiter.send(Ok(transaction))));
 
         match finished.await {
             Ok(turn) => self.finished.push(turn),

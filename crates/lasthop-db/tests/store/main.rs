@@ -2,6 +2,7 @@
 
 mod faults;
 mod migrating;
+mod rows;
 
 use std::sync::{Arc, Mutex};
 
@@ -22,12 +23,7 @@ const fn migration(script: &'static str) -> Migration {
 }
 
 const MIGRATIONS: &[Migration] = &[
-    migration(
-        "CREATE TABLE counter (n BIGINT); INSERT INTO counter VALUES (0);
-         CREATE TABLE jobs (queue TEXT, subject TEXT, lane TEXT, due_at BIGINT, lease BIGINT,
-             failures BIGINT, again BIGINT, PRIMARY KEY (queue, subject));
-         CREATE TABLE paces (lane TEXT PRIMARY KEY, free_at BIGINT)",
-    ),
+    migration("CREATE TABLE counter (n BIGINT); INSERT INTO counter VALUES (0)"),
     migration("UPDATE counter SET n = n + 1000"),
 ];
 
@@ -60,7 +56,7 @@ async fn fresh() -> (Arc<Database>, Place) {
 }
 
 async fn count(reader: &lasthop_db::Reader) -> i64 {
-    sql("SELECT n FROM counter").one(reader, |row| row.get("n")).await.unwrap()
+    sql("SELECT n FROM counter").one(reader).await.unwrap()
 }
 
 async fn read_then_write(database: &Database) -> Transaction {

@@ -23,7 +23,7 @@ const REBUILD: Migration = Migration {
 };
 
 async fn numbers(reader: &lasthop_db::Reader, query: &'static str) -> Vec<i64> {
-    sql(query).all(reader, |row| row.get("n")).await.unwrap()
+    sql(query).all(reader).await.unwrap()
 }
 
 async fn refusal(place: &Place, migrations: &[Migration]) -> String {

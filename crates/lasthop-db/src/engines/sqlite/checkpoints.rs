@@ -10,7 +10,10 @@ use std::{
 };
 
 use super::{Connection, Connections, Files, blocking, writing};
-use crate::{Error, Result, sql};
+use crate::{
+    error::{Error, Result},
+    rows::sql,
+};
 
 const CHECKPOINT_AFTER: Duration = Duration::from_secs(1);
 
@@ -24,18 +27,19 @@ pub(super) fn open(file: &Path) -> Result<(Connection, Files)> {
 /// Says whether it could: it does not wait for a reader.
 fn truncate(connection: &mut Connection) -> Result<bool> {
     let answer = connection.answer(&sql("PRAGMA wal_checkpoint(TRUNCATE)"))?;
-    Ok(!answer.rows.first().ok_or(Error::NoRow)?.get::<bool>("busy")?)
+    let is_busy: bool = answer.first()?.ok_or(Error::NoRow)?;
+    Ok(!is_busy)
 }
 
 /// By the files, and not by the pages that the connection remembers.
-fn is_whole(connection: &mut Connection) -> Result<bool> {
+fn is_intact(connection: &mut Connection) -> Result<bool> {
     connection.batch("PRAGMA shrink_memory")?;
     let answer = connection.answer(&sql("PRAGMA quick_check(1)"))?;
-    Ok(answer.rows.first().ok_or(Error::NoRow)?.get::<String>("quick_check")? == "ok")
+    Ok(answer.first::<String>()?.ok_or(Error::NoRow)? == "ok")
 }
 
 impl Connections {
-    /// One that fails loses nothing.
+    /// A checkpoint that fails loses nothing.
     pub(super) fn plan_checkpoint(self: &Arc<Self>) {
         if self.is_checkpoint_planned.swap(true, Ordering::Relaxed) {
             return;
@@ -69,12 +73,12 @@ impl Connections {
 
     /// If only the log has gone, it saves what that held and starts a new one. It never opens
     /// another database file, which may be empty or old.
-    pub async fn mend(self: &Arc<Self>) -> Result<()> {
+    pub async fn repair(self: &Arc<Self>) -> Result<()> {
         let Err(fault) = self.files().check() else { return Ok(()) };
         if matches!(fault, Error::Shrunken) {
             let (mut slot, all) = (self.checkpointer.clone().lock_owned().await, self.clone());
-            let is_whole = move || is_whole(slot.as_mut().ok_or(Error::Closed)?);
-            return blocking(move || all.files().accept_length(is_whole)).await;
+            let is_intact = move || is_intact(slot.as_mut().ok_or(Error::Closed)?);
+            return blocking(move || all.files().accept_length(is_intact)).await;
         }
         let mut writer = self.writer.clone().lock_owned().await;
         let mut checkpointer = self.checkpointer.clone().lock_owned().await;

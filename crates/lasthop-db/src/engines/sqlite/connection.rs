@@ -5,11 +5,9 @@ use std::{collections::HashMap, path::Path, sync::Arc, time::Duration};
 use rusqlite::{OpenFlags, config::DbConfig, types::ToSqlOutput};
 
 use crate::{
-    PATIENCE, Result, Row,
-    columns::{EngineRow, Param},
-    engine::Answer,
-    query::Query,
-    sql,
+    engines::limits::STATEMENT_TIMEOUT,
+    error::Result,
+    rows::{Answer, EngineRow, Param, Query, Row, sql},
 };
 
 const STATEMENTS_KEPT: usize = 128;
@@ -34,7 +32,7 @@ pub(crate) fn open_file(file: &Path) -> rusqlite::Result<rusqlite::Connection> {
 impl Connection {
     pub fn open(file: &Path, pragmas: &str) -> Result<Self> {
         let inner = open_file(file)?;
-        inner.busy_timeout(PATIENCE)?;
+        inner.busy_timeout(STATEMENT_TIMEOUT)?;
         inner.set_prepared_statement_cache_capacity(STATEMENTS_KEPT);
         // Otherwise a statement whose plan might depend on a value is prepared anew each time.
         inner.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
@@ -43,8 +41,8 @@ impl Connection {
     }
 
     /// How long a statement blocks its thread for another connection's lock.
-    pub fn wait_for_locks(&self, patience: Duration) -> Result<()> {
-        Ok(self.inner.busy_timeout(patience)?)
+    pub fn wait_for_locks(&self, timeout: Duration) -> Result<()> {
+        Ok(self.inner.busy_timeout(timeout)?)
     }
 
     pub fn answer(&mut self, query: &Query) -> Result<Answer> {

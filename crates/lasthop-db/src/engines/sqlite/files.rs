@@ -7,7 +7,7 @@ use std::{
     sync::Mutex,
 };
 
-use crate::{Error, Result, backup::suffixed};
+use crate::error::{Error, Result};
 
 pub(super) struct Files {
     database: File,
@@ -58,8 +58,8 @@ impl Files {
     }
 
     /// Another program's `VACUUM` shortens it too, and leaves it whole.
-    pub fn accept_length(&self, is_whole: impl FnOnce() -> Result<bool>) -> Result<()> {
-        if self.length.lock().expect("never poisoned").was_emptied || !is_whole()? {
+    pub fn accept_length(&self, is_intact: impl FnOnce() -> Result<bool>) -> Result<()> {
+        if self.length.lock().expect("never poisoned").was_emptied || !is_intact()? {
             return Err(Error::Shrunken);
         }
         self.length.lock().expect("never poisoned").longest =
@@ -100,4 +100,10 @@ pub(super) fn create_private(file: &Path) -> io::Result<()> {
         Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
         _ => Ok(()),
     }
+}
+
+pub(crate) fn suffixed(file: &Path, suffix: &str) -> PathBuf {
+    let mut name = file.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
 }

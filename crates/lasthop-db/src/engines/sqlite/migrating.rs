@@ -5,7 +5,10 @@
 use std::collections::HashMap;
 
 use super::Connection;
-use crate::{Error, Result, sql};
+use crate::{
+    error::{Error, Result},
+    rows::sql,
+};
 
 /// Dropping a table also forgets the highest id that it has given out.
 const KEEP_SEQUENCE: [&str; 2] = [
@@ -46,7 +49,6 @@ impl Connection {
     }
 
     fn by_table(&mut self, query: &'static str) -> Result<HashMap<String, i64>> {
-        let rows = self.answer(&sql(query))?.rows;
-        rows.iter().map(|row| Ok((row.get("name")?, row.get("value")?))).collect()
+        Ok(HashMap::from_iter(self.answer(&sql(query))?.all()?))
     }
 }

@@ -19,11 +19,16 @@ use std::{
 
 pub(crate) use connection::{Connection, open_file};
 use files::Files;
+pub(crate) use files::suffixed;
 use readers::Readers;
 use tokio::sync::Mutex;
 pub(crate) use writing::Writing;
 
-use crate::{Error, PATIENCE, Result, engine::Answer, query::Query};
+use super::limits::STATEMENT_TIMEOUT;
+use crate::{
+    error::{Error, Result},
+    rows::{Answer, Query},
+};
 
 type Slot = Arc<Mutex<Option<Connection>>>;
 
@@ -45,7 +50,7 @@ impl Connections {
             let file = file.to_owned();
             blocking(move || checkpoints::open(&file))
         };
-        let (checkpointer, files) = while_busy(PATIENCE, open).await?;
+        let (checkpointer, files) = while_busy(STATEMENT_TIMEOUT, open).await?;
         Ok(Arc::new(Self {
             file: file.into(),
             files: RwLock::new(files),
@@ -62,9 +67,9 @@ impl Connections {
             tokio::task::coop::consume_budget().await;
             return self.readers.answer(&self.file, &self.files(), &query);
         }
-        let (place, all) = (self.readers.thread().await?, self.clone());
+        let (permit, all) = (self.readers.thread().await?, self.clone());
         blocking(move || {
-            let _place = place;
+            let _permit = permit;
             all.readers.answer(&all.file, &all.files(), &query)
         })
         .await
@@ -92,13 +97,13 @@ async fn blocking<T: Send + 'static>(
 
 /// While another program has the lock, it waits without holding up the thread.
 async fn while_busy<T, F: Future<Output = Result<T>>>(
-    patience: Duration,
+    timeout: Duration,
     attempt: impl Fn() -> F,
 ) -> Result<T> {
     let (started, mut pause) = (Instant::now(), Duration::from_millis(1));
     loop {
         match attempt().await {
-            Err(Error::Busy) if started.elapsed() < patience => {}
+            Err(Error::Busy) if started.elapsed() < timeout => {}
             outcome => return outcome,
         }
         tokio::time::sleep(pause.mul_f64(0.5 + fastrand::f64())).await;

@@ -8,7 +8,11 @@ use std::{
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{Connection, Files};
-use crate::{Error, READERS, Result, engine::Answer, query::Query};
+use crate::{
+    engines::limits::READERS,
+    error::{Error, Result},
+    rows::{Answer, Query},
+};
 
 /// Each commit empties a reader's cache, so a large one would only hold memory.
 const PRAGMAS: &str = "PRAGMA query_only = ON; PRAGMA cache_size = -512";
@@ -25,7 +29,7 @@ impl Default for Readers {
 }
 
 impl Readers {
-    /// Leave to take up a blocking thread.
+    /// A permit for one blocking thread.
     pub async fn thread(&self) -> Result<OwnedSemaphorePermit> {
         self.threads.clone().acquire_owned().await.map_err(|_| Error::Closed)
     }

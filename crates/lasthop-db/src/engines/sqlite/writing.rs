@@ -5,7 +5,10 @@ use std::{path::Path, sync::Arc, time::Duration};
 use tokio::sync::OwnedMutexGuard;
 
 use super::{Connection, Connections, blocking, while_busy};
-use crate::{Error, PATIENCE, Result};
+use crate::{
+    engines::limits::STATEMENT_TIMEOUT,
+    error::{Error, Result},
+};
 
 /// A commit runs a checkpoint itself only in a burst, when the log has grown to that many pages.
 /// A savepoint's journal is temporary, and would otherwise be written to a file.
@@ -49,7 +52,7 @@ impl Writing {
 
 impl Connections {
     pub async fn begin(self: &Arc<Self>) -> Result<Writing> {
-        while_busy(PATIENCE, || self.try_to("BEGIN IMMEDIATE")).await
+        while_busy(STATEMENT_TIMEOUT, || self.try_to("BEGIN IMMEDIATE")).await
     }
 
     /// Inside a transaction SQLite would ignore the pragma. Discard the connection afterwards.
@@ -71,7 +74,7 @@ impl Connections {
         let mut writing = Writing { all: self.clone(), slot };
         let begun = writing.connection()?.script(begin);
         if !matches!(begun, Ok(()) | Err(Error::Busy)) {
-            // One that was opened while the file was read-only would stay so.
+            // A connection that was opened while the file was read-only would stay so.
             writing.discard();
         }
         begun.map(|()| writing)
