@@ -9,8 +9,12 @@ use reqwest::{
 };
 use url::Url;
 
-use crate::{Guard, Refused, USER_AGENT, guard::Reach, tls};
+use crate::{
+    guard::{Guard, Reach, Refused},
+    tls,
+};
 
+pub const USER_AGENT: &str = concat!("lasthop/", env!("CARGO_PKG_VERSION"));
 const TIMEOUT: Duration = Duration::from_secs(10);
 const LOOKUP_TIMEOUT: Duration = Duration::from_secs(3);
 
@@ -160,7 +164,7 @@ mod tests {
     use wiremock::{Mock, MockServer, ResponseTemplate, matchers::path};
 
     use super::*;
-    use crate::{Destinations, guard::tests::guard};
+    use crate::guard::{Destinations, tests::guard};
 
     fn client(allow: &[&str]) -> GuardedClient {
         GuardedClient::new(guard(allow, Destinations::AnyHost)).unwrap()

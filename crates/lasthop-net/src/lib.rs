@@ -11,11 +11,11 @@ mod retry_after;
 mod tls;
 mod webhook;
 
-pub use client::{GuardedClient, SendError, read_capped, trusted_client, trusted_client_with};
+pub use client::{
+    GuardedClient, SendError, USER_AGENT, read_capped, trusted_client, trusted_client_with,
+};
 pub use guard::{Destinations, Guard, HostPattern, NetworkConfig, Refused};
 pub use oauth::{AccessTokens, OAuthConfig, TokenError};
 pub use retry_after::retry_after;
 pub use tls::tls_config;
 pub use webhook::{Webhook, WebhookFailure, signed};
-
-pub const USER_AGENT: &str = concat!("lasthop/", env!("CARGO_PKG_VERSION"));

@@ -7,7 +7,7 @@ use serde_json::Value;
 use tokio::sync::Mutex;
 use url::Url;
 
-use crate::{SendError, read_capped};
+use crate::client::{SendError, read_capped};
 
 const LARGEST_ANSWER: usize = 64 << 10;
 const USUAL_LIFE_SECONDS: u32 = 3600;
@@ -110,7 +110,7 @@ mod tests {
             .mount(&server)
             .await;
         let config = json!({"token_url": server.uri(), "client_id": "a", "client_secret": "b&c"});
-        let client = crate::trusted_client().build().unwrap();
+        let client = crate::client::trusted_client().build().unwrap();
         let tokens = AccessTokens::new(serde_json::from_value(config).unwrap(), client);
         let fetches_by = async |second| {
             let token = tokens.current(Timestamp::from_second(second).unwrap()).await;

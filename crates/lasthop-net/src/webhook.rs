@@ -5,7 +5,7 @@ use lasthop_wire::{
 };
 use reqwest::{RequestBuilder, Response, StatusCode, header::CONTENT_TYPE};
 
-use crate::{GuardedClient, SendError};
+use crate::client::{GuardedClient, SendError};
 
 pub struct Webhook<'a> {
     pub url: &'a str,

@@ -4,25 +4,18 @@
 //! It knows neither permits nor addresses. Internal to Lasthop: only the binaries are a public
 //! interface.
 
-pub mod checkup;
 pub mod config;
 pub mod http;
-mod logs;
-pub mod metrics;
-pub mod pages;
-pub mod problem;
+mod operating;
 pub mod process;
-pub mod proxies;
-pub mod public_url;
-pub mod rates;
 pub mod schemas;
-mod secrets;
-pub mod shares;
-pub mod site;
-pub mod sweeps;
 pub mod tokens;
-pub mod vitals;
-pub mod wording;
+mod web;
+
+pub use config::{public_url, site};
+pub use operating::{checkup, metrics, vitals};
+pub use process::sweeps;
+pub use web::{pages, problem, proxies, rates, shares};
 
 /// `(name, text)` pairs of files in a folder, which is relative to the file that uses this.
 #[macro_export]

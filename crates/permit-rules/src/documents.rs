@@ -55,3 +55,13 @@ impl Screening {
         }
     }
 }
+
+pub(crate) fn distinct<'a>(kinds: impl IntoIterator<Item = &'a DocumentKind>) -> Vec<DocumentKind> {
+    let mut seen = Vec::new();
+    for kind in kinds {
+        if !seen.contains(kind) {
+            seen.push(kind.clone());
+        }
+    }
+    seen
+}

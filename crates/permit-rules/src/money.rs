@@ -6,7 +6,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::Refusal;
+use crate::refusal::Refusal;
 
 /// With at most a million attendees, no line can then overflow or lose a cent as a JSON number.
 const LARGEST_PRICE: Cents = Cents(100_000_000);
@@ -15,6 +15,18 @@ const LARGEST_PRICE: Cents = Cents(100_000_000);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Cents(pub i64);
+
+impl From<i64> for Cents {
+    fn from(minor_units: i64) -> Self {
+        Self(minor_units)
+    }
+}
+
+impl From<Cents> for i64 {
+    fn from(amount: Cents) -> Self {
+        amount.0
+    }
+}
 
 impl Cents {
     pub const ZERO: Self = Self(0);

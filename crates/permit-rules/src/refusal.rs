@@ -31,3 +31,13 @@ impl Refusal {
 pub(crate) fn listed(items: impl IntoIterator<Item: ToString>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
+
+const LONGEST_REASON: usize = 2000;
+
+/// A clerk's reason for a step that is not a decision.
+pub fn read_reason(typed: &str) -> Result<String, Refusal> {
+    let is_fit = (1..=LONGEST_REASON).contains(&typed.trim().chars().count());
+    is_fit.then(|| typed.trim().to_owned()).ok_or_else(|| {
+        Refusal::because(format!("Give the reason, in at most {LONGEST_REASON} characters."))
+    })
+}

@@ -33,10 +33,10 @@ use tokio_util::sync::CancellationToken;
 use tower_http::timeout::RequestBodyTimeoutLayer;
 
 use crate::{
-    pages::Pages,
-    problem::{LARGEST_BODY, Problem},
-    rates::network_of,
-    shares::Shares,
+    web::pages::Pages,
+    web::problem::{LARGEST_BODY, Problem},
+    web::rates::network_of,
+    web::shares::Shares,
 };
 
 /// How long a shutdown waits for open requests.

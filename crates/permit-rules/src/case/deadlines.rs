@@ -3,7 +3,12 @@
 use jiff::Timestamp;
 
 use super::Case;
-use crate::{Cents, Plan, Ruling, Status, Terms, Town, Unanswered};
+use crate::{
+    case::{Ruling, Status},
+    event::Plan,
+    money::Cents,
+    town::{Terms, Town, Unanswered},
+};
 
 const UNANSWERED: &str = "The documents that the office asked for did not arrive in time.";
 
@@ -47,9 +52,9 @@ impl Case {
         }
         let town = terms.town;
         let deadline = self.awaited().map(|awaited| match awaited {
-            Awaited::Payment { .. } => town.deadline_before(plan, now, town.days_to_pay),
+            Awaited::Payment { .. } => plan.deadline(town, now, town.days_to_pay),
             Awaited::Documents { respond_by } => respond_by,
-            Awaited::Decision => town.deadline_before(plan, now, terms.days_to_decide),
+            Awaited::Decision => plan.deadline(town, now, terms.days_to_decide),
             Awaited::ReturnOfDeposit => {
                 town.deadline(plan.held(town).ends_at.max(now), town.days_to_return_deposit)
             }
@@ -59,7 +64,7 @@ impl Case {
 
     /// For a hold that could not be paid for until now.
     pub fn with_new_time_to_pay(&self, plan: &Plan, town: &Town, now: Timestamp) -> Self {
-        let anew = self.pay_by().map(|_| town.deadline_before(plan, now, town.days_to_pay));
+        let anew = self.pay_by().map(|_| plan.deadline(town, now, town.days_to_pay));
         Self { deadline: self.deadline.max(anew), ..self.clone() }
     }
 

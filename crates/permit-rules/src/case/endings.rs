@@ -3,7 +3,12 @@
 use jiff::Timestamp;
 
 use super::{Case, WrittenOff};
-use crate::{Cents, Refusal, Ruling, Status, Town, ruling::read_reason};
+use crate::{
+    case::{Ruling, Status},
+    money::Cents,
+    refusal::{Refusal, read_reason},
+    town::Town,
+};
 
 const STILL_CLOSED: &str = "The place is closed on that day.";
 

@@ -1,7 +1,11 @@
 //! Documents and answers come in, and then the case is sent on.
 
 use super::Case;
-use crate::{DocumentKind, Refusal, Screening, Status};
+use crate::{
+    case::Status,
+    documents::{DocumentKind, Screening},
+    refusal::Refusal,
+};
 
 impl Case {
     pub fn may_file(&self) -> Result<(), Refusal> {

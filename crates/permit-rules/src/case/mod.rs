@@ -20,13 +20,22 @@ mod deadlines;
 mod endings;
 mod filing;
 mod paid;
+mod ruling;
+mod status;
 
 use jiff::Timestamp;
 pub use paid::PaidLine;
 use paid::WrittenOff;
+pub use ruling::Ruling;
 use serde::{Deserialize, Serialize};
+pub use status::{Decision, Status};
 
-use crate::{Bill, BillLine, Cents, Currency, Decision, DocumentKind, Refusal, Ruling, Status};
+use crate::{
+    billing::{Bill, BillLine},
+    documents::{DocumentKind, distinct},
+    money::{Cents, Currency},
+    refusal::Refusal,
+};
 
 /// Stored as JSON with each application, so a change to these fields needs a migration.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -254,14 +263,4 @@ impl Case {
             self.status.explained()
         ))
     }
-}
-
-pub(crate) fn distinct<'a>(kinds: impl IntoIterator<Item = &'a DocumentKind>) -> Vec<DocumentKind> {
-    let mut seen = Vec::new();
-    for kind in kinds {
-        if !seen.contains(kind) {
-            seen.push(kind.clone());
-        }
-    }
-    seen
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Case;
-use crate::{Cents, LineKind, Status};
+use crate::{billing::LineKind, case::Status, money::Cents};
 
 /// A line of the bill, with the part of it that is paid.
 #[derive(Debug, PartialEq, Eq)]

@@ -11,6 +11,7 @@ use axum::{
     response::{Html, IntoResponse, Response},
     routing::get,
 };
+use lasthop_wording::{Language, Variables, Wording};
 use minijinja::{
     Environment, Error, ErrorKind, UndefinedBehavior, Value,
     value::{Kwargs, Serde},
@@ -18,9 +19,8 @@ use minijinja::{
 use serde_json::json;
 
 use crate::{
-    problem::Detail,
-    site::{Logo, Site},
-    wording::{Language, Variables, Wording, wishes},
+    config::site::{Logo, Site},
+    web::problem::Detail,
 };
 
 const POLICY: &str = "default-src 'none'; style-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'";
@@ -56,8 +56,8 @@ impl Pages {
         templates.add_function("t", move |state: &minijinja::State, id: &str, given: Kwargs| {
             translate(&wording, state, id, &given)
         });
-        templates.add_template("shell.html", include_str!("../shell/shell.html"))?;
-        templates.add_template("message.html", include_str!("../shell/message.html"))?;
+        templates.add_template("shell.html", include_str!("../../shell/shell.html"))?;
+        templates.add_template("message.html", include_str!("../../shell/message.html"))?;
         for (name, source) in layout.templates {
             templates.add_template(name, source)?;
         }
@@ -158,10 +158,10 @@ impl Pages {
 
     /// The stylesheet and the logo.
     pub fn assets<S: Clone + Send + Sync + 'static>(&self) -> Router<S> {
-        let style = asset("text/css; charset=utf-8", include_str!("../shell/style.css"));
+        let style = asset("text/css; charset=utf-8", include_str!("../../shell/style.css"));
         let Logo { media_type, bytes } = self.site.logo.clone().unwrap_or(Logo {
             media_type: "image/svg+xml",
-            bytes: include_str!("../shell/icon.svg").into(),
+            bytes: include_str!("../../shell/icon.svg").into(),
         });
         let logo = ([(header::CONTENT_SECURITY_POLICY, IMAGE_POLICY)], asset(media_type, bytes));
         Router::new().route("/style.css", get(style)).route("/logo", get(logo))
@@ -192,4 +192,10 @@ fn translate(
     };
     let language = state.lookup("lang").unwrap_or_default();
     wording.choose(language.as_str()).text(id, &variables).ok_or_else(missing)
+}
+
+/// A browser lists its languages with the favourite first.
+pub fn wishes(headers: &HeaderMap) -> impl Iterator<Item = &str> {
+    let header = headers.get(header::ACCEPT_LANGUAGE).and_then(|value| value.to_str().ok());
+    header.unwrap_or_default().split(',').take(16).filter_map(|wish| wish.split(';').next())
 }

@@ -15,7 +15,7 @@ use axum::{
 };
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 
-use crate::problem::Problem;
+use crate::web::problem::Problem;
 
 const REQUESTS_BETWEEN_CLEANINGS: u32 = 1 << 14;
 

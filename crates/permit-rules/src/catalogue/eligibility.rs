@@ -1,7 +1,10 @@
 use jiff::{SignedDuration, Timestamp, ToSpan};
 use serde::Deserialize;
 
-use crate::{Attributes, Place, Plan, Town, days::Season, place::choices};
+use crate::{
+    event::{Attributes, Place, Plan, place::choices},
+    town::{Town, days::Season},
+};
 
 /// A permit type's limits. One that is left out does not apply.
 #[derive(Debug, Default, Deserialize)]

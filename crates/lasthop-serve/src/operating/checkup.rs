@@ -7,9 +7,9 @@ use lasthop_db::{Database, DatabaseUrl};
 use serde::Serialize;
 
 use crate::{
+    config::public_url::PublicUrl,
     process::{print, printable},
-    proxies::Proxies,
-    public_url::PublicUrl,
+    web::proxies::Proxies,
 };
 
 #[derive(clap::Args)]

@@ -71,6 +71,11 @@ pub fn is_loopback(url: &Url) -> bool {
     }
 }
 
+/// Makes text safe as the value of a query parameter.
+pub fn escape(text: &str) -> String {
+    url::form_urlencoded::byte_serialize(text.as_bytes()).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

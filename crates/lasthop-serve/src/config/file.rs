@@ -14,7 +14,7 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
-use crate::secrets::{self, Unresolved};
+use crate::config::secrets::{self, Unresolved};
 
 pub struct ConfigFile {
     path: PathBuf,

@@ -1,5 +1,8 @@
 //! The outside of a program: runtime, logs, signals, output and exit code.
 
+mod logs;
+pub mod sweeps;
+
 use std::{
     fmt::Display,
     io::{self, Write},
@@ -22,7 +25,7 @@ pub fn run_or(
     log_filter: &str,
     command: impl Future<Output = Result<()>>,
 ) -> ExitCode {
-    let outcome = crate::logs::start(log_filter).and_then(|()| {
+    let outcome = logs::start(log_filter).and_then(|()| {
         let runtime = tokio::runtime::Runtime::new()?;
         let outcome = runtime.block_on(command);
         // A read of stdin cannot be cancelled, and would keep the process alive.

@@ -4,11 +4,17 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::{
-    Attributes, Bill, Case, Currency, DocumentKind, Period, Place, Plan, Refunds, Refusal,
-    Statement, Town, Unanswered,
-    eligibility::Rules,
-    fees::{self, Fee},
-    statement::Particular,
+    billing::{
+        Bill, Refunds,
+        fees::{self, Fee},
+    },
+    case::Case,
+    catalogue::eligibility::Rules,
+    documents::DocumentKind,
+    event::{Attributes, Period, Place, Plan, Statement, statement::Particular},
+    money::Currency,
+    refusal::Refusal,
+    town::{Town, Unanswered},
 };
 
 const SUGGESTED_DATES: usize = 3;
@@ -108,7 +114,7 @@ impl PermitType {
             refunds: self.refunds,
             reason: None,
         };
-        let pay_by = town.deadline_before(plan, now, town.days_to_pay);
+        let pay_by = plan.deadline(town, now, town.days_to_pay);
         Ok(Case::open(self.documents.iter().chain(for_its_size), bill, pay_by))
     }
 

@@ -1,7 +1,7 @@
 use jiff::{Timestamp, ToSpan};
 use serde::{Deserialize, Serialize};
 
-use crate::{Refusal, Town};
+use crate::{refusal::Refusal, town::Town};
 
 /// Its end is not part of it, so one may begin as another ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

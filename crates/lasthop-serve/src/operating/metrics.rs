@@ -6,7 +6,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use jiff::Timestamp;
-use lasthop_db::{Database, Result, sql};
+use lasthop_db::{Database, Queue, Result};
 use prometheus::{
     GaugeVec, HistogramOpts, Opts, Registry, TEXT_FORMAT, TextEncoder, core::Collector,
 };
@@ -33,7 +33,7 @@ impl Scrape {
     /// With what both services have: their version, and the jobs of each of `queues`.
     pub async fn new(
         prefix: &str,
-        queues: &[&str],
+        queues: &[Queue],
         database: &Database,
         now: Timestamp,
     ) -> Result<Self> {
@@ -43,14 +43,9 @@ impl Scrape {
 
         let (mut due, mut lateness) = (Vec::new(), Vec::new());
         for &queue in queues {
-            let (count, oldest): (i64, _) =
-                sql("SELECT COUNT(*) AS due, MIN(due_at) AS oldest FROM jobs WHERE queue = $1 AND due_at <= $2")
-                    .bind(queue)
-                    .bind(now)
-                    .one(database, |row| Ok((row.get("due")?, row.optional("oldest")?)))
-                    .await?;
-            due.push(([queue], count as f64));
-            lateness.push(([queue], seconds_since(oldest, now)));
+            let backlog = queue.backlog(database, now).await?;
+            due.push(([queue.0], backlog.jobs as f64));
+            lateness.push(([queue.0], seconds_since(backlog.oldest, now)));
         }
         scrape.gauges("jobs_due", "Background jobs that are due and not begun.", ["queue"], due);
         let help = "For how long the oldest of them has been due.";
@@ -58,7 +53,7 @@ impl Scrape {
 
         let help = "Background jobs that erred or panicked, and were put off.";
         let faults = counters("job_faults_total", help, &["queue"]);
-        for (queue, count) in queues.iter().map(|&queue| (queue, 0)).chain(database.job_faults()) {
+        for (queue, count) in queues.iter().map(|queue| (queue.0, 0)).chain(database.job_faults()) {
             faults.with_label_values(&[queue]).inc_by(count);
         }
         scrape.add(&faults);

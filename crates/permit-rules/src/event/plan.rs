@@ -1,7 +1,7 @@
 use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date};
 use serde::{Deserialize, Serialize};
 
-use crate::{Period, Refusal, Town};
+use crate::{event::Period, refusal::Refusal, town::Town};
 
 const MOST_ATTENDEES: u32 = 1_000_000;
 const LONGEST: SignedDuration = SignedDuration::from_hours(366 * 24 + 1);
@@ -53,6 +53,12 @@ impl Plan {
             starts_at: if before == 0 { self.starts_at } else { town.at(first - before.days(), 0) },
             ends_at: if after == 0 { self.ends_at } else { town.at(last + (after + 1).days(), 0) },
         }
+    }
+
+    /// The town's deadline of `days`, but no later than the place is needed, if that is still to come.
+    pub(crate) fn deadline(&self, town: &Town, now: Timestamp, days: u16) -> Timestamp {
+        let (usual, needed) = (town.deadline(now, days), self.held(town).starts_at);
+        if needed > now { usual.min(needed) } else { usual }
     }
 
     /// Each of the event's days, with how long the event lasts on it.

@@ -1,10 +1,19 @@
 //! `catalogue.toml`: what a town permits, and on what terms.
 
+mod eligibility;
+mod permit_type;
+mod rulings;
+
 use std::collections::BTreeMap;
 
+pub use permit_type::PermitType;
 use serde::Deserialize;
 
-use crate::{DocumentKind, PermitType, Refusal, Town, refusal::listed};
+use crate::{
+    documents::DocumentKind,
+    refusal::{Refusal, listed},
+    town::{Terms, Town},
+};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -21,24 +30,6 @@ struct Document {
     screening: Option<String>,
     #[serde(default)]
     needs_file: bool,
-}
-
-/// What becomes of an application when a request for documents goes unanswered.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Unanswered {
-    #[default]
-    Expire,
-    Deny,
-    /// A clerk decides on what there is.
-    Review,
-}
-
-/// The time limits of one permit type.
-pub struct Terms<'a> {
-    pub(crate) town: &'a Town,
-    pub(crate) days_to_decide: u16,
-    pub(crate) when_unanswered: Unanswered,
 }
 
 /// Something that is wrong between the catalogue's keys.

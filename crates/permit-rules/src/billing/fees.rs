@@ -5,7 +5,12 @@ use std::collections::BTreeMap;
 use jiff::{SignedDuration, civil::Date};
 use serde::Deserialize;
 
-use crate::{BillLine, Cents, Currency, LineKind, Plan, Town};
+use crate::{
+    billing::{BillLine, LineKind},
+    event::Plan,
+    money::{Cents, Currency},
+    town::Town,
+};
 
 const LARGEST_PERCENT: f64 = 1000.0;
 

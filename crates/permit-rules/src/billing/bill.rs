@@ -1,6 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Cents, Currency, Refusal, ruling::read_reason};
+use crate::{
+    money::{Cents, Currency},
+    refusal::{Refusal, read_reason},
+};
 
 const MOST_LINES: usize = 50;
 const LONGEST_DESCRIPTION: usize = 200;

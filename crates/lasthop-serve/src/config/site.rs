@@ -4,9 +4,10 @@ use std::{fs, path::PathBuf};
 
 use anyhow::Result;
 use axum::body::Bytes;
+use lasthop_wording::Wording;
 use serde::Deserialize;
 
-use crate::{config::ConfigFile, wording::Wording};
+use crate::config::ConfigFile;
 
 const LARGEST_LOGO: u64 = 1 << 20;
 

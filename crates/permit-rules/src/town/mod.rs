@@ -1,5 +1,7 @@
 //! The town, and its clock.
 
+pub(crate) mod days;
+
 use jiff::{
     SignedDuration, Timestamp, ToSpan, ZonedDateTime,
     civil::{Date, DateTime, Time},
@@ -8,7 +10,7 @@ use jiff::{
 };
 use serde::Deserialize;
 
-use crate::{Currency, Plan, Unanswered, days::Holiday};
+use crate::{money::Currency, town::days::Holiday};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -92,12 +94,6 @@ impl Town {
         self.last_second_of(self.local(now).date().saturating_add(i32::from(days).days()))
     }
 
-    /// The same, but no later than the place is needed, if that is still to come.
-    pub(crate) fn deadline_before(&self, plan: &Plan, now: Timestamp, days: u16) -> Timestamp {
-        let (usual, needed) = (self.deadline(now, days), plan.held(self).starts_at);
-        if needed > now { usual.min(needed) } else { usual }
-    }
-
     /// Reads RFC 3339, or the town's local time if there is no offset. A bare date becomes the
     /// midnight that `whole_day` picks.
     pub(crate) fn read_time(
@@ -123,4 +119,22 @@ impl Town {
             }),
         }
     }
+}
+
+/// What becomes of an application when a request for documents goes unanswered.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Unanswered {
+    #[default]
+    Expire,
+    Deny,
+    /// A clerk decides on what there is.
+    Review,
+}
+
+/// The time limits of one permit type.
+pub struct Terms<'a> {
+    pub(crate) town: &'a Town,
+    pub(crate) days_to_decide: u16,
+    pub(crate) when_unanswered: Unanswered,
 }

@@ -6,7 +6,7 @@ use axum::{Router, http::StatusCode, routing::get};
 use lasthop_db::{Database, Error};
 use tokio_util::sync::CancellationToken;
 
-use crate::problem::Problem;
+use crate::web::problem::Problem;
 
 const TIME_TO_WRITE: Duration = Duration::from_secs(5);
 
@@ -21,7 +21,7 @@ struct Fault {
 async fn fault(database: &Database) -> Option<Fault> {
     let (detail, needs_restart) = match tokio::time::timeout(TIME_TO_WRITE, database.probe()).await
     {
-        Ok(Ok(())) => (format!("the worker for {} is stuck", database.stuck_worker()?.0), true),
+        Ok(Ok(())) => (format!("the worker for {} is stuck", database.stuck_worker()?), true),
         Ok(Err(error @ Error::Closed)) => (error.to_string(), true),
         Ok(Err(error @ (Error::Displaced | Error::Shrunken | Error::ReadOnly))) => {
             (error.to_string(), false)

@@ -1,0 +1,7 @@
+//! What routes are made of: pages, problem documents, and limits for each caller.
+
+pub mod pages;
+pub mod problem;
+pub mod proxies;
+pub mod rates;
+pub mod shares;

@@ -1,0 +1,67 @@
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::{case::Decision, documents::DocumentKind, town::Town};
+
+/// A clerk's decision, with its reasons and the deadline that it starts.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "decision", rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum Ruling {
+    Approved { detail: String },
+    Denied { detail: String, appeal_by: Timestamp, appeal: String },
+    MoreInfo { detail: String, needs: Vec<DocumentKind>, respond_by: Timestamp },
+}
+
+impl Ruling {
+    /// Documents are of no use once the event has begun.
+    pub fn due_before(mut self, starts_at: Timestamp) -> Self {
+        if let Self::MoreInfo { respond_by, .. } = &mut self {
+            *respond_by = starts_at.min(*respond_by);
+        }
+        self
+    }
+
+    pub(crate) fn denial(detail: String, town: &Town, now: Timestamp) -> Self {
+        let appeal_by = town.deadline(now, town.days_to_appeal);
+        Self::Denied { detail, appeal_by, appeal: town.appeal.trim().to_owned() }
+    }
+
+    /// The clerk's words may be about a person.
+    pub fn erase_words(&mut self) {
+        let (Self::Approved { detail }
+        | Self::Denied { detail, .. }
+        | Self::MoreInfo { detail, .. }) = self;
+        detail.clear();
+    }
+
+    pub fn decision(&self) -> Decision {
+        match self {
+            Self::Approved { .. } => Decision::Approved,
+            Self::Denied { .. } => Decision::Denied,
+            Self::MoreInfo { .. } => Decision::MoreInfo,
+        }
+    }
+
+    pub fn detail(&self) -> &str {
+        let (Self::Approved { detail }
+        | Self::Denied { detail, .. }
+        | Self::MoreInfo { detail, .. }) = self;
+        detail
+    }
+
+    pub fn appeal_by(&self) -> Option<Timestamp> {
+        if let Self::Denied { appeal_by, .. } = self { Some(*appeal_by) } else { None }
+    }
+
+    /// How to appeal, as the town put it on that day.
+    pub fn appeal(&self) -> Option<&str> {
+        match self {
+            Self::Denied { appeal, .. } if !appeal.is_empty() => Some(appeal),
+            _ => None,
+        }
+    }
+
+    pub fn respond_by(&self) -> Option<Timestamp> {
+        if let Self::MoreInfo { respond_by, .. } = self { Some(*respond_by) } else { None }
+    }
+}

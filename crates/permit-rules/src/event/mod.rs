@@ -1,0 +1,11 @@
+//! What the citizen asks for: when, where, and what they state about it.
+
+mod period;
+pub(crate) mod place;
+mod plan;
+pub(crate) mod statement;
+
+pub use period::Period;
+pub use place::{Attributes, Place};
+pub use plan::Plan;
+pub use statement::Statement;
