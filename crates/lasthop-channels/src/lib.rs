@@ -1,13 +1,18 @@
-//! The last hop itself: send one email or one Web Push message, say what came of it, and read
-//! a mail that comes back.
+//! The ways to reach a person. Each channel is a folder that implements the trait in `channel`;
+//! `address` and `registry` list them, and nothing else knows which there are.
 //!
 //! No database, no retries, no permits. Internal to Lasthop: only the binaries are a public
 //! interface.
 
-mod domains;
+mod address;
+mod channel;
 pub mod email;
-mod outcome;
 pub mod push;
+mod registry;
 
-pub use domains::is_sample_domain;
-pub use outcome::{Outcome, Scope};
+pub use address::{Address, Kind, Masked};
+pub use channel::{
+    Attempt, Brief, Button, Compose, ConfigFault, Finding, Full, Grade, KeyId, Keyring, Label,
+    Limits, Outcome, Policy, Scope, SigningKey,
+};
+pub use registry::{Channels, Senders, Settings};

@@ -29,9 +29,10 @@ use tokio_rustls::{
 };
 
 use super::{
-    config::{ConfigFault, EmailConfig},
+    config::{self, EmailConfig},
     server::{Security, Server},
 };
+use crate::channel::ConfigFault;
 
 pub type Socket = Box<dyn AsyncTokioStream>;
 
@@ -55,7 +56,7 @@ impl Access {
             let client = trusted_client_with(roots.collect::<Result<Vec<_>, _>>()?);
             Ok::<_, reqwest::Error>(AccessTokens::new(oauth, client.build()?))
         });
-        let tokens = tokens.transpose().map_err(|error| ConfigFault::new("oauth", error))?;
+        let tokens = tokens.transpose().map_err(|error| config::fault("oauth", error))?;
         Ok(Self { authorities, tls: OnceLock::new(), starttls: OnceLock::new(), tokens })
     }
 
@@ -109,7 +110,7 @@ fn kept<T: Clone, E>(place: &OnceLock<T>, make: impl FnOnce() -> Result<T, E>) -
 
 fn read_authorities(file: &Path) -> Result<Vec<CertificateDer<'static>>, ConfigFault> {
     let fault = |cause: &dyn std::fmt::Display| {
-        ConfigFault::new("ca_file", format_args!("cannot read {}: {cause}", file.display()))
+        config::fault("ca_file", format_args!("cannot read {}: {cause}", file.display()))
     };
     let authorities: Vec<_> = CertificateDer::pem_file_iter(file)
         .and_then(Iterator::collect)

@@ -24,12 +24,12 @@ pub enum InvalidAddress {
 
 impl EmailAddress {
     /// The same for two spellings that people would call the same address.
-    pub fn identity(&self) -> String {
+    pub(super) fn canonical(&self) -> String {
         self.0.to_string().to_ascii_lowercase()
     }
 
     /// The same for addresses that differ only in a `+tag`, which mostly share a mailbox.
-    pub fn mailbox(&self) -> String {
+    pub(super) fn mailbox(&self) -> String {
         let user = self.0.user().split('+').next().unwrap_or_default();
         format!("{user}@{}", self.0.domain()).to_ascii_lowercase()
     }

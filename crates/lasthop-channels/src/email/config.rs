@@ -9,9 +9,10 @@ use lasthop_net::OAuthConfig;
 use serde::Deserialize;
 
 use super::{
-    message::{ReturnPath, Sender},
+    from::{ReturnPath, Sender},
     server::{ImapUrl, SmtpUrl},
 };
+use crate::channel::ConfigFault;
 
 /// The `[email]` table.
 #[derive(Clone, Deserialize)]
@@ -23,7 +24,7 @@ pub struct EmailConfig {
     pub(super) return_path: Option<ReturnPath>,
     pub(super) ca_file: Option<PathBuf>,
     #[serde(default = "default_connections")]
-    pub connections: NonZeroU16,
+    pub(super) connections: NonZeroU16,
     max_per_minute: Option<NonZeroU32>,
     pub(super) oauth: Option<OAuthConfig>,
     pub(super) dkim: Option<DkimSettings>,
@@ -55,26 +56,18 @@ fn default_every() -> SignedDuration {
 }
 
 /// `key` is a path within `[email]`.
-#[derive(Debug)]
-pub struct ConfigFault {
-    pub key: &'static str,
-    pub message: String,
-}
-
-impl ConfigFault {
-    pub(super) fn new(key: &'static str, message: impl Display) -> Self {
-        Self { key, message: message.to_string() }
-    }
+pub(super) fn fault(key: &'static str, message: impl Display) -> ConfigFault {
+    ConfigFault { table: "email", key, message: message.to_string() }
 }
 
 impl EmailConfig {
     /// The time between two mails that keeps to `max_per_minute`.
-    pub fn spacing(&self) -> Option<SignedDuration> {
+    pub(super) fn spacing(&self) -> Option<SignedDuration> {
         let milliseconds = 60_000_u32.div_ceil(self.max_per_minute?.get());
         Some(SignedDuration::from_millis(milliseconds.into()))
     }
 
-    pub fn has_a_local_relay(&self) -> bool {
+    pub(super) fn has_a_local_relay(&self) -> bool {
         super::server::is_local(&self.smtp_url.0.host)
     }
 
@@ -87,14 +80,13 @@ impl EmailConfig {
         let usual = SignedDuration::from_secs(1)..=SignedDuration::from_hours(24);
         match (by_oauth, &self.oauth) {
             (Some((key, _)), None) => {
-                Err(ConfigFault::new(key, "give the user a password, or add [email.oauth]"))
+                Err(fault(key, "give the user a password, or add [email.oauth]"))
             }
-            (None, Some(_)) => Err(ConfigFault::new(
-                "oauth",
-                "to use it, give smtp_url or imap.url a user and no password",
-            )),
+            (None, Some(_)) => {
+                Err(fault("oauth", "to use it, give smtp_url or imap.url a user and no password"))
+            }
             _ if imap.is_some_and(|imap| !usual.contains(&imap.every)) => {
-                Err(ConfigFault::new("imap.every", "it must be from 1s to 24h"))
+                Err(fault("imap.every", "it must be from 1s to 24h"))
             }
             _ => Ok(()),
         }

@@ -97,7 +97,7 @@ impl Connection {
     }
 
     /// As far as a mail can go without a recipient. Says whether the connection is encrypted.
-    pub async fn rehearse(mut self, from: &Address) -> Result<bool, Failure> {
+    pub async fn probe(mut self, from: &Address) -> Result<bool, Failure> {
         step(Stage::Sender, self.smtp.command(Mail::new(Some(from.clone()), vec![]))).await?;
         let is_encrypted = self.smtp.is_encrypted();
         drop(step(Stage::Sender, self.smtp.quit()).await);
@@ -171,7 +171,7 @@ mod tests {
     };
 
     use super::*;
-    use crate::email::EmailConfig;
+    use crate::email::config::EmailConfig;
 
     const ENVELOPE: &str = "MAIL FROM:<a@example.org>\r\nRCPT TO:<b@example.org>\r\nDATA\r\n";
 

@@ -8,9 +8,10 @@ use jiff::Timestamp;
 
 use super::{
     address::ascii_domain,
-    config::{ConfigFault, DkimSettings},
+    config::{self, DkimSettings},
     dkim_key::Key,
 };
+use crate::channel::ConfigFault;
 
 /// The MIME headers decide how the body is read. One-click unsubscribe counts only if both of its
 /// headers are signed.
@@ -42,17 +43,16 @@ impl Signer {
         folder: &Path,
     ) -> Result<Self, ConfigFault> {
         let DkimSettings { selector, key_file, domain } = settings;
-        let domain = ascii_domain(domain.as_deref().unwrap_or(our_domain)).ok_or_else(|| {
-            ConfigFault::new("dkim.domain", "expected a name such as example.org")
-        })?;
+        let domain = ascii_domain(domain.as_deref().unwrap_or(our_domain))
+            .ok_or_else(|| config::fault("dkim.domain", "expected a name such as example.org"))?;
         let is_plain = |c: char| c.is_ascii_alphanumeric() || ".-_".contains(c);
         if selector.is_empty() || !selector.chars().all(is_plain) {
-            return Err(ConfigFault::new("dkim.selector", "expected letters, digits and hyphens"));
+            return Err(config::fault("dkim.selector", "expected letters, digits and hyphens"));
         }
         let file = folder.join(key_file);
         let key = Key::read(&file).map_err(|cause| {
             let message = format!("cannot read {}: {cause}", file.display());
-            ConfigFault::new("dkim.key_file", message)
+            config::fault("dkim.key_file", message)
         })?;
         Ok(Self { domain, selector: selector.clone(), key })
     }

@@ -8,9 +8,9 @@ use jiff::{SignedDuration, Timestamp};
 use lasthop_net::TokenError;
 
 use super::{
-    Report,
     access::{Access, Socket},
     config::ImapSettings,
+    reports::Report,
     server::{Login, Security, Server},
 };
 

@@ -10,14 +10,17 @@ use jiff::Timestamp;
 use lettre::Address;
 
 use super::{
-    ConfigFault, EmailAddress, EmailConfig, Mail, Mailbox,
     access::Access,
+    address::EmailAddress,
+    config::EmailConfig,
     connection::Connection,
     dkim::Signer,
+    imap::Mailbox,
+    message,
     replies::{Cause, Failure, Stage},
     server::Security,
 };
-use crate::Outcome;
+use crate::channel::{ConfigFault, Full, Outcome};
 
 /// Relays and firewalls drop quiet connections, some without a word.
 const LONGEST_IDLE: Duration = Duration::from_secs(30);
@@ -38,7 +41,7 @@ struct Envelope<'a> {
 
 impl Mailer {
     /// Reads the files that the config names, relative to `folder`.
-    pub fn new(config: EmailConfig, folder: &Path) -> Result<Self, ConfigFault> {
+    pub(super) fn new(config: EmailConfig, folder: &Path) -> Result<Self, ConfigFault> {
         let access = Arc::new(Access::new(&config, folder)?);
         let dkim = config.dkim.as_ref().map(|it| Signer::new(it, config.from.domain(), folder));
         Ok(Self { dkim: dkim.transpose()?, config, access, idle: Mutex::default() })
@@ -49,9 +52,9 @@ impl Mailer {
         Some(Mailbox::new(self.config.imap.clone()?, self.access.clone()))
     }
 
-    pub async fn send(&self, to: &EmailAddress, mail: Mail, now: Timestamp) -> Outcome {
+    pub async fn send(&self, to: &EmailAddress, mail: Full, now: Timestamp) -> Outcome {
         let from = self.return_path_of(&mail.id);
-        let message = match mail.build(&self.config, to) {
+        let message = match message::build(mail, &self.config, to) {
             Ok(message) => message,
             Err(error) => return Outcome::Refused(format!("cannot build the mail: {error}")),
         };
@@ -67,12 +70,12 @@ impl Mailer {
     }
 
     /// Connects, logs in and names the sender, and sends nothing. Says whether that was over TLS.
-    pub async fn rehearse(&self, now: Timestamp) -> Result<bool, String> {
+    pub(super) async fn probe(&self, now: Timestamp) -> Result<bool, String> {
         let EmailConfig { smtp_url, from, .. } = &self.config;
         let trial = async {
             let connection =
                 Connection::open(&smtp_url.0, &self.access, from.domain(), now).await?;
-            let is_encrypted = connection.rehearse(&self.return_path_of("check")).await?;
+            let is_encrypted = connection.probe(&self.return_path_of("check")).await?;
             Ok(is_encrypted || smtp_url.0.security == Security::Tls)
         };
         trial

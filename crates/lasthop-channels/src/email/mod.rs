@@ -3,10 +3,12 @@
 mod access;
 mod address;
 mod blame;
+mod channel;
 mod config;
 mod connection;
 mod dkim;
 mod dkim_key;
+mod from;
 mod imap;
 mod mailer;
 mod message;
@@ -16,8 +18,10 @@ mod server;
 mod status;
 
 pub use address::{EmailAddress, InvalidAddress};
-pub use config::{ConfigFault, EmailConfig};
+pub(crate) use channel::Email;
+pub use channel::LANE;
+pub use config::EmailConfig;
+pub use from::Sender;
 pub use imap::{Batch, Mailbox, MailboxError, Position};
 pub use mailer::Mailer;
-pub use message::{Mail, Sender};
 pub use reports::{Report, ReportKind, Verdict};

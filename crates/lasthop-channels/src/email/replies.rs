@@ -9,7 +9,7 @@ use super::{
     blame::{Blame, Words, redact},
     status::Status,
 };
-use crate::{Outcome, Scope};
+use crate::channel::{Outcome, Scope};
 
 /// How a relay says that a fault will pass by itself.
 const PASSING: &[&str] =

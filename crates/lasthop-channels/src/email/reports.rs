@@ -5,10 +5,11 @@ use mail_parser::{Message, MessageParser, MimeHeaders};
 use serde::Serialize;
 
 use super::{
-    EmailAddress, Mail,
+    address::EmailAddress,
     blame::{Blame, redact},
     status::Status,
 };
+use crate::channel::Full;
 
 const MOST_TOKENS: usize = 16;
 
@@ -39,7 +40,7 @@ pub struct Report {
     status: Option<Status>,
     /// The words of the server that refused the mail.
     diagnosis: String,
-    /// What looks like a [`Mail::id`] in a `Message-ID` or a return path. Anyone can write a
+    /// What looks like a [`Full::id`] in a `Message-ID` or a return path. Anyone can write a
     /// report, so it counts only if one of these is ours.
     pub tokens: Vec<String>,
     /// A hash of the mail, by which it is known if it is read again.
@@ -158,7 +159,7 @@ fn is_auto_reply(message: &Message) -> bool {
 /// In the mail as it is, and in each part once it is decoded.
 fn tokens(mail: &[u8], message: &Message) -> Vec<String> {
     let texts = std::iter::once(mail).chain(message.parts.iter().map(|part| part.contents()));
-    let candidates = texts.flat_map(|text| text.windows(Mail::ID_LENGTH + 1));
+    let candidates = texts.flat_map(|text| text.windows(Full::ID_LENGTH + 1));
     let mut tokens = Vec::new();
     for token in candidates.filter_map(|candidate| candidate.strip_suffix(b"@")) {
         if token.iter().all(u8::is_ascii_hexdigit) && tokens.len() < MOST_TOKENS {

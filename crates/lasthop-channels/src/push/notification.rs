@@ -1,32 +1,16 @@
+//! The payload: Declarative Web Push JSON, shortened to fit.
+
 use serde::Serialize;
 use serde_json::json;
+
+use crate::channel::{Brief, Button};
 
 /// RFC 8291 allows 3,993 bytes, but some push services take only about this many.
 const LARGEST: usize = 2800;
 const LONGEST_TITLE: usize = 120;
 const LONGEST_LABEL: usize = 60;
-/// A link cannot be shortened, so whoever makes a notification must pick one that fits.
+/// A link cannot be shortened, so a longer one gives way to our own page.
 const LONGEST_LINK: usize = 1800;
-
-pub struct Notification {
-    pub title: String,
-    pub body: String,
-    pub navigate: String,
-    pub lang: String,
-    /// What a service worker posts to when the person opens it.
-    pub seen_url: String,
-    /// At most 32 base64url characters, and not secret: it is also the `Topic`. A repeat with the
-    /// same tag replaces the first, both at the push service and on the screen.
-    pub tag: String,
-    pub settings: Option<Button>,
-    /// Whether it should wake a device that is saving power.
-    pub is_urgent: bool,
-}
-
-pub struct Button {
-    pub label: String,
-    pub url: String,
-}
 
 #[derive(Serialize)]
 struct Declarative<'a> {
@@ -57,28 +41,26 @@ struct Data<'a> {
     seen_url: &'a str,
 }
 
-impl Notification {
-    pub fn link_fits(link: &str) -> bool {
-        json!(link).to_string().len() <= LONGEST_LINK
-    }
+pub(super) fn to_json(brief: &Brief) -> Vec<u8> {
+    let Brief { id: tag, lang, seen_url, .. } = brief;
+    let title = shorten(&brief.title, LONGEST_TITLE);
+    let navigate = brief.link.as_ref().filter(|link| fits(link)).unwrap_or(&brief.page);
+    let settings = brief.settings.as_ref().map(|Button { label, url }| Action {
+        action: "settings",
+        title: shorten(label, LONGEST_LABEL),
+        navigate: url,
+    });
+    let with_body = |body: &str| {
+        let (actions, data) = (settings.as_slice(), Data { seen_url });
+        let notification = Shown { title: &title, body, navigate, tag, lang, actions, data };
+        serde_json::to_vec(&Declarative { web_push: 8030, notification }).expect("it is text")
+    };
+    let room = LARGEST.saturating_sub(with_body("").len());
+    with_body(&shorten(&brief.body, room))
+}
 
-    /// Declarative Web Push JSON, with the text shortened to fit.
-    pub(super) fn to_json(&self) -> Vec<u8> {
-        let title = shorten(&self.title, LONGEST_TITLE);
-        let settings = self.settings.as_ref().map(|Button { label, url }| Action {
-            action: "settings",
-            title: shorten(label, LONGEST_LABEL),
-            navigate: url,
-        });
-        let with_body = |body: &str| {
-            let Self { navigate, tag, lang, seen_url, .. } = self;
-            let (actions, data) = (settings.as_slice(), Data { seen_url });
-            let notification = Shown { title: &title, body, navigate, tag, lang, actions, data };
-            serde_json::to_vec(&Declarative { web_push: 8030, notification }).expect("it is text")
-        };
-        let room = LARGEST.saturating_sub(with_body("").len());
-        with_body(&shorten(&self.body, room))
-    }
+fn fits(link: &str) -> bool {
+    json!(link).to_string().len() <= LONGEST_LINK
 }
 
 /// Cuts `text` between characters, so that as a JSON string it takes at most `room` bytes.
@@ -106,20 +88,20 @@ mod tests {
     fn long_text_of_any_kind_is_shortened_to_fit() {
         for character in ["a", "é", "🎪", "\"", "\u{1}"] {
             let text = character.repeat(5000);
-            let navigate = format!("https://town.example/{}", "x".repeat(1700));
-            assert!(Notification::link_fits(&navigate));
+            let link = format!("https://town.example/{}", "x".repeat(1700));
+            assert!(fits(&link));
 
-            let json = Notification {
+            let json = to_json(&Brief {
                 settings: Some(Button { label: text.clone(), url: "m".repeat(150) }),
                 is_urgent: true,
                 title: text.clone(),
                 body: text,
-                navigate,
-                tag: "t".repeat(32),
+                link: Some(link),
+                page: "p".repeat(150),
+                id: "t".repeat(32),
                 lang: "en".into(),
                 seen_url: "s".repeat(150),
-            }
-            .to_json();
+            });
 
             assert!((LARGEST - 10..=LARGEST).contains(&json.len()), "{} bytes", json.len());
             let parsed: serde_json::Value = serde_json::from_slice(&json).unwrap();

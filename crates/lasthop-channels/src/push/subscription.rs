@@ -4,24 +4,24 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 /// What a browser's `PushSubscription.toJSON()` gives.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct PushSubscription {
     endpoint: Url,
     pub(super) keys: Keys,
 }
 
 impl PushSubscription {
-    pub fn endpoint(&self) -> &str {
+    pub(super) fn endpoint(&self) -> &str {
         self.endpoint.as_str()
     }
 
     /// Names the push service, and not the person.
-    pub fn origin(&self) -> String {
+    pub(super) fn origin(&self) -> String {
         self.endpoint.origin().ascii_serialization()
     }
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "EncodedKeys", into = "EncodedKeys")]
 pub(super) struct Keys {
     pub public_key: [u8; 65],

@@ -1,4 +1,20 @@
+//! What came of sending one message.
+
 use jiff::Timestamp;
+
+use super::keys::KeyId;
+
+pub struct Attempt {
+    pub outcome: Outcome,
+    /// The key that the address turned out to be tied to, if that is not the key on record.
+    pub other_key: Option<KeyId>,
+}
+
+impl From<Outcome> for Attempt {
+    fn from(outcome: Outcome) -> Self {
+        Self { outcome, other_key: None }
+    }
+}
 
 /// What came of one attempt. A reason never holds an address or a secret, so it is safe to log.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +49,11 @@ pub enum Scope {
 }
 
 impl Outcome {
+    /// The message could not be written, for a fault in the config or in a profile.
+    pub fn unwritable(reason: String) -> Self {
+        Self::Misconfigured { reason, scope: Scope::Message }
+    }
+
     pub fn reason(&self) -> Option<&str> {
         match self {
             Self::Sent => None,

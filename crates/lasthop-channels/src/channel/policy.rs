@@ -1,0 +1,39 @@
+//! How the watcher is to treat a channel's addresses.
+
+use std::num::NonZeroU16;
+
+use jiff::SignedDuration;
+
+/// It has no `Default`, so that each channel gives every answer.
+#[derive(Clone, Copy)]
+pub struct Policy {
+    /// A message may wake the person, so quiet hours hold it.
+    pub disturbs: bool,
+    /// Under escalation a notice goes here at once, while the person's other contacts wait.
+    pub goes_first: bool,
+    /// Anyone can give a stranger's address, or mistype their own. So the address gets a request to
+    /// confirm, and nothing else until that is answered.
+    pub needs_confirming: bool,
+    /// An operator may lift the address's suppression, since a dead one can come back to life.
+    pub can_be_restored: bool,
+    /// The address works only with the signing key that was the newest when it was made.
+    pub is_tied_to_key: bool,
+    /// The script of our pages makes the address, and replaces it once it is dead.
+    pub lives_in_browser: bool,
+}
+
+/// What an address is called in a message to the person's other contacts.
+pub enum Label {
+    /// The address, masked.
+    Text(String),
+    /// The id of a message in the language files.
+    Message(&'static str),
+}
+
+/// For one lane.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub concurrency: NonZeroU16,
+    /// The least time between two messages.
+    pub spacing: Option<SignedDuration>,
+}

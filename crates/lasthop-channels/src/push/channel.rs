@@ -1,0 +1,136 @@
+//! Web Push as a channel.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use lasthop_net::NetworkConfig;
+
+use super::{config::PushConfig, pusher::Pusher, subscription::PushSubscription};
+use crate::channel::{
+    Attempt, Brief, Channel, ConfigFault, Finding, KeyId, Keyring, Label, Limits, Outcome, Policy,
+    Scope,
+};
+
+pub(crate) struct Push {
+    config: PushConfig,
+    pusher: Arc<Pusher>,
+}
+
+impl Push {
+    pub fn new(config: &PushConfig, network: &NetworkConfig) -> reqwest::Result<Self> {
+        Ok(Self { config: config.clone(), pusher: Arc::new(Pusher::new(config, network)?) })
+    }
+}
+
+impl Channel for Push {
+    const NAME: &'static str = "push";
+    const POLICY: Policy = Policy {
+        disturbs: true,
+        goes_first: true,
+        // The person allowed it in their browser, or it would not exist.
+        needs_confirming: false,
+        // Only the browser itself can make a new subscription.
+        can_be_restored: false,
+        is_tied_to_key: true,
+        lives_in_browser: true,
+    };
+
+    type Address = PushSubscription;
+    type Text = Brief;
+    type Sender = Arc<Pusher>;
+
+    fn parse(_: &str) -> Option<PushSubscription> {
+        None
+    }
+
+    fn as_typed(_: &PushSubscription) -> Option<String> {
+        None
+    }
+
+    fn canonical(subscription: &PushSubscription) -> String {
+        subscription.endpoint().to_owned()
+    }
+
+    fn recipient(subscription: &PushSubscription) -> String {
+        Self::canonical(subscription)
+    }
+
+    fn masked(subscription: &PushSubscription) -> String {
+        format!("a browser at {}", subscription.origin())
+    }
+
+    fn label(_: &PushSubscription) -> Label {
+        Label::Message("contacts.some-browser")
+    }
+
+    fn lane(subscription: &PushSubscription) -> String {
+        subscription.origin()
+    }
+
+    fn limits(&self, lane: &str) -> Option<Limits> {
+        let is_an_origin = lane.starts_with("https://") || lane.starts_with("http://");
+        is_an_origin.then_some(Limits { concurrency: self.config.concurrency, spacing: None })
+    }
+
+    async fn vet(&self, subscription: &PushSubscription) -> Result<(), String> {
+        self.pusher.vet(subscription).await.map_err(|refused| format!("push.endpoint: {refused}"))
+    }
+
+    fn open(&self) -> Result<Arc<Pusher>, ConfigFault> {
+        Ok(self.pusher.clone())
+    }
+
+    /// A subscription does not say which key it was made with. One that was posted after a
+    /// rotation may belong to an older key, so if the key is refused, the others are tried.
+    async fn send<K: Keyring>(
+        pusher: &Arc<Pusher>,
+        to: &PushSubscription,
+        brief: Brief,
+        key: Option<KeyId>,
+        keyring: &K,
+        now: Timestamp,
+    ) -> Result<Attempt, K::Error> {
+        let on_record = key.unwrap_or(KeyId(1));
+        let outcome = pusher.send(to, &brief, on_record, keyring, now).await?;
+        if refuses_the_key(&outcome) {
+            let all = keyring.newest_first().await?;
+            for id in all.into_iter().filter(|&id| id != on_record) {
+                let outcome = pusher.send(to, &brief, id, keyring, now).await?;
+                if !refuses_the_key(&outcome) {
+                    let other_key = (outcome == Outcome::Sent).then_some(id);
+                    return Ok(Attempt { outcome, other_key });
+                }
+            }
+        }
+        Ok(outcome.into())
+    }
+
+    /// A push service cannot be tried without sending to someone.
+    async fn check(&self, _: &Arc<Pusher>, _: Timestamp) -> Vec<Finding> {
+        Vec::new()
+    }
+
+    fn check_settings(&self) -> Vec<Finding> {
+        let contact = &self.config.contact;
+        let faults = [
+            (contact.is_local(), "Apple refuses one at localhost"),
+            (
+                contact.is_a_sample(),
+                "it is still the sample, so no push service can warn you of a fault",
+            ),
+        ];
+        let warn =
+            |detail| Finding::warning("push.contact", detail, "Give a mailto: address of yours.");
+        faults.into_iter().filter(|(holds, _)| *holds).map(|(_, detail)| warn(detail)).collect()
+    }
+
+    fn warnings_at_start(&self) -> Vec<String> {
+        let warning = "push.contact: Apple's push service refuses one at localhost";
+        Vec::from_iter(self.config.contact.is_local().then(|| warning.to_owned()))
+    }
+}
+
+/// Not every push service says so with 401 or 403.
+fn refuses_the_key(outcome: &Outcome) -> bool {
+    matches!(outcome, Outcome::Misconfigured { scope: Scope::Unclear, .. })
+}
