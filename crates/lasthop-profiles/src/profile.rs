@@ -1,0 +1,112 @@
+//! Puts an event into words.
+
+use std::path::Path;
+
+use anyhow::Result;
+use lasthop_serve::public_url::web_url;
+use lasthop_wire::events::Object;
+use lasthop_wording::Wording;
+use minijinja::{Environment, Value, value::Serde};
+
+use crate::{
+    files::Files,
+    letter::{Brief, Letter, Link},
+    news::{Links, News},
+    rules::Rules,
+    writer::Writer,
+};
+
+const LONGEST_SUBJECT: usize = 200;
+
+pub struct Profile {
+    pub rules: Rules,
+    wording: Wording,
+    templates: Environment<'static>,
+}
+
+impl Profile {
+    /// `wording` is the site's, on top of which the profile may have its own.
+    pub fn load(name: &str, own_folder: Option<&Path>, mut wording: Wording) -> Result<Self> {
+        let files = Files::find(name, own_folder)?;
+        files.add_languages_to(&mut wording)?;
+        let templates = files.templates()?;
+        Ok(Self { rules: files.rules(&wording)?, wording, templates })
+    }
+
+    pub fn render(&self, news: &News, links: Links) -> Letter {
+        let (writer, rules) = (self.writer(news), &self.rules);
+        let part = |name| writer.part(name).unwrap_or_default();
+        let link = |name, url: Option<String>| url.map(|url| Link { label: part(name), url });
+        let main = link("link", links.main.or_else(|| self.link_in(news.data)));
+        let (seen_first, seen_last) = match link("seen", links.seen) {
+            seen if rules.confirm => (seen, None),
+            seen => (None, seen),
+        };
+        let small_print =
+            [seen_last, link("manage", links.manage), link("unsubscribe", links.unsubscribe)];
+        let facts = match &rules.facts {
+            Some(fields) => writer.facts(fields),
+            None => {
+                let plain = news.data.iter().filter(|(_, it)| it.is_string() || it.is_number());
+                plain.filter_map(|(field, _)| writer.fact(field)).collect()
+            }
+        };
+        Letter {
+            lang: writer.language.tag.to_owned(),
+            sender: news.sender.to_owned(),
+            subject: writer.title("subject").chars().take(LONGEST_SUBJECT).collect(),
+            heading: writer.title("heading"),
+            summary: part("summary"),
+            quote: rules.quote.as_ref().and_then(|field| writer.fact(field)),
+            next_heading: part("next-heading"),
+            next: part("next"),
+            actions: writer.facts(&rules.actions),
+            links: seen_first.into_iter().chain(main.clone()).collect(),
+            link: main,
+            facts,
+            footer: part("footer"),
+            footer_links: small_print.into_iter().flatten().collect(),
+        }
+    }
+
+    pub fn render_brief(&self, news: &News) -> Brief {
+        let writer = self.writer(news);
+        let (heading, text) = (writer.title("heading"), writer.part("push").unwrap_or_default());
+        let manage = writer.part("manage").unwrap_or_default();
+        Brief { lang: writer.language.tag.to_owned(), heading, text, manage }
+    }
+
+    /// What a person would call a watch, from what is known of its subject.
+    pub fn name_watch(&self, news: &News) -> String {
+        self.writer(news).first_of(&["watch", "unnamed-watch"]).unwrap_or_default()
+    }
+
+    pub fn link_in(&self, data: &Object) -> Option<String> {
+        web_url(data.get(self.rules.link.as_ref()?)?.as_str()?).map(String::from)
+    }
+
+    /// The plain text and the HTML.
+    pub fn mail_bodies(&self, letter: &Letter) -> Result<(String, String)> {
+        let letter = Value::from(Serde(letter));
+        let render = |name| self.templates.get_template(name)?.render(letter.clone());
+        Ok((render("mail.txt")?, render("mail.html")?))
+    }
+
+    /// Some faults in a template show only when it is used.
+    pub fn check_templates(&self) -> Result<()> {
+        let nothing = Default::default();
+        for data in self.rules.messages.iter().map(|choice| &choice.when).chain([&nothing]) {
+            for language in self.wording.languages() {
+                let news = News { locale: Some(language.tag), ..News::of("check", data) };
+                let url = || Some("https://example.org".to_owned());
+                let links = Links { main: url(), seen: url(), manage: url(), unsubscribe: url() };
+                self.mail_bodies(&self.render(&news, links))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn writer<'a>(&'a self, news: &'a News) -> Writer<'a> {
+        Writer::new(&self.rules, &self.wording, news)
+    }
+}

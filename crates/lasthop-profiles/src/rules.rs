@@ -1,0 +1,94 @@
+//! `profile.toml`: which field of an event does what, and the policy for its notices.
+
+use jiff::Timestamp;
+use lasthop_wire::events::Object;
+use serde::Deserialize;
+
+use crate::{period::Period, quiet_hours::QuietHours};
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rules {
+    pub arguments: Object,
+    /// With these the source lets `check` subscribe before there is any watch.
+    pub check_with: Option<Object>,
+    order_by: Option<String>,
+    pub(crate) link: Option<String>,
+    pub(crate) quote: Option<String>,
+    pub(crate) actions: Vec<String>,
+    /// Left out, it is every text and number field.
+    pub(crate) facts: Option<Vec<String>>,
+    pub(crate) times: Vec<String>,
+    pub(crate) messages: Vec<Choice>,
+    /// The message whose parts stand in for those that the chosen one lacks.
+    pub(crate) otherwise: Option<String>,
+    pub(crate) confirm: bool,
+    pub escalate: Option<Period>,
+    remind: Vec<Period>,
+    pub quiet_hours: Option<QuietHours>,
+    pub tickets: Option<String>,
+    pub receipts: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Choice {
+    #[serde(default)]
+    pub when: Object,
+    #[serde(rename = "use")]
+    pub message: Option<String>,
+    #[serde(default)]
+    pub silent: bool,
+    #[serde(default)]
+    needs_action: bool,
+    ends: Option<Ending>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Ending {
+    after: Period,
+    /// Fields with times. `after` counts from the last of them, or from now if that is later.
+    #[serde(default)]
+    from: Vec<String>,
+}
+
+impl Rules {
+    /// A watch's arguments, with those that the profile adds. The watch's own come first.
+    pub fn complete(&self, arguments: &Object) -> Object {
+        self.arguments.clone().into_iter().chain(arguments.clone()).collect()
+    }
+
+    /// An event with a higher one overtakes an event with a lower one.
+    pub fn revision(&self, data: &Object) -> Option<i64> {
+        data.get(self.order_by.as_ref()?)?.as_i64()
+    }
+
+    pub fn is_silent(&self, data: &Object) -> bool {
+        self.choice(data).is_some_and(|choice| choice.silent)
+    }
+
+    /// When to remind next, after this many reminders.
+    pub fn remind_at(&self, data: &Object, reminders: u32, now: Timestamp) -> Option<Timestamp> {
+        let Period(wait) = self.remind.get(reminders as usize).or(self.remind.last())?;
+        self.choice(data)?.needs_action.then(|| now + *wait)
+    }
+
+    pub fn can_end_a_watch(&self) -> bool {
+        self.messages.iter().any(|choice| choice.ends.is_some())
+    }
+
+    /// When the watch ends, if no further event comes.
+    pub fn ends_at(&self, data: &Object, now: Timestamp) -> Option<Timestamp> {
+        let Ending { after, from } = self.choice(data)?.ends.as_ref()?;
+        let times = from.iter().filter_map(|field| data.get(field)?.as_str()?.parse().ok());
+        times.fold(now, Timestamp::max).checked_add(after.0).ok()
+    }
+
+    pub(crate) fn choice(&self, data: &Object) -> Option<&Choice> {
+        let fits = |choice: &&Choice| {
+            choice.when.iter().all(|(field, value)| data.get(field) == Some(value))
+        };
+        self.messages.iter().find(fits)
+    }
+}

@@ -1,0 +1,104 @@
+//! Finds each part of a message in the language files, and fills it from the event.
+
+use jiff::{Timestamp, fmt::temporal::Pieces, tz::TimeZone};
+use lasthop_wording::{Language, Variables, Wording};
+use serde_json::Value;
+
+use crate::{letter::Fact, news::News, rules::Rules};
+
+/// The message whose parts stand in for those that all others lack, or cannot fill from the event.
+const FALLBACK: &str = "notice";
+
+/// One event, in one language.
+pub struct Writer<'a> {
+    rules: &'a Rules,
+    news: &'a News<'a>,
+    pub language: Language<'a>,
+    variables: Variables<'a>,
+    /// The message that the profile's rules choose.
+    chosen: Option<&'a str>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(rules: &'a Rules, wording: &'a Wording, news: &'a News) -> Self {
+        let language = wording.choose(news.locale);
+        let chosen = rules.choice(news.data).and_then(|choice| choice.message.as_deref());
+        let variables = Variables::with_capacity(news.data.len() + news.details.len() + 2);
+        let mut writer = Self { rules, news, language, variables, chosen };
+        for (field, value) in news.data {
+            if let Some(text) = writer.text_of(field, value) {
+                writer.variables.set(field, text);
+            }
+        }
+        for (name, text) in &news.details {
+            writer.variables.set(*name, text);
+        }
+        if !news.event.is_empty() {
+            writer.variables.set("event", news.event);
+        }
+        writer.variables.set("sender", news.sender);
+        writer
+    }
+
+    pub fn part(&self, name: &str) -> Option<String> {
+        self.first_of(&[name])
+    }
+
+    pub fn first_of(&self, names: &[&str]) -> Option<String> {
+        let own = [self.chosen, self.rules.otherwise.as_deref()].into_iter().flatten();
+        own.chain(self.news.usual.iter().copied()).chain([FALLBACK]).find_map(|message| {
+            names.iter().find_map(|name| self.language.attribute(message, name, &self.variables))
+        })
+    }
+
+    pub fn title(&self, name: &str) -> String {
+        let text = self.part(name).unwrap_or_default();
+        let as_reminder =
+            || self.language.text("notice.reminder", &Variables::from_iter([("text", &*text)]));
+        self.news.is_reminder.then(as_reminder).flatten().unwrap_or(text)
+    }
+
+    /// Of several fields with the same label, the first that the event has.
+    pub fn facts(&self, fields: &[String]) -> Vec<Fact> {
+        let mut facts: Vec<Fact> = Vec::new();
+        for fact in fields.iter().filter_map(|field| self.fact(field)) {
+            if facts.iter().all(|earlier| earlier.label != fact.label) {
+                facts.push(fact);
+            }
+        }
+        facts
+    }
+
+    pub fn fact(&self, field: &str) -> Option<Fact> {
+        let value = self.news.data.get(field)?;
+        let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        let values: Vec<_> = values.iter().filter_map(|value| self.text_of(field, value)).collect();
+        let label =
+            || self.part(&format!("field-{field}")).unwrap_or_else(|| field.replace('_', " "));
+        (!values.is_empty()).then(|| Fact { label: label(), values })
+    }
+
+    fn text_of(&self, field: &str, value: &Value) -> Option<String> {
+        let is_time = self.rules.times.iter().any(|time| time == field);
+        match value {
+            Value::String(text) if text.trim().is_empty() => None,
+            Value::String(text) if is_time => self.time_of(text).or_else(|| Some(text.clone())),
+            Value::String(text) => Some(text.clone()),
+            Value::Number(number) => Some(number.to_string()),
+            _ => None,
+        }
+    }
+
+    /// An RFC 3339 time, as people write it.
+    fn time_of(&self, text: &str) -> Option<String> {
+        let (time, offset) =
+            (text.parse::<Timestamp>().ok()?, Pieces::parse(text).ok()?.to_numeric_offset()?);
+        let own_zone = &self.news.time_zone;
+        let local = time.to_zoned_datetime(own_zone.clone().unwrap_or(TimeZone::fixed(offset)));
+        let written = self.language.date_and_time(local.datetime());
+        // A source that writes Z may mean any clock, and a person's own zone may not be the source's.
+        let needs_its_zone =
+            local.offset() != offset || (own_zone.is_none() && text.ends_with(['Z', 'z']));
+        Some(if needs_its_zone { format!("{written} {}", local.strftime("%Z")) } else { written })
+    }
+}
