@@ -1,0 +1,87 @@
+//! A notice is one thing to tell a person.
+
+use jiff::{SignedDuration, Timestamp};
+use lasthop_db::{Column, FromRow};
+use lasthop_wire::{events::Object, handoff::NoticeState};
+use serde::Serialize;
+
+use super::{
+    delivery::Delivery,
+    ids::{NoticeId, WatchId},
+    person::{Person, PersonId},
+    source::SourceName,
+    topic::Target,
+};
+
+/// After this long with nothing sent, someone should write a letter, though we keep trying.
+pub const UNREACHABLE_AFTER: SignedDuration = SignedDuration::from_hours(24);
+/// How long the last notice of a finished watch waits for a contact.
+pub const LAST_EVENT_CURRENT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
+/// How long a direct notice that has reached nobody waits for a contact.
+pub const DIRECT_CURRENT_FOR: SignedDuration = SignedDuration::from_hours(3 * 24);
+
+#[derive(Clone, Copy, PartialEq, Eq, Column, Serialize, strum::Display, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum NoticeKind {
+    /// Also a change in a tool's result or in a task.
+    Event,
+    /// Its watch does not work.
+    Trouble,
+    /// Its watch may have missed an event.
+    Gap,
+    Direct,
+    Confirmation,
+    Test,
+    /// A contact that was added on the pages needs the approval of another.
+    Approval,
+    /// A contact was added on the pages.
+    Addition,
+    /// The contact that gets it has been removed.
+    Farewell,
+}
+
+/// As much of a notice as it takes to queue it.
+#[derive(FromRow)]
+pub struct NoticeRef {
+    pub id: NoticeId,
+    #[row(rename = "person_id")]
+    pub person: PersonId,
+    pub watch_id: Option<WatchId>,
+    pub digest: String,
+}
+
+/// What a notice tells: from a row of `notices`, with its watch's `source` and `target`.
+#[derive(FromRow)]
+pub struct Content {
+    pub kind: NoticeKind,
+    pub source: Option<SourceName>,
+    #[row(json)]
+    pub target: Option<Target>,
+    /// The watched value of a tool's result, or a task's status.
+    pub value: Option<String>,
+    #[row(json)]
+    pub data: Object,
+}
+
+/// A notice and what became of it.
+pub struct Notice {
+    pub id: NoticeId,
+    pub kind: NoticeKind,
+    /// Only events and direct notices come to have a state.
+    pub state: Option<NoticeState>,
+    pub seen_at: Option<Timestamp>,
+    pub watch: Option<WatchId>,
+    /// For a direct notice, its idempotency key.
+    pub event_id: String,
+    pub created_at: Timestamp,
+    pub deliveries: Vec<Delivery>,
+}
+
+/// A notice, as its page shows it.
+pub struct NoticePage {
+    pub content: Content,
+    pub person: Person,
+    pub is_seen: bool,
+    pub is_overtaken: bool,
+}

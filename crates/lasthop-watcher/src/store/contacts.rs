@@ -1,0 +1,85 @@
+//! Reads contacts, each with the state that its address's suppression gives it.
+
+use jiff::Timestamp;
+use lasthop_channels::Address;
+use lasthop_db::{FromRow, Reader, Result, Row, sql};
+
+use crate::model::{
+    contact::{AddedBy, Contact, ContactState},
+    ids::{AddressHash, ContactId},
+    person::PersonId,
+};
+
+#[derive(FromRow)]
+struct ContactRow {
+    id: ContactId,
+    person_id: PersonId,
+    #[row(json)]
+    address: Address,
+    confirmed: bool,
+    awaits_approval: bool,
+    added_by: AddedBy,
+    #[row(rename = "state")]
+    suppression: Option<ContactState>,
+    created_at: Timestamp,
+    confirmed_at: Option<Timestamp>,
+}
+
+impl FromRow for Contact {
+    fn from_row(row: &Row) -> Result<Self> {
+        let row = ContactRow::from_row(row)?;
+        let unsuppressed = ContactState::unsuppressed(row.confirmed, row.awaits_approval);
+        Ok(Self {
+            id: row.id,
+            person: row.person_id,
+            address: row.address,
+            state: row.suppression.unwrap_or(unsuppressed),
+            is_confirmed: row.confirmed,
+            awaits_approval: row.awaits_approval,
+            added_by: row.added_by,
+            created_at: row.created_at,
+            confirmed_at: row.confirmed_at,
+        })
+    }
+}
+
+macro_rules! contacts_where {
+    ($condition:literal) => {
+        sql(concat!(
+            "SELECT id, person_id, address, confirmed, awaits_approval, added_by, state, created_at, confirmed_at
+             FROM contacts LEFT JOIN suppressions USING (identity) WHERE removal IS NULL AND ",
+            $condition
+        ))
+    };
+}
+
+pub async fn find(reader: &Reader, id: &ContactId) -> Result<Option<Contact>> {
+    contacts_where!("id = $1").bind(id).optional(reader).await
+}
+
+/// Oldest first.
+pub async fn of(reader: &Reader, person: &PersonId) -> Result<Vec<Contact>> {
+    let mut contacts: Vec<Contact> =
+        contacts_where!("person_id = $1").bind(person).all(reader).await?;
+    // Sorted here, because SQLite's sorter costs more than the query.
+    contacts.sort_by(|one, other| (one.created_at, &one.id).cmp(&(other.created_at, &other.id)));
+    Ok(contacts)
+}
+
+pub async fn active_of(reader: &Reader, person: &PersonId) -> Result<Vec<Contact>> {
+    let mut contacts = of(reader, person).await?;
+    contacts.retain(|contact| contact.state == ContactState::Active);
+    Ok(contacts)
+}
+
+pub async fn with_identity(reader: &Reader, address: &AddressHash) -> Result<Vec<Contact>> {
+    contacts_where!("identity = $1").bind(address).all(reader).await
+}
+
+/// A contact's person and address, even after the contact has been removed.
+pub async fn trace(reader: &Reader, id: &ContactId) -> Result<Option<(PersonId, AddressHash)>> {
+    sql("SELECT person_id, COALESCE(former_identity, identity) AS identity FROM contacts WHERE id = $1")
+        .bind(id)
+        .optional(reader)
+        .await
+}

@@ -1,0 +1,55 @@
+//! Releases deliveries that wait on purpose.
+
+use jiff::Timestamp;
+use lasthop_channels::Address;
+use lasthop_db::{FromRow, Result, Transaction, sql};
+
+use crate::model::{
+    ids::{NoticeId, ThreadId},
+    person::PersonId,
+};
+
+/// A delivery that is due now.
+#[derive(FromRow)]
+pub struct Released {
+    pub thread: ThreadId,
+    #[row(json)]
+    pub address: Address,
+}
+
+macro_rules! release_where {
+    ($condition:literal) => {
+        sql(concat!(
+            "UPDATE deliveries SET hold = NULL, held_until = NULL, reason = NULL, due_at = $2
+             WHERE state = 'queued' AND ",
+            $condition,
+            " RETURNING thread, (SELECT address FROM contacts WHERE id = contact_id) AS address"
+        ))
+    };
+}
+
+pub async fn release_quiet(
+    transaction: &Transaction,
+    person: &PersonId,
+    now: Timestamp,
+) -> Result<Vec<Released>> {
+    let release = release_where!(
+        "hold = 'quiet' AND contact_id IN (SELECT id FROM contacts WHERE person_id = $1)"
+    );
+    release.bind(person).bind(now).all(transaction).await
+}
+
+/// Releases nothing while a delivery that goes first has been sent, or has yet to fail once.
+pub async fn release_escalations(
+    transaction: &Transaction,
+    notice: NoticeId,
+    now: Timestamp,
+) -> Result<Vec<Released>> {
+    let release = release_where!(
+        "notice_id = $1 AND hold = 'escalation' AND NOT EXISTS (
+             SELECT state FROM deliveries AS push WHERE notice_id = $1 AND COALESCE(hold, '') <> 'escalation'
+                 AND (state = 'sent' OR (state = 'queued' AND (reason IS NULL OR hold = 'quiet')))
+         )"
+    );
+    release.bind(notice).bind(now).all(transaction).await
+}

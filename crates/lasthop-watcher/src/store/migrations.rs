@@ -1,0 +1,6 @@
+//! The steps of the watcher's schema. A released step never changes.
+
+use lasthop_db::{Migration, migrations};
+
+pub const MIGRATIONS: &[Migration] =
+    migrations!["0001_initial", "0002_watching", "0003_one_person", "0004_sending"];

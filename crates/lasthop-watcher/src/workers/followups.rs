@@ -1,0 +1,63 @@
+//! The sweep that acts on due times: reminders, overdue notices, the end of a watch, and erasure.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use lasthop_db::{Database, Result};
+
+use crate::{
+    ledger::{self, Ledger},
+    people::{Contacts, People},
+    store::{progress, reminders},
+};
+
+/// So that a backlog keeps nobody from the database for long.
+const ROWS_PER_COMMIT: u32 = 100;
+
+#[derive(Clone)]
+pub struct Followups {
+    pub database: Arc<Database>,
+    pub ledger: Ledger,
+    pub people: People,
+    pub contacts: Contacts,
+}
+
+impl Followups {
+    /// Each step handles one commit's worth of rows and says how many, until none is left.
+    pub async fn run(&self, now: Timestamp) -> Result<()> {
+        while self.send_reminders(now).await? > 0 {}
+        while self.report_overdue(now).await? > 0 {}
+        while self.contacts.mask_removed(ROWS_PER_COMMIT).await? > 0 {}
+        while self.people.end_due_watches(now, ROWS_PER_COMMIT).await? > 0 {}
+        let mut may_have_erased = false;
+        while self.people.review_due(now, ROWS_PER_COMMIT).await? > 0 {
+            may_have_erased = true;
+        }
+        if may_have_erased { self.database.scrub().await } else { Ok(()) }
+    }
+
+    async fn send_reminders(&self, now: Timestamp) -> Result<usize> {
+        let due = reminders::due(&self.database, now, ROWS_PER_COMMIT).await?;
+        if !due.is_empty() {
+            let transaction = self.database.write().await?;
+            for &notice in &due {
+                ledger::reminders::remind(&self.ledger, &transaction, notice, now).await?;
+            }
+            transaction.commit().await?;
+        }
+        Ok(due.len())
+    }
+
+    /// In an outage most deliveries are not even tried, so no attempt would find that a day is up.
+    async fn report_overdue(&self, now: Timestamp) -> Result<usize> {
+        let overdue = progress::overdue(&self.database, now, ROWS_PER_COMMIT).await?;
+        if !overdue.is_empty() {
+            let transaction = self.database.write().await?;
+            for &notice in &overdue {
+                self.ledger.settle_overdue(&transaction, notice).await?;
+            }
+            transaction.commit().await?;
+        }
+        Ok(overdue.len())
+    }
+}
