@@ -1,0 +1,45 @@
+//! What a permit says.
+
+pub struct Content {
+    /// A language tag, such as `de`.
+    pub language: String,
+    pub town: String,
+    pub reference: String,
+    pub title: String,
+    /// Each is a label and a value.
+    pub facts: Vec<(String, String)>,
+    /// Empty if there are none.
+    pub conditions: String,
+    /// Where anyone can check the permit. It is printed, and is also the QR code.
+    pub validity_url: String,
+    /// Gives the words around the facts, in that language.
+    pub translate: Box<dyn Fn(Phrase) -> String + Send>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Phrase {
+    /// Names the document: above the title, and in each footer.
+    Caption,
+    /// Says that the town grants the permit.
+    Grant,
+    /// Describes the QR code to a screen reader.
+    QrCode,
+    CheckHeading,
+    HowToCheck,
+    ConditionsHeading,
+    NoConditions,
+    /// Explains that `sign` is printed for each character that the font lacks.
+    MissingGlyphs {
+        sign: char,
+    },
+    PageNumber {
+        page: usize,
+        pages: usize,
+    },
+}
+
+impl Content {
+    pub(crate) fn say(&self, phrase: Phrase) -> String {
+        (self.translate)(phrase)
+    }
+}
