@@ -1,0 +1,224 @@
+//! The bill: show it, and get the citizen's own yes.
+
+use permit_rules::{Bill, Cents, LineKind, Refunds, Refusal};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Number, Value, json};
+
+use super::{
+    host::Agreement,
+    tool::{Call, Effect, Stop, Tool},
+    values::euros,
+};
+use crate::{
+    cases::closures,
+    model::{application::Application, history::Consent},
+};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GetFeeSchedule {
+    /// Needed only if the citizen has several unfinished applications.
+    application_id: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct FeeSchedule {
+    lines: Vec<FeeLine>,
+    /// An ISO 4217 code. Each `_minor` amount is in its minor unit, such as cents.
+    currency: &'static str,
+    /// The whole bill, with any deposit.
+    amount_minor: i64,
+    /// The same in words, with its currency.
+    total: String,
+    fees_minor: i64,
+    deposit_minor: i64,
+    /// What is still to pay.
+    due_minor: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    total_eur: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    due_eur: Option<Number>,
+    refund_terms: String,
+    /// True if this office's payments move no real money.
+    sandbox: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct FeeLine {
+    description: String,
+    amount_minor: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    amount_eur: Option<Number>,
+    refundable: bool,
+    deposit: bool,
+}
+
+impl Tool for GetFeeSchedule {
+    const NAME: &str = "get_fee_schedule";
+    const DESCRIPTION: &str = "Show the application's fees, line by line, once its documents are complete. Relay them \
+        to the citizen. Next: acknowledge_fees.";
+    const EFFECT: Effect = Effect::Reads;
+    type Output = FeeSchedule;
+
+    async fn call(self, call: Call<'_>) -> Result<FeeSchedule, Stop> {
+        let application = call.application(self.application_id).await?;
+        let bill = application.case.bill()?;
+        let (lines, currency, due) = (bill.lines.iter(), bill.currency, application.case.due());
+        Ok(FeeSchedule {
+            lines: lines
+                .map(|line| FeeLine {
+                    description: line.description.clone(),
+                    amount_minor: line.amount.0,
+                    amount_eur: euros(line.amount, currency),
+                    refundable: line.kind != LineKind::Kept,
+                    deposit: line.kind == LineKind::Deposit,
+                })
+                .collect(),
+            currency: currency.code(),
+            amount_minor: bill.total().0,
+            total: currency.show(bill.total()),
+            fees_minor: (bill.total() - bill.deposit()).0,
+            deposit_minor: bill.deposit().0,
+            due_minor: due.0,
+            total_eur: euros(bill.total(), currency),
+            due_eur: euros(due, currency),
+            refund_terms: refund_terms(bill),
+            sandbox: call.handles.payments.settings().is_pretend(),
+        })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AcknowledgeFees {
+    /// Needed only if the citizen has several unfinished applications.
+    application_id: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Acknowledgement {
+    /// AwaitingPayment once the citizen has agreed.
+    status: String,
+    message: String,
+    /// What came of asking: accepted, declined, cancelled or unavailable.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcome: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next: Option<&'static str>,
+    reasons: Vec<String>,
+}
+
+impl Tool for AcknowledgeFees {
+    const NAME: &str = "acknowledge_fees";
+    const DESCRIPTION: &str = "Ask the citizen directly whether they agree to the fees. You cannot agree for them. \
+        Next, if the status is AwaitingPayment: pay.";
+    const EFFECT: Effect = Effect::Sets;
+    type Output = Acknowledgement;
+
+    async fn call(self, call: Call<'_>) -> Result<Acknowledgement, Stop> {
+        let application = call.application(self.application_id).await?;
+        let not_given = |message: String, outcome, next| Acknowledgement {
+            status: application.case.status().to_string(),
+            reasons: vec![message.clone()],
+            message,
+            outcome,
+            next,
+        };
+        let bill = match application.case.bill_to_agree() {
+            Ok(bill) => bill,
+            Err(refusal) => return Ok(not_given(refusal.to_string(), None, None)),
+        };
+        closures::refuse_money_if_closed(&call.handles.database, &application).await?;
+        let subject =
+            format!("consent {} {} {}", application.id, application.revision, bill.version);
+
+        let (outcome, message) = match call
+            .host
+            .agree(&subject, &question(&call, &application, bill), "I agree to these fees")
+            .await?
+        {
+            Agreement::Accepted => {
+                let agreed = call
+                    .handles
+                    .applications
+                    .consent(&call.citizen, &application.id, bill.version, Consent::Elicitation)
+                    .await?;
+                return Ok(Acknowledgement {
+                    status: agreed.case.status().to_string(),
+                    message: "The citizen agreed to the fees. Call pay next.".into(),
+                    outcome: Some("accepted"),
+                    next: None,
+                    reasons: Vec::new(),
+                });
+            }
+            Agreement::Declined => (
+                "declined",
+                "The fees were declined, by the citizen or by a host that never showed the question.",
+            ),
+            Agreement::Cancelled => (
+                "cancelled",
+                "The question was cancelled without an answer. Ask again when the citizen is ready.",
+            ),
+            Agreement::Unavailable => (
+                "unavailable",
+                "This host could not ask the citizen, or no answer came. Give them consent_url, where they can sign in and agree.",
+            ),
+        };
+        let next = "Give the citizen the consent_url, where they can read the bill and agree. Once they have, call pay.";
+        Ok(not_given(message.into(), Some(outcome), Some(next)))
+    }
+
+    fn refused(refusal: &Refusal) -> Value {
+        json!({"message": refusal.to_string()})
+    }
+}
+
+fn question(call: &Call, application: &Application, bill: &Bill) -> String {
+    let Application { permit, place, reference, case, .. } = application;
+    let show = |amount| bill.currency.show(amount);
+    let mut lines = vec![format!("{permit} at {place} ({reference})")];
+    lines.extend(
+        bill.lines.iter().map(|line| format!("{}: {}", line.description, show(line.amount))),
+    );
+    lines.extend(
+        bill.reason.iter().map(|reason| format!("The office has issued this bill anew: {reason}")),
+    );
+    lines.push(refund_terms(bill));
+    if call.handles.payments.settings().is_pretend() {
+        lines.push("This office uses a sandbox: no real money moves.".into());
+    }
+    lines.push(match case.paid() {
+        Cents::ZERO => {
+            format!("The fees come to {}. Do you agree to pay them?", show(bill.total()))
+        }
+        paid => format!(
+            "The fees come to {}, and you have paid {}. Do you agree to pay {} more?",
+            show(bill.total()),
+            show(paid),
+            show(case.due())
+        ),
+    });
+    lines.join("\n")
+}
+
+fn refund_terms(bill: &Bill) -> String {
+    let Refunds { denied, withdrawn, withdrawn_after_approval: late, revoked } = bill.refunds;
+    let kept = Vec::from_iter(
+        bill.lines.iter().filter(|line| line.kind == LineKind::Kept).map(|line| &*line.description),
+    );
+    let kept = if kept.is_empty() {
+        String::new()
+    } else {
+        format!(" Never refunded: {}.", kept.join("; "))
+    };
+    let deposit = match bill.deposit() {
+        Cents::ZERO => "",
+        _ => {
+            " The deposit comes back after the event, less any damage, or in full if there is no event."
+        }
+    };
+    format!(
+        "Refund: {denied}% if denied, {withdrawn}% if withdrawn before a decision, {late}% after approval, {revoked}% if the town revokes the permit.{kept}{deposit}"
+    )
+}

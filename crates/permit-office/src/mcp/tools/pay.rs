@@ -1,0 +1,113 @@
+//! The tool that pays the agreed fees.
+
+use permit_rules::Refusal;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::tool::{Call, Effect, Stop, Tool};
+use crate::model::attempt::Outcome;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Pay {
+    /// A payment provider's token, never a card number. Leave it out to get a page on which the
+    /// citizen pays. On the sandbox: sandbox_ok.
+    method_token: Option<String>,
+    /// Needed only if the citizen has several unfinished applications.
+    application_id: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Receipt {
+    paid: bool,
+    reason: Option<&'static str>,
+    /// If not paid, how to go on.
+    retry: Option<Retry>,
+    /// True if this office's payments move no real money. Tell the citizen so.
+    sandbox: bool,
+    reference: String,
+    status_url: String,
+    /// Where the citizen can sign up to be told of the decision.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    notify_url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next: Option<&'static str>,
+    reasons: Vec<&'static str>,
+}
+
+#[derive(Clone, Copy, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Retry {
+    SameCall,
+    OtherMethod,
+    PaymentUrl,
+}
+
+impl Tool for Pay {
+    const NAME: &str = "pay";
+    const DESCRIPTION: &str = "Pay the agreed fees, which sends the application to a clerk. Safe to repeat: it never \
+        charges twice. The decision comes later, so give the citizen the reference, status_url and any notify_url.";
+    const EFFECT: Effect = Effect::Binds;
+    type Output = Receipt;
+
+    async fn call(self, call: Call<'_>) -> Result<Receipt, Stop> {
+        let (handles, application) = (call.handles, call.application(self.application_id).await?);
+        let outcome =
+            match self.method_token.as_deref().map(str::trim).filter(|token| !token.is_empty()) {
+                Some(token) => handles.payments.pay(&call.citizen, &application.id, token).await?,
+                None => handles.payments.outcome_without_token(application.clone()).await?,
+            };
+        let (reason, retry) = match outcome {
+            Outcome::Paid => None,
+            Outcome::Declined => {
+                Some(("The payment was declined, and nothing was taken. Ask for another method.", Retry::OtherMethod))
+            }
+            Outcome::NeedsConfirmation => {
+                Some(("The citizen's bank asks them to confirm, and nothing was taken.", Retry::PaymentUrl))
+            }
+            Outcome::GoTo(_) => Some(("No method_token was given, and nothing was taken.", Retry::PaymentUrl)),
+            Outcome::Unknown => Some((
+                "The provider's reply was lost to a timeout, or is yet to come. Retry the same call: it cannot charge twice.",
+                Retry::SameCall,
+            )),
+        }
+        .unzip();
+        Ok(Receipt {
+            paid: reason.is_none(),
+            sandbox: handles.payments.is_pretend(&application).await?,
+            status_url: handles.cases.status_url(&application),
+            notify_url: handles.tickets.notify_url(&application),
+            reference: application.reference,
+            next: retry.map(Retry::explained),
+            reasons: Vec::from_iter(reason),
+            reason,
+            retry,
+        })
+    }
+
+    /// The usual refusal quotes the value, which may be a card number.
+    async fn on_bad_arguments(_: Call<'_>, _: Refusal) -> Result<Receipt, Stop> {
+        Err(Refusal::because("pay takes only method_token and application_id, both as text. Never send a card number.").into())
+    }
+
+    fn refused(refusal: &Refusal) -> Value {
+        json!({"paid": false, "reason": refusal.to_string()})
+    }
+}
+
+impl Retry {
+    fn explained(self) -> &'static str {
+        match self {
+            Self::SameCall => {
+                "Call pay again with the same arguments. If that says the same, stop: the office finds out by itself, and check_status shows it later."
+            }
+            Self::OtherMethod => {
+                "Ask the citizen for another method_token, or give them the payment_url."
+            }
+            Self::PaymentUrl => {
+                "Give the citizen the payment_url. When they say that they have paid there, call check_status."
+            }
+        }
+    }
+}

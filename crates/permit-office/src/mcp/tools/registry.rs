@@ -1,0 +1,149 @@
+//! Lists the tools, and runs one: its arguments in, and its result with `reasons` and `next` out.
+
+use std::sync::{Arc, OnceLock};
+
+use lasthop_serve::schemas;
+use permit_rules::Refusal;
+use rmcp::{
+    ErrorData,
+    model::{
+        CallToolRequestParams, CallToolResponse, CallToolResult, RequestStateCodec, ToolAnnotations,
+    },
+};
+use serde_json::{Value, json};
+
+use super::{
+    applications, documents, draft, fees,
+    host::{AskAgain, Host},
+    next, pay, search, status,
+    tool::{Call, Effect, Stop, Tool},
+};
+use crate::{
+    mcp::{context::Context, handles::Handles, outages::unavailable},
+    model::principal::Principal,
+};
+
+macro_rules! tools {
+    ($($tool:ty),+ $(,)?) => {
+        pub fn describe_all() -> Vec<rmcp::model::Tool> {
+            vec![$(describe::<$tool>()),+]
+        }
+
+        pub async fn call(
+            handles: &Handles,
+            codec: &RequestStateCodec,
+            caller: Principal,
+            request: CallToolRequestParams,
+            context: &Context,
+        ) -> Result<CallToolResponse, ErrorData> {
+            match &*request.name {
+                $(<$tool>::NAME => run::<$tool>(handles, codec, caller, request, context).await,)+
+                other => Err(ErrorData::invalid_params(format!("there is no tool {other}: see tools/list"), None)),
+            }
+        }
+    };
+}
+
+tools![
+    draft::ListPermitTypes,
+    draft::SelectPermitType,
+    search::SearchLocation,
+    draft::CheckEligibility,
+    draft::CommitLocation,
+    documents::SubmitDocuments,
+    fees::GetFeeSchedule,
+    fees::AcknowledgeFees,
+    pay::Pay,
+    status::CheckStatus,
+    status::NotifyMe,
+    applications::ListApplications,
+    applications::WithdrawApplication,
+];
+
+fn describe<T: Tool>() -> rmcp::model::Tool {
+    // Clients check refusals against the schema too, so only these two can be required.
+    let mut output = schemas::of_output::<T::Output>();
+    output["properties"]["reasons"] = json!({
+        "description": "Why the call was refused, and what to change. Empty on success.",
+        "type": "array",
+        "items": {"type": "string"},
+    });
+    for (field, description) in next::FIELDS {
+        output["properties"][field] = json!({"description": description, "type": "string"});
+    }
+    output.insert("required".into(), json!(["reasons", "next"]));
+    let annotations = ToolAnnotations::new()
+        .read_only(T::EFFECT == Effect::Reads)
+        .idempotent(T::EFFECT != Effect::Adds)
+        .destructive(T::EFFECT == Effect::Binds)
+        // Only money leaves the office.
+        .open_world(T::EFFECT == Effect::Binds);
+    rmcp::model::Tool::new(T::NAME, T::DESCRIPTION, schemas::of_input::<T>())
+        .with_raw_output_schema(Arc::new(output))
+        .with_annotations(annotations)
+}
+
+async fn run<T: Tool>(
+    handles: &Handles,
+    codec: &RequestStateCodec,
+    caller: Principal,
+    request: CallToolRequestParams,
+    context: &Context,
+) -> Result<CallToolResponse, ErrorData> {
+    let about = OnceLock::new();
+    let host = Host {
+        clock: &handles.cases.clock,
+        answers: &handles.answers,
+        context,
+        codec,
+        request_state: request.request_state,
+        responses: request.input_responses.unwrap_or_default(),
+    };
+    let outcome = async {
+        let citizen = caller
+            .into_citizen()
+            .ok_or_else(|| Refusal::because("Only a citizen's token can use tools."))?;
+        let call = Call { handles, citizen, host, about: &about };
+        let mut arguments = request.arguments.unwrap_or_default();
+        arguments.values_mut().for_each(drop_zero_fraction);
+        match serde_path_to_error::deserialize::<_, T>(arguments) {
+            Ok(tool) => tool.call(call).await,
+            Err(fault) => {
+                let reason = format!("The arguments do not fit the tool's schema: {fault}.");
+                T::on_bad_arguments(call, Refusal::because(reason)).await
+            }
+        }
+    };
+
+    let (mut result, reasons) = match outcome.await {
+        Ok(output) => (json!(output), Vec::new()),
+        Err(Stop::Failed(error)) => {
+            let refusal = error.into_refusal().map_err(|cause| unavailable(&cause))?;
+            (T::refused(&refusal), refusal.reasons)
+        }
+        Err(Stop::AskAgain(AskAgain(questions))) => return Ok((*questions).into()),
+    };
+    if result["reasons"].is_null() {
+        result["reasons"] = reasons.into();
+    }
+    let next_step = match about.get() {
+        Some(id) => {
+            next::for_application(handles, id).await.map_err(|cause| unavailable(&cause))?
+        }
+        None if result["reasons"] == json!([]) => vec![("next", T::NEXT.to_owned())],
+        None => vec![("next", next::AFTER_A_REFUSAL.to_owned())],
+    };
+    for (field, text) in next_step {
+        if result[field].is_null() {
+            result[field] = text.into();
+        }
+    }
+    Ok(CallToolResult::structured(result).into())
+}
+
+/// `200.0` is an integer to JSON Schema, and some hosts write every number so.
+fn drop_zero_fraction(value: &mut Value) {
+    if let Some(number) = value.as_f64().filter(|number| value.is_f64() && number.fract() == 0.0) {
+        *value = (number as i64).into();
+    }
+}
