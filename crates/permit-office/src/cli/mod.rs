@@ -1,0 +1,13 @@
+//! The commands of a clerk or an operator. They only translate: each change is a use case's.
+
+mod admin;
+pub mod backup;
+mod calendar;
+mod cases;
+mod handles;
+mod parcels;
+mod show;
+mod tokens;
+
+pub use admin::Admin;
+pub use handles::Handles;

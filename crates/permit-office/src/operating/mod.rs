@@ -1,0 +1,8 @@
+//! What the operator does, and the upkeep that runs by itself.
+
+pub mod checkup;
+pub mod import;
+pub mod metrics;
+pub mod restores;
+pub mod retention;
+mod survey;

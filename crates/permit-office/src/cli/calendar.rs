@@ -1,0 +1,164 @@
+//! `permit-office calendar`.
+
+use anyhow::{Result, bail, ensure};
+use clap::Subcommand;
+use lasthop_serve::process::{print, printable};
+
+use super::handles::Handles;
+use crate::{
+    desk::Calendar,
+    intake::places,
+    model::{
+        application::Application,
+        booking::{Booking, Holder},
+        cancellation::{Choice, Offer},
+        error::Error,
+        principal::Principal,
+    },
+    store::bookings,
+};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// List the holds and closures on a parcel's land that have not ended
+    Show { parcel_id: String },
+    /// Close a parcel for a period. Applications that hold it already are listed, for `cancel`
+    Close {
+        parcel_id: String,
+        /// A date, or a date and time such as 2027-06-12T14:00
+        #[arg(long, value_name = "WHEN")]
+        from: String,
+        /// A date here includes that whole day
+        #[arg(long, value_name = "WHEN")]
+        until: String,
+        /// For other clerks. Citizens are told only that it is closed
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        reason: String,
+    },
+    /// List the holds in a closure with their refunds, and then cancel them
+    Cancel {
+        /// A closure's id; or an application, to cancel those that clash with it
+        standing: String,
+        /// The code that came with the list. Without it, nothing is cancelled
+        #[arg(long, value_name = "CODE", requires = "reason")]
+        shown: Option<String>,
+        /// For the citizens
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        reason: Option<String>,
+        /// Leave this application as it is. May be given several times
+        #[arg(long, value_name = "REFERENCE")]
+        keep: Vec<String>,
+    },
+    /// List the holds that are on the same land at the same time, or in a closure
+    Clashes,
+    /// End a closure
+    Lift {
+        /// From `calendar show`
+        closure_id: String,
+    },
+}
+
+impl Command {
+    pub async fn execute(self, handles: &Handles, clerk: &Principal) -> Result<()> {
+        let Handles { database, catalogue, calendar, .. } = handles;
+        let now = handles.clock.now();
+        let line = |Booking { id, period, place, holder, .. }: &Booking| {
+            let (period, place) = (period.in_words(&catalogue.town), printable(place));
+            match holder {
+                Holder::Application { reference } => {
+                    format!("{id}  {period}  {place}  {reference}")
+                }
+                Holder::Closure { reason, closed_by } => {
+                    format!("{id}  {period}  {place}  closed by {closed_by}: {reason}")
+                }
+            }
+        };
+        match self {
+            Self::Show { parcel_id } => {
+                let parcel = places::find(database, &parcel_id).await?;
+                let upcoming = bookings::upcoming(database, &parcel.parcel_id, now).await?;
+                upcoming.iter().map(line).try_for_each(print)
+            }
+            Self::Close { parcel_id, from, until, reason } => {
+                let id = calendar.close(clerk, &parcel_id, &from, &until, &reason).await?;
+                print(&id)?;
+                show(&calendar.offer_to_cancel(id.as_str()).await?)
+            }
+            Self::Cancel { standing, shown, reason, keep } => {
+                let offer = calendar.offer_to_cancel(&standing).await?;
+                match shown.zip(reason) {
+                    _ if offer.applications.is_empty() => print("no booking is left to cancel"),
+                    None => show(&offer),
+                    Some((shown, reason)) => {
+                        cancel(calendar, clerk, &offer, [&shown, &reason], &keep).await
+                    }
+                }
+            }
+            Self::Clashes => {
+                for [one, other] in bookings::double_bookings(database, now).await? {
+                    let one = bookings::find(database, one.as_str()).await?;
+                    if let Some((one, other)) =
+                        one.zip(bookings::find(database, other.as_str()).await?)
+                    {
+                        print(format_args!("{}  clashes with  {}", line(&other), line(&one)))?;
+                    }
+                }
+                for (closure, holds) in calendar.closures_with_holds().await? {
+                    for hold in holds {
+                        print(format_args!("{}  falls in  {}", line(&hold), line(&closure)))?;
+                    }
+                }
+                Ok(())
+            }
+            Self::Lift { closure_id } => Ok(calendar.lift(clerk, &closure_id).await?),
+        }
+    }
+}
+
+fn with_refund(Application { reference, place, case, .. }: &Application) -> String {
+    format!("{reference}  {}  refund {}", printable(place), case.currency().show(case.paid()))
+}
+
+fn show(offer: &Offer) -> Result<()> {
+    if offer.applications.is_empty() {
+        return Ok(());
+    }
+    offer
+        .applications
+        .iter()
+        .try_for_each(|it| print(format_args!("still held: {}", with_refund(it))))?;
+    let (id, shown) = (&offer.stays.id, offer.fingerprint());
+    print(format_args!(
+        "to cancel them: permit-office calendar cancel {id} --shown {shown} --reason TEXT"
+    ))
+}
+
+async fn cancel(
+    calendar: &Calendar,
+    clerk: &Principal,
+    offer: &Offer,
+    [shown, reason]: [&str; 2],
+    keep: &[String],
+) -> Result<()> {
+    let is_named = |it: &Application, name: &str| [it.id.as_str(), &it.reference].contains(&name);
+    for name in keep {
+        let is_listed = offer.applications.iter().any(|it| is_named(it, name));
+        ensure!(is_listed, "--keep: {name:?} is not among the bookings, so nothing was cancelled");
+    }
+    let chosen = offer.applications.iter().filter(|it| !keep.iter().any(|name| is_named(it, name)));
+    let chosen = Vec::from_iter(chosen);
+    if chosen.is_empty() {
+        return print("no booking is left to cancel");
+    }
+    let choice =
+        Choice { shown, reason, application_ids: chosen.iter().map(|it| it.id.as_str()).collect() };
+    let booking_id = offer.stays.id.as_str();
+    match calendar.cancel_holds(clerk, booking_id, choice).await {
+        Err(Error::Stale) => {
+            show(&calendar.offer_to_cancel(booking_id).await?)?;
+            bail!("the bookings or their refunds have changed, so nothing was cancelled");
+        }
+        outcome => outcome?,
+    }
+    chosen.into_iter().try_for_each(|it| print(format_args!("cancelled: {}", with_refund(it))))
+}

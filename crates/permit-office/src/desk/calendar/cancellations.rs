@@ -1,0 +1,74 @@
+//! Cancelling the holds that clash with a closure, or with a hold that is to stay.
+
+use jiff::Timestamp;
+use lasthop_db::Reader;
+
+use super::{clashes::applications_in, handle::Calendar};
+use crate::{
+    cases::money,
+    desk::decisions::act_in,
+    model::{
+        action::Action,
+        application::Application,
+        cancellation::{Choice, Offer},
+        error::{Error, Result, refuse},
+        principal::Principal,
+    },
+    store::{applications, bookings},
+};
+
+impl Calendar {
+    /// `booking_id` names the closure or the hold that stays.
+    pub async fn offer_to_cancel(&self, booking_id: &str) -> Result<Offer> {
+        offer(&self.database, booking_id, self.cases.clock.now()).await
+    }
+
+    /// Cancels all that were chosen, or none. It is [`Error::Stale`] if the offer has changed.
+    pub async fn cancel_holds(
+        &self,
+        clerk: &Principal,
+        booking_id: &str,
+        choice: Choice<'_>,
+    ) -> Result<()> {
+        let transaction = self.database.write().await?;
+        let offer = offer(&transaction, booking_id, self.cases.clock.now()).await?;
+        if !offer.allows(&choice) {
+            return if is_repeat(&transaction, &choice).await? {
+                Ok(())
+            } else {
+                Err(Error::Stale)
+            };
+        }
+        if choice.application_ids.is_empty() {
+            return refuse("Choose at least one booking to cancel.");
+        }
+        for Application { id, .. } in &offer.applications {
+            if choice.application_ids.contains(&id.as_str()) {
+                let action = Action::Cancel { reason: choice.reason.into() };
+                act_in(&self.cases, &transaction, clerk, id.as_str(), None, action).await?;
+            }
+        }
+        Ok(transaction.commit().await?)
+    }
+}
+
+async fn offer(reader: &Reader, booking_id: &str, now: Timestamp) -> Result<Offer> {
+    let Some(stays) = bookings::find(reader, booking_id).await? else {
+        return refuse("There is no such closure or booking, or it no longer stands.");
+    };
+    let mut applications = applications_in(reader, &stays, now).await?;
+    for application in &mut applications {
+        application.case = application.case.without(money::missing(reader, application).await?);
+    }
+    Ok(Offer { stays, applications })
+}
+
+/// Whether the choice has been carried out already, as after a second click.
+async fn is_repeat(reader: &Reader, choice: &Choice<'_>) -> Result<bool> {
+    for id in &choice.application_ids {
+        if !applications::find(reader, id).await?.is_some_and(|it| choice.has_cancelled(&it)) {
+            return Ok(false);
+        }
+    }
+    Ok(!choice.application_ids.is_empty())
+}

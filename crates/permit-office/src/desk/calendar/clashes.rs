@@ -1,0 +1,40 @@
+//! Bookings that cannot all go ahead. No booking clashes when it is made, but a closure, an import
+//! or an upgrade can make it clash later.
+
+use jiff::Timestamp;
+use lasthop_db::{Reader, Result};
+
+use super::handle::Calendar;
+use crate::{
+    cases::holds,
+    model::{application::Application, booking::Booking},
+    store::{applications, bookings},
+};
+
+impl Calendar {
+    /// Each closure that has holds in it, with those holds. The soonest comes first.
+    pub async fn closures_with_holds(&self) -> Result<Vec<(Booking, Vec<Booking>)>> {
+        let (now, mut found) = (self.cases.clock.now(), Vec::new());
+        for closure in bookings::upcoming_closures(&self.database, now).await? {
+            let holds = holds::against(&self.database, &closure, now).await?;
+            if !holds.is_empty() {
+                found.push((closure, holds));
+            }
+        }
+        Ok(found)
+    }
+}
+
+/// The applications whose hold clashes with `booking`, and whose event is not over.
+pub async fn applications_in(
+    reader: &Reader,
+    booking: &Booking,
+    now: Timestamp,
+) -> Result<Vec<Application>> {
+    let mut clashing = Vec::new();
+    for hold in holds::against(reader, booking, now).await? {
+        clashing.push(applications::existing(reader, &hold.application_id()).await?);
+    }
+    clashing.retain(|application| now < application.plan.ends_at);
+    Ok(clashing)
+}

@@ -1,0 +1,74 @@
+//! Closing a parcel for a period, and lifting the closure. Each is a change to the cases in it, so a
+//! form that was opened before asks again.
+
+use lasthop_serve::tokens::random_id;
+
+use super::{clashes::applications_in, handle::Calendar};
+use crate::{
+    cases::closures,
+    intake::places,
+    model::{
+        booking::Booking,
+        error::{Error, Result, refuse},
+        history::Change,
+        ids::BookingId,
+        new_closure::NewClosure,
+        principal::Principal,
+    },
+    store::bookings,
+};
+
+impl Calendar {
+    /// Gives the closure's id, which is the same if the closure is sent again. Holds in it stay
+    /// until a clerk cancels them.
+    pub async fn close(
+        &self,
+        clerk: &Principal,
+        parcel_id: &str,
+        from: &str,
+        until: &str,
+        reason: &str,
+    ) -> Result<BookingId> {
+        let Self { database, cases } = self;
+        let NewClosure { period, reason } =
+            NewClosure::read(from, until, reason, &cases.catalogue.town, cases.clock.now())
+                .map_err(Error::Invalid)?;
+
+        let transaction = database.write().await?;
+        let parcel_id = places::find(&transaction, parcel_id).await?.parcel_id;
+        if let Some(id) = bookings::same_closure(&transaction, &parcel_id, period, reason).await? {
+            return Ok(id);
+        }
+        let id = BookingId::from(random_id("closure"));
+        bookings::add_closure(&transaction, &id, &parcel_id, period, reason, clerk).await?;
+        let closure = bookings::find(&transaction, id.as_str()).await?.expect("it was just added");
+        for application in applications_in(&transaction, &closure, cases.clock.now()).await? {
+            let case = application.case.clone();
+            cases.advance(&transaction, application, case, clerk, Change::PlaceClosed).await?;
+        }
+        transaction.commit().await?;
+        Ok(id)
+    }
+
+    /// Citizens who could not pay during the closure get their time to pay again.
+    pub async fn lift(&self, clerk: &Principal, closure_id: &str) -> Result<()> {
+        let Self { database, cases } = self;
+        let (transaction, now) = (database.write().await?, cases.clock.now());
+        let found = bookings::find(&transaction, closure_id).await?;
+        let Some(closure) = found.filter(Booking::is_closure) else {
+            return refuse("There is no closure with that id.");
+        };
+        let applications = applications_in(&transaction, &closure, now).await?;
+        bookings::remove(&transaction, &closure.id).await?;
+        for application in applications {
+            if !closures::is_closed(&transaction, &application).await? {
+                let (plan, town) = (&application.plan, &cases.catalogue.town);
+                let case = application.case.with_new_time_to_pay(plan, town, now);
+                cases
+                    .advance(&transaction, application, case, clerk, Change::ClosureLifted)
+                    .await?;
+            }
+        }
+        Ok(transaction.commit().await?)
+    }
+}

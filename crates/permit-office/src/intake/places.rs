@@ -1,0 +1,112 @@
+//! Finding a place: by its id, or by a search of the register.
+
+use std::sync::Arc;
+
+use lasthop_db::{Database, Reader};
+use permit_register::searchable;
+use permit_rules::{Catalogue, Refusal};
+use tokio::{sync::Mutex, try_join};
+
+use crate::{
+    model::{
+        draft::Draft,
+        error::Result,
+        parcel::{Parcel, fill_with_nulls},
+        place_index::{IndexBuilder, PlaceIndex},
+        place_search::{Booked, Candidates, Found, Search},
+        principal::Citizen,
+    },
+    store::{booked_parcels, counters::IMPORTS, drafts, parcel_columns, parcels},
+};
+
+/// The parcel with all the attributes that a rule may ask for.
+pub async fn find(reader: &Reader, typed_id: &str) -> Result<Parcel> {
+    let mut parcel = parcels::find(reader, typed_id).await?.ok_or_else(|| {
+        Refusal::because("There is no such parcel_id. Take one from search_location.")
+    })?;
+    fill_with_nulls(&mut parcel.attributes, &parcel_columns::all(reader).await?);
+    Ok(parcel)
+}
+
+/// Its clones share one index of the register.
+#[derive(Clone)]
+pub struct Places {
+    database: Arc<Database>,
+    catalogue: Arc<Catalogue>,
+    cached: Arc<Mutex<Option<CachedIndex>>>,
+}
+
+struct CachedIndex {
+    /// The count of imports when the index was read.
+    imports: i64,
+    index: Arc<PlaceIndex>,
+}
+
+impl Places {
+    pub fn new(database: Arc<Database>, catalogue: Arc<Catalogue>) -> Self {
+        Self { database, catalogue, cached: Arc::default() }
+    }
+
+    /// The places that the citizen's draft could have come first.
+    pub async fn search_for(&self, citizen: &Citizen, search: &Search) -> Result<Vec<Found>> {
+        self.search(drafts::of(&self.database, citizen).await?, search).await
+    }
+
+    /// As a clerk searches.
+    pub async fn search_by_name(&self, query: &str, limit: usize) -> Result<Vec<Parcel>> {
+        let found = self.search(None, &Search::by_name(query, limit)).await?;
+        Ok(found.into_iter().map(|found| found.parcel).collect())
+    }
+
+    /// Reads the index now, so that the first search need not wait for it.
+    pub async fn prepare(&self) {
+        if let Err(error) = self.index().await {
+            tracing::warn!(%error, "cannot read the register");
+        }
+    }
+
+    async fn search(&self, draft: Option<Draft>, search: &Search) -> Result<Vec<Found>> {
+        let query = searchable(&search.query);
+        if query.is_empty() && !search.query.trim().is_empty() {
+            return Ok(Vec::new());
+        }
+        let (database, index) = (&self.database, self.index().await?);
+        let candidates = Candidates::new(search, &query, &index, draft.as_ref(), &self.catalogue);
+        let held = draft.map(|draft| draft.plan.held(&self.catalogue.town));
+
+        let shortlist = candidates.shortlist();
+        let (for_draft, for_search) = try_join!(
+            booked_parcels::among(database, held, &shortlist),
+            booked_parcels::among(database, search.free, &shortlist)
+        )?;
+        if let Some(found) = candidates.best_of_shortlist(&Booked { for_draft, for_search }) {
+            return Ok(found);
+        }
+        let (for_draft, for_search) = try_join!(
+            booked_parcels::all(database, held),
+            booked_parcels::all(database, search.free)
+        )?;
+        Ok(candidates.best_of_all(&Booked { for_draft, for_search }))
+    }
+
+    /// Reads the register again if any process has imported since the last time.
+    async fn index(&self) -> Result<Arc<PlaceIndex>> {
+        // Asked first, so that an import during the reading shows at the next search.
+        let imports = IMPORTS.latest(&self.database).await?;
+        let mut cached = self.cached.lock().await;
+        if let Some(cached) = cached.as_ref().filter(|cached| cached.imports >= imports) {
+            return Ok(cached.index.clone());
+        }
+        // Frees the old index before the new one is built.
+        *cached = None;
+        let columns = parcel_columns::all(&self.database).await?;
+        let mut builder = IndexBuilder::new(&self.catalogue, columns);
+        parcels::for_each(&self.database, |parcel, search_name, attributes| {
+            builder.add(parcel, search_name, attributes);
+        })
+        .await?;
+        let index = Arc::new(builder.finish());
+        *cached = Some(CachedIndex { imports, index: index.clone() });
+        Ok(index)
+    }
+}

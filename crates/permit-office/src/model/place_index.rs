@@ -1,0 +1,56 @@
+//! The register in memory, as far as a search needs it. No SQL that both engines share can forgive
+//! a typo.
+
+use std::cmp::Reverse;
+
+use permit_rules::{Attributes, Catalogue, Place};
+
+use crate::model::{
+    parcel::{Parcel, fill_with_nulls},
+    place_names::Names,
+};
+
+pub struct PlaceIndex {
+    /// The largest first.
+    pub listings: Vec<Listing>,
+    /// In the same order.
+    pub names: Names,
+}
+
+pub struct Listing {
+    /// Without its attributes, which can be many.
+    pub parcel: Parcel,
+    /// For each permit type of the catalogue, whether those attributes allow it.
+    pub allows: Box<[bool]>,
+}
+
+pub struct IndexBuilder<'a> {
+    catalogue: &'a Catalogue,
+    /// The register's columns that some rule names.
+    rule_columns: Vec<String>,
+    /// Each with its name as `searchable` gives it.
+    listings: Vec<(Listing, String)>,
+}
+
+impl<'a> IndexBuilder<'a> {
+    pub fn new(catalogue: &'a Catalogue, mut columns: Vec<String>) -> Self {
+        columns.retain(|column| {
+            let mut named = catalogue.permit_types.iter().flat_map(|it| it.rule_columns());
+            named.any(|(_, name)| Place::is_same_column(name, column))
+        });
+        Self { catalogue, rule_columns: columns, listings: Vec::new() }
+    }
+
+    pub fn add(&mut self, parcel: Parcel, search_name: String, mut attributes: Attributes) {
+        fill_with_nulls(&mut attributes, &self.rule_columns);
+        let allows = self.catalogue.permit_types.iter().map(|it| it.is_allowed_by(&attributes));
+        self.listings.push((Listing { parcel, allows: allows.collect() }, search_name));
+    }
+
+    pub fn finish(self) -> PlaceIndex {
+        let mut all = self.listings;
+        all.sort_by_key(|(listing, _)| Reverse(listing.parcel.area_m2));
+        let names = Names::new(all.iter().map(|(_, name)| &**name));
+        PlaceIndex { listings: all.into_iter().map(|(listing, _)| listing).collect(), names }
+    }
+}
