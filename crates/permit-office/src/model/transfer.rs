@@ -1,0 +1,204 @@
+//! A bank transfer that a clerk has found on the statement, and when to ask before recording it.
+
+use jiff::civil::Date;
+use permit_rules::{Case, Cents, Refusal};
+use serde::Serialize;
+
+use crate::model::{
+    application::Application,
+    error::{Error, Result},
+    payment::{Payment, PaymentState, Provider},
+};
+
+const LONGEST_LINE: usize = 100;
+/// So many times what is due is more likely a slip of the decimal point.
+const IMPLAUSIBLE: u32 = 10;
+
+pub struct Transfer<'a> {
+    pub amount: Cents,
+    /// Names the line of the statement, so that recording it twice counts once.
+    pub statement: &'a str,
+    pub value_date: Option<Date>,
+    /// The application's revision when the clerk looked at it.
+    pub revision: Option<i64>,
+    pub asking: Asking,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Asking {
+    /// At the desk, where an answer is one click.
+    AboutAnyDoubt,
+    /// For commands and programs, which record part payments and surpluses as a matter of course.
+    AboutLikelySlips,
+    /// The clerk has confirmed it.
+    Nothing,
+}
+
+/// Why a transfer is not recorded until the clerk has confirmed it.
+#[derive(Serialize)]
+#[serde(tag = "doubt", rename_all = "kebab-case")]
+pub enum Doubt {
+    Changed,
+    Shared {
+        reference: String,
+        amount: String,
+    },
+    /// This application has a transfer of the same amount.
+    Twin,
+    Ended {
+        amount: String,
+    },
+    /// The place is closed, so the citizen cannot agree to the fees.
+    Closed {
+        amount: String,
+    },
+    Surplus {
+        amount: String,
+    },
+    Short {
+        amount: String,
+    },
+}
+
+pub enum Recorded {
+    Yes(Box<Application>),
+    NotYet(Vec<Doubt>),
+}
+
+impl Asking {
+    pub fn unless(is_confirmed: bool) -> Self {
+        if is_confirmed { Self::Nothing } else { Self::AboutLikelySlips }
+    }
+}
+
+impl Doubt {
+    pub fn in_words(self) -> String {
+        match self {
+            Self::Changed => Error::Stale.to_string(),
+            Self::Shared { reference, amount } => {
+                format!("That line of the statement is recorded already: {amount} for {reference}.")
+            }
+            Self::Twin => "A transfer of that amount is recorded already.".into(),
+            Self::Ended { amount } | Self::Closed { amount } | Self::Surplus { amount } => {
+                format!("{amount} of it would be owed back.")
+            }
+            Self::Short { amount } => format!("{amount} would still be due."),
+        }
+    }
+}
+
+impl Recorded {
+    /// For a caller who cannot be asked. `how` says how they confirm.
+    pub fn or_refuse(self, how: &str) -> Result<Application> {
+        let doubts = match self {
+            Self::Yes(application) => return Ok(*application),
+            Self::NotYet(doubts) => doubts,
+        };
+        let advice = format!("If it is right, confirm it with {how}.");
+        Err(Refusal { reasons: doubts.into_iter().map(Doubt::in_words).chain([advice]).collect() }
+            .into())
+    }
+}
+
+/// A statement line's words and numbers, whatever the letter case, punctuation and leading zeros.
+pub fn statement_key(statement: &str) -> String {
+    let letters = Vec::from_iter(statement.to_lowercase().chars());
+    let runs = letters.chunk_by(|a, b| {
+        (a.is_numeric(), a.is_alphabetic()) == (b.is_numeric(), b.is_alphabetic())
+    });
+    let word = |run: &[char]| {
+        let zeros = run[..run.len() - 1].iter().take_while(|&&c| c == '0').count();
+        String::from_iter(&run[zeros..])
+    };
+    Vec::from_iter(runs.filter(|run| run[0].is_alphanumeric()).map(word)).join(" ")
+}
+
+pub fn check_value_date(day: Option<Date>, today: Date) -> Result<()> {
+    let fault =
+        day.filter(|&day| day > today).map(|day| format!("The value date, {day}, is yet to come."));
+    Refusal::if_any(fault).map_err(Error::Invalid)
+}
+
+pub fn awaits_consent(case: &Case) -> bool {
+    case.due() > Cents::ZERO && case.bill_to_pay().is_err()
+}
+
+/// How much of a transfer the case would keep. `lacking` is what is missing or was overpaid.
+pub fn wanted(case: &Case, lacking: Cents) -> Cents {
+    let due = if awaits_consent(case) { Cents::ZERO } else { case.due() };
+    due + lacking + case.written_off()
+}
+
+impl Transfer<'_> {
+    /// The statement's line as it is stored, and its [`statement_key`].
+    pub fn line(&self) -> Result<(&str, String)> {
+        let (line, key) = (self.statement.trim(), statement_key(self.statement));
+        if key.is_empty() || line.chars().count() > LONGEST_LINE || line.contains(char::is_control)
+        {
+            let advice =
+                format!("Name the line of the bank statement, in 1 to {LONGEST_LINE} characters.");
+            return Err(Error::Invalid(Refusal::because(advice)));
+        }
+        Ok((line, key))
+    }
+
+    pub fn check_amount(&self, case: &Case) -> Result<()> {
+        if self.amount == Cents::ZERO || !self.amount.is_a_price() {
+            let advice = format!("The amount is {}, and not 0.", case.currency().range());
+            return Err(Error::Invalid(Refusal::because(advice)));
+        }
+        Ok(())
+    }
+
+    /// Whether it is among the payments `of_the_line` already. Refuses if its amount differs there.
+    pub fn is_recorded(
+        &self,
+        application: &Application,
+        of_the_line: &[Payment],
+    ) -> Result<bool, Refusal> {
+        match of_the_line.iter().find(|it| it.application_id == application.id) {
+            Some(same) if same.amount_minor != self.amount => Err(Refusal::because(format!(
+                "That line of the statement is recorded already: {} for {}. If that is wrong, reverse it first.",
+                same.currency.show(same.amount_minor),
+                application.reference
+            ))),
+            same => Ok(same.is_some()),
+        }
+    }
+
+    pub fn is_stale(&self, application: &Application) -> bool {
+        self.revision.is_some_and(|seen| seen != application.revision)
+    }
+
+    pub fn asks_about_the_amount(&self, case: &Case, wanted: Cents) -> bool {
+        let is_implausible = self.amount > wanted
+            && case.bill().is_ok_and(|bill| self.amount >= bill.total().times(IMPLAUSIBLE));
+        self.asking != Asking::AboutLikelySlips || is_implausible
+    }
+
+    /// `payments` are the case's own.
+    pub fn doubts_about_the_amount(
+        &self,
+        case: &Case,
+        wanted: Cents,
+        payments: &[Payment],
+    ) -> Vec<Doubt> {
+        let (amount, show) = (self.amount, |amount| case.currency().show(amount));
+        let is_twin = |it: &Payment| {
+            (it.provider, it.state, it.amount_minor)
+                == (Provider::Transfer, PaymentState::Succeeded, amount)
+        };
+        let mut doubts = Vec::from_iter(payments.iter().any(is_twin).then_some(Doubt::Twin));
+        if amount < wanted {
+            doubts.push(Doubt::Short { amount: show(wanted - amount) });
+        } else if amount > wanted {
+            let amount = show(amount - wanted);
+            doubts.push(match case.status().holds_the_place() {
+                false => Doubt::Ended { amount },
+                true if awaits_consent(case) => Doubt::Closed { amount },
+                true => Doubt::Surplus { amount },
+            });
+        }
+        doubts
+    }
+}

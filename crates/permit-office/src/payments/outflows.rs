@@ -1,0 +1,71 @@
+//! Money that leaves a charge at Stripe with no order of ours: a dispute, or a refund in the dashboard.
+
+use jiff::Timestamp;
+use lasthop_db::{Result, Transaction};
+use permit_providers::{Outflow, RETURNED_OUTSIDE};
+
+use super::{handle::Payments, refunds::hold};
+use crate::{
+    cases::money,
+    model::{
+        application::Application, discrepancy::DiscrepancyId, ids::PaymentId, outflow,
+        payment::Payment, refund::RefundState,
+    },
+    store::{self, applications, discrepancies, ledger, refunds},
+};
+
+/// Books the payment's outflows, and holds or releases its refunds. Says whether Stripe has told all.
+pub async fn follow(payments: &Payments, key: &PaymentId) -> Result<bool> {
+    let payment = store::payments::find(&payments.database, key).await?;
+    let (Some(stripe), Some(payment)) = (payments.stripe(), payment) else {
+        return Ok(true);
+    };
+    let (outflows, is_complete) = stripe.outflows(payment.as_attempt()).await;
+
+    let (transaction, now) = (payments.database.write().await?, payments.cases.clock.now());
+    let application = applications::existing(&transaction, &payment.application_id).await?;
+    let had_left = outflow::has_left(&ledger::outflows(&transaction, &payment).await?);
+    for outflow in &outflows {
+        book(&transaction, &application, &payment, outflow, now).await?;
+    }
+    let has_left = outflow::has_left(&ledger::outflows(&transaction, &payment).await?);
+    for refund in refunds::of(&transaction, &application.id).await? {
+        match refund.state {
+            _ if refund.payment != payment.key => {}
+            RefundState::Owed if has_left && !had_left => {
+                hold(&transaction, &refund, &payment, RETURNED_OUTSIDE, now).await?;
+            }
+            // Under a new key, since Stripe would replay its refusal of the old one.
+            RefundState::Held if had_left && !has_left => {
+                money::cancel_refund(&transaction, &refund, now).await?;
+                let (case, amount) = (&application.case, refund.amount_minor);
+                money::order_refund(&transaction, case, &payment, amount, now).await?;
+            }
+            _ => {}
+        }
+    }
+    transaction.commit().await.map(|()| is_complete)
+}
+
+async fn book(
+    transaction: &Transaction,
+    application: &Application,
+    payment: &Payment,
+    outflow: &Outflow,
+    now: Timestamp,
+) -> Result<()> {
+    let entry = outflow::entry(outflow, &ledger::outflows(transaction, payment).await?);
+    let is_news = entry.is_some();
+    if let Some(entry) = entry {
+        ledger::add(transaction, payment, entry, now).await?;
+    }
+    let id = DiscrepancyId::from(outflow.id.as_str());
+    if outflow.is_over {
+        return discrepancies::remove(transaction, &id).await;
+    }
+    // A discrepancy that a clerk has settled comes back only if money moves again.
+    if is_news || discrepancies::find(transaction, &id).await?.is_some() {
+        money::list_discrepancy(transaction, &outflow::discrepancy(outflow, application)).await?;
+    }
+    Ok(())
+}
