@@ -3,6 +3,7 @@
 
 mod calendar;
 mod decisions;
+pub mod exports;
 mod letters;
 mod permit_text;
 mod permits;

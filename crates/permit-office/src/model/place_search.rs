@@ -168,3 +168,39 @@ fn lowest(ranks: impl Iterator<Item = Rank>, count: usize) -> Vec<Rank> {
     }
     lowest.into_sorted_vec()
 }
+
+#[cfg(test)]
+mod tests {
+    use permit_rules::Attributes;
+
+    use super::*;
+    use crate::model::{fixtures::catalogue, place_index::IndexBuilder};
+
+    #[test]
+    fn the_search_goes_past_the_shortlist_only_if_bookings_leave_too_few_in_it() {
+        let catalogue = catalogue();
+        let mut builder = IndexBuilder::new(&catalogue, Vec::new());
+        for area_m2 in 1..=SHORTLIST as i64 + 1 {
+            let (parcel_id, name) = (area_m2.to_string().into(), "Green".into());
+            let attributes = Attributes::new();
+            let parcel = Parcel { parcel_id, name, area_m2, lon: None, lat: None, attributes };
+            builder.add(parcel, "green".into(), Attributes::new());
+        }
+        let (index, search) = (builder.finish(), Search::by_name("Green", 1));
+        let candidates = Candidates::new(&search, "green", &index, None, &catalogue);
+        let booked = |count| Booked {
+            for_draft: String::new(),
+            for_search: candidates.shortlist()[..count]
+                .iter()
+                .map(|id| format!("{id}\n"))
+                .collect(),
+        };
+
+        assert_eq!(
+            candidates.best_of_shortlist(&booked(SHORTLIST - 1)).unwrap()[0].parcel.area_m2,
+            2
+        );
+        assert!(candidates.best_of_shortlist(&booked(SHORTLIST)).is_none());
+        assert_eq!(candidates.best_of_all(&booked(SHORTLIST))[0].parcel.area_m2, 1);
+    }
+}

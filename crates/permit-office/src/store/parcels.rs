@@ -70,7 +70,7 @@ pub async fn for_each(
         after = last.parcel.parcel_id.clone();
         for Listed { parcel, search_name, attributes } in page {
             let attributes = serde_json::from_str(&attributes).map_err(|error| {
-                Error::Unreadable { column: "attributes", reason: error.to_string() }
+                Error::Unreadable { column: "attributes".into(), reason: error.to_string() }
             })?;
             visit(parcel, search_name, attributes);
         }
