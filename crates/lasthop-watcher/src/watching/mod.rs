@@ -1,0 +1,31 @@
+//! Follows watches at their sources, and hands what is news to the `ledger`.
+//!
+//! `watches` stores a watch and its subscription. `checks` looks at the subscription on time, in one of
+//! the `ways`. What it finds, or what comes in by `webhooks`, goes through `reporting`.
+//!
+//! Each imports only from those before it: `vault`, `sources`, `subscriptions`, `watches`, `reporting`,
+//! `ways`, and then `checks`, `webhooks` and `heartbeat`.
+
+mod checks;
+mod heartbeat;
+mod reporting;
+mod sources;
+mod subscriptions;
+mod vault;
+mod watches;
+mod ways;
+mod webhooks;
+
+pub use checks::{Checks, queue_due_checks};
+pub use heartbeat::Heartbeat;
+pub use reporting::Reporter;
+pub use sources::{
+    Description, Source, SourceConfig, SourceError, SourceSetup, SourceUrl, Sources, Watchable,
+    describe,
+};
+pub use vault::{KeyFile, SHORTEST_KEY, Vault};
+pub use watches::{
+    NOT_SERVED, NewWatch, Served, Watches, described_watches, end_watch, find_watch,
+    look_for_service,
+};
+pub use webhooks::{Incoming, Rejection, Webhooks};

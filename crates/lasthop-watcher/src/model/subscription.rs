@@ -1,0 +1,128 @@
+//! What we follow at a source. Watches with the same topic and credential share one subscription.
+
+use jiff::{SignedDuration, Timestamp};
+use lasthop_db::FromRow;
+use lasthop_serve::tokens::{Token, sha256_hex};
+use lasthop_wire::{
+    events::{Object, canonical},
+    signing::{Signed, Unverified, WebhookSecret},
+};
+use serde_json::json;
+
+use super::{ids::SubscriptionId, person::PersonId, topic::Topic};
+
+const SECRET_LASTS: SignedDuration = SignedDuration::from_hours(30 * 24);
+/// For webhooks that were signed before the source had the new secret.
+const SECRETS_OVERLAP: SignedDuration = SignedDuration::from_hours(24);
+
+#[derive(Clone, FromRow)]
+pub struct Subscription {
+    pub id: SubscriptionId,
+    #[row(flatten)]
+    pub topic: Topic,
+    #[row(rename = "token")]
+    pub sealed_token: Option<Vec<u8>>,
+    #[row(flatten)]
+    pub secrets: Secrets,
+    /// The source's id for the subscription, once it has given one.
+    pub remote_id: Option<String>,
+    pub has_own_callback: bool,
+    /// When the source drops the webhook, unless that is refreshed.
+    pub lapses_at: Option<Timestamp>,
+    /// What its stream has reported, until that error has passed.
+    pub stream_error: Option<String>,
+    /// Whether polls make up for what its webhooks miss.
+    pub is_polled: bool,
+    /// No webhook moves it: a webhook's cursor also passes events that the source gave up on.
+    pub cursor: Option<String>,
+    /// The cursor has moved past no event, so it can wait for the check's own commit.
+    #[row(skip)]
+    pub has_unsaved_cursor: bool,
+    /// When the last check that worked began.
+    pub polled_at: Option<Timestamp>,
+    /// Whether no node has served for a while since `polled_at`. Set only where there is no cursor.
+    pub was_unattended: bool,
+    /// How often the source has terminated the subscription since it last held.
+    #[row(rename = "endings")]
+    pub terminations: u32,
+    /// Checks in a row that have failed.
+    pub failures: u32,
+}
+
+/// The webhook secret, which is replaced every month.
+#[derive(Clone, FromRow)]
+pub struct Secrets {
+    #[row(parse, rename = "secret")]
+    pub current: WebhookSecret,
+    #[row(parse, rename = "old_secret")]
+    old: Option<WebhookSecret>,
+    #[row(rename = "secret_at")]
+    since: Timestamp,
+}
+
+/// What a watch asks of its source. Watches with the same identity share a subscription.
+pub struct Interest<'a> {
+    /// With the arguments that the source's profile adds.
+    pub topic: Topic,
+    /// A token can be replaced, so its subscription is shared with no other person.
+    pub own_token: Option<(&'a PersonId, &'a Token)>,
+}
+
+impl Subscription {
+    /// Whether the source has never answered for it.
+    pub fn is_new(&self) -> bool {
+        self.polled_at.is_none()
+    }
+
+    /// Whether a poll can fetch what a webhook or a stream has missed.
+    pub fn can_replay(&self) -> bool {
+        self.is_polled && self.cursor.is_some()
+    }
+
+    /// Whether a request with no cursor gives the current state, which makes up for a gap. A profile's
+    /// arguments ask for that, and a watch's own arguments can undo it.
+    pub fn gets_current_state(&self, profile_arguments: &Object) -> bool {
+        let is_sent = |(name, value)| self.topic.arguments.get(name) == Some(value);
+        !profile_arguments.is_empty() && profile_arguments.iter().all(is_sent)
+    }
+
+    pub fn callback_url(&self, shared_url: &str) -> String {
+        let own = self.has_own_callback.then(|| format!("?{}", self.id));
+        format!("{shared_url}{}", own.unwrap_or_default())
+    }
+
+    /// For a subscription with the same remote id: whether both are one webhook at the source.
+    pub fn shares_webhook_with(&self, other: &Self) -> bool {
+        self.id != other.id
+            && self.topic == other.topic
+            && !(self.has_own_callback || other.has_own_callback)
+    }
+}
+
+impl Secrets {
+    pub fn verify(
+        &self,
+        message: &Signed,
+        signatures: &str,
+        now: Timestamp,
+    ) -> Result<(), Unverified> {
+        let by = |secret: &WebhookSecret| secret.verify(message, signatures, now);
+        by(&self.current).or_else(|fault| self.old.as_ref().map_or(Err(fault), by))
+    }
+
+    pub fn is_due_for_rotation(&self, now: Timestamp) -> bool {
+        self.old.is_none() && now >= self.since + SECRET_LASTS
+    }
+
+    pub fn can_drop_old(&self, now: Timestamp) -> bool {
+        self.old.is_some() && now >= self.since + SECRETS_OVERLAP
+    }
+}
+
+impl Interest<'_> {
+    pub fn identity(&self) -> String {
+        let Topic { source, target, arguments } = &self.topic;
+        let owner = self.own_token.map(|(person, _)| person.as_str());
+        sha256_hex(json!([source, target, canonical(arguments), owner]).to_string())
+    }
+}

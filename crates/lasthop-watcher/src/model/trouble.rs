@@ -1,0 +1,103 @@
+//! When a person is told that their watch does not work. Silence must never look like "no news",
+//! and a passing fault must alarm nobody.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::{
+    source::Blame,
+    watch::{Watch, WatchState},
+};
+
+const BETWEEN_WARNINGS: SignedDuration = SignedDuration::from_hours(24);
+const OUTAGE_IS_TOLD_AFTER: SignedDuration = SignedDuration::from_hours(2 * 24);
+/// A refusal may be the operator's slip. The more people it would alarm, the longer the operator gets
+/// to fix it: this much for each subscription at the source, up to an hour.
+const GRACE_EACH: SignedDuration = SignedDuration::from_secs(10);
+pub const MOST_COUNTED: u32 = 360;
+const GIVEN_UP_AFTER: SignedDuration = SignedDuration::from_hours(90 * 24);
+
+/// A check that has failed.
+pub struct Trouble {
+    pub blame: Blame,
+    /// In a row, with this one.
+    pub failures: u32,
+    /// At the source, up to [`MOST_COUNTED`]. `None` for an outage, whose grace is fixed.
+    pub subscriptions: Option<u32>,
+}
+
+/// What a failed check does to one watch.
+pub struct Verdict {
+    pub state: WatchState,
+    pub failing_since: Timestamp,
+    pub refused_since: Option<Timestamp>,
+    pub warned_at: Option<Timestamp>,
+    /// The cause to warn the person of now, if any.
+    pub warning: Option<&'static str>,
+    /// The watch has failed for so long since its warning that it leaves its subscription.
+    pub is_given_up: bool,
+    /// When a warning falls due, if the trouble lasts.
+    pub alarm_at: Option<Timestamp>,
+}
+
+impl Trouble {
+    pub fn verdict_on(&self, watch: &Watch, now: Timestamp) -> Verdict {
+        let grace = self.subscriptions.map(|count| GRACE_EACH * count as i32);
+        let failing_since = watch.failing_since.unwrap_or(now);
+        let refused_since = grace.map(|_| watch.refused_since.unwrap_or(now));
+        let for_refusal =
+            refused_since.zip(grace).map_or(Timestamp::MAX, |(since, grace)| since + grace);
+        // A source that comes and goes gets one warning a day.
+        let soonest = watch.warned_at.map_or(failing_since, |at| at + BETWEEN_WARNINGS);
+        let alarm_at = for_refusal.min(failing_since + OUTAGE_IS_TOLD_AFTER).max(soonest);
+        let warns = !watch.is_warned() && alarm_at <= now && self.is_lasting();
+        let is_refusal = self.blame == Blame::Watch;
+        Verdict {
+            state: if is_refusal || warns { WatchState::Failed } else { watch.state },
+            failing_since,
+            refused_since,
+            warned_at: if warns { Some(now) } else { watch.warned_at },
+            warning: warns.then_some(if is_refusal { "refused" } else { "unreachable" }),
+            is_given_up: watch.is_warned() && watch.warned_at <= Some(now - GIVEN_UP_AFTER),
+            alarm_at: (alarm_at > now && !watch.is_warned()).then_some(alarm_at),
+        }
+    }
+
+    /// Time alone proves nothing: the watcher may have slept through it.
+    fn is_lasting(&self) -> bool {
+        self.failures >= if self.blame == Blame::Outage { 10 } else { 3 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const START: Timestamp = Timestamp::UNIX_EPOCH;
+
+    #[test]
+    fn an_outage_is_told_once_after_two_days_and_ten_failures() {
+        let outage = |failures| Trouble { blame: Blame::Outage, failures, subscriptions: None };
+        let watch = Watch { failing_since: Some(START), ..Watch::sample() };
+        let due = START + OUTAGE_IS_TOLD_AFTER;
+
+        let early = outage(10).verdict_on(&watch, START);
+        assert_eq!((early.warning, early.alarm_at), (None, Some(due)));
+        assert_eq!(outage(9).verdict_on(&watch, due).warning, None);
+        assert_eq!(outage(10).verdict_on(&watch, due).warning, Some("unreachable"));
+
+        let warned = Watch { warned_at: Some(due), ..watch };
+        let later = outage(99).verdict_on(&warned, due + GIVEN_UP_AFTER);
+        assert!(later.warning.is_none() && later.is_given_up);
+    }
+
+    #[test]
+    fn a_refusal_is_told_later_the_more_subscriptions_the_source_has() {
+        let verdict = |count| {
+            let refusal = Trouble { blame: Blame::Watch, failures: 3, subscriptions: Some(count) };
+            refusal.verdict_on(&Watch::sample(), START)
+        };
+        assert!(verdict(1).state == WatchState::Failed);
+        assert_eq!(verdict(1).alarm_at, Some(START + GRACE_EACH));
+        assert_eq!(verdict(MOST_COUNTED).alarm_at, Some(START + SignedDuration::from_hours(1)));
+    }
+}

@@ -1,0 +1,146 @@
+//! The `watches` table: making, reading and ending a watch.
+
+use jiff::Timestamp;
+use lasthop_db::{Json, Reader, Result, Transaction, sql};
+use lasthop_wire::events::{Object, canonical};
+
+use crate::model::{
+    ids::{SubscriptionId, WatchId},
+    person::PersonId,
+    topic::Topic,
+    watch::Watch,
+};
+
+pub struct NewRow<'a> {
+    pub id: WatchId,
+    pub person: &'a PersonId,
+    pub topic: &'a Topic,
+    pub subscription: &'a SubscriptionId,
+    pub about: &'a Object,
+    pub by_assistant: bool,
+}
+
+pub async fn find(reader: &Reader, id: &WatchId) -> Result<Option<Watch>> {
+    sql("SELECT * FROM watches WHERE id = $1").bind(id).optional(reader).await
+}
+
+pub async fn of_person(reader: &Reader, person: &PersonId) -> Result<Vec<Watch>> {
+    sql("SELECT * FROM watches WHERE person_id = $1 ORDER BY created_at, id")
+        .bind(person)
+        .all(reader)
+        .await
+}
+
+pub async fn sharing(reader: &Reader, subscription: &SubscriptionId) -> Result<Vec<Watch>> {
+    sql("SELECT * FROM watches WHERE subscription_id = $1").bind(subscription).all(reader).await
+}
+
+/// What a watch's ticket and its latest notice say of its subject.
+pub async fn subject_of(reader: &Reader, id: &WatchId) -> Result<Object> {
+    let found: Option<(Json<Object>, Json<Object>)> = sql("SELECT about, COALESCE((
+             SELECT data FROM notices WHERE watch_id = $1 AND kind = 'event' ORDER BY id DESC LIMIT 1
+         ), '{}') AS latest FROM watches WHERE id = $1")
+    .bind(id)
+    .optional(reader)
+    .await?;
+    Ok(found.into_iter().flat_map(|(about, latest)| about.0.into_iter().chain(latest.0)).collect())
+}
+
+/// The person's watch on this subscription, or one on this topic that was made since then and has
+/// finished.
+pub async fn duplicate_of(
+    reader: &Reader,
+    person: &PersonId,
+    topic: &Topic,
+    subscription: Option<&SubscriptionId>,
+    made_since: Timestamp,
+) -> Result<Option<Watch>> {
+    sql("SELECT * FROM watches WHERE person_id = $1 AND (subscription_id = $2
+                 OR (source = $3 AND target = $4 AND arguments = $5 AND finished_at IS NOT NULL AND created_at > $6))")
+        .bind(person)
+        .bind(subscription)
+        .bind(&topic.source)
+        .bind_json(&topic.target)
+        .bind(canonical(&topic.arguments))
+        .bind(made_since)
+        .optional(reader)
+        .await
+}
+
+pub async fn count_live(reader: &Reader, person: &PersonId) -> Result<u32> {
+    sql("SELECT COUNT(subscription_id) AS live FROM watches WHERE person_id = $1")
+        .bind(person)
+        .one(reader)
+        .await
+}
+
+pub async fn insert(transaction: &Transaction, new: NewRow<'_>, now: Timestamp) -> Result<Watch> {
+    sql("INSERT INTO watches (id, person_id, source, target, arguments, subscription_id, state, created_at, about, by_assistant)
+             VALUES ($1, $2, $3, $4, $5, $6, 'pending', $7, $8, $9) RETURNING *")
+        .bind(&new.id)
+        .bind(new.person)
+        .bind(&new.topic.source)
+        .bind_json(&new.topic.target)
+        .bind(canonical(&new.topic.arguments))
+        .bind(new.subscription)
+        .bind(now)
+        .bind_json(new.about)
+        .bind(new.by_assistant)
+        .one(transaction)
+        .await
+}
+
+pub async fn reset_if_newcomer(transaction: &Transaction, id: &WatchId) -> Result<()> {
+    sql("UPDATE watches SET state = 'pending', reason = NULL WHERE id = $1 AND way IS NULL")
+        .bind(id)
+        .execute(transaction)
+        .await
+}
+
+pub async fn delete_if_newcomer(transaction: &Transaction, id: &WatchId) -> Result<()> {
+    sql("DELETE FROM watches WHERE id = $1 AND way IS NULL").bind(id).execute(transaction).await
+}
+
+pub async fn set_done(
+    transaction: &Transaction,
+    id: &WatchId,
+    finished_at: Option<Timestamp>,
+) -> Result<()> {
+    sql("UPDATE watches SET state = 'done', reason = NULL, subscription_id = NULL,
+                 ends_at = NULL, failing_since = NULL, finished_at = $2
+             WHERE id = $1")
+    .bind(id)
+    .bind(finished_at)
+    .execute(transaction)
+    .await
+}
+
+pub async fn set_stopped(
+    transaction: &Transaction,
+    id: &WatchId,
+    stopped_at: Option<Timestamp>,
+    is_resumable: bool,
+) -> Result<()> {
+    sql("UPDATE watches SET stopped_at = $1, is_resumable = $2 WHERE id = $3")
+        .bind(stopped_at)
+        .bind(is_resumable)
+        .bind(id)
+        .execute(transaction)
+        .await
+}
+
+pub async fn resume(
+    transaction: &Transaction,
+    id: &WatchId,
+    subscription: &SubscriptionId,
+    now: Timestamp,
+) -> Result<Watch> {
+    sql("UPDATE watches SET state = 'pending', way = NULL, subscription_id = $1, created_at = $2,
+                 stopped_at = NULL, is_resumable = 0, refused_since = NULL
+             WHERE id = $3 RETURNING *")
+    .bind(subscription)
+    .bind(now)
+    .bind(id)
+    .one(transaction)
+    .await
+}

@@ -1,0 +1,56 @@
+//! A source keeps one webhook for a user, a callback and a topic. If two tokens stand for one user
+//! there, our two subscriptions take that webhook from each other. So one moves to a callback of its own.
+
+use lasthop_db::{Clock, Database, Reader, Result};
+
+use crate::{model::subscription::Subscription, store, watching::vault::Vault};
+
+/// Takes the id that the source has given. If another token's subscription has that id too, this
+/// one gets its own callback and no id, and must subscribe again.
+pub async fn accept_remote_id(
+    database: &Database,
+    vault: &Vault,
+    clock: &Clock,
+    subscription: &mut Subscription,
+    remote_id: &str,
+) -> Result<()> {
+    let is_new = subscription.remote_id.as_deref() != Some(remote_id);
+    subscription.remote_id = Some(remote_id.to_owned());
+    // A new id is stored at once, or two that subscribe together would not see each other.
+    let may_race = is_new && subscription.sealed_token.is_some();
+    if !may_race && rivals(database, vault, subscription, remote_id).await?.is_empty() {
+        return Ok(());
+    }
+    let transaction = database.write().await?;
+    for rival in rivals(&transaction, vault, subscription, remote_id).await? {
+        (subscription.has_own_callback, subscription.remote_id) = (true, None);
+        // We have just replaced the rival's secret at the source.
+        store::checks::queue(&transaction, &rival.topic.source, &rival.id, clock.now()).await?;
+    }
+    store::subscriptions::save_callback(&transaction, subscription).await?;
+    transaction.commit().await
+}
+
+/// Subscriptions with the same token may have each other's events. A token that fails to decrypt
+/// matches no other.
+pub fn have_same_token(vault: &Vault, one: &Subscription, other: &Subscription) -> bool {
+    let token = |Subscription { id, sealed_token, .. }: &Subscription| {
+        let token = vault.unseal(sealed_token.as_ref()?, id);
+        Some(token.map_or(id.to_string(), |token| token.hash()))
+    };
+    token(one) == token(other)
+}
+
+async fn rivals(
+    reader: &Reader,
+    vault: &Vault,
+    subscription: &Subscription,
+    remote_id: &str,
+) -> Result<Vec<Subscription>> {
+    let mut known =
+        store::subscriptions::known_as(reader, &subscription.topic.source, remote_id).await?;
+    known.retain(|other| {
+        subscription.shares_webhook_with(other) && !have_same_token(vault, subscription, other)
+    });
+    Ok(known)
+}

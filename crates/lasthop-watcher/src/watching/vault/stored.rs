@@ -1,0 +1,63 @@
+//! Goes through all stored tokens: to encrypt them with the current key, or to find those that no key
+//! here can read.
+
+use lasthop_db::{Database, Reader, Result};
+
+use super::keys::{Key, Vault};
+use crate::{
+    model::ids::SubscriptionId,
+    store::{self, tokens::StoredToken},
+};
+
+const TOKENS_AT_ONCE: u32 = 500;
+const MOST_NAMED: usize = 20;
+pub const HOW_TO_RECOVER: &str = "Put back the token_key or the key file that they were stored with, which \
+    all nodes must share, and restart. Or give each a new token with PUT /v1/watches/{id}/token.";
+
+pub async fn reencrypt(database: &Database, former: &[Key], key: &Key) -> Result<()> {
+    let mut after = SubscriptionId::from("");
+    while !former.is_empty()
+        && let Some(page) = next_page(database, &mut after).await?
+    {
+        let transaction = database.write().await?;
+        for stored @ StoredToken { subscription: id, sealed } in &page {
+            let token = former.iter().find_map(|former| former.unseal(sealed, id));
+            if let Some(token) = token.filter(|_| key.unseal(sealed, id).is_none()) {
+                store::tokens::reseal(&transaction, stored, &key.seal(&token, id)).await?;
+            }
+        }
+        transaction.commit().await?;
+    }
+    Ok(())
+}
+
+/// Names the watches whose token cannot be decrypted, if there are any.
+pub async fn unreadable(reader: &Reader, vault: &Vault) -> Result<Option<String>> {
+    let (mut after, mut count, mut named) = (SubscriptionId::from(""), 0, Vec::new());
+    while let Some(page) = next_page(reader, &mut after).await? {
+        for stored in page {
+            if vault.unseal(&stored.sealed, &stored.subscription).is_some() {
+                continue;
+            }
+            let watches = store::watches::sharing(reader, &stored.subscription).await?;
+            count += watches.len();
+            named.extend(watches.iter().map(|watch| watch.id.to_string()));
+            named.truncate(MOST_NAMED);
+        }
+    }
+    let (named, more) = (named.join(", "), if count > MOST_NAMED { ", …" } else { "" });
+    Ok((count > 0).then(|| {
+        format!("watches whose token was stored with another key: {count} ({named}{more})")
+    }))
+}
+
+/// Moves `after` past the page.
+async fn next_page(
+    reader: &Reader,
+    after: &mut SubscriptionId,
+) -> Result<Option<Vec<StoredToken>>> {
+    let page = store::tokens::page(reader, after, TOKENS_AT_ONCE).await?;
+    let Some(last) = page.last() else { return Ok(None) };
+    after.clone_from(&last.subscription);
+    Ok(Some(page))
+}

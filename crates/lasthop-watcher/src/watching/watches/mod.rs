@@ -1,0 +1,15 @@
+//! Makes, stops and resumes watches. A watch is stored first and subscribed after, so it can be made
+//! while the source is down.
+
+mod handle;
+mod lookup;
+mod making;
+mod service;
+mod stopping;
+mod tokens;
+
+pub use handle::{Watches, queue_check};
+pub use lookup::{described_watches, find_watch};
+pub use making::NewWatch;
+pub use service::{NOT_SERVED, Served, look_for_service};
+pub use stopping::{end_watch, finish_watch};

@@ -1,0 +1,93 @@
+//! The ways in which a watch ends, and undoing a stop.
+
+use jiff::Timestamp;
+use lasthop_db::Transaction;
+
+use super::{
+    handle::{Watches, queue_check},
+    lookup::find_watch,
+};
+use crate::{
+    ledger::Ledger,
+    model::{
+        error::{Result, invalid},
+        ids::WatchId,
+        person::UNUSED_FOR,
+        watch::{StoppedBy, Watch, WatchState},
+    },
+    store,
+    watching::subscriptions::adding,
+};
+
+impl Watches {
+    pub async fn stop(&self, id: &WatchId, by: StoppedBy) -> Result<()> {
+        let (transaction, now) = (self.database.write().await?, self.clock.now());
+        let watch = find_watch(&transaction, id).await?;
+        if watch.state == WatchState::Done && by == StoppedBy::Person {
+            return Ok(());
+        }
+        // Its own token is deleted with its subscription, and the config's must not take that token's place.
+        let has_own_token =
+            store::tokens::exists(&transaction, watch.subscription_id.as_ref()).await?;
+        let is_resumable =
+            by == StoppedBy::Person && watch.subscription_id.is_some() && !has_own_token;
+        let stopped_at = watch.stopped_at.or((watch.state != WatchState::Done).then_some(now));
+        end_watch(&transaction, &self.ledger, &watch, now).await?;
+        store::watches::set_stopped(&transaction, id, stopped_at, is_resumable).await?;
+        // Stopping a watch early must not keep the person for longer than its own end would have.
+        let source = self.sources.get(watch.topic.source.as_str());
+        if source.is_some_and(|source| source.profile.rules.can_end_a_watch()) {
+            store::people::set_review_at(&transaction, &watch.person, now + UNUSED_FOR).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    pub async fn resume(&self, id: &WatchId) -> Result<()> {
+        let transaction = self.database.write().await?;
+        self.resume_in(&transaction, &find_watch(&transaction, id).await?).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    /// The watch starts like a new one, but keeps its notices, so that none is told twice.
+    pub async fn resume_in(&self, transaction: &Transaction, watch: &Watch) -> Result<()> {
+        if watch.state != WatchState::Done {
+            return Ok(());
+        }
+        let all = store::watches::of_person(transaction, &watch.person).await?;
+        if !watch.is_resumable || watch.is_replaced_among(&all) {
+            return invalid("this watch cannot be started again");
+        }
+        let (source, now) = (self.sources.named(watch.topic.source.as_str())?, self.clock.now());
+        let interest = adding::interest_in(source, &watch.topic, None);
+        let subscription = match store::subscriptions::id_of(transaction, &interest).await? {
+            Some(id) => id,
+            None => adding::add(transaction, &self.vault, &interest, now).await?,
+        };
+        let resumed = store::watches::resume(transaction, &watch.id, &subscription, now).await?;
+        queue_check(transaction, &resumed, now).await?;
+        Ok(self.ledger.backfill_watch(transaction, watch).await?)
+    }
+}
+
+/// Nothing more is sent for the watch, not even what is queued.
+pub async fn end_watch(
+    transaction: &Transaction,
+    ledger: &Ledger,
+    watch: &Watch,
+    now: Timestamp,
+) -> lasthop_db::Result<()> {
+    store::watches::set_done(transaction, &watch.id, None).await?;
+    // The check unsubscribes if this was the subscription's last watch.
+    queue_check(transaction, watch, now).await?;
+    ledger.cancel_watch(transaction, &watch.id).await
+}
+
+/// What the watch waited for has come about, and is still to be told.
+pub async fn finish_watch(
+    transaction: &Transaction,
+    watch: &Watch,
+    now: Timestamp,
+) -> lasthop_db::Result<()> {
+    store::watches::set_done(transaction, &watch.id, Some(now)).await?;
+    queue_check(transaction, watch, now).await
+}

@@ -1,0 +1,76 @@
+//! What every way to watch is given, and what it gives back.
+
+use std::sync::Arc;
+
+use jiff::SignedDuration;
+use lasthop_db::{Clock, Database};
+use lasthop_mcp_client::{Error as ClientError, Peer};
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    model::{
+        reading::Reading,
+        subscription::Subscription,
+        watch::{Watch, Way},
+    },
+    watching::{
+        reporting::Reporter,
+        sources::{Source, SourceError},
+        vault::Vault,
+    },
+};
+
+/// One look at one subscription.
+pub struct Check<'a> {
+    pub database: &'a Arc<Database>,
+    pub clock: &'a Clock,
+    pub vault: &'a Vault,
+    pub reporter: &'a Reporter,
+    /// Ends a stream that this check opens.
+    pub closing: &'a CancellationToken,
+    pub source: &'a Source,
+    pub peer: &'a Peer,
+    pub subscription: &'a mut Subscription,
+    pub watches: &'a [Watch],
+}
+
+/// The subscription works.
+pub struct Finding {
+    pub way: Way,
+    pub check_in: SignedDuration,
+    /// To be compared with the last reading. Events need none: they are stored as they come.
+    pub reading: Option<Reading>,
+    /// Why a better way is not in use.
+    pub setback: Option<SourceError>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error(transparent)]
+    Source(#[from] SourceError),
+    #[error(transparent)]
+    Database(#[from] lasthop_db::Error),
+}
+
+impl From<ClientError> for Fault {
+    fn from(error: ClientError) -> Self {
+        Self::Source(error.into())
+    }
+}
+
+impl Check<'_> {
+    /// The second check comes at any point of its interval, so that watches made together spread out.
+    pub(super) fn spread(&self, interval: SignedDuration) -> SignedDuration {
+        if !self.subscription.is_new() {
+            return interval;
+        }
+        interval.mul_f64(fastrand::f64()).max(interval.min(SignedDuration::from_secs(1)))
+    }
+
+    /// In a transaction of its own.
+    pub(super) async fn warn_of_gap(&self, way: Way) -> lasthop_db::Result<()> {
+        let transaction = self.database.write().await?;
+        self.reporter.warn_of_gap(&transaction, &self.subscription.id, way).await?;
+        transaction.commit().await
+    }
+}

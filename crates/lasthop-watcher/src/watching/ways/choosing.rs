@@ -1,0 +1,22 @@
+//! Chooses the way by what a subscription is about.
+
+use super::{
+    callbacks,
+    check::{Check, Fault, Finding},
+    events, readings,
+};
+use crate::model::topic::Target;
+
+pub async fn follow(check: &mut Check<'_>) -> Result<Finding, Fault> {
+    match check.subscription.topic.target.clone() {
+        Target::Event { event } => events::follow(check, &event).await,
+        Target::Tool(polled) => Ok(readings::call_tool(check, &polled).await?),
+        Target::Task { task } => Ok(readings::get_task(check, &task).await?),
+    }
+}
+
+/// For a subscription that has no watch left.
+pub async fn leave(check: &Check<'_>) -> Result<(), Fault> {
+    check.source.streams.close(&check.subscription.id);
+    callbacks::give_up(check).await
+}

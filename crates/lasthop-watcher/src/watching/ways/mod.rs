@@ -1,0 +1,17 @@
+//! The ways to watch. Each takes a [`Check`] and gives a [`Finding`]. `events` chooses among
+//! `callbacks`, `streams` and `polls`; `readings` calls a tool or asks for a task.
+
+mod callbacks;
+mod check;
+mod choosing;
+mod continuity;
+mod events;
+mod parsing;
+mod polls;
+mod readings;
+mod stream_errors;
+mod stream_listener;
+mod streams;
+
+pub use check::{Check, Fault, Finding};
+pub use choosing::{follow, leave};

@@ -1,0 +1,177 @@
+//! Stores what comes on one open stream, and queues a check when it ends.
+
+use std::{collections::HashSet, slice, sync::Arc, time::Duration};
+
+use futures_util::StreamExt;
+use lasthop_db::{Clock, Database};
+use lasthop_mcp_client::Replies;
+use lasthop_wire::events::{
+    ACTIVE, ERROR, EVENT, HEARTBEAT, Occurrence, StreamPosition, TERMINATED, Termination,
+};
+use tokio::time::{Instant, sleep_until, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::{
+    parsing::{event_in, position_in},
+    stream_errors::{self, Errors},
+};
+use crate::{
+    model::{
+        backlog::predates,
+        ids::WatchId,
+        subscription::Subscription,
+        watch::{Watch, Way},
+    },
+    store,
+    watching::{reporting::Reporter, subscriptions::terminations},
+};
+
+/// A stream that ends at once is opened again no sooner.
+const SHORTEST_LIFE: Duration = Duration::from_secs(2);
+
+pub struct Listener {
+    pub database: Arc<Database>,
+    pub clock: Clock,
+    pub reporter: Reporter,
+    pub subscription: Subscription,
+    /// False where polls move the cursor.
+    pub moves_cursor: bool,
+    /// Watches that joined after the cursor: a backlog that is replayed is not their news.
+    pub latecomers: HashSet<WatchId>,
+    pub longest_silence: Duration,
+    pub errors: Errors,
+}
+
+impl Listener {
+    pub async fn run(mut self, replies: Replies, end: CancellationToken) {
+        let not_before = Instant::now() + SHORTEST_LIFE;
+        let listening = async {
+            let outcome = self.listen(replies).await;
+            if !matches!(outcome, Ok(Some(_))) {
+                sleep_until(not_before).await;
+            }
+            outcome
+        };
+        let Some(outcome) = end.run_until_cancelled(listening).await else { return };
+        end.cancel();
+        let subscription @ Subscription { id, topic, .. } = &self.subscription;
+        let reopening = async {
+            let (transaction, now) = (self.database.write().await?, self.clock.now());
+            match &outcome {
+                Ok(Some(termination)) => {
+                    terminations::note(&transaction, subscription, termination, now).await?
+                }
+                _ => store::checks::queue(&transaction, &topic.source, id, now).await?,
+            }
+            transaction.commit().await
+        };
+        if let Err(error) = reopening.await.and(outcome) {
+            let (source, subscription) = (topic.source.as_str(), id.as_str());
+            tracing::warn!(source, subscription, %error, "a stream was cut short");
+        }
+    }
+
+    /// However it ends, the check that follows finds out why.
+    async fn listen(&mut self, mut replies: Replies) -> lasthop_db::Result<Option<Termination>> {
+        while let Ok(Some(Ok(message))) = timeout(self.longest_silence, replies.next()).await {
+            match message.method.as_deref() {
+                Some(EVENT) => {
+                    self.store_event(message.params()).await?;
+                    self.note_error(None).await?;
+                }
+                Some(ERROR) => {
+                    self.errors.note(Instant::now());
+                    self.note_error(Some(stream_errors::describe(message.params()))).await?;
+                }
+                Some(ACTIVE | HEARTBEAT) => {
+                    let position = position_in(message.params());
+                    // The poll of a check makes up for a gap.
+                    if (position.truncated && !self.moves_cursor) || !self.is_wanted().await? {
+                        break;
+                    }
+                    let has_moved = self.has_moved_to(&position);
+                    self.move_to(position).await?;
+                    if has_moved || self.errors.have_ceased(Instant::now(), self.longest_silence) {
+                        self.note_error(None).await?;
+                    }
+                }
+                Some(TERMINATED) => {
+                    return Ok(Some(serde_json::from_str(message.params()).unwrap_or_default()));
+                }
+                Some(_) => {}
+                None => break,
+            }
+        }
+        // A stream may be too short to have a heartbeat.
+        if self.errors.is_empty() {
+            self.note_error(None).await?;
+        }
+        Ok(None)
+    }
+
+    /// Stores the first error of a run of them, and the end of that run.
+    async fn note_error(&mut self, error: Option<String>) -> lasthop_db::Result<()> {
+        if self.subscription.stream_error.is_some() == error.is_some() {
+            return Ok(());
+        }
+        self.subscription.stream_error = error;
+        let transaction = self.database.write().await?;
+        let subscription @ Subscription { id, topic, .. } = &self.subscription;
+        store::subscriptions::save_stream_error(&transaction, subscription).await?;
+        // The check passes the change on to the watches.
+        store::checks::queue(&transaction, &topic.source, id, self.clock.now()).await?;
+        transaction.commit().await
+    }
+
+    /// Another node may have ended the subscription, or replaced its token.
+    async fn is_wanted(&self) -> lasthop_db::Result<bool> {
+        let stored = store::subscriptions::find(&self.database, &self.subscription.id).await?;
+        Ok(stored.is_some_and(|stored| stored.sealed_token == self.subscription.sealed_token))
+    }
+
+    fn has_moved_to(&self, position: &StreamPosition) -> bool {
+        self.moves_cursor
+            && position.cursor.is_some()
+            && position.cursor != self.subscription.cursor
+    }
+
+    pub async fn move_to(&mut self, position: StreamPosition) -> lasthop_db::Result<()> {
+        if !self.moves_cursor || !(self.has_moved_to(&position) || position.truncated) {
+            return Ok(());
+        }
+        let transaction = self.database.write().await?;
+        if position.truncated {
+            self.reporter.warn_of_gap(&transaction, &self.subscription.id, Way::Stream).await?;
+        }
+        self.subscription.cursor = position.cursor;
+        store::subscriptions::save_cursor(&transaction, &self.subscription).await?;
+        transaction.commit().await
+    }
+
+    async fn store_event(&mut self, params: &str) -> lasthop_db::Result<()> {
+        let Self { database, reporter, subscription, latecomers, .. } = self;
+        let transaction = database.write().await?;
+        let Some(event) = event_in(subscription, params) else {
+            reporter.warn_of_gap(&transaction, &subscription.id, Way::Stream).await?;
+            return transaction.commit().await;
+        };
+        let source = reporter.source_of(&subscription.topic);
+        let concerns = |watch: &Watch, event: &Occurrence| {
+            !(latecomers.contains(&watch.id) && predates(event, watch))
+        };
+        reporter
+            .report_events(
+                &transaction,
+                source,
+                &subscription.id,
+                slice::from_ref(&event),
+                concerns,
+            )
+            .await?;
+        if self.moves_cursor && event.cursor.is_some() {
+            subscription.cursor = event.cursor;
+            store::subscriptions::save_cursor(&transaction, subscription).await?;
+        }
+        transaction.commit().await
+    }
+}

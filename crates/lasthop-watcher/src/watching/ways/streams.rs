@@ -1,0 +1,86 @@
+//! Events on a request that stays open. A check opens it, and its end queues a check. It is only
+//! ever a head start: the subscription keeps its due time and its cursor in the database.
+
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use jiff::SignedDuration;
+use lasthop_mcp_client::{Error as ClientError, Offer, Replies, TIMEOUT};
+use lasthop_wire::events::{ACTIVE, STREAM, StreamPosition};
+use serde_json::json;
+use tokio::time::{Instant, timeout};
+
+use super::{
+    check::{Check, Fault},
+    continuity::Continuity,
+    parsing::position_in,
+    stream_errors::Errors,
+    stream_listener::Listener,
+};
+use crate::{model::subscription::Subscription, watching::sources::SourceError};
+
+/// Each stream is a connection. Beyond this, a source's subscriptions are polled if they can be.
+const MOST_PER_SOURCE: usize = 200;
+const USUAL_HEARTBEAT_MS: u64 = 30_000;
+const MISSED_HEARTBEATS: u32 = 3;
+
+/// A stream that reports errors stays open, and fails the check as a poll would.
+pub async fn keep(check: &Check<'_>, offer: &Offer) -> Result<(SignedDuration, Continuity), Fault> {
+    let is_open = check.source.streams.is_current(check.subscription);
+    if !is_open {
+        open(check, offer).await?;
+    }
+    if let Some(error) = &check.subscription.stream_error {
+        return Err(SourceError::InStream(error.clone()).into());
+    }
+    let continuity = if is_open { Continuity::Presumed } else { Continuity::Broken };
+    Ok((check.source.config.refresh_every, continuity))
+}
+
+async fn open(check: &Check<'_>, offer: &Offer) -> Result<(), Fault> {
+    let streams = &check.source.streams;
+    let Subscription { id, topic, cursor, .. } = &*check.subscription;
+    streams.close(id);
+    let moves_cursor = !check.subscription.is_polled;
+    if !moves_cursor && streams.count() >= MOST_PER_SOURCE {
+        let fault = format!("{MOST_PER_SOURCE} streams are open at this source already");
+        return Err(ClientError::SetUp(fault).into());
+    }
+    let request = offer.request(STREAM, &topic.arguments, json!({"cursor": cursor}));
+    let opening = async {
+        let mut replies = check.peer.open(&request).await?;
+        confirmation(&mut replies).await.map(|position| (replies, position))
+    };
+    let (replies, position) =
+        timeout(TIMEOUT, opening).await.unwrap_or(Err(ClientError::Silent))?;
+
+    let latecomers = check.watches.iter().filter(|watch| watch.is_newcomer() && cursor.is_some());
+    let heartbeat_ms = position.heartbeat_ms.unwrap_or(USUAL_HEARTBEAT_MS).clamp(1000, 86_400_000);
+    let mut listener = Listener {
+        database: check.database.clone(),
+        clock: check.clock.clone(),
+        reporter: check.reporter.clone(),
+        subscription: check.subscription.clone(),
+        moves_cursor,
+        latecomers: latecomers.map(|watch| watch.id.clone()).collect(),
+        longest_silence: Duration::from_millis(heartbeat_ms) * MISSED_HEARTBEATS,
+        errors: Errors::since(Instant::now()),
+    };
+    if moves_cursor && (cursor.is_none() || position.truncated) {
+        listener.move_to(position).await?;
+    }
+    let end = check.closing.child_token();
+    streams.add(check.subscription, end.clone());
+    tokio::spawn(listener.run(replies, end));
+    Ok(())
+}
+
+async fn confirmation(replies: &mut Replies) -> Result<StreamPosition, ClientError> {
+    while let Some(message) = replies.next().await.transpose()? {
+        message.error().map_or(Ok(()), Err)?;
+        if message.method.as_deref() == Some(ACTIVE) {
+            return Ok(position_in(message.params()));
+        }
+    }
+    Err(ClientError::Unreadable("the stream ended before it was active".into()))
+}
