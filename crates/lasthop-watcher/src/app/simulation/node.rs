@@ -1,0 +1,108 @@
+//! One process of the watcher: its real workers, which can be frozen between an attempt and its
+//! record. Dropping a frozen node is a crash, and thawing it late is an expired lease.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use lasthop_db::{Clock, Database, Health, Job, Next, Queue, Result, Transaction, Work, Worker};
+use tokio::sync::watch;
+
+use crate::{
+    app::wiring::{self, Parts},
+    watching::{Checks, queue_due_checks},
+    workers::outbox::Outbox,
+};
+
+pub struct Node {
+    database: Arc<Database>,
+    clock: Clock,
+    started: Timestamp,
+    checks: Worker<Freezable<Checks>>,
+    outbox: Worker<Freezable<Outbox>>,
+    /// While the node is frozen, how many attempts have got as far as their record.
+    frozen: watch::Sender<Option<usize>>,
+}
+
+impl Node {
+    pub fn start(parts: &Parts) -> Self {
+        let (Parts { database, clock, channels, .. }, frozen) = (parts, watch::Sender::new(None));
+        let outbox = Freezable(wiring::outbox(parts, channels.open().unwrap()), frozen.clone());
+        let checks = Freezable(wiring::checks(parts), frozen.clone());
+        Self {
+            database: database.clone(),
+            clock: clock.clone(),
+            started: clock.now(),
+            checks: Worker::new(checks, database.clone(), clock.clone()),
+            outbox: Worker::new(outbox, database.clone(), clock.clone()),
+            frozen,
+        }
+    }
+
+    /// Does what is due once, and says whether there was anything.
+    pub async fn work(&mut self) -> bool {
+        let now = self.clock.now();
+        queue_due_checks(&self.database, self.started, now).await.unwrap();
+        self.checks.step(now).await.unwrap();
+        let checked = self.checks.in_flight();
+        self.checks.settle().await;
+        self.outbox.step(now).await.unwrap();
+        let sent = self.outbox.in_flight();
+        self.outbox.settle().await;
+        checked + sent > 0
+    }
+
+    pub async fn freeze_at_work(&mut self) {
+        let now = self.clock.now();
+        self.frozen.send_replace(Some(0));
+        queue_due_checks(&self.database, self.started, now).await.unwrap();
+        self.checks.step(now).await.unwrap();
+        self.until_all_are_frozen().await;
+        self.outbox.step(now).await.unwrap();
+        self.until_all_are_frozen().await;
+    }
+
+    async fn until_all_are_frozen(&self) {
+        let all = Some(self.checks.in_flight() + self.outbox.in_flight());
+        self.frozen.subscribe().wait_for(|frozen| *frozen == all).await.unwrap();
+    }
+
+    pub async fn thaw(mut self) {
+        self.frozen.send_replace(None);
+        self.checks.settle().await;
+        self.outbox.settle().await;
+    }
+}
+
+struct Freezable<W>(W, watch::Sender<Option<usize>>);
+
+impl<W: Work> Work for Freezable<W> {
+    const QUEUE: Queue = W::QUEUE;
+    const ONLY_LOOKS: bool = W::ONLY_LOOKS;
+
+    type Report = W::Report;
+
+    fn concurrency(&self, lane: &str) -> u32 {
+        self.0.concurrency(lane)
+    }
+
+    async fn attempt(&self, job: &Job, now: Timestamp) -> Result<W::Report> {
+        let report = self.0.attempt(job, now).await;
+        self.1.send_modify(|frozen| *frozen = frozen.map(|count| count + 1));
+        self.1.subscribe().wait_for(Option::is_none).await.unwrap();
+        report
+    }
+
+    fn health(&self, report: &W::Report) -> Health {
+        self.0.health(report)
+    }
+
+    async fn record(
+        &self,
+        transaction: &Transaction,
+        job: &Job,
+        report: &W::Report,
+        now: Timestamp,
+    ) -> Result<Next> {
+        self.0.record(transaction, job, report, now).await
+    }
+}

@@ -1,0 +1,90 @@
+//! Runs the stages for one job, whose subject is a thread.
+
+use std::{sync::Arc, time::Duration};
+
+use jiff::{SignedDuration, Timestamp};
+use lasthop_channels::{Attempt, KeyId, Outcome, Senders};
+use lasthop_db::{Database, Health, Job, Next, Queue, Result, Schedule, Transaction, Work};
+use lasthop_serve::public_url::PublicUrl;
+
+use super::{
+    claim::{Claim, claim},
+    compose::Draft,
+    finish::{Finish, Report},
+    metrics::Metrics,
+};
+use crate::{
+    ledger::Ledger,
+    model::{attempt::lane_health, outgoing::Outgoing},
+    store::queues,
+    workers::push_keys::PushKeys,
+};
+
+pub struct Outbox {
+    pub database: Arc<Database>,
+    pub ledger: Ledger,
+    pub senders: Senders,
+    pub push_keys: PushKeys,
+    pub public_url: PublicUrl,
+    pub retry: Schedule,
+    pub metrics: Metrics,
+}
+
+impl Work for Outbox {
+    const QUEUE: Queue = queues::DELIVERIES;
+    /// As long as a relay may take over a message, and less than systemd waits.
+    const GRACE: Duration = Duration::from_secs(75);
+    const MOST_AHEAD: usize = 128;
+
+    type Report = Report;
+
+    fn concurrency(&self, lane: &str) -> u32 {
+        self.senders.limits(lane).map_or(1, |limits| limits.concurrency.get().into())
+    }
+
+    fn spacing(&self, lane: &str) -> Option<SignedDuration> {
+        self.senders.limits(lane)?.spacing
+    }
+
+    async fn attempt(&self, job: &Job, now: Timestamp) -> Result<Report> {
+        let thread = job.subject.as_str().into();
+        Ok(match claim(&self.database, &self.ledger.profiles, &thread, now).await? {
+            Claim::Skip(skip) => Report::Skipped(skip),
+            Claim::Send(outgoing) => {
+                let attempt = self.send(&outgoing, now).await?;
+                Report::Tried(outgoing, attempt)
+            }
+        })
+    }
+
+    fn health(&self, report: &Report) -> Health {
+        match report {
+            Report::Skipped(_) => Health::Unknown,
+            Report::Tried(_, attempt) => lane_health(&attempt.outcome),
+        }
+    }
+
+    async fn record(
+        &self,
+        transaction: &Transaction,
+        job: &Job,
+        report: &Report,
+        now: Timestamp,
+    ) -> Result<Next> {
+        let Self { ledger, retry, metrics, .. } = self;
+        Finish { transaction, ledger, retry, metrics, now }.record(job, report).await
+    }
+}
+
+impl Outbox {
+    async fn send(&self, outgoing: &Outgoing, now: Timestamp) -> Result<Attempt> {
+        let Ledger { profiles, signer, .. } = &self.ledger;
+        match Draft::new(outgoing, profiles, signer, &self.public_url) {
+            Ok(draft) => {
+                let key = outgoing.key.map(KeyId);
+                self.senders.send(&outgoing.address, &draft, key, &self.push_keys, now).await
+            }
+            Err(fault) => Ok(Outcome::unwritable(format!("{fault:#}")).into()),
+        }
+    }
+}
