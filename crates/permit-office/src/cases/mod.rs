@@ -6,7 +6,9 @@ pub mod closures;
 pub mod holds;
 mod lapses;
 pub mod lookup;
+pub mod money;
 pub mod opening;
+pub mod queue;
 
 pub use advance::Cases;
 pub use lapses::Lapses;

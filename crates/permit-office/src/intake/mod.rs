@@ -4,6 +4,7 @@
 mod applications;
 mod documents;
 mod drafts;
+pub mod places;
 
 pub use applications::Applications;
 pub use documents::Documents;
