@@ -1,0 +1,20 @@
+//! The pages for citizens and clerks, and the HTTP routes for clerks' software and watchers. They
+//! only translate: every change goes through a use case.
+
+mod access;
+mod api;
+mod citizen;
+mod desk;
+mod files;
+mod in_flight;
+mod problems;
+mod routes;
+mod state;
+mod upload;
+mod views;
+mod visit;
+
+pub use api::bearers::authenticate;
+pub use in_flight::FilesInFlight;
+pub use routes::{pages, routes};
+pub use state::{Handles, Web};

@@ -1,0 +1,65 @@
+//! A form that is sent after the sign-in has ended. The browser holds on to it through the new
+//! sign-in, so the office stores nothing for someone whom it does not know.
+
+use axum::{
+    Form,
+    extract::{FromRequest, Multipart, Request, State},
+    http::{Method, StatusCode, header::CONTENT_TYPE},
+    middleware::Next,
+    response::{IntoResponse, Response},
+};
+use lasthop_serve::problem::Problem;
+
+use super::{
+    form::{Unsent, form, role_for},
+    visitors::principal,
+};
+use crate::web::{
+    state::{Web, link},
+    upload::Upload,
+    visit::Visit,
+};
+
+async fn read(web: &Web, request: Request) -> Result<Unsent, Problem> {
+    let action = link(web, request.uri().path());
+    let media_type = request.headers().get(CONTENT_TYPE).map(|it| it.as_bytes());
+    if !media_type.is_some_and(|it| it.starts_with(b"multipart/")) {
+        let fields =
+            Form::from_request(request, web).await.map_or(Vec::new(), |Form(fields)| fields);
+        return Ok(Unsent { action, fields, is_upload: false, had_file: false });
+    }
+    let unreadable = |cause: String| Problem::new(StatusCode::BAD_REQUEST, cause);
+    let form =
+        Multipart::from_request(request, web).await.map_err(|it| unreadable(it.to_string()))?;
+    let mut upload = Upload::default();
+    upload.read(form, false).await.map_err(|it| unreadable(it.to_string()))?;
+    let fields = [("kind", upload.kind), ("adds", upload.adds), ("text", upload.text)];
+    let fields = fields.map(|(name, value)| (name.to_owned(), value)).into();
+    Ok(Unsent { action, fields, is_upload: true, had_file: upload.has_file })
+}
+
+/// Middleware for the routes that need a sign-in.
+pub async fn keep(
+    State(web): State<Web>,
+    request: Request,
+    next: Next,
+) -> Result<Response, Problem> {
+    let (parts, body) = request.into_parts();
+    let role = role_for(parts.uri.path());
+    if parts.method != Method::POST || principal(&parts, &web, role).await?.is_some() {
+        return Ok(next.run(Request::from_parts(parts, body)).await);
+    }
+    let (visit, page) = (Visit::new(&web, &parts.headers), page_of(parts.uri.path()).to_owned());
+    let unsent = read(&web, Request::from_parts(parts, body)).await?;
+    Ok(form(&visit, &page, false, Some(&unsent)).into_response())
+}
+
+/// The page that has the form which posts to `path`.
+pub fn page_of(path: &str) -> &str {
+    let depth = if path.starts_with("/desk/parcels/") || path.starts_with("/desk/clashes/") {
+        3
+    } else {
+        2
+    };
+    path.match_indices('/').nth(depth).map_or(path, |(at, _)| &path[..at])
+}

@@ -1,0 +1,139 @@
+//! Callers that show a bearer token, and how one that has none finds out where to get it (RFC 9728).
+
+use axum::{
+    Json, Router,
+    extract::{FromRequestParts, Request, State},
+    http::{HeaderValue, StatusCode, header, request::Parts},
+    middleware,
+    response::{IntoResponse, Response},
+};
+use lasthop_serve::{metrics::Scrape, problem::Problem, tokens::Token};
+use serde_json::json;
+
+use crate::{
+    identity::Rejected,
+    model::principal::{Principal, Role},
+    web::state::Web,
+};
+
+pub const METADATA: &str = "/.well-known/oauth-protected-resource/mcp";
+
+/// At `/mcp`, in any role.
+struct Caller(Principal);
+
+pub struct Clerk(pub Principal);
+
+pub struct Watcher(pub Principal);
+
+/// A problem, and what its `WWW-Authenticate` says if that is more than `Bearer` (RFC 6750).
+pub struct Refusal(Problem, Option<HeaderValue>);
+
+impl From<Problem> for Refusal {
+    fn from(problem: Problem) -> Self {
+        Self(problem, None)
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.1.map(|challenge| [(header::WWW_AUTHENTICATE, challenge)]), self.0).into_response()
+    }
+}
+
+async fn bearer(parts: &Parts, web: &Web, wanted: Role) -> Result<Principal, Refusal> {
+    let verdict = match Token::bearer(&parts.headers) {
+        Some(token) => web.authenticator.verify(&token, wanted).await.map_err(Problem::from)?,
+        None => Err(Rejected::Invalid),
+    };
+    let caller = verdict.map_err(|rejected| refuse(parts, web, wanted, rejected))?;
+    web.rates.admit(caller.to_string())?;
+    Ok(caller)
+}
+
+fn refuse(parts: &Parts, web: &Web, wanted: Role, rejected: Rejected) -> Refusal {
+    let Some(issuer) = web.issuers.of(wanted) else {
+        let advice = "send `Authorization: Bearer` with a token from `permit-office token create`";
+        return web.rates.refuse(parts, Problem::unauthorized(advice)).into();
+    };
+    let scopes = issuer.scopes().join(" ");
+    let (problem, error) = match rejected {
+        Rejected::Invalid => {
+            let advice = "send `Authorization: Bearer` with a live access token that is meant for this office";
+            let has_tried = parts.headers.contains_key(header::AUTHORIZATION);
+            (Problem::unauthorized(advice), has_tried.then_some("invalid_token"))
+        }
+        Rejected::LacksScope => {
+            let advice = format!("ask the provider for an access token with the scope `{scopes}`");
+            (Problem::new(StatusCode::FORBIDDEN, advice), Some("insufficient_scope"))
+        }
+    };
+    let metadata = web.public_url.join(METADATA);
+    let parameters = [
+        (wanted == Role::Citizen).then(|| format!(r#"resource_metadata="{metadata}""#)),
+        (!scopes.is_empty()).then(|| format!(r#"scope="{scopes}""#)),
+        error.map(|error| format!(r#"error="{error}""#)),
+    ];
+    let challenge =
+        format!("Bearer {}", Vec::from_iter(parameters.into_iter().flatten()).join(", "));
+    Refusal(web.rates.refuse(parts, problem), challenge.trim_end().try_into().ok())
+}
+
+async fn in_role(parts: &Parts, web: &Web, role: Role) -> Result<Principal, Refusal> {
+    let refusal =
+        || Problem::new(StatusCode::FORBIDDEN, format!("only a {role}'s token can do this")).into();
+    Some(bearer(parts, web, role).await?).filter(|caller| caller.role == role).ok_or_else(refusal)
+}
+
+impl FromRequestParts<Web> for Clerk {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, web: &Web) -> Result<Self, Refusal> {
+        in_role(parts, web, Role::Clerk).await.map(Self)
+    }
+}
+
+impl FromRequestParts<Web> for Watcher {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, web: &Web) -> Result<Self, Refusal> {
+        in_role(parts, web, Role::Watcher).await.map(Self)
+    }
+}
+
+pub async fn metrics(State(web): State<Web>, parts: Parts) -> Result<Scrape, Refusal> {
+    in_role(&parts, &web, Role::Metrics).await?;
+    Ok(web.metrics.scrape().await.map_err(Problem::unavailable)?)
+}
+
+impl FromRequestParts<Web> for Caller {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, web: &Web) -> Result<Self, Refusal> {
+        bearer(parts, web, Role::Citizen).await.map(Self)
+    }
+}
+
+/// Refuses a request that has no valid token, and puts the `Principal` in the others' extensions.
+pub fn authenticate(web: &Web, routes: Router) -> Router {
+    let name_the_caller = async |Caller(caller): Caller, mut request: Request| {
+        request.extensions_mut().insert(caller);
+        request
+    };
+    routes.route_layer(middleware::map_request_with_state(web.clone(), name_the_caller))
+}
+
+pub async fn metadata(State(web): State<Web>) -> Result<Response, Problem> {
+    let provider = web.sign_in.citizens.as_ref();
+    let provider =
+        provider.ok_or_else(|| Problem::not_found("this office has no identity provider"))?;
+    let mut metadata = json!({
+        "resource": web.public_url.join("/mcp"),
+        "resource_name": web.pages.site.name,
+        "authorization_servers": [provider.issuer],
+        "bearer_methods_supported": ["header"],
+    });
+    if !provider.scopes.is_empty() {
+        metadata["scopes_supported"] = json!(provider.scopes);
+    }
+    Ok(([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")], Json(metadata)).into_response())
+}

@@ -1,0 +1,196 @@
+//! The routes that a clerk's own software calls.
+
+use axum::{Json, extract::State};
+use jiff::civil::Date;
+use lasthop_serve::problem::{JsonBody, Problem, Segment};
+use permit_rules::{BillLine, Cents, Decision, DocumentKind, LineKind};
+use serde::Deserialize;
+
+use super::bearers::Clerk;
+use crate::{
+    model::{
+        action::{Action, Despite},
+        principal::Principal,
+        report::Report,
+        transfer::{self, Asking},
+    },
+    web::state::Web,
+};
+
+type Answer = Result<Json<Report>, Problem>;
+
+/// Each body may name the `revision` that the clerk has seen.
+async fn act(
+    web: &Web,
+    clerk: &Principal,
+    id: &str,
+    revision: Option<i64>,
+    action: Action,
+) -> Answer {
+    Ok(Json(web.cases.report(&web.decisions.act(clerk, id, revision, action).await?)))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Verdict {
+    decision: Decision,
+    detail: Option<String>,
+    needs: Option<Vec<DocumentKind>>,
+    respond_by: Option<Date>,
+    #[serde(default)]
+    despite_closure: bool,
+    revision: Option<i64>,
+}
+
+pub async fn decide(
+    State(web): State<Web>,
+    Clerk(clerk): Clerk,
+    Segment(id): Segment<String>,
+    JsonBody(Verdict { decision, detail, needs, respond_by, despite_closure, revision }): JsonBody<
+        Verdict,
+    >,
+) -> Answer {
+    let (detail, needs) = (detail.unwrap_or_default(), needs.unwrap_or_default());
+    act(
+        &web,
+        &clerk,
+        &id,
+        revision,
+        Action::Decide {
+            decision,
+            detail,
+            needs,
+            respond_by,
+            despite: Despite::any_if(despite_closure),
+        },
+    )
+    .await
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reassessment {
+    lines: Vec<Line>,
+    detail: String,
+    revision: Option<i64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Line {
+    description: String,
+    amount_minor: Cents,
+    refundable: Option<bool>,
+    #[serde(default)]
+    deposit: bool,
+}
+
+pub async fn reassess(
+    State(web): State<Web>,
+    Clerk(clerk): Clerk,
+    Segment(id): Segment<String>,
+    JsonBody(Reassessment { lines, detail: reason, revision }): JsonBody<Reassessment>,
+) -> Answer {
+    let line = |Line { description, amount_minor: amount, refundable, deposit }| BillLine {
+        description,
+        amount,
+        kind: LineKind::of(refundable.unwrap_or(true), deposit),
+    };
+    let lines = lines.into_iter().map(line).collect();
+    act(&web, &clerk, &id, revision, Action::Reassess { lines, reason }).await
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reason {
+    detail: String,
+    revision: Option<i64>,
+}
+
+pub async fn revoke(
+    State(web): State<Web>,
+    Clerk(clerk): Clerk,
+    Segment(id): Segment<String>,
+    JsonBody(Reason { detail: reason, revision }): JsonBody<Reason>,
+) -> Answer {
+    act(&web, &clerk, &id, revision, Action::Revoke { reason }).await
+}
+
+pub async fn cancel(
+    State(web): State<Web>,
+    Clerk(clerk): Clerk,
+    Segment(id): Segment<String>,
+    JsonBody(Reason { detail: reason, revision }): JsonBody<Reason>,
+) -> Answer {
+    act(&web, &clerk, &id, revision, Action::Cancel { reason }).await
+}
+
+pub async fn reopen(
+    State(web): State<Web>,
+    Clerk(clerk): Clerk,
+    Segment(id): Segment<String>,
+    JsonBody(Reason { detail: reason, revision }): JsonBody<Reason>,
+) -> Answer {
+    act(&web, &clerk, &id, revision, Action::Reopen { reason }).await
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct DepositReturn {
+    kept_minor: Cents,
+    detail: String,
+    revision: Option<i64>,
+}
+
+pub async fn return_deposit(
+    State(web): State<Web>,
+    Clerk(clerk): Clerk,
+    Segment(id): Segment<String>,
+    JsonBody(DepositReturn { kept_minor: kept, detail: reason, revision }): JsonBody<DepositReturn>,
+) -> Answer {
+    act(&web, &clerk, &id, revision, Action::ReturnDeposit { kept, reason }).await
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Transfer {
+    amount_minor: Cents,
+    statement: String,
+    value_date: Option<Date>,
+    revision: Option<i64>,
+    #[serde(default)]
+    confirmed: bool,
+}
+
+pub async fn record_transfer(
+    State(web): State<Web>,
+    Clerk(clerk): Clerk,
+    Segment(id): Segment<String>,
+    JsonBody(body): JsonBody<Transfer>,
+) -> Answer {
+    let Transfer { amount_minor: amount, value_date, revision, .. } = body;
+    let (statement, asking) = (&body.statement, Asking::unless(body.confirmed));
+    let transfer = transfer::Transfer { amount, statement, value_date, revision, asking };
+    let recorded = web.bookkeeping.record_transfer(&clerk, &id, transfer).await?;
+    Ok(Json(web.cases.report(&recorded.or_refuse("`confirmed: true`")?)))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reversal {
+    /// Of the payment or the refund.
+    id: String,
+    detail: String,
+    revision: Option<i64>,
+}
+
+pub async fn reverse(
+    State(web): State<Web>,
+    Clerk(clerk): Clerk,
+    Segment(id): Segment<String>,
+    JsonBody(Reversal { id: key, detail, revision }): JsonBody<Reversal>,
+) -> Answer {
+    Ok(Json(
+        web.cases.report(&web.bookkeeping.reverse(&clerk, &id, revision, &key, &detail).await?),
+    ))
+}

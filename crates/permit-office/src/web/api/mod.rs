@@ -1,0 +1,5 @@
+//! The routes for programs, which show a bearer token.
+
+pub mod bearers;
+pub mod clerks;
+pub mod handoff;

@@ -1,0 +1,6 @@
+//! The citizen's pages.
+
+pub mod application;
+pub mod documents;
+pub mod payment;
+pub mod withdrawal;

@@ -1,0 +1,56 @@
+//! Parcels and their bookings, as the desk's templates see them.
+
+use lasthop_db::Reader;
+use lasthop_serve::public_url::escape;
+use serde_json::{Value, json};
+
+use super::outline::Outline;
+use crate::{
+    model::{
+        booking::{Booking, Holder},
+        ids::ParcelId,
+        parcel::Drawing,
+    },
+    store::parcels,
+    web::visit::Visit,
+};
+
+/// An id is the town's own, and may hold any character.
+pub fn parcel_path(id: &ParcelId) -> String {
+    format!("/desk/parcels/{}", escape(id.as_str()).replace('+', "%20"))
+}
+
+/// In groups of three digits, set apart by the space that every language can read.
+pub fn area(square_metres: i64) -> String {
+    let digits = square_metres.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    format!("{}\u{a0}m²", Vec::from_iter(groups).join("\u{202f}"))
+}
+
+pub async fn parcel(reader: &Reader, id: &ParcelId) -> lasthop_db::Result<Option<Value>> {
+    let view = |Drawing { name, area_m2, lon, lat, geometry }| {
+        json!({
+            "id": id,
+            "path": parcel_path(id),
+            "name": name,
+            "area": area(area_m2),
+            "position": lat.zip(lon).map(|(lat, lon)| format!("{lat:.5}, {lon:.5}")),
+            "outline": Outline::of(&geometry),
+        })
+    };
+    Ok(parcels::drawing(reader, id).await?.map(view))
+}
+
+pub fn booking(visit: &Visit, Booking { id, parcel_id, place, period, holder }: &Booking) -> Value {
+    let mut view = match holder {
+        Holder::Application { reference } => json!({"reference": reference}),
+        Holder::Closure { reason, closed_by } => {
+            json!({"reference": null, "reason": reason, "by": visit.actor(closed_by)})
+        }
+    };
+    (view["id"], view["place"]) = (json!(id), json!(place));
+    view["path"] = parcel_path(parcel_id).into();
+    view["from"] = visit.date_and_time(period.starts_at).into();
+    view["until"] = visit.date_and_time(period.ends_at).into();
+    view
+}

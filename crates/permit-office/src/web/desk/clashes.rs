@@ -1,0 +1,130 @@
+//! The list of bookings that clash, and the form that cancels them.
+
+use axum::{
+    Form,
+    extract::Query,
+    http::StatusCode,
+    response::{IntoResponse, Redirect, Response},
+};
+use lasthop_serve::{
+    problem::{Problem, Segment},
+    public_url::escape,
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::bookings::booking;
+use crate::{
+    model::{application::Application, cancellation::Choice, error::Error},
+    store::{applications, bookings},
+    web::{access::visitors::AtTheDesk, problems::unless_refused, state::link, visit::Visit},
+};
+
+const MOST_PAIRS_LISTED: usize = 200;
+
+#[derive(Deserialize)]
+pub struct Done {
+    /// The id of an application that has just been cancelled.
+    cancelled: Option<String>,
+}
+
+pub async fn list(
+    visit: Visit,
+    _: AtTheDesk,
+    Query(done): Query<Done>,
+) -> Result<Response, Problem> {
+    let view = listed(&visit, done).await.map_err(Problem::unavailable)?;
+    Ok(visit.page(StatusCode::OK, "desk/clashes.html", view))
+}
+
+async fn listed(visit: &Visit, Done { cancelled }: Done) -> lasthop_db::Result<Value> {
+    let (database, now) = (&visit.web.database, visit.web.clock.now());
+    let all = bookings::double_bookings(database, now).await?;
+    let mut pairs = Vec::new();
+    for [one, other] in all.iter().take(MOST_PAIRS_LISTED) {
+        let pair = bookings::find(database, one.as_str())
+            .await?
+            .zip(bookings::find(database, other.as_str()).await?);
+        pairs.extend(pair.map(|(one, other)| [booking(visit, &one), booking(visit, &other)]));
+    }
+    let closures = visit.web.calendar.closures_with_holds().await?;
+    let closures = Value::from_iter(closures.iter().map(|(closure, holds)| {
+        let holds = Value::from_iter(holds.iter().map(|hold| booking(visit, hold)));
+        json!({"closure": booking(visit, closure), "holds": holds})
+    }));
+    let cancelled = applications::find(database, &cancelled.unwrap_or_default()).await?;
+    let told = cancelled.as_ref().map(|it| &it.case).filter(|case| case.is_cancelled());
+    Ok(json!({
+        "pairs": pairs,
+        "has_more": all.len() > MOST_PAIRS_LISTED,
+        "closures": closures,
+        "told": told.and_then(|case| case.detail()),
+    }))
+}
+
+pub async fn offer(
+    visit: Visit,
+    _: AtTheDesk,
+    Segment(id): Segment<String>,
+) -> Result<Response, Problem> {
+    let view = form(&visit, &id, None).await?;
+    Ok(visit.page(StatusCode::OK, "desk/cancel-bookings.html", view))
+}
+
+pub async fn cancel(
+    visit: Visit,
+    AtTheDesk(clerk): AtTheDesk,
+    Segment(id): Segment<String>,
+    Form(fields): Form<Vec<(String, String)>>,
+) -> Result<Response, Problem> {
+    let all = |name: &str| {
+        Vec::from_iter(fields.iter().filter(|(key, _)| key == name).map(|(_, value)| &**value))
+    };
+    let (ticked, shown) = (all("cancel"), all("shown").concat());
+    let reason = all("reason").concat().replace("\r\n", "\n");
+    let choice = Choice { shown: &shown, application_ids: ticked.clone(), reason: &reason };
+    let (status, error, reasons) = match visit.web.calendar.cancel_holds(&clerk, &id, choice).await
+    {
+        Ok(()) => {
+            let first = escape(ticked[0]);
+            let list = link(&visit.web, &format!("/desk/clashes?cancelled={first}"));
+            return Ok(Redirect::to(&list).into_response());
+        }
+        Err(Error::Stale) => (StatusCode::CONFLICT, "cancelling.changed", Vec::new()),
+        Err(Error::Invalid(it)) => {
+            (StatusCode::UNPROCESSABLE_ENTITY, "cancelling.wrong", it.reasons)
+        }
+        Err(Error::Refused(it)) => (StatusCode::CONFLICT, "cancelling.wrong", it.reasons),
+        Err(error) => return Err(error.into()),
+    };
+    let mut view = form(&visit, &id, Some(&ticked)).await?;
+    (view["error"], view["reasons"], view["typed"]) = (error.into(), reasons.into(), json!(reason));
+    Ok(visit.page(status, "desk/cancel-bookings.html", view))
+}
+
+/// At first all are ticked. After that the clerk's ticks stay, and a new booking has none.
+async fn form(visit: &Visit, id: &str, ticked: Option<&[&str]>) -> Result<Value, Problem> {
+    let web = &visit.web;
+    let Some(offer) = unless_refused(web.calendar.offer_to_cancel(id).await)? else {
+        return Ok(json!({"standing": null, "bookings": [], "error": null, "typed": ""}));
+    };
+    let row = |Application { id, reference, permit, place, plan, case, .. }: &Application| {
+        json!({
+            "id": id,
+            "reference": reference,
+            "permit": permit,
+            "place": place,
+            "from": visit.date_and_time(plan.starts_at),
+            "until": visit.date_and_time(plan.ends_at),
+            "refund": case.currency().show(case.paid()),
+            "ticked": ticked.is_none_or(|ticked| ticked.contains(&id.as_str())),
+        })
+    };
+    Ok(json!({
+        "standing": booking(visit, &offer.stays),
+        "bookings": Value::from_iter(offer.applications.iter().map(row)),
+        "shown": offer.fingerprint(),
+        "error": null,
+        "typed": "",
+    }))
+}

@@ -1,0 +1,74 @@
+//! A decision on paper, for a citizen whom no notice has reached.
+
+use axum::{
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
+use lasthop_db::Reader;
+use lasthop_serve::problem::{Problem, Segment};
+use permit_rules::{Cents, Statement};
+use serde_json::{Value, json};
+
+use super::case::Submitted;
+use crate::{
+    cases::lookup,
+    model::{application::Application, payment::PaymentState, told::Told},
+    store::payments,
+    web::{access::visitors::AtTheDesk, state::back_to, views, visit::Visit},
+};
+
+/// What the window of a DL envelope shows, at the letter's type size.
+const WINDOW_LINES: usize = 7;
+const WINDOW_CHARACTERS: usize = 36;
+
+fn fits_the_window(statement: &Statement) -> bool {
+    let lines = [&statement.holder, &statement.postal_address]
+        .into_iter()
+        .flatten()
+        .flat_map(|it| it.lines());
+    lines.map(|line| line.chars().count().div_ceil(WINDOW_CHARACTERS)).sum::<usize>()
+        <= WINDOW_LINES
+}
+
+/// All that has come in, and how much of it the town does not keep.
+async fn refunded(reader: &Reader, application: &Application) -> lasthop_db::Result<Value> {
+    let payments = payments::of(reader, &application.id).await?;
+    let taken = payments.iter().filter(|payment| payment.state == PaymentState::Succeeded);
+    let (taken, case) =
+        (Cents(taken.map(|payment| payment.amount_minor.0).sum()), &application.case);
+    let show = |amount| case.currency().show(amount);
+    Ok(json!(
+        (taken > Cents::ZERO)
+            .then(|| json!({"amount": show(taken - case.paid()), "of": show(taken)}))
+    ))
+}
+
+pub async fn show(
+    visit: Visit,
+    _: AtTheDesk,
+    Segment(id): Segment<String>,
+) -> Result<Response, Problem> {
+    let web = &visit.web;
+    let application = lookup::named(&web.database, &id).await?;
+    if !Told::matters_to(&application) {
+        return Ok(back_to(&visit.web, &format!("/desk/{}", application.id)).into_response());
+    }
+    // The letter is in the town's language. Only the controls around it are in the clerk's.
+    let town =
+        Visit { web: visit.web.clone(), language: web.pages.site.wording.choose([]).tag.into() };
+    let mut view = views::whole(&town, &application).await.map_err(Problem::unavailable)?;
+    view["fits_the_window"] = fits_the_window(&application.statement).into();
+    view["refunded"] = refunded(&web.database, &application).await.map_err(Problem::unavailable)?;
+    view["today"] = town.date(web.clock.now()).into();
+    view["status_url"] = web.cases.status_url(&application).into();
+    view["town_language"] = town.language.into();
+    Ok(visit.page(StatusCode::OK, "desk/letter.html", view))
+}
+
+pub async fn record(form: Submitted) -> Result<Response, Problem> {
+    let printed = form.revision.ok_or_else(|| Problem::invalid("the revision is missing"))?;
+    match form.visit.web.letters.record(&form.clerk, &form.id, printed).await {
+        Ok(_) => Ok(back_to(&form.visit.web, "/desk/unseen").into_response()),
+        failed => form.answer(failed, json!({"form": "letter"}), ["desk-case.refused"; 2]).await,
+    }
+}

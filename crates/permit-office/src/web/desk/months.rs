@@ -1,0 +1,44 @@
+//! A parcel's bookings, laid out as on a wall calendar.
+
+use jiff::{SignedDuration, ToSpan, civil::Date};
+use serde_json::{Value, json};
+
+use crate::{
+    cases::Cases,
+    model::booking::{Booking, Holder},
+};
+
+const SHOWN: i32 = 4;
+
+/// From the month that holds `from`, or from this one if that is later.
+pub fn view(cases: &Cases, bookings: &[Booking], from: Option<Date>) -> Value {
+    let today = cases.local(cases.clock.now()).date();
+    let first = from.unwrap_or(today).max(today).first_of_month();
+    let spans = Vec::from_iter(bookings.iter().map(|Booking { period, holder, .. }| {
+        // A booking that ends at midnight takes nothing of the day that then begins.
+        let last_moment = period.ends_at - SignedDuration::from_millis(1);
+        let days = cases.local(period.starts_at).date()..=cases.local(last_moment).date();
+        (days, matches!(holder, Holder::Closure { .. }))
+    }));
+    let state = |day: Date| {
+        let closures = spans.iter().filter(|(days, _)| days.contains(&day)).map(|(_, is)| *is);
+        match closures.max() {
+            _ if day < today => "past",
+            Some(true) => "closed",
+            Some(false) => "held",
+            None => "free",
+        }
+    };
+    let month = |start: Date| {
+        let mut cells = vec![Value::Null; start.weekday().to_monday_zero_offset() as usize];
+        let days = start.series(1.day()).take(start.days_in_month() as usize);
+        cells.extend(days.map(|day| json!({"day": day.day(), "state": state(day)})));
+        cells.resize(cells.len().next_multiple_of(7), Value::Null);
+        json!({"year": start.year(), "month": start.month(), "weeks": Vec::from_iter(cells.chunks(7))})
+    };
+    json!({
+        "months": Value::from_iter(first.series(1.month()).take(SHOWN as usize).map(month)),
+        "earlier": (first > today).then(|| first.saturating_sub(SHOWN.months())),
+        "later": first.checked_add(SHOWN.months()).ok(),
+    })
+}

@@ -1,0 +1,4 @@
+//! What leaves the office as a file.
+
+pub mod downloads;
+pub mod papers;

@@ -1,0 +1,146 @@
+//! What leaves the office as a file: the permit and the exports. And the page that vouches for a permit.
+
+use axum::{
+    Router,
+    body::Body,
+    extract::{Query, State},
+    http::{StatusCode, header},
+    response::{IntoResponse, Response},
+    routing::get,
+};
+use futures_util::{TryStreamExt, stream};
+use jiff::civil::Date;
+use lasthop_serve::problem::{Problem, Segment};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::{
+    cases::lookup,
+    desk::exports::Export,
+    model::{
+        application::Application,
+        export::{Days, Decimal, Table},
+        permit::{Validity, last_minute},
+    },
+    web::{
+        access::visitors::{AtTheDesk, Own},
+        state::Web,
+        visit::Visit,
+    },
+};
+
+pub fn routes() -> Router<Web> {
+    let table = |table| get(move |visit, clerk, wanted| export(visit, clerk, wanted, table));
+    Router::new()
+        .route("/applications/{id}/permit.pdf", get(own_permit))
+        .route("/desk/{id}/permit.pdf", get(permit_at_the_desk))
+        .route("/desk/export/cases.csv", table(Table::Cases))
+        .route("/desk/export/payments.csv", table(Table::Payments))
+        .route("/desk/export/fees.csv", table(Table::Fees))
+        .route("/permits/{code}", get(validity))
+}
+
+async fn own_permit(visit: Visit, Own(_, application): Own) -> Result<Response, Problem> {
+    permit(&visit, &application).await
+}
+
+async fn permit_at_the_desk(
+    State(web): State<Web>,
+    visit: Visit,
+    _: AtTheDesk,
+    Segment(id): Segment<String>,
+) -> Result<Response, Problem> {
+    permit(&visit, &lookup::named(&web.database, &id).await?).await
+}
+
+async fn permit(visit: &Visit, application: &Application) -> Result<Response, Problem> {
+    let Some(pdf) = visit.web.permits.pdf(application).await.map_err(Problem::unavailable)? else {
+        return Ok(visit.web.pages.say(StatusCode::NOT_FOUND, &visit.language, "no-paper"));
+    };
+    let name = deunicode::deunicode(&application.reference);
+    let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    Ok(file("application/pdf", &format!(r#"inline; filename="{name}.pdf""#), pdf.into()))
+}
+
+/// Anyone may open it, so its view is built here, from nothing that a person wrote or is called.
+async fn validity(visit: Visit, Segment(code): Segment<String>) -> Result<Response, Problem> {
+    let (web, language) = (&visit.web, visit.language());
+    let Some((application, validity)) =
+        web.permits.check(&code).await.map_err(Problem::unavailable)?
+    else {
+        return Ok(visit.web.pages.say(StatusCode::NOT_FOUND, language.tag, "validity-unknown"));
+    };
+    let (plan, when) = (&application.plan, |time| language.date_and_time(web.cases.local(time)));
+    let held = plan.held(&web.catalogue.town);
+    let tone = match validity {
+        Validity::Valid => "good",
+        Validity::NotYet | Validity::SettingUp | Validity::TakingDown => "attention",
+        Validity::Over | Validity::Revoked | Validity::Withdrawn => "bad",
+    };
+    let view = json!({
+        "validity": validity.to_string(),
+        "tone": tone,
+        "reference": application.reference,
+        "permit": application.permit,
+        "place": application.place,
+        "starts": when(plan.starts_at),
+        "ends": when(plan.ends_at),
+        "setup_from": (plan.setup_days > 0).then(|| when(held.starts_at)),
+        "takedown_until": (plan.takedown_days > 0).then(|| when(last_minute(held))),
+        "now": when(web.clock.now()),
+    });
+    Ok(visit.page(StatusCode::OK, "validity.html", view))
+}
+
+/// A form sends a date that is left out as an empty one.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Wanted {
+    from: String,
+    until: String,
+    decimal: Decimal,
+}
+
+impl Wanted {
+    fn days(&self) -> anyhow::Result<Days> {
+        let day = |typed: &str| (!typed.is_empty()).then(|| typed.parse::<Date>()).transpose();
+        Days::new(day(self.from.trim())?, day(self.until.trim())?)
+    }
+}
+
+async fn export(
+    visit: Visit,
+    _: AtTheDesk,
+    Query(wanted): Query<Wanted>,
+    table: Table,
+) -> Result<Response, Problem> {
+    let web = &visit.web;
+    let Ok(days) = wanted.days() else {
+        return Ok(web.pages.say(
+            StatusCode::UNPROCESSABLE_ENTITY,
+            &visit.language,
+            "bad-export-days",
+        ));
+    };
+    let export =
+        Export::begin(web.database.clone(), web.catalogue.clone(), table, &days, wanted.decimal)
+            .await;
+    let pieces =
+        stream::try_unfold(export.map_err(Problem::unavailable)?, |mut export| async move {
+            anyhow::Ok(export.next().await?.map(|piece| (piece, export)))
+        });
+    // An error cuts the connection, so that half a file does not pass for the whole.
+    let pieces = pieces.inspect_err(|error| tracing::error!(%error, "cannot finish an export"));
+    let disposition = format!(r#"attachment; filename="{table}.csv""#);
+    Ok(file("text/csv; charset=utf-8", &disposition, Body::from_stream(pieces)))
+}
+
+fn file(media_type: &str, disposition: &str, body: Body) -> Response {
+    let headers = [
+        (header::CONTENT_TYPE, media_type),
+        (header::CONTENT_DISPOSITION, disposition),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CACHE_CONTROL, "no-store"),
+    ];
+    (headers, body).into_response()
+}

@@ -1,0 +1,36 @@
+//! The status that each error of a use case gets.
+
+use axum::http::StatusCode;
+use lasthop_serve::problem::Problem;
+
+use crate::{identity::Unsure, model::error::Error};
+
+impl From<Unsure> for Problem {
+    fn from(fault: Unsure) -> Self {
+        match fault {
+            Unsure::Issuer(_) => Self::new(
+                StatusCode::SERVICE_UNAVAILABLE,
+                "the identity provider cannot be reached just now: try again",
+            ),
+            Unsure::Database(cause) => Self::unavailable(cause),
+        }
+    }
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::NotFound => Self::not_found(error),
+            Error::Invalid(_) => Self::invalid(error),
+            Error::Refused(_) | Error::Stale => Self::new(StatusCode::CONFLICT, error),
+            Error::Database(_) => Self::unavailable(error),
+        }
+    }
+}
+
+/// For a form. After a second click or from a stale page, the fresh page is the best explanation.
+pub fn unless_refused<T>(outcome: Result<T, Error>) -> Result<Option<T>, Problem> {
+    outcome
+        .map(Some)
+        .or_else(|error| error.into_refusal().map(|_| None).map_err(Problem::unavailable))
+}

@@ -1,0 +1,132 @@
+//! Which handler serves each path, and the guards around them.
+
+use std::sync::Arc;
+
+use axum::{
+    Router,
+    extract::{DefaultBodyLimit, State},
+    http::{Method, StatusCode, Uri},
+    middleware,
+    response::Redirect,
+    routing::{get, post},
+};
+use lasthop_serve::{
+    pages::{Layout, Pages},
+    public_url::PublicUrl,
+    rates::Rates,
+    site::Site,
+};
+use tower_http::csrf::CsrfLayer;
+
+use super::{
+    access::{oidc, sign_in, unsent},
+    api::{bearers, clerks, handoff},
+    citizen::{application, documents, payment, withdrawal},
+    desk,
+    files::{downloads, papers},
+    state::{Web, back_to},
+};
+use crate::{
+    feed::HandoffSettings,
+    model::document::{LARGEST_FILE, LONGEST_TEXT},
+    payments::PaymentsConfig,
+};
+
+const TEMPLATES: &[(&str, &str)] = lasthop_serve::embed!["../../pages/":
+    "application.html", "applications.html", "event.html", "happening.html", "statement.html",
+    "not-found.html", "notify.html", "sign-in.html", "signed-in.html", "told.html",
+    "bill.html", "documents.html", "filed.html", "history.html", "pay.html", "payments.html",
+    "not-signed-in.html", "withdraw.html", "validity.html", "not-stored.html",
+    "send-again.html", "unsent.html", "standing.html", "closed.html",
+    "desk/case.html", "desk/decide.html", "desk/export.html", "desk/frame.html", "desk/letter.html",
+    "desk/not-saved.html", "desk/other-actions.html", "desk/outline.html", "desk/paging.html",
+    "desk/parcel.html", "desk/parcels.html", "desk/queue.html", "desk/unseen.html",
+    "desk/who-and-what.html", "desk/clashes.html", "desk/cancel-bookings.html",
+    "desk/money-question.html", "desk/discrepancies.html",
+];
+
+/// The longest text, in a script whose letters take nine bytes each in a form.
+const LARGEST_FORM: usize = 10 * LONGEST_TEXT;
+
+/// Their forms may also lead to the watcher and to the provider's checkout.
+pub fn pages(
+    site: Site,
+    public_url: &PublicUrl,
+    handoff: Option<&HandoffSettings>,
+    payments: &PaymentsConfig,
+) -> anyhow::Result<Arc<Pages>> {
+    let watcher = handoff.map(|handoff| handoff.watcher_url.origin());
+    let checkout = payments.stripe.as_ref().map(|stripe| stripe.checkout_url.origin());
+    let elsewhere = Vec::from_iter(watcher.into_iter().chain(checkout)).join(" ");
+    let layout = Layout {
+        base_path: public_url.base_path(),
+        templates: TEMPLATES,
+        homes: &["/desk", "/"],
+        allows: &format!("form-action 'self' {elsewhere}"),
+    };
+    Ok(Arc::new(Pages::new(site, &layout)?))
+}
+
+pub fn routes(web: &Web) -> anyhow::Result<Router> {
+    let pages = &web.pages;
+    // Beyond a file's own limit, so that a larger one can be read to its end and be refused in words.
+    let room_for_a_file = DefaultBodyLimit::max(10 * LARGEST_FILE);
+    let keep_unsent = middleware::from_fn_with_state(web.clone(), unsent::keep);
+    let uploads = Router::new()
+        .route("/applications/{id}/documents", get(documents::show).post(documents::upload))
+        .route_layer(keep_unsent.clone())
+        .layer(room_for_a_file);
+    let for_browsers = Router::new()
+        .route("/", get(application::list))
+        .route("/applications", get(application::list))
+        .route("/applications/{id}", get(application::show))
+        .route("/applications/{id}/consent", post(application::consent))
+        .route("/applications/{id}/documents/{revision}", get(downloads::own))
+        .route("/applications/{id}/send", post(documents::send_on))
+        .route("/applications/{id}/insist", post(documents::insist))
+        .route("/applications/{id}/paid", get(payment::returned))
+        .route("/applications/{id}/pay", get(payment::show).post(payment::check_out))
+        .route("/applications/{id}/withdraw", get(withdrawal::ask).post(withdrawal::withdraw))
+        .route("/applications/{id}/notify", get(application::notify))
+        .merge(desk::routes())
+        .route_layer(keep_unsent)
+        .route("/sign-in/callback", get(oidc::finish))
+        .route("/sign-in/start", get(oidc::start))
+        .route("/sign-in", get(sign_in::show).post(sign_in::sign_in))
+        .route("/sign-out", get(sign_in::show).post(sign_in::sign_out))
+        .layer(DefaultBodyLimit::max(LARGEST_FORM))
+        .merge(uploads)
+        .method_not_allowed_fallback(back_to_the_page)
+        .merge(papers::routes())
+        .route_layer(CsrfLayer::new().add_trusted_origin(web.public_url.origin())?)
+        .route_layer(middleware::map_request_with_state(web.rates.clone(), Rates::by_address))
+        .route_layer(middleware::from_fn_with_state(pages.clone(), Pages::explain))
+        .merge(pages.assets());
+    let for_programs = Router::new()
+        .route("/.well-known/oauth-protected-resource", get(bearers::metadata))
+        .route("/metrics", get(bearers::metrics))
+        .route(bearers::METADATA, get(bearers::metadata))
+        .route("/v1/applications/{id}/decision", post(clerks::decide))
+        .route("/v1/applications/{id}/fees", post(clerks::reassess))
+        .route("/v1/applications/{id}/transfers", post(clerks::record_transfer))
+        .route("/v1/applications/{id}/reversals", post(clerks::reverse))
+        .route("/v1/applications/{id}/revocation", post(clerks::revoke))
+        .route("/v1/applications/{id}/cancellation", post(clerks::cancel))
+        .route("/v1/applications/{id}/reopening", post(clerks::reopen))
+        .route("/v1/applications/{id}/deposit", post(clerks::return_deposit))
+        .route("/v1/stripe/webhook", post(payment::stripe_webhook))
+        .route("/v1/receipts", post(handoff::receipt))
+        .route("/v1/tickets/redeem", post(handoff::redeem));
+    Ok(for_browsers.merge(for_programs).with_state(web.clone()))
+}
+
+/// For a form's address that is loaded as a page, as a restored tab does.
+async fn back_to_the_page(
+    State(web): State<Web>,
+    method: Method,
+    uri: Uri,
+) -> Result<Redirect, StatusCode> {
+    let page = Some(unsent::page_of(uri.path()))
+        .filter(|page| method == Method::GET && *page != uri.path());
+    page.map(|page| back_to(&web, page)).ok_or(StatusCode::METHOD_NOT_ALLOWED)
+}

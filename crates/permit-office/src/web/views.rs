@@ -1,0 +1,198 @@
+//! An application as the templates see it.
+
+use lasthop_db::Result;
+use lasthop_serve::public_url::escape;
+use permit_rules::{Bill, BillLine, Cents, DocumentKind, Ruling};
+use serde_json::{Value, json};
+
+use super::visit::Visit;
+use crate::{
+    cases::{
+        closures,
+        money::{is_being_confirmed, shortfall},
+        queue,
+    },
+    model::{
+        application::Application,
+        booking::Booking,
+        discrepancy::Discrepancy,
+        document::ANSWER,
+        history::Entry,
+        payment::{PaymentState, Provider},
+        refund::RefundState,
+        stage::Stage,
+    },
+    store::{discrepancies, documents, history, payments, refunds},
+};
+
+/// What needs no query.
+pub fn headline(visit: &Visit, application: &Application) -> Value {
+    let (case, now) = (&application.case, visit.web.clock.now());
+    let stage = Stage::of(case);
+    json!({
+        "id": application.id,
+        "path": application.path(),
+        "reference": application.reference,
+        "revision": application.revision,
+        "permit": application.permit,
+        "place": application.place,
+        "statement": application.statement,
+        "erased": application.is_erased(),
+        "day": visit.date(application.plan.starts_at),
+        "starts": visit.date_and_time(application.plan.starts_at),
+        "ends": visit.date_and_time(application.plan.ends_at),
+        "attendees": application.plan.attendees,
+        "setup_days": application.plan.setup_days,
+        "takedown_days": application.plan.takedown_days,
+        "stage": stage,
+        "turn": stage.turn(),
+        "has_begun": application.has_begun(&visit.web.catalogue.town, now),
+        "is_over": application.plan.ends_at <= now,
+        "is_reopened": case.is_just_reopened() && !case.status().is_finished(),
+        "is_cancelled": case.is_cancelled(),
+        "is_complete": case.is_complete(),
+        "are_fees_changed": case.bill_version() > 1 && !case.was_reopened(),
+        "may_appeal": case.ruling().and_then(Ruling::appeal_by).is_some_and(|time| now <= time),
+        "deadline": case.deadline().map(|time| visit.date(time)),
+        "deadline_time": case.deadline().map(|time| visit.date_and_time(time)),
+        "overdue": case.deadline().is_some_and(|time| time < now),
+        "respond_by": case.ruling().and_then(Ruling::respond_by).map(|time| visit.date(time)),
+        "appeal_by": case.ruling().and_then(Ruling::appeal_by).map(|time| visit.date(time)),
+    })
+}
+
+/// With the decision and the bill.
+pub async fn summary(visit: &Visit, application: &Application) -> Result<Value> {
+    let (web, case) = (&visit.web, &application.case);
+    let currency = case.currency();
+    let if_any = |amount: Cents| (amount > Cents::ZERO).then(|| currency.show(amount));
+    let line = |BillLine { description, amount, kind }: &BillLine| {
+        let (amount, figure) = (currency.show(*amount), currency.figure(*amount));
+        json!({"description": description, "amount": amount, "figure": figure, "kind": kind})
+    };
+    let missing = shortfall(&web.database, application).await?;
+    let bill = |bill: &Bill| {
+        json!({
+            "version": bill.version,
+            "lines": Value::from_iter(bill.lines.iter().map(line)),
+            "packed_lines": hex::encode(json!(bill.lines).to_string()),
+            "total": currency.show(bill.total()),
+            "deposit": if_any(bill.deposit()),
+            "deposit_held": if_any(case.deposit_held()),
+            "paid": if_any(case.paid() - missing),
+            "missing": if_any(missing),
+            "due": if_any(case.due()),
+            "refunds": bill.refunds,
+        })
+    };
+    let mut view = headline(visit, application);
+    if is_being_confirmed(&web.database, application).await? {
+        view["stage"] = "Confirming".into();
+    }
+    view["closures"] = (closures::on(&web.database, application).await?.iter())
+        .map(|Booking { id, period, .. }| {
+            json!({"id": id, "from": visit.date_and_time(period.starts_at), "until": visit.date_and_time(period.ends_at)})
+        })
+        .collect();
+    view["detail"] = json!(case.detail());
+    view["appeal"] = json!(case.ruling().and_then(Ruling::appeal));
+    view["bill"] = json!(case.bill().ok().map(bill));
+    view["sandbox"] = web.payments.settings().is_pretend().into();
+    view["pretend"] = web.payments.is_pretend(application).await?.into();
+    view["told"] = json!(queue::told(&web.database, application).await?);
+    view["can_notify"] = web.tickets.notify_url(application).is_some().into();
+    view["can_withdraw"] =
+        application.as_withdrawn(&web.catalogue.town, web.clock.now()).is_ok().into();
+    Ok(view)
+}
+
+/// With its documents, its money and its history.
+pub async fn whole(visit: &Visit, application: &Application) -> Result<Value> {
+    let (web, case) = (&visit.web, &application.case);
+    let mut view = summary(visit, application).await?;
+
+    let filed = documents::of(&web.database, &application.id).await?;
+    let mut kinds = Vec::from_iter(case.checklist());
+    for document in &filed {
+        kinds.extend(Some(&document.kind).filter(|kind| !kinds.contains(kind)));
+    }
+    let of_kind = |kind: &DocumentKind| {
+        json!({
+            "kind": kind,
+            "kind_in_a_link": escape(&kind.to_string()),
+            "title": web.catalogue.document_title(kind),
+            "missing": case.missing().contains(kind),
+            "needs_file": web.catalogue.needs_file(kind),
+            "filed": Vec::from_iter(filed.iter().filter(|document| document.kind == *kind)),
+            "is_answer": *kind == ANSWER.into(),
+        })
+    };
+    view["documents"] = kinds.into_iter().map(of_kind).collect();
+
+    view["money"] = money(visit, application).await?;
+    let discrepancies = discrepancies::of(&web.database, &application.id).await?;
+    view["discrepancies"] = discrepancies.iter().map(discrepancy).collect();
+
+    let mut entries = history::of(&web.database, &application.id).await?;
+    entries.sort_by_key(|entry| entry.at);
+    view["history"] = entries.iter().map(|entry| happening(visit, application, entry)).collect();
+    Ok(view)
+}
+
+/// Its payments and refunds, the oldest first.
+pub async fn money(visit: &Visit, application: &Application) -> Result<Value> {
+    let (database, currency) = (&visit.web.database, application.case.currency());
+    let (payments, mut rows) = (payments::of(database, &application.id).await?, Vec::new());
+    for payment in payments.iter().filter(|it| it.state != PaymentState::Cancelled) {
+        let is_a_line = payment.provider == Provider::Transfer && !application.is_erased();
+        let row = json!({
+            "what": format!("payment-{}", payment.state),
+            "by": if payment.pretend { Provider::Sandbox } else { payment.provider },
+            "statement": is_a_line.then_some(&payment.method),
+            "reversible": payment.is_reversible(),
+            "may_have_been_sent": false,
+        });
+        rows.push((payment.created_at, payment.key.to_string(), payment.amount_minor, row));
+    }
+    for refund in refunds::of(database, &application.id).await? {
+        let is_pretend = payments.iter().any(|it| it.key == refund.payment && it.pretend);
+        let row = json!({
+            "what": format!("refund-{}", refund.state),
+            "by": is_pretend.then_some(Provider::Sandbox),
+            "statement": null,
+            "reversible": refund.state == RefundState::Repaid,
+            "may_have_been_sent": payments.iter().any(|it| refund.may_have_been_sent(it)),
+        });
+        rows.push((refund.created_at, refund.key.to_string(), refund.amount_minor, row));
+    }
+    rows.sort_by_key(|(at, ..)| *at);
+    let complete = |(at, id, amount, mut row): (_, String, _, Value)| {
+        (row["id"], row["amount"]) = (id.into(), currency.show(amount).into());
+        row["when"] = visit.date_and_time(at).into();
+        row
+    };
+    Ok(rows.into_iter().map(complete).collect())
+}
+
+pub fn discrepancy(discrepancy: &Discrepancy) -> Value {
+    let mut view = json!(discrepancy);
+    view["amount"] = discrepancy.currency.show(discrepancy.amount_minor).into();
+    view
+}
+
+fn happening(visit: &Visit, application: &Application, entry: &Entry) -> Value {
+    let stored = json!(entry);
+    let amount = |field: &str| {
+        let amount = stored[field].as_i64().map(Cents).filter(|amount| *amount > Cents::ZERO);
+        amount.map(|amount| application.case.currency().show(amount))
+    };
+    let words = [&stored["detail"], &stored["reason"], &stored["bill"]["reason"]];
+    json!({
+        "when": visit.date_and_time(entry.at),
+        "actor": visit.actor(stored["actor"].as_str().unwrap_or_default()),
+        "amount": amount("amount_minor"),
+        "kept": amount("kept_minor"),
+        "words": words.into_iter().find_map(Value::as_str),
+        "entry": stored,
+    })
+}
