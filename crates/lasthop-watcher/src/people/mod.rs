@@ -1,0 +1,20 @@
+//! Who is told, and where: from a ticket or a link to a confirmed contact, and on to erasure.
+
+mod contacts;
+mod erasure;
+mod export;
+mod handle;
+pub mod keys;
+mod links;
+mod notices;
+mod preferences;
+mod retention;
+mod tickets;
+
+pub use contacts::Contacts;
+pub use export::Export;
+pub use handle::People;
+pub use links::Links;
+pub use notices::Notices;
+pub use retention::delete_stale;
+pub use tickets::Tickets;

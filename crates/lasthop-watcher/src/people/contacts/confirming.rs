@@ -1,0 +1,81 @@
+//! Asks an address's owner to confirm it, and takes their answer.
+
+use lasthop_db::Transaction;
+
+use super::{announcing::announce, handle::Contacts, merging};
+use crate::{
+    model::{
+        confirmation::Limits,
+        contact::Contact,
+        delivery::Missed,
+        error::{Error, Result},
+        ids::AddressHash,
+        notice::NoticeKind,
+    },
+    store::{confirmations, contact_changes, contacts, links, people, suppressions},
+};
+
+impl Contacts {
+    /// `asker` is the key of the quota that the request counts against, or `None` for a host.
+    pub async fn ask_to_confirm(
+        &self,
+        transaction: &Transaction,
+        contact: &Contact,
+        asker: Option<&str>,
+    ) -> Result<()> {
+        let (id, now) = (&contact.id, self.clock.now());
+        let Some(limits) = Limits::of(contact, asker.is_some(), now) else { return Ok(()) };
+        if confirmations::is_queued_or_sent_since(transaction, id, limits.awaited_since).await? {
+            return Ok(());
+        }
+        let recipient = AddressHash::of_recipient(&contact.address);
+        if confirmations::is_over_quota(transaction, &recipient, asker, &limits).await? {
+            return Err(Error::TooMany(
+                "this address has had too many confirmation mails: try again tomorrow",
+            ));
+        }
+        confirmations::count_request(transaction, &recipient, asker, now).await?;
+        confirmations::withdraw(transaction, contact).await?;
+        let (kind, person) = (NoticeKind::Confirmation, &contact.person);
+        let request = self.ledger.add_own(transaction, kind, person, id.as_str(), None).await?;
+        Ok(self.ledger.queue(transaction, &request, contact, Missed::Leave).await?)
+    }
+
+    /// Sends the contact's confirmation mail again, if it has failed.
+    pub async fn resend_confirmation(
+        &self,
+        transaction: &Transaction,
+        contact: &Contact,
+    ) -> lasthop_db::Result<()> {
+        if let Some(request) = confirmations::request_to(transaction, contact).await? {
+            self.ledger.queue(transaction, &request, contact, Missed::Resend).await?;
+        }
+        Ok(())
+    }
+
+    /// Also lifts the address's suppression. Does nothing unless a request awaits its answer.
+    pub async fn confirm(&self, contact: &Contact) -> Result<()> {
+        let transaction = self.database.write().await?;
+        if !confirmations::withdraw(&transaction, contact).await? {
+            return Ok(());
+        }
+        contact_changes::confirm(&transaction, &contact.id, self.clock.now()).await?;
+        let recipient = AddressHash::of_recipient(&contact.address);
+        confirmations::reset_quota(&transaction, &recipient).await?;
+
+        let address = AddressHash::of(&contact.address);
+        let was_suppressed = suppressions::remove(&transaction, &address).await?;
+        if let Some(confirmed) = contacts::find(&transaction, &contact.id).await? {
+            if confirmed.awaits_approval {
+                let person = people::require(&transaction, &contact.person).await?;
+                announce(&transaction, &self.ledger, &self.wording, &person, &confirmed).await?;
+            } else {
+                links::spend_all(&transaction, &contact.person).await?;
+                merging::merge_by(&transaction, &self.ledger, &confirmed).await?;
+            }
+        }
+        let missed = if was_suppressed { Missed::Resend } else { Missed::Leave };
+        self.ledger.backfill_address(&transaction, &address, missed).await?;
+        Ok(transaction.commit().await?)
+    }
+}

@@ -1,0 +1,33 @@
+//! A person's right to a copy of their data.
+
+use lasthop_db::{Reader, Result};
+use serde_json::Value;
+
+use crate::{
+    model::{contact::Contact, ids::NoticeId, notice::Notice, person::Person, watch::Watch},
+    store::{contact_changes, contacts, export, notices, watches},
+};
+
+pub struct Export {
+    pub person: Person,
+    pub contacts: Vec<Contact>,
+    /// Their masked addresses, which is all that is kept.
+    pub removed_contacts: Vec<String>,
+    pub watches: Vec<Watch>,
+    pub notices: Vec<Notice>,
+    pub notice_contents: Vec<(NoticeId, Value)>,
+}
+
+impl Export {
+    pub async fn of(reader: &Reader, person: Person) -> Result<Self> {
+        let id = &person.id;
+        Ok(Self {
+            contacts: contacts::of(reader, id).await?,
+            notice_contents: export::notice_contents(reader, id).await?,
+            removed_contacts: contact_changes::removed_of(reader, id).await?,
+            watches: watches::of_person(reader, id).await?,
+            notices: notices::latest_of(reader, id, u32::MAX).await?,
+            person,
+        })
+    }
+}

@@ -1,0 +1,115 @@
+//! Redeems a ticket: asks its source what it is good for, at the URL that our own config gives, and
+//! adds the watch to its holder's person.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use lasthop_db::{Clock, Database, Transaction};
+use lasthop_net::read_capped;
+use lasthop_serve::tokens::random_id;
+use lasthop_wire::handoff::{Grant, Redemption};
+use reqwest::StatusCode;
+
+use super::preferences;
+use crate::{
+    model::{
+        error::Error,
+        link::{Authority, Pass},
+        person::{Person, PersonId, Preferences, UNUSED_FOR},
+        ticket::{Holder, TicketHash, Unredeemed, watch_to_resume},
+        topic::{Topic, TopicRequest},
+    },
+    store::{people, tickets, watches},
+    watching::{NewWatch, Source, Sources, Watches},
+};
+
+const TRIES: usize = 2;
+const LARGEST_GRANT: usize = 16 << 10;
+
+#[derive(Clone)]
+pub struct Tickets {
+    pub database: Arc<Database>,
+    pub clock: Clock,
+    pub sources: Sources,
+    pub watches: Watches,
+}
+
+impl Tickets {
+    /// The same ticket twice gives the same pass, as a second tap must.
+    pub async fn redeem(
+        &self,
+        source: &str,
+        redemption: &Redemption,
+        locale: &str,
+    ) -> Result<Pass, Unredeemed> {
+        let issuer = self.sources.get(source).ok_or(Unredeemed::Refused)?;
+        let Grant { event, arguments, about, holder } = ask(issuer, redemption).await?;
+        let (source, event, arguments) = (source.to_owned(), Some(event), Some(arguments));
+        let topic = TopicRequest { source, event, arguments, ..Default::default() }.into_topic()?;
+        let hash = TicketHash::of(&topic.source, &redemption.ticket);
+        let holder = Holder::of(holder.as_deref(), &topic);
+
+        let (transaction, now) = (self.database.write().await?, self.clock.now());
+        if let Some(used) = tickets::find(&transaction, &hash).await? {
+            return used.into_pass();
+        }
+        let person = person_for(&transaction, &holder, &topic, locale, now).await?;
+        tickets::insert(&transaction, &hash, &person, now).await?;
+        people::set_review_at(&transaction, &person.id, now + UNUSED_FOR).await?;
+        match watch_to_resume(&watches::of_person(&transaction, &person.id).await?, &topic) {
+            Some(stopped) => self.watches.resume_in(&transaction, stopped).await?,
+            None => {
+                let new = NewWatch { about, ..NewWatch::of(person.id.clone(), topic) };
+                self.watches.add(&transaction, new).await?;
+            }
+        }
+        transaction.commit().await?;
+        Ok(Pass::new(&person, Authority::Ticket, now))
+    }
+}
+
+async fn person_for(
+    transaction: &Transaction,
+    holder: &Holder,
+    topic: &Topic,
+    locale: &str,
+    now: Timestamp,
+) -> Result<Person, Error> {
+    if holder.is_named
+        && let Some(person) = tickets::person_of(transaction, holder, topic).await?
+    {
+        return Ok(person);
+    }
+    let id = PersonId::try_from(random_id("person")).expect("a short line");
+    people::create(transaction, &id, Some(&holder.key)).await?;
+    let language = Preferences { locale: Some(Some(locale.to_owned())), ..Default::default() };
+    preferences::apply(transaction, &id, language, now).await?;
+    people::require(transaction, &id).await
+}
+
+async fn ask(source: &Source, redemption: &Redemption) -> Result<Grant, Unredeemed> {
+    let mut grant = ask_once(source, redemption).await;
+    for _ in 1..TRIES {
+        if matches!(grant, Err(Unredeemed::Unsure(_))) {
+            grant = ask_once(source, redemption).await;
+        }
+    }
+    grant
+}
+
+async fn ask_once(source: &Source, redemption: &Redemption) -> Result<Grant, Unredeemed> {
+    let url = source.tickets_url.as_ref().ok_or(Unredeemed::Refused)?;
+    let unreachable = |error: reqwest::Error| Unredeemed::Unsure(error.without_url().to_string());
+    let response = source.post(url, |request| request.json(redemption)).await;
+    let response = response.map_err(|error| Unredeemed::Unsure(error.to_string()))?;
+    match response.status() {
+        StatusCode::OK => {
+            let body = read_capped(response, LARGEST_GRANT).await.map_err(unreachable)?;
+            serde_json::from_slice(&body.unwrap_or_default())
+                .map_err(|_| Unredeemed::Unsure("the source's answer is no grant".into()))
+        }
+        StatusCode::CONFLICT => Err(Unredeemed::Used),
+        StatusCode::GONE | StatusCode::UNPROCESSABLE_ENTITY => Err(Unredeemed::Refused),
+        status => Err(Unredeemed::Unsure(format!("the source answered {status}"))),
+    }
+}

@@ -1,0 +1,81 @@
+//! Requests to confirm an address. Each is a notice, and a row that counts against the quotas.
+
+use jiff::Timestamp;
+use lasthop_db::{Reader, Result, Transaction, sql};
+
+use crate::model::{
+    confirmation::Limits,
+    contact::Contact,
+    ids::{AddressHash, ContactId},
+    notice::NoticeRef,
+};
+
+/// The request that is awaiting its answer.
+pub async fn request_to(reader: &Reader, contact: &Contact) -> Result<Option<NoticeRef>> {
+    sql("SELECT * FROM notices WHERE person_id = $1 AND kind = 'confirmation' AND event_id = $2")
+        .bind(&contact.person)
+        .bind(&contact.id)
+        .optional(reader)
+        .await
+}
+
+/// Deletes the request, and says whether there was one.
+pub async fn withdraw(transaction: &Transaction, contact: &Contact) -> Result<bool> {
+    let removal =
+        sql("DELETE FROM notices WHERE person_id = $1 AND kind = 'confirmation' AND event_id = $2");
+    Ok(removal.bind(&contact.person).bind(&contact.id).run(transaction).await? > 0)
+}
+
+pub async fn is_queued_or_sent_since(
+    reader: &Reader,
+    contact: &ContactId,
+    since: Timestamp,
+) -> Result<bool> {
+    let query = sql(
+        "SELECT id FROM notices JOIN deliveries ON notice_id = id
+             WHERE contact_id = $1 AND kind = 'confirmation'
+                 AND (deliveries.state = 'queued' OR (deliveries.state = 'sent' AND sent_at > $2))",
+    );
+    query.bind(contact).bind(since).exists(reader).await
+}
+
+pub async fn is_over_quota(
+    reader: &Reader,
+    recipient: &AddressHash,
+    asker: Option<&str>,
+    Limits { for_address, for_asker, .. }: &Limits,
+) -> Result<bool> {
+    sql("SELECT 1 AS rationed
+             WHERE (SELECT COUNT(*) FROM confirmations WHERE mailbox = $1 AND sent_at > $2) >= $3
+                OR (SELECT COUNT(*) FROM confirmations WHERE asker = $4 AND sent_at > $5) >= $6")
+    .bind(recipient)
+    .bind(for_address.since)
+    .bind(for_address.most)
+    .bind(asker)
+    .bind(for_asker.since)
+    .bind(for_asker.most)
+    .exists(reader)
+    .await
+}
+
+pub async fn count_request(
+    transaction: &Transaction,
+    recipient: &AddressHash,
+    asker: Option<&str>,
+    now: Timestamp,
+) -> Result<()> {
+    sql("INSERT INTO confirmations (mailbox, asker, sent_at) VALUES ($1, $2, $3)")
+        .bind(recipient)
+        .bind(asker)
+        .bind(now)
+        .execute(transaction)
+        .await
+}
+
+pub async fn reset_quota(transaction: &Transaction, recipient: &AddressHash) -> Result<()> {
+    sql("DELETE FROM confirmations WHERE mailbox = $1").bind(recipient).execute(transaction).await
+}
+
+pub async fn delete_until(transaction: &Transaction, time: Timestamp) -> Result<()> {
+    sql("DELETE FROM confirmations WHERE sent_at <= $1").bind(time).execute(transaction).await
+}
