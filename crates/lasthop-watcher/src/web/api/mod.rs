@@ -1,0 +1,16 @@
+//! The API for hosts, browsers and sources, and its OpenAPI document.
+
+mod contacts;
+mod document;
+mod hooks;
+mod notices;
+mod people;
+mod probes;
+mod push;
+mod refusals;
+mod requests;
+mod router;
+mod table;
+mod watches;
+
+pub use router::routes;

@@ -1,0 +1,98 @@
+//! A host sends a notice of its own, and reads what has been sent.
+
+use axum::{
+    Json,
+    extract::State,
+    http::{HeaderMap, StatusCode},
+};
+use lasthop_serve::problem::{JsonBody, Problem, Segment};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::requests::DirectNotice;
+use crate::{
+    model::{ids::NoticeId, person::PersonId},
+    store::{notices, people},
+    web::{replies::Notice, schemas, state::Shared},
+};
+
+const MOST_LISTED: u32 = 100;
+
+/// Send a notice that the host has in hand
+///
+/// Its `deliveries` are empty if the person has no active contact. It then waits three days for one.
+#[utoipa::path(
+    post, path = "/v1/people/{id}/notices", operation_id = "create_notice", tag = "notices",
+    params(
+        ("id" = schemas::PersonId, Path),
+        ("Idempotency-Key" = String, Header, min_length = 1, max_length = 255, example = "order-1-shipped",
+            description = "In ASCII. The same key for the same person is the same notice."),
+    ),
+    request_body = DirectNotice,
+    responses(
+        (status = 200, description = "The notice.", body = Notice, links(
+            ("get_notice" = (operation_id = "get_notice", parameters(("id" = "$response.body#/id")))),
+        )),
+        (status = 400, description = "The request cannot be read, or has no Idempotency-Key."),
+        (status = 404, description = "There is no such person."),
+        (status = 422, description = "A field is wrong, or the key was used for another notice."),
+    ),
+)]
+pub async fn create(
+    services: Shared,
+    Segment(person): Segment<PersonId>,
+    headers: HeaderMap,
+    JsonBody(notice): JsonBody<DirectNotice>,
+) -> Result<Json<Notice>, Problem> {
+    let key =
+        headers.get("idempotency-key").and_then(|key| key.to_str().ok()).ok_or_else(|| {
+            let detail =
+                "send an Idempotency-Key header, in ASCII, so that a repeat is not sent twice";
+            Problem::new(StatusCode::BAD_REQUEST, detail)
+        })?;
+    let id = services.notices.tell(&person, key, notice.into()).await?;
+    show(services, Segment(id)).await
+}
+
+/// Get a notice and its deliveries
+#[utoipa::path(
+    get, path = "/v1/notices/{id}", operation_id = "get_notice", tag = "notices",
+    params(("id" = i64, Path, example = 1)),
+    responses(
+        (status = 200, description = "The notice.", body = Notice),
+        (status = 404, description = "There is no such notice."),
+    ),
+)]
+pub async fn show(
+    State(services): Shared,
+    Segment(id): Segment<NoticeId>,
+) -> Result<Json<Notice>, Problem> {
+    let notice = notices::find(&services.database, id).await.map_err(Problem::unavailable)?;
+    let notice = notice.ok_or_else(|| Problem::not_found("there is no notice with this id"))?;
+    Ok(Json(notice.into()))
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Notices {
+    #[schema(max_items = 100)]
+    notices: Vec<Notice>,
+}
+
+/// List a person's latest notices
+#[utoipa::path(
+    get, path = "/v1/people/{id}/notices", operation_id = "list_notices", tag = "notices",
+    params(("id" = schemas::PersonId, Path)),
+    responses(
+        (status = 200, description = "The oldest comes first.", body = Notices),
+        (status = 404, description = "There is no such person."),
+    ),
+)]
+pub async fn list(
+    State(services): Shared,
+    Segment(person): Segment<PersonId>,
+) -> Result<Json<Notices>, Problem> {
+    people::require(&services.database, &person).await?;
+    let latest = notices::latest_of(&services.database, &person, MOST_LISTED).await;
+    let notices = latest.map_err(Problem::unavailable)?.into_iter().map(Notice::from).collect();
+    Ok(Json(Notices { notices }))
+}

@@ -1,0 +1,29 @@
+//! The API's routes. A route is added with its description, or not at all.
+
+use utoipa_axum::{router::OpenApiRouter, routes};
+
+use super::{contacts, hooks, notices, people, push, watches};
+use crate::web::state::Web;
+
+pub fn with_a_key() -> OpenApiRouter<Web> {
+    OpenApiRouter::default()
+        .routes(routes!(people::put, people::show, people::erase))
+        .routes(routes!(contacts::add))
+        .routes(routes!(contacts::remove))
+        .routes(routes!(people::replace_key))
+        .routes(routes!(people::signup_link))
+        .routes(routes!(notices::create, notices::list))
+        .routes(routes!(notices::show))
+        .routes(routes!(watches::sources))
+        .routes(routes!(watches::list))
+        .routes(routes!(watches::create))
+        .routes(routes!(watches::show, watches::stop))
+        .routes(routes!(watches::replace_token))
+}
+
+pub fn without_a_key() -> OpenApiRouter<Web> {
+    OpenApiRouter::default()
+        .routes(routes!(hooks::receive))
+        .routes(routes!(push::key))
+        .routes(routes!(push::renew))
+}

@@ -1,0 +1,174 @@
+//! A host finds out what can be watched, and makes, reads and stops watches.
+
+use axum::{Json, extract::State, http::StatusCode};
+use lasthop_serve::{
+    problem::{JsonBody, Problem, Segment},
+    tokens::Token,
+};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::requests::Order;
+use crate::{
+    model::{error::Error, ids::WatchId, person::PersonId, watch::StoppedBy},
+    store::{notices, people, watches},
+    watching::{Served, describe, find_watch},
+    web::{
+        replies::{Notice, Source, Watch},
+        schemas,
+        state::Shared,
+    },
+};
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = WatchWithNotices)]
+pub struct WithNotices {
+    #[serde(flatten)]
+    watch: Watch,
+    notices: Vec<Notice>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NewToken {
+    #[schema(value_type = schemas::Token)]
+    token: Token,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Sources {
+    sources: Vec<Source>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Watches {
+    watches: Vec<Watch>,
+}
+
+/// List what can be watched
+///
+/// A source that does not answer within ten seconds has a `problem`.
+#[utoipa::path(
+    get, path = "/v1/sources", operation_id = "list_sources", tag = "watches",
+    responses((status = 200, description = "Every source in the config.", body = Sources)),
+)]
+pub async fn sources(State(services): Shared) -> Json<Sources> {
+    let sources = describe(services.sources.iter().collect(), services.clock.now()).await;
+    Json(Sources { sources: sources.into_iter().map(Source::from).collect() })
+}
+
+/// Watch an event, a tool or a task
+///
+/// The same body twice is one watch. `every`, `pointer` and `until` go only with a tool. `arguments`
+/// and `until` may each take 2,048 bytes as JSON. A `token` is used at the source in place of the
+/// config's. A person can have 1,000 watches, unless the config says otherwise.
+#[utoipa::path(
+    post, path = "/v1/watches", operation_id = "create_watch", tag = "watches",
+    request_body(content = Order, examples(
+        ("event" = (value = json!({
+            "person": "ada", "source": "office", "event": "permit.decision",
+            "arguments": {"application_id": "app_sample"}
+        }))),
+        ("tool" = (value = json!({
+            "person": "ada", "source": "shop", "tool": "check_status",
+            "every": "10m", "pointer": "/decision", "until": ["APPROVED", "DENIED"]
+        }))),
+    )),
+    responses(
+        (status = 200, description = "It is `pending` if the source has not answered in five seconds.", body = Watch, links(
+            ("get_watch" = (operation_id = "get_watch", parameters(("id" = "$response.body#/id")))),
+            ("replace_watch_token" = (operation_id = "replace_watch_token", parameters(("id" = "$response.body#/id")))),
+            ("stop_watch" = (operation_id = "stop_watch", parameters(("id" = "$response.body#/id")))),
+        )),
+        (status = 422, description = "A field is wrong, the person is unknown or has too many, or the source refuses."),
+    ),
+)]
+pub async fn create(
+    State(services): Shared,
+    JsonBody(order): JsonBody<Order>,
+) -> Result<Json<Watch>, Problem> {
+    let watch = services.watches.create(order.try_into()?, Served::Here).await;
+    watch.map(|watch| Json(watch.into())).map_err(|error| match error {
+        Error::NoSuchPerson => Problem::invalid(format_args!("person: {error}")),
+        other => other.into(),
+    })
+}
+
+/// Get a watch and its notices
+#[utoipa::path(
+    get, path = "/v1/watches/{id}", operation_id = "get_watch", tag = "watches",
+    params(("id" = String, Path, description = "The watch's id.")),
+    responses(
+        (status = 200, description = "The watch.", body = WithNotices),
+        (status = 404, description = "There is no such watch."),
+    ),
+)]
+pub async fn show(
+    State(services): Shared,
+    Segment(id): Segment<WatchId>,
+) -> Result<Json<WithNotices>, Problem> {
+    let watch = find_watch(&services.database, &id).await?;
+    let notices = notices::of_watch(&services.database, &id).await.map_err(Problem::unavailable)?;
+    let notices = notices.into_iter().map(Notice::from).collect();
+    Ok(Json(WithNotices { watch: watch.into(), notices }))
+}
+
+/// List a person's watches
+#[utoipa::path(
+    get, path = "/v1/people/{id}/watches", operation_id = "list_watches", tag = "watches",
+    params(("id" = schemas::PersonId, Path)),
+    responses(
+        (status = 200, description = "Ended ones too. The oldest comes first.", body = Watches),
+        (status = 404, description = "There is no such person."),
+    ),
+)]
+pub async fn list(
+    State(services): Shared,
+    Segment(person): Segment<PersonId>,
+) -> Result<Json<Watches>, Problem> {
+    people::require(&services.database, &person).await?;
+    let watches =
+        watches::of_person(&services.database, &person).await.map_err(Problem::unavailable)?;
+    Ok(Json(Watches { watches: watches.into_iter().map(Watch::from).collect() }))
+}
+
+/// Replace the token that a watch was made with
+///
+/// The watch goes on from where it was.
+#[utoipa::path(
+    put, path = "/v1/watches/{id}/token", operation_id = "replace_watch_token", tag = "watches",
+    params(("id" = String, Path, description = "The watch's id.")),
+    request_body = NewToken,
+    responses(
+        (status = 204, description = "It is replaced."),
+        (status = 404, description = "There is no such watch."),
+        (status = 422, description = "The token is malformed, or the watch has ended or had none."),
+    ),
+)]
+pub async fn replace_token(
+    State(services): Shared,
+    Segment(id): Segment<WatchId>,
+    JsonBody(NewToken { token }): JsonBody<NewToken>,
+) -> Result<StatusCode, Problem> {
+    services.watches.replace_token(&id, &token).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Stop a watch
+///
+/// What is queued for it is cancelled. It can still be read, as `done`.
+#[utoipa::path(
+    delete, path = "/v1/watches/{id}", operation_id = "stop_watch", tag = "watches",
+    params(("id" = String, Path, description = "The watch's id.")),
+    responses(
+        (status = 204, description = "It is stopped."),
+        (status = 404, description = "There is no such watch."),
+    ),
+)]
+pub async fn stop(
+    State(services): Shared,
+    Segment(id): Segment<WatchId>,
+) -> Result<StatusCode, Problem> {
+    services.watches.stop(&id, StoppedBy::Program).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,187 @@
+//! Adding and removing contacts, from the sign-up page or the manage page.
+
+use axum::{
+    Form,
+    http::StatusCode,
+    response::{IntoResponse, Redirect, Response},
+};
+use lasthop_channels::{Address, email::EmailAddress, push::PushSubscription};
+use lasthop_serve::problem::Problem;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{
+    manage, view,
+    visit::Visit,
+    visitor::{Link, Visitor},
+};
+use crate::{
+    model::{
+        admission::{Farewell, is_last_active},
+        contact::{Contact, ContactState},
+        error::{Error, Result},
+        link::{Authority, Opened},
+        person::{Person, Preferences},
+        signer::Purpose,
+    },
+    store::{contacts, people},
+};
+
+/// `time_zone` is filled in by the page's script, if that runs.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Fields {
+    email: String,
+    subscription: String,
+    contact: String,
+    time_zone: String,
+    /// They have been warned that it is their last contact.
+    sure: bool,
+}
+
+pub async fn add_email(visitor: Visitor, Form(fields): Form<Fields>) -> Result<Response, Problem> {
+    let refuse = async |status, message| {
+        let error = json!({"message": message, "field": "email"});
+        show_form_again(&visitor, status, json!({"error": error, "typed": fields.email})).await
+    };
+    let Ok(address) = fields.email.trim().parse::<EmailAddress>() else {
+        return refuse(StatusCode::UNPROCESSABLE_ENTITY, "email.invalid").await;
+    };
+    match add(&visitor, address.clone().into(), &fields.time_zone).await {
+        Ok(contact) if contact.state == ContactState::Active => Ok(visitor.back("added")),
+        Ok(contact) if contact.awaits_approval => Ok(visitor.back("waiting")),
+        // As they typed it, whoever they are, so that they can spot a typo.
+        Ok(_) => {
+            view::page(&visitor, StatusCode::OK, "check-email.html", json!({"address": address}))
+                .await
+        }
+        Err(Error::TooMany(_)) => refuse(StatusCode::TOO_MANY_REQUESTS, "email.too-many").await,
+        Err(Error::Invalid(_)) => refuse(StatusCode::UNPROCESSABLE_ENTITY, "email.no-room").await,
+        Err(other) => Err(other.into()),
+    }
+}
+
+/// "Check your email", loaded again.
+pub async fn show_email(visitor: Visitor) -> Result<Response, Problem> {
+    let all = contacts::of(&visitor.visit.services().database, &visitor.person.id).await;
+    let all = all.map_err(Error::from)?;
+    let Some(asked) = all.iter().rfind(|it| !it.is_confirmed && !it.awaits_approval) else {
+        return Ok(Redirect::to(&visitor.path).into_response());
+    };
+    let shown = json!({"address": view::contact(&visitor, asked)["email"]});
+    view::page(&visitor, StatusCode::OK, "check-email.html", shown).await
+}
+
+pub async fn add_browser(link: Link, Form(fields): Form<Fields>) -> Result<Response, Problem> {
+    let address = serde_json::from_str::<PushSubscription>(&fields.subscription).map(Address::from);
+    if let (Opened::Spent(person) | Opened::Expired(person), Ok(address)) = (&link.opened, &address)
+        && let Some(known) = known_browser(&link.visit, person, address).await?
+    {
+        return Ok(to_own_page(&link.visit, &known));
+    }
+    let visitor = match link.enter().await {
+        Ok(visitor) => visitor,
+        Err(page) => return Ok(page),
+    };
+    let added = match address {
+        Ok(address) => add(&visitor, address, &fields.time_zone).await,
+        Err(error) => Err(Error::Invalid(error.to_string())),
+    };
+    let refuse = async |status, is_dead| {
+        let error = json!({"message": "push.failed", "field": "push"});
+        show_form_again(&visitor, status, json!({"error": error, "is_dead": is_dead})).await
+    };
+    match added {
+        Ok(contact) if contact.awaits_approval => Ok(visitor.back("waiting")),
+        Ok(contact) if contact.state == ContactState::Active => {
+            after_adding(&visitor, &contact).await
+        }
+        Ok(_) => refuse(StatusCode::UNPROCESSABLE_ENTITY, true).await,
+        Err(Error::Invalid(_)) => refuse(StatusCode::UNPROCESSABLE_ENTITY, false).await,
+        Err(Error::TooMany(_)) => refuse(StatusCode::TOO_MANY_REQUESTS, false).await,
+        Err(other) => Err(other.into()),
+    }
+}
+
+/// The browser has spent a guest's link, so they need another to go on.
+async fn after_adding(visitor: &Visitor, browser: &Contact) -> Result<Response, Problem> {
+    let person = people::require(&visitor.visit.services().database, &browser.person).await?;
+    Ok(match visitor.authority {
+        _ if visitor.is_a_contact() || person.link_round == visitor.person.link_round => {
+            visitor.back("added")
+        }
+        Authority::Invitation => to_own_page(&visitor.visit, browser),
+        Authority::Ticket => {
+            Redirect::to(&format!("{}?done=added", visitor.renewed_path(&person))).into_response()
+        }
+        Authority::Owner => visitor.back("added"),
+    })
+}
+
+/// Only the browser itself knows its subscription's secret.
+async fn known_browser(
+    visit: &Visit,
+    person: &Person,
+    address: &Address,
+) -> Result<Option<Contact>> {
+    let active = contacts::active_of(&visit.services().database, &person.id).await?;
+    Ok(active.into_iter().find(|contact| contact.address == *address))
+}
+
+fn to_own_page(visit: &Visit, browser: &Contact) -> Response {
+    let path = visit.link(&visit.services().links.manage_path_by_contact(&browser.id));
+    Redirect::to(&format!("{path}?done=added")).into_response()
+}
+
+pub async fn remove(link: Link, Form(fields): Form<Fields>) -> Result<Response, Problem> {
+    if let Opened::Removed(person) = &link.opened {
+        return Ok(link.visit.say(StatusCode::OK, Some(person), "removed"));
+    }
+    let visitor = match link.enter().await {
+        Ok(visitor) => visitor,
+        Err(page) => return Ok(page),
+    };
+    let (services, person) = (visitor.visit.services(), &visitor.person);
+    let all = contacts::of(&services.database, &person.id).await.map_err(Error::from)?;
+    let Some(contact) = all.iter().find(|it| it.id.as_str() == fields.contact) else {
+        return Ok(visitor.back("removed"));
+    };
+    if !visitor.authority.may_remove(&person.id, contact) {
+        return Err(Problem::new(StatusCode::FORBIDDEN, "this link cannot remove that contact"));
+    }
+    if !fields.sure && is_last_active(contact, &all) {
+        let shown = json!({"contact": view::contact(&visitor, contact)});
+        return view::page(&visitor, StatusCode::OK, "remove-last.html", shown).await;
+    }
+    let farewell = Farewell::for_removal_by(visitor.authority, visitor.came_by(contact));
+    services.contacts.remove(&person.id, &contact.id, farewell).await.map_err(Error::from)?;
+    Ok(match visitor.came_by(contact) {
+        true => visitor.visit.say(StatusCode::OK, Some(person), "removed"),
+        false => visitor.back("removed"),
+    })
+}
+
+async fn add(visitor: &Visitor, address: Address, time_zone: &str) -> Result<Contact> {
+    let (services, person) = (visitor.visit.services(), &visitor.person);
+    // First, so that the message which the contact is about to get is in the right language.
+    let language = visitor.visit.language(Some(person)).tag;
+    let is_zone = jiff::tz::TimeZone::get(time_zone).is_ok();
+    let learned = Preferences {
+        locale: person.locale.is_none().then(|| Some(language.to_owned())),
+        time_zone: (person.time_zone.is_none() && is_zone).then(|| Some(time_zone.to_owned())),
+        quiet_hours: None,
+    };
+    services.people.change_preferences(&person.id, learned).await?;
+    services.contacts.offer(&person.id, address, visitor.authority).await
+}
+
+async fn show_form_again(
+    visitor: &Visitor,
+    status: StatusCode,
+    more: Value,
+) -> Result<Response, Problem> {
+    match visitor.purpose {
+        Purpose::Manage => manage::page(visitor, status, more).await,
+        _ => view::page(visitor, status, "signup.html", more).await,
+    }
+}

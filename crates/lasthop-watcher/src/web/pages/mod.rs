@@ -1,0 +1,17 @@
+//! The person's pages. There is no sign-in and no cookie: a signed link is the proof.
+
+mod approvals;
+mod confirm;
+mod contacts;
+mod manage;
+mod notice;
+mod preferences;
+mod preferences_form;
+mod router;
+mod signup;
+mod unsubscribe;
+mod view;
+mod visit;
+mod visitor;
+
+pub use router::{load, routes};

@@ -1,0 +1,84 @@
+//! The pages' templates, routes and scripts.
+
+use axum::{
+    Router,
+    http::StatusCode,
+    middleware,
+    routing::{get, post},
+};
+use lasthop_serve::{
+    embed,
+    pages::{Layout, Pages, asset},
+    rates::Rates,
+};
+use tower_http::csrf::CsrfLayer;
+
+use super::{
+    approvals, confirm, contacts, manage, notice, preferences, signup, unsubscribe, visit::Visit,
+};
+use crate::web::state::{Services, Web};
+
+const TEMPLATES: &[(&str, &str)] = embed!["../../../pages/":
+    "add-contact.html", "check-email.html", "confirm.html", "contacts.html", "erase.html",
+    "manage.html", "notice.html", "own.html", "signup.html", "ticket-unsure.html", "unsubscribe.html",
+    "operator.html", "afresh.html", "approve.html", "link-ended.html", "remove-last.html", "names.html",
+];
+const ALLOWS: &str = "script-src 'self'; worker-src 'self'; connect-src 'self'; manifest-src 'self'; form-action 'self'";
+const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
+
+pub fn load(services: &Services) -> anyhow::Result<Pages> {
+    let base_path = services.public_url.base_path();
+    Pages::new(
+        services.site.clone(),
+        &Layout { base_path, templates: TEMPLATES, homes: &[], allows: ALLOWS },
+    )
+}
+
+pub fn routes(web: &Web) -> anyhow::Result<Router<Web>> {
+    let front = async |visit: Visit| visit.say(StatusCode::OK, None, "front");
+    let mut own = Router::new()
+        .route("/", get(front))
+        .route("/signup/{token}", get(signup::show))
+        .route("/manage/{token}", get(manage::show))
+        .route("/manage/{token}/preferences", get(manage::back).post(preferences::save))
+        .route("/manage/{token}/stop", get(manage::back).post(manage::stop_watch))
+        .route("/manage/{token}/resume", get(manage::back).post(manage::resume_watch))
+        .route("/manage/{token}/test", get(manage::back).post(manage::send_test))
+        .route("/manage/{token}/approve", get(approvals::ask_to_approve).post(approvals::approve))
+        .route("/manage/{token}/data", get(manage::download))
+        .route("/manage/{token}/erase", get(manage::ask_to_erase).post(manage::erase))
+        .route("/confirm/{token}", get(confirm::show).post(confirm::confirm))
+        .route("/notice/{token}", get(notice::show).post(notice::confirm))
+        .route("/unsubscribe/{token}/undo", get(unsubscribe::show_undone).post(unsubscribe::undo));
+    for page in ["/signup/{token}", "/manage/{token}"] {
+        own = own
+            .route(&format!("{page}/email"), get(contacts::show_email).post(contacts::add_email))
+            .route(&format!("{page}/push"), get(manage::back).post(contacts::add_browser))
+            .route(&format!("{page}/remove"), get(manage::back).post(contacts::remove))
+            .route(
+                &format!("{page}/afresh"),
+                get(approvals::ask_to_start_afresh).post(approvals::start_afresh),
+            )
+            .route(
+                &format!("{page}/language"),
+                get(manage::back).post(preferences::choose_language),
+            )
+            .route(&format!("{page}/manifest"), get(manage::manifest));
+    }
+    // A source's page, a mail program and a host's service worker post these from elsewhere.
+    let from_elsewhere = Router::new()
+        .route("/signup", get(front).post(signup::redeem))
+        .route("/notice/{token}/opened", post(notice::opened))
+        .route("/unsubscribe/{token}", get(unsubscribe::show).post(unsubscribe::stop));
+
+    let same_origin = CsrfLayer::new().add_trusted_origin(web.services.public_url.origin())?;
+    Ok(own
+        .route_layer(same_origin)
+        .merge(from_elsewhere)
+        .route_layer(middleware::map_request_with_state(web.rates.clone(), Rates::by_address))
+        .route_layer(middleware::from_fn_with_state(web.pages.clone(), Pages::explain))
+        .route("/page.js", get(asset(JAVASCRIPT, include_str!("../../../assets/page.js"))))
+        .route("/return.js", get(asset(JAVASCRIPT, include_str!("../../../assets/return.js"))))
+        .route("/worker.js", get(asset(JAVASCRIPT, include_str!("../../../assets/worker.js"))))
+        .merge(web.pages.assets()))
+}

@@ -1,0 +1,46 @@
+//! What can be watched at a source.
+
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use crate::watching::{self, Description};
+
+#[derive(Serialize, ToSchema)]
+pub struct Source {
+    name: String,
+    #[schema(required)]
+    description: Option<String>,
+    events: Vec<Watchable>,
+    tools: Vec<Watchable>,
+    tasks: bool,
+    /// Why it could not be asked.
+    #[schema(required)]
+    problem: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Watchable {
+    name: String,
+    #[schema(required)]
+    description: Option<String>,
+    /// As JSON Schema, like `result`.
+    arguments: Value,
+    #[serde(skip_serializing_if = "Value::is_null")]
+    result: Value,
+}
+
+impl From<Description> for Source {
+    fn from(Description { name, description, events, tools, tasks, problem }: Description) -> Self {
+        let [events, tools] =
+            [events, tools].map(|all| all.into_iter().map(Watchable::from).collect());
+        Self { name, description, events, tools, tasks, problem }
+    }
+}
+
+impl From<watching::Watchable> for Watchable {
+    fn from(watchable: watching::Watchable) -> Self {
+        let watching::Watchable { name, description, arguments, result } = watchable;
+        Self { name, description, arguments, result }
+    }
+}

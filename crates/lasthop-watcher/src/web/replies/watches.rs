@@ -1,0 +1,135 @@
+//! A watch and its topic.
+
+use jiff::Timestamp;
+use lasthop_profiles::Period;
+use lasthop_wire::events::Object;
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use crate::model::{
+    ids::WatchId,
+    person::PersonId,
+    source::SourceName,
+    topic,
+    watch::{self, Way},
+};
+
+#[derive(Serialize, ToSchema)]
+pub struct Watch {
+    #[schema(value_type = String)]
+    id: WatchId,
+    #[schema(value_type = String)]
+    person: PersonId,
+    #[serde(flatten)]
+    topic: Topic,
+    state: WatchState,
+    #[schema(required)]
+    mode: Option<Mode>,
+    /// What went wrong at the source when it was last checked.
+    #[schema(required)]
+    reason: Option<String>,
+    created_at: Timestamp,
+    /// When it ends by itself, if no further event comes.
+    #[schema(required)]
+    ends_at: Option<Timestamp>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Topic {
+    #[schema(value_type = String)]
+    source: SourceName,
+    #[serde(flatten)]
+    target: Target,
+    #[schema(value_type = Object)]
+    arguments: Object,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+enum Target {
+    Event { event: String },
+    Tool(PolledTool),
+    Task { task: String },
+}
+
+#[derive(Serialize, ToSchema)]
+struct PolledTool {
+    tool: String,
+    #[schema(value_type = String)]
+    every: Period,
+    pointer: String,
+    until: Vec<Value>,
+}
+
+/// `pending`: stored, and the source is not reached yet. `failed`: the source refuses it or is gone,
+/// and it may recover.
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum WatchState {
+    Pending,
+    Active,
+    Done,
+    Failed,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum Mode {
+    Webhook,
+    Stream,
+    Poll,
+    Tool,
+    Task,
+}
+
+impl From<watch::Watch> for Watch {
+    fn from(watch: watch::Watch) -> Self {
+        let topic::Topic { source, target, arguments } = watch.topic;
+        Self {
+            id: watch.id,
+            person: watch.person,
+            topic: Topic { source, target: target.into(), arguments },
+            state: watch.state.into(),
+            mode: watch.way.map(Mode::from),
+            reason: watch.reason,
+            created_at: watch.created_at,
+            ends_at: watch.ends_at,
+        }
+    }
+}
+
+impl From<topic::Target> for Target {
+    fn from(target: topic::Target) -> Self {
+        match target {
+            topic::Target::Event { event } => Self::Event { event },
+            topic::Target::Tool(topic::PolledTool { tool, every, pointer, until }) => {
+                Self::Tool(PolledTool { tool, every, pointer, until })
+            }
+            topic::Target::Task { task } => Self::Task { task },
+        }
+    }
+}
+
+impl From<watch::WatchState> for WatchState {
+    fn from(state: watch::WatchState) -> Self {
+        match state {
+            watch::WatchState::Pending => Self::Pending,
+            watch::WatchState::Active => Self::Active,
+            watch::WatchState::Done => Self::Done,
+            watch::WatchState::Failed => Self::Failed,
+        }
+    }
+}
+
+impl From<Way> for Mode {
+    fn from(way: Way) -> Self {
+        match way {
+            Way::Webhook => Self::Webhook,
+            Way::Stream => Self::Stream,
+            Way::Poll => Self::Poll,
+            Way::Tool => Self::Tool,
+            Way::Task => Self::Task,
+        }
+    }
+}

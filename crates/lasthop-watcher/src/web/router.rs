@@ -1,0 +1,33 @@
+//! Puts all routes together, and has `/mcp` ask for a person's key.
+
+use std::sync::Arc;
+
+use axum::{Router, extract::Request, middleware};
+use lasthop_serve::{pages::Pages, rates::Rates};
+
+use super::{
+    api,
+    keys::PersonKey,
+    operator, pages,
+    state::{Services, Web},
+};
+
+/// A request reaches `mcp` with its key's `PersonId` among its extensions.
+pub fn routes(services: Services, mcp: Router) -> anyhow::Result<(Router, Arc<Pages>)> {
+    let web = Web {
+        pages: Arc::new(pages::load(&services)?),
+        rates: Rates::new(services.requests_per_second),
+        services: Arc::new(services),
+    };
+    let name_the_person = async |PersonKey(person): PersonKey, mut request: Request| {
+        request.extensions_mut().insert(person);
+        request
+    };
+    let mcp = mcp.route_layer(middleware::map_request_with_state(web.clone(), name_the_person));
+    let routes = api::routes(&web)
+        .merge(pages::routes(&web)?)
+        .merge(operator::routes(&web)?)
+        .with_state(web.clone())
+        .merge(mcp);
+    Ok((routes, web.pages))
+}
