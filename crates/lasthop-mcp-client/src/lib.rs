@@ -2,7 +2,8 @@
 //! keep a session. A *source* is the server that it talks to.
 //!
 //! rmcp's client cannot set `Mcp-Name` or `Mcp-Param-*` on a method that it does not know, and MCP
-//! Events requires them.
+//! Events requires them. It also hands each notification to a task of its own, so a stream's events
+//! could be stored out of order with its cursor.
 //!
 //! It has no database, and knows nothing of watches or people. Internal to Lasthop: only the
 //! binaries are a public interface.

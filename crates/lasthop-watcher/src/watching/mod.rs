@@ -20,8 +20,7 @@ pub use checks::{Checks, queue_due_checks};
 pub use heartbeat::Heartbeat;
 pub use reporting::Reporter;
 pub use sources::{
-    Description, Source, SourceConfig, SourceError, SourceSetup, SourceUrl, Sources, Watchable,
-    describe,
+    Description, Source, SourceConfig, SourceSetup, SourceUrl, Sources, Watchable, describe,
 };
 pub use vault::{KeyFile, SHORTEST_KEY, Vault};
 pub use watches::{
