@@ -1,5 +1,5 @@
 use super::Database;
-use crate::{error::Result, rows::sql};
+use crate::{engines::Engine, error::Result, rows::sql};
 
 const SECRET: &str = "SELECT secret FROM keys WHERE name = $1";
 
@@ -27,5 +27,17 @@ impl Database {
         let transaction = self.write().await?;
         let removed = sql("DELETE FROM keys WHERE name = $1").bind(name).run(&transaction).await?;
         transaction.commit().await.map(|()| removed > 0)
+    }
+
+    /// Removes forgotten keys from the database's files.
+    pub async fn scrub_keys(&self) -> Result<()> {
+        if matches!(self.engine, Engine::Sqlite(_)) {
+            return self.scrub().await;
+        }
+        // Autovacuum never comes for one dead row, so the table is rewritten.
+        let transaction = self.write().await?;
+        sql("LOCK TABLE keys NOWAIT").execute(&transaction).await?;
+        sql("CLUSTER keys USING keys_pkey").execute(&transaction).await?;
+        transaction.commit().await
     }
 }

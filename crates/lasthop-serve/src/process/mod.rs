@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use tokio_util::sync::CancellationToken;
 
 /// Our own progress, and only the troubles of our libraries.
-pub const USUAL_LOGS: &str = "warn,lasthop=info,permit_office=info";
+pub const USUAL_LOGS: &str = "warn,lasthop=info,permit_=info";
 
 /// Runs a command to its end. `RUST_LOG` replaces `log_filter`.
 pub fn run(log_filter: &str, command: impl Future<Output = Result<()>>) -> ExitCode {

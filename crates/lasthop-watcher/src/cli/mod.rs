@@ -1,0 +1,13 @@
+//! The commands for operators. They only translate: every change goes through a use case.
+
+pub mod backup;
+pub mod bounce;
+pub mod deliveries;
+mod handles;
+pub mod keys;
+pub mod people;
+pub mod sources;
+pub mod watches;
+pub mod why;
+
+pub use handles::{Handles, warn_unless_served};

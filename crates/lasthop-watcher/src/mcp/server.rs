@@ -1,0 +1,94 @@
+//! The protocol side: stdio, Streamable HTTP, and whose request it is.
+
+use std::sync::Arc;
+
+use axum::{Router, http::request::Parts};
+use lasthop_serve::{problem::LARGEST_BODY, public_url::PublicUrl};
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler, ServiceExt,
+    model::{
+        CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
+        PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    },
+    service::RequestContext,
+    transport::{
+        StreamableHttpServerConfig, StreamableHttpService, stdio,
+        streamable_http_server::session::never::NeverSessionManager,
+    },
+};
+use tokio_util::sync::CancellationToken;
+
+use super::{
+    catalogue,
+    tools::{Assistant, Handles},
+};
+use crate::model::person::PersonId;
+
+const INSTRUCTIONS: &str = "Tells the person you are helping, by email or push, when something happens at \
+    another MCP server, also after this conversation has ended. When they say \"tell me when\", call list_sources, \
+    and then watch. Prefer an event to a tool. You need not stay and check. Never ask for an email address: \
+    if one is needed, watch gives a signup_url to pass on.";
+
+#[derive(Clone)]
+struct Server {
+    handles: Arc<Handles>,
+    /// Over stdio, whoever the command line names. Over HTTP, each request's key says.
+    local_person: Option<PersonId>,
+}
+
+/// It keeps no sessions, so any node can answer.
+pub fn routes(handles: Handles, public_url: &PublicUrl, shutdown: CancellationToken) -> Router {
+    let config = StreamableHttpServerConfig::default()
+        .with_json_response(true)
+        .with_legacy_session_mode(false)
+        .with_max_request_body_bytes(LARGEST_BODY)
+        .with_cancellation_token(shutdown)
+        .with_allowed_origins([public_url.exact_origin()])
+        // A page that rebinds a name to us still has no key, and proxies rewrite `Host`.
+        .disable_allowed_hosts();
+    let server = Server { handles: Arc::new(handles), local_person: None };
+    let sessions = Arc::new(NeverSessionManager::default());
+    Router::new().route_service(
+        "/mcp",
+        StreamableHttpService::new(move || Ok(server.clone()), sessions, config),
+    )
+}
+
+/// Serves one person on stdin and stdout, until stdin closes.
+pub async fn serve_stdio(handles: Handles, person: PersonId) -> anyhow::Result<()> {
+    Server { handles: Arc::new(handles), local_person: Some(person) }
+        .serve(stdio())
+        .await?
+        .waiting()
+        .await?;
+    Ok(())
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("lasthop", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        Ok(ListToolsResult::with_all_items(catalogue::all()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let by_key = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get());
+        let person = by_key
+            .or(self.local_person.as_ref())
+            .ok_or_else(|| ErrorData::invalid_request("this request carries no key", None))?;
+        let assistant = Assistant { handles: &self.handles, person, is_local: by_key.is_none() };
+        Ok(assistant.call(&request.name, request.arguments.unwrap_or_default()).await?.into())
+    }
+}
