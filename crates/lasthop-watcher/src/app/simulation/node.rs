@@ -8,7 +8,7 @@ use lasthop_db::{Clock, Database, Health, Job, Next, Queue, Result, Transaction,
 use tokio::sync::watch;
 
 use crate::{
-    app::wiring::{self, Parts},
+    app::{parts::Parts, wiring},
     watching::{Checks, queue_due_checks},
     workers::outbox::Outbox,
 };

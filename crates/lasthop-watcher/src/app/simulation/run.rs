@@ -16,7 +16,8 @@ use super::{
 use crate::{
     app::{
         config::Config,
-        wiring::{self, Parts},
+        parts::{self, Parts},
+        wiring,
     },
     model::{
         ids::WatchId,
@@ -24,6 +25,7 @@ use crate::{
         topic::TopicRequest,
         watch::{StoppedBy, WatchState},
     },
+    people::Notices,
     watching::{Incoming, NewWatch, find_watch},
 };
 
@@ -72,7 +74,7 @@ impl Run {
              sources.source = {{ url = 'http://{http}/mcp', token = 'sample', profile = '{profile}' }}"
         );
         std::fs::write(&path, config).unwrap();
-        let parts = wiring::open(Config::load(&path).unwrap(), world.clock.clone()).await.unwrap();
+        let parts = parts::open(Config::load(&path).unwrap(), world.clock.clone()).await.unwrap();
         let mut run = Self {
             story: vec![format!("seed {seed}, profile {profile}")],
             node: Node::start(&parts),
@@ -285,7 +287,9 @@ impl Run {
         let key = format!("direct-{}", self.random.u8(..3));
         let notice = parse(json!({"title": key}));
         let is_new = !self.owed.iter().any(|(to, event)| to.starts_with(person) && *event == key);
-        wiring::notices(&self.parts).tell(&parse(json!(person)), &key, notice).await.unwrap();
+        let Parts { database, ledger, .. } = &self.parts;
+        let notices = Notices { database: database.clone(), ledger: ledger.clone() };
+        notices.tell(&parse(json!(person)), &key, notice).await.unwrap();
         if is_new {
             self.owe(person, &key);
         }
