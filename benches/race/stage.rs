@@ -53,7 +53,7 @@ impl Stage {
 
         let binaries = match env::var_os("LASTHOP_BINARIES") {
             Some(folder) => in_repository(folder)?,
-            None => build(if options.smoke { "dev" } else { "release" })?,
+            None => build(if options.smoke { "dev" } else { "dist" })?,
         };
         let peers = in_repository(env::var_os("LASTHOP_PEERS").unwrap_or("target/peers".into()))?;
         let tls = certify(scratch.path())?;

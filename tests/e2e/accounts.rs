@@ -2,7 +2,7 @@
 //! step: no review unpaid, no charge without consent, the accounts balance, and no exported row changes.
 
 use jiff::SignedDuration;
-use lasthop_db::{Database, sql};
+use lasthop_db::{Database, FromRow, sql};
 
 use crate::{ledger::sum, papers::export, support::*};
 
@@ -26,11 +26,14 @@ struct Run<'a> {
 }
 
 /// Read in one statement, so that no commit can fall in between.
+#[derive(FromRow)]
 struct Account {
+    #[row(json, rename = "state")]
     case: Value,
     received: i64,
     /// Without what is listed or settled as a refund without a payment.
     refunded: i64,
+    overpaid: i64,
     unsettled: i64,
     /// What the office lacks, by its list of discrepancies.
     shortfall: i64,
@@ -139,11 +142,8 @@ impl Run<'_> {
                  FROM refunds WHERE application_id = $1 AND state IN ('owed', 'repaid', 'cancelled')
              UNION ALL SELECT 'discrepancies', id, amount_minor FROM discrepancies WHERE application_id = $1
              ORDER BY 1, 3");
-        let read = |row: &lasthop_db::Row| {
-            Ok((row.get("form")?, row.get("id")?, row.get("amount_minor")?))
-        };
         let open: Vec<(String, String, i64)> =
-            open.bind(&self.application.id).all(self.books, read).await.unwrap();
+            open.bind(&self.application.id).all(self.books).await.unwrap();
         let Some((form, id, amount)) = random.choice(open) else {
             return "nothing to correct".into();
         };
@@ -213,21 +213,8 @@ impl Run<'_> {
                      + (SELECT COUNT(*) FROM refunds WHERE application_id = $1 AND state = 'unresolved')
                      + (SELECT COUNT(*) FROM jobs WHERE subject LIKE 'charge:%') AS unsettled
              FROM applications WHERE id = $1");
-        let account = query.bind(&self.application.id).one(self.books, |row| {
-            let received = row.get("received")?;
-            let refunded = row.get::<i64>("refunded")? - row.get::<i64>("overpaid")?;
-            Ok(Account {
-                case: row.json("state")?,
-                received,
-                refunded,
-                unsettled: row.get("unsettled")?,
-                shortfall: row.get("shortfall")?,
-                owed: row.get("owed")?,
-                booked: row.get("booked")?,
-                fee_lines: row.get("fee_lines")?,
-            })
-        });
-        account.await.unwrap()
+        let account: Account = query.bind(&self.application.id).one(self.books).await.unwrap();
+        Account { refunded: account.refunded - account.overpaid, ..account }
     }
 
     async fn check(&self) {

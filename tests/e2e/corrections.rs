@@ -183,8 +183,8 @@ async fn a_case_that_an_earlier_version_left_due_and_owed_is_offset_at_the_start
     let (_stripe, mut office, case) = denied().await;
     office.stop().await;
     let database = office.open_database().await;
-    let stored = sql("SELECT state FROM applications").one(&database, |row| row.json("state"));
-    let mut state: Value = stored.await.unwrap();
+    let stored = sql("SELECT state FROM applications").one(&database);
+    let lasthop_db::Json::<Value>(mut state) = stored.await.unwrap();
     (state["status"], state["ruling"]) = (json!("AwaitingPayment"), Value::Null);
     let transaction = database.write().await.unwrap();
     let reopening = sql("UPDATE applications SET state = $1, finished = 0, closed_at = NULL");

@@ -32,6 +32,7 @@ mod hop;
 mod identity;
 mod land;
 mod languages;
+mod layers;
 mod ledger;
 mod limits;
 mod mail;

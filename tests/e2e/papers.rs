@@ -38,7 +38,7 @@ async fn approved(office: &Office) -> Application {
 async fn validity_url(office: &Office, application: &Application) -> String {
     let query = sql("SELECT code FROM applications WHERE id = $1").bind(&application.id);
     let database = office.open_database().await;
-    let code: String = query.one(&database, |row| row.get("code")).await.unwrap();
+    let code: String = query.one(&database).await.unwrap();
     office.url(&format!("/permits/{code}"))
 }
 

@@ -19,7 +19,7 @@ use crate::{
 
 pub const DATABASE_FILE: &str = "lasthop.db";
 const PERMIT_PROFILE: &str =
-    include_str!("../../../crates/lasthop-watcher/profiles/permit/profile.toml");
+    include_str!("../../../crates/lasthop-profiles/profiles/permit/profile.toml");
 const MOST_TRIES: usize = 20;
 
 pub struct Settings {

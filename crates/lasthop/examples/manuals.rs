@@ -24,8 +24,8 @@ fn main() -> Result<()> {
     let folder = |name: &str| fs::create_dir_all(share.join(name)).map(|()| share.join(name));
 
     let programs: [(_, &[&str]); 3] = [
-        (lasthop_watcher::cli::Cli::command(), &["lasthop", "lasthop-admin"]),
-        (permit_office::cli::Cli::command(), &["permit-office", "permit-office-admin"]),
+        (lasthop_watcher::Cli::command(), &["lasthop", "lasthop-admin"]),
+        (permit_office::Cli::command(), &["permit-office", "permit-office-admin"]),
         (lasthop::demo::Cli::command(), &["lasthop-demo"]),
     ];
     for (program, names) in programs {

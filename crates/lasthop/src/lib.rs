@@ -3,6 +3,8 @@
 //!
 //! Internal to Lasthop: only the binaries are a public interface.
 
+#![cfg(feature = "office")]
+
 pub mod conversation;
 pub mod demo;
 pub mod smtp;

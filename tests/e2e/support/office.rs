@@ -59,7 +59,7 @@ impl Office {
         service.configure(&format!(
             "catalogue = 'catalogue.toml'\npayments.provider = 'sandbox'\nnetwork.allow = ['127.0.0.0/8']\n{more_config}"
         ));
-        let admin = permit_office::Office::open(
+        let admin = permit_office::Admin::open(
             Config::load(&service.config()).unwrap(),
             service.clock.clone(),
         )

@@ -3,5 +3,5 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
-    lasthop_watcher::cli::Cli::parse().run()
+    lasthop_watcher::Cli::parse().run()
 }

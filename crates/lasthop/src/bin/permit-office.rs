@@ -3,5 +3,5 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
-    permit_office::cli::Cli::parse().run()
+    permit_office::Cli::parse().run()
 }

@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, Result};
 use lasthop_db::Clock;
 use lasthop_serve::{config::write_new, http};
-use permit_office::{ImportReport, Office, Register, Role, SAMPLE_CATALOGUE};
+use permit_office::{Admin, ImportReport, Register, Role, SAMPLE_CATALOGUE};
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpListener;
 
@@ -110,7 +110,7 @@ impl Town {
         let office = open_office(&self.folder).await?;
         let report = office.import_parcels(register).await;
         office.close().await;
-        Ok(report?)
+        report
     }
 
     pub fn office_config(&self) -> Result<permit_office::Config> {
@@ -139,6 +139,6 @@ impl Town {
     }
 }
 
-async fn open_office(folder: &Path) -> Result<Office> {
-    Office::open(permit_office::Config::load(&folder.join("office.toml"))?, Clock::default()).await
+async fn open_office(folder: &Path) -> Result<Admin> {
+    Admin::open(permit_office::Config::load(&folder.join("office.toml"))?, Clock::default()).await
 }

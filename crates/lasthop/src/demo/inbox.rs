@@ -14,8 +14,8 @@ use lasthop_serve::{
     pages::{Layout, Pages},
     problem::{Problem, Segment},
     site::Site,
-    wording::Wording,
 };
+use lasthop_wording::Wording;
 use mail_parser::MessageParser;
 use mailin::{Handler, response};
 use serde::Serialize;

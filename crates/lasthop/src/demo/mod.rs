@@ -43,7 +43,7 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Program {
     /// Run a permit-office command
-    Office(permit_office::cli::Cli),
+    Office(permit_office::Cli),
 }
 
 impl Cli {
