@@ -1,4 +1,4 @@
-//! An address of any channel. Callers ask it questions, and cannot look inside.
+//! An address of any channel. The type is opaque, so callers cannot depend on which channels exist.
 
 use std::{collections::BTreeMap, fmt, str::FromStr};
 
@@ -8,6 +8,7 @@ use strum::EnumCount;
 use crate::{
     channel::{Channel, Label, Policy},
     email::{Email, EmailAddress},
+    lanes,
     push::{Push, PushSubscription},
 };
 
@@ -40,7 +41,7 @@ macro_rules! ask {
 }
 
 impl Address {
-    /// From what a person typed, by the first channel that takes it.
+    /// Parses what a person typed, with the first channel that accepts the text.
     pub fn parse(typed: &str) -> Option<Self> {
         let by_channel: [_; Any::COUNT] =
             [Email::parse(typed).map(Self::from), Push::parse(typed).map(Self::from)];
@@ -60,17 +61,18 @@ impl Address {
         ask!(self, |C, to| C::as_typed(to))
     }
 
-    /// The same for two spellings of one address. It is as private as the address.
+    /// The same for two spellings of one address. The result is as private as the address.
     pub fn canonical(&self) -> String {
         ask!(self, |C, to| C::canonical(to))
     }
 
-    /// The same for addresses that most likely reach one recipient. It is as private as the address.
+    /// The same for addresses that most likely reach one recipient. The result is as private as the
+    /// address.
     pub fn recipient(&self) -> String {
         ask!(self, |C, to| C::recipient(to))
     }
 
-    /// Enough for an operator to tell it from the person's others.
+    /// Enough for an operator to tell the address from the person's other addresses.
     pub fn masked(&self) -> String {
         ask!(self, |C, to| C::masked(to))
     }
@@ -79,9 +81,9 @@ impl Address {
         ask!(self, |C, to| C::label(to))
     }
 
-    /// The relay and each push service have a lane of their own, so a slow one stalls no other.
+    /// The relay and each push service have a lane of their own, so a slow service stalls no other.
     pub fn lane(&self) -> String {
-        ask!(self, |C, to| C::lane(to))
+        ask!(self, |C, to| lanes::name(C::NAME, C::service(to)))
     }
 }
 
@@ -124,6 +126,11 @@ impl Kind {
 
     pub fn name(self) -> &'static str {
         self.0
+    }
+
+    pub fn policy(self) -> Policy {
+        let all: [_; Any::COUNT] = [(Email::NAME, Email::POLICY), (Push::NAME, Push::POLICY)];
+        all.into_iter().find(|(name, _)| *name == self.0).expect("every channel is listed").1
     }
 
     /// How the JSON of this channel's addresses begins, masked or not.
@@ -203,6 +210,16 @@ mod tests {
             assert_eq!(serde_json::to_string(&Masked::of(&address)).unwrap(), masked);
             assert_eq!(serde_json::from_str::<Masked>(masked).unwrap().kind(), *kind);
             assert!([stored, masked].iter().all(|json| json.starts_with(&kind.json_prefix())));
+            assert_eq!(lanes::channel_of(&address.lane()), kind.name());
+            assert_eq!(kind.policy().can_bounce, address.policy().can_bounce);
+        }
+    }
+
+    #[test]
+    fn each_channel_has_a_name_of_its_own_that_cannot_pass_for_a_service() {
+        for (place, kind) in Kind::ALL.iter().enumerate() {
+            assert!(kind.name().bytes().all(|byte| byte.is_ascii_lowercase()), "{kind}");
+            assert!(!Kind::ALL[..place].contains(kind), "{kind}");
         }
     }
 }

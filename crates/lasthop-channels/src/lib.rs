@@ -7,6 +7,7 @@
 mod address;
 mod channel;
 pub mod email;
+mod lanes;
 pub mod push;
 mod registry;
 

@@ -1,5 +1,5 @@
-//! Every channel, as the config sets it up. Each use of the list names all of its fields, so a
-//! channel that is added cannot be left out of one.
+//! Every channel, as the config sets it up. Each method names all fields of the struct, so a method
+//! that leaves out a new channel does not compile.
 
 use std::{path::Path, sync::Arc};
 
@@ -12,6 +12,7 @@ use crate::{
         Attempt, Channel, Compose, ConfigFault, Finding, KeyId, Keyring, Limits, Outcome, Text,
     },
     email::{Email, EmailConfig, Mailer},
+    lanes,
     push::{Push, PushConfig},
 };
 
@@ -23,7 +24,8 @@ pub struct Settings<'a> {
     pub folder: &'a Path,
 }
 
-/// All but sending. It reads no file, so any command can have it.
+/// The channels, for everything but sending. Making them reads no file, so any command can have
+/// them.
 #[derive(Clone)]
 pub struct Channels {
     email: Arc<Email>,
@@ -59,6 +61,12 @@ impl Channels {
         [email.check_settings(), push.check_settings()].into_iter().flatten()
     }
 
+    /// Whether some channel hears of returned messages only through `lasthop bounce`.
+    pub fn need_piped_bounces(&self) -> bool {
+        let Self { email, push } = self;
+        email.needs_piped_bounces() || push.needs_piped_bounces()
+    }
+
     pub fn warnings_at_start(&self) -> Vec<String> {
         let Self { email, push } = self;
         [email.warnings_at_start(), push.warnings_at_start()].concat()
@@ -75,10 +83,10 @@ impl Senders {
     /// `None` for a lane that no channel has.
     pub fn limits(&self, lane: &str) -> Option<Limits> {
         let Channels { email, push } = &self.channels;
-        email.limits(lane).or_else(|| push.limits(lane))
+        limits_of(&**email, lane).or_else(|| limits_of(&**push, lane))
     }
 
-    /// `key` is the one on record for the address. Only the keyring can make this fail.
+    /// `key` is the signing key on record for the address. Only the keyring can make this fail.
     pub async fn send<K: Keyring>(
         &self,
         to: &Address,
@@ -105,6 +113,10 @@ impl Senders {
     pub fn mailer(&self) -> &Mailer {
         &self.email
     }
+}
+
+fn limits_of<C: Channel>(channel: &C, lane: &str) -> Option<Limits> {
+    (lanes::channel_of(lane) == C::NAME).then(|| channel.limits())
 }
 
 async fn send<C: Channel, K: Keyring>(

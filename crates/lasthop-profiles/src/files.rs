@@ -1,5 +1,5 @@
-//! Puts a profile together: the default one's files, then the built-in ones of its name, then the
-//! operator's.
+//! Puts a profile together from three layers: the default profile's files, then the built-in files
+//! under the profile's name, then the operator's files.
 
 use std::path::{Path, PathBuf};
 
@@ -38,7 +38,7 @@ impl<'a> Files<'a> {
         Ok(())
     }
 
-    /// The last layer that has a template replaces it whole.
+    /// A template is taken whole from the last layer that has it.
     pub fn templates(&self) -> Result<Environment<'static>> {
         let mut templates = Environment::new();
         templates
@@ -75,7 +75,7 @@ fn built_in(profile: &str, file: &str) -> Option<ConfigFile> {
     Some(ConfigFile::new(path, *text))
 }
 
-/// File by file, so that a fault has its line.
+/// Checks one file before the layers are merged, so that a fault can name its line.
 fn check(file: &ConfigFile, wording: &Wording) -> Result<()> {
     let rules: Rules = file.parse()?;
     let unknown = |message| format!("no language file has a message `{message}`");

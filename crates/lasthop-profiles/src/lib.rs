@@ -2,8 +2,8 @@
 //! `profile.toml` has the rules, the language files have the words, and `mail.txt` and `mail.html`
 //! lay them out.
 //!
-//! It knows no database, no address and no channel. Internal to Lasthop: only the binaries are a
-//! public interface.
+//! This crate knows no database, no address and no channel. Internal to Lasthop: only the binaries
+//! are a public interface.
 
 mod files;
 mod letter;

@@ -9,12 +9,13 @@ pub struct News<'a> {
     pub data: &'a Object,
     pub sender: &'a str,
     pub locale: Option<&'a str>,
-    /// With none, times are shown on the clock that the event gives them in.
+    /// With no zone, times are shown at the offset that the event gives.
     pub time_zone: Option<TimeZone>,
     pub is_reminder: bool,
-    /// The messages that fit the way it was watched, for what the profile's own leave unsaid.
+    /// Messages for the kind of watch (an event, a tool or a task). They supply the parts that the
+    /// profile's own messages lack.
     pub usual: &'a [&'a str],
-    /// Variables that the data cannot stand in for.
+    /// Variables that override the event's fields of the same name.
     pub details: Vec<(&'static str, String)>,
 }
 
@@ -37,7 +38,7 @@ impl<'a> News<'a> {
 /// The watcher's own pages that a message leads to.
 #[derive(Default)]
 pub struct Links {
-    /// In place of the event's own.
+    /// Replaces the link in the event's data.
     pub main: Option<String>,
     pub seen: Option<String>,
     pub manage: Option<String>,

@@ -25,7 +25,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// `wording` is the site's, on top of which the profile may have its own.
+    /// `wording` is the site's. The profile's own language files are laid over it.
     pub fn load(name: &str, own_folder: Option<&Path>, mut wording: Wording) -> Result<Self> {
         let files = Files::find(name, own_folder)?;
         files.add_languages_to(&mut wording)?;
@@ -76,7 +76,7 @@ impl Profile {
         Brief { lang: writer.language.tag.to_owned(), heading, text, manage }
     }
 
-    /// What a person would call a watch, from what is known of its subject.
+    /// A watch's name for people, from what is known of the watch's subject.
     pub fn name_watch(&self, news: &News) -> String {
         self.writer(news).first_of(&["watch", "unnamed-watch"]).unwrap_or_default()
     }
@@ -92,7 +92,7 @@ impl Profile {
         Ok((render("mail.txt")?, render("mail.html")?))
     }
 
-    /// Some faults in a template show only when it is used.
+    /// Renders every message in every language, because some faults in a template show only then.
     pub fn check_templates(&self) -> Result<()> {
         let nothing = Default::default();
         for data in self.rules.messages.iter().map(|choice| &choice.when).chain([&nothing]) {

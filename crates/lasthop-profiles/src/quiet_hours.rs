@@ -1,7 +1,7 @@
 use jiff::{Timestamp, civil::Time, tz::TimeZone};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-/// On the person's own clock. If both are the same, there are none.
+/// In the person's own time zone. If `from` equals `until`, there are no quiet hours.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct QuietHours {
@@ -11,7 +11,7 @@ pub struct QuietHours {
     pub until: Time,
 }
 
-/// Also as people type it, such as `8:00`.
+/// Also accepts an hour without its leading zero, such as `8:00`.
 pub fn read_time(text: &str) -> Option<Time> {
     Time::strptime("%H:%M", text.trim()).or_else(|_| text.parse()).ok()
 }
@@ -38,7 +38,7 @@ fn time_of_day<'de, D: Deserializer<'de>>(text: D) -> Result<Time, D::Error> {
 impl QuietHours {
     pub const NONE: Self = Self { from: Time::MIN, until: Time::MIN };
 
-    /// When they end, if they are on at `now`.
+    /// When the quiet hours end, if they are on at `now`.
     pub fn end(self, now: Timestamp, zone: &TimeZone) -> Option<Timestamp> {
         let (Self { from, until }, local) = (self, zone.to_datetime(now));
         let day = match (from <= local.time(), local.time() < until) {
@@ -47,7 +47,8 @@ impl QuietHours {
             (true, false) if until < from => local.date().tomorrow().ok()?,
             _ => return None,
         };
-        // In an hour that comes twice, the first end may be over already.
+        // When clocks go back, the end time may occur twice, and the first occurrence may be over
+        // already.
         let end = zone.to_ambiguous_timestamp(day.to_datetime(until));
         [end.compatible(), end.later()].into_iter().flatten().find(|&end| end > now)
     }

@@ -10,17 +10,17 @@ use crate::{period::Period, quiet_hours::QuietHours};
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
     pub arguments: Object,
-    /// With these the source lets `check` subscribe before there is any watch.
+    /// Arguments with which `lasthop check` can subscribe at the source before there is any watch.
     pub check_with: Option<Object>,
     order_by: Option<String>,
     pub(crate) link: Option<String>,
     pub(crate) quote: Option<String>,
     pub(crate) actions: Vec<String>,
-    /// Left out, it is every text and number field.
+    /// The fields to list. `None` lists every text and number field.
     pub(crate) facts: Option<Vec<String>>,
     pub(crate) times: Vec<String>,
     pub(crate) messages: Vec<Choice>,
-    /// The message whose parts stand in for those that the chosen one lacks.
+    /// The message that supplies the parts which the chosen message lacks.
     pub(crate) otherwise: Option<String>,
     pub(crate) confirm: bool,
     pub escalate: Option<Period>,
@@ -48,18 +48,20 @@ pub struct Choice {
 #[serde(deny_unknown_fields)]
 struct Ending {
     after: Period,
-    /// Fields with times. `after` counts from the last of them, or from now if that is later.
+    /// Fields that hold times. `after` counts from the latest of those times, or from now if now is
+    /// later.
     #[serde(default)]
     from: Vec<String>,
 }
 
 impl Rules {
-    /// A watch's arguments, with those that the profile adds. The watch's own come first.
+    /// A watch's arguments, together with the profile's. If both have an argument, the watch's
+    /// value wins.
     pub fn complete(&self, arguments: &Object) -> Object {
         self.arguments.clone().into_iter().chain(arguments.clone()).collect()
     }
 
-    /// An event with a higher one overtakes an event with a lower one.
+    /// An event with a higher revision overtakes an event with a lower revision.
     pub fn revision(&self, data: &Object) -> Option<i64> {
         data.get(self.order_by.as_ref()?)?.as_i64()
     }

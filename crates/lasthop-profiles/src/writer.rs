@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use crate::{letter::Fact, news::News, rules::Rules};
 
-/// The message whose parts stand in for those that all others lack, or cannot fill from the event.
+/// The message that supplies a part if no other message has the part, or can fill it from the
+/// event.
 const FALLBACK: &str = "notice";
 
 /// One event, in one language.
@@ -58,7 +59,7 @@ impl<'a> Writer<'a> {
         self.news.is_reminder.then(as_reminder).flatten().unwrap_or(text)
     }
 
-    /// Of several fields with the same label, the first that the event has.
+    /// If several fields have the same label, only the first that the event has is listed.
     pub fn facts(&self, fields: &[String]) -> Vec<Fact> {
         let mut facts: Vec<Fact> = Vec::new();
         for fact in fields.iter().filter_map(|field| self.fact(field)) {
@@ -96,7 +97,8 @@ impl<'a> Writer<'a> {
         let own_zone = &self.news.time_zone;
         let local = time.to_zoned_datetime(own_zone.clone().unwrap_or(TimeZone::fixed(offset)));
         let written = self.language.date_and_time(local.datetime());
-        // A source that writes Z may mean any clock, and a person's own zone may not be the source's.
+        // The zone is named if it differs from the source's, or if the source wrote Z, which says
+        // nothing of local time.
         let needs_its_zone =
             local.offset() != offset || (own_zone.is_none() && text.ends_with(['Z', 'z']));
         Some(if needs_its_zone { format!("{written} {}", local.strftime("%Z")) } else { written })

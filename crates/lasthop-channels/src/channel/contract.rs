@@ -1,4 +1,5 @@
-//! The trait. Nothing in it has a default, so a new channel compiles only once it has answered all.
+//! The `Channel` trait. No item has a default, so a new channel compiles only once it defines them
+//! all.
 
 use jiff::Timestamp;
 use serde::{Serialize, de::DeserializeOwned};
@@ -13,7 +14,7 @@ use super::{
 
 /// A way to reach a person. `Self` holds the channel's settings, and is built without reading a file.
 pub(crate) trait Channel {
-    /// In stored addresses, the API and metrics.
+    /// Lower-case letters. It appears in stored addresses, lanes, the API and metrics.
     const NAME: &'static str;
     const POLICY: Policy;
 
@@ -30,7 +31,8 @@ pub(crate) trait Channel {
     /// The reverse of `parse`. `None` if people never type or read these addresses.
     fn as_typed(address: &Self::Address) -> Option<String>;
 
-    /// The same for two spellings of one address. Its hash is stored, so it must never change.
+    /// The same for two spellings of one address. A hash of the result is stored, so the result
+    /// must never change.
     fn canonical(address: &Self::Address) -> String;
 
     /// The same for different addresses that most likely reach one recipient.
@@ -41,18 +43,22 @@ pub(crate) trait Channel {
 
     fn label(address: &Self::Address) -> Label;
 
-    /// Addresses that fail together share a lane. No two channels may use the same lane.
-    fn lane(address: &Self::Address) -> String;
+    /// The service that carries messages to the address, or `None` if the channel has only one.
+    /// Each service gets a lane of its own, which `lanes` names.
+    fn service(address: &Self::Address) -> Option<String>;
 
-    /// `None` if the lane is another channel's.
-    fn limits(&self, lane: &str) -> Option<Limits>;
+    /// For each of the channel's lanes.
+    fn limits(&self) -> Limits;
+
+    /// Whether returned messages reach us only if a mail server pipes them to `lasthop bounce`.
+    fn needs_piped_bounces(&self) -> bool;
 
     /// Whether we may send there. The error names the field at fault, for whoever gave the address.
     async fn vet(&self, address: &Self::Address) -> Result<(), String>;
 
     fn open(&self) -> Result<Self::Sender, ConfigFault>;
 
-    /// `key` is the one on record for the address. Only the keyring can make this fail.
+    /// `key` is the signing key on record for the address. Only the keyring can make this fail.
     async fn send<K: Keyring>(
         sender: &Self::Sender,
         to: &Self::Address,

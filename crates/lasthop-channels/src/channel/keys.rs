@@ -13,6 +13,12 @@ use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD as BASE64};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct KeyId(pub i64);
 
+impl From<i64> for KeyId {
+    fn from(id: i64) -> Self {
+        Self(id)
+    }
+}
+
 pub trait Keyring {
     type Error;
 

@@ -1,4 +1,4 @@
-//! The two forms of a message. A channel takes one of them, and only that one is written.
+//! The two forms of a message. Only the form that a channel takes is written for it.
 
 use jiff::Timestamp;
 

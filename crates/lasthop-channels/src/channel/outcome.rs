@@ -28,7 +28,7 @@ pub enum Outcome {
         /// Our relay failed, and not for the recipient's sake. If that lasts, our set-up is wrong.
         is_ours: bool,
     },
-    /// This message will never be taken, but another might.
+    /// The service will never accept this message, but it might accept another.
     Refused(String),
     /// The contact no longer exists.
     Dead(String),
@@ -44,7 +44,7 @@ pub enum Outcome {
 pub enum Scope {
     Message,
     Unclear,
-    /// Any message to this relay or push service would have met it.
+    /// Any message to this relay or push service would have met the fault.
     Destination,
 }
 

@@ -14,20 +14,28 @@ pub struct Policy {
     /// Anyone can give a stranger's address, or mistype their own. So the address gets a request to
     /// confirm, and nothing else until that is answered.
     pub needs_confirming: bool,
-    /// An operator may lift the address's suppression, since a dead one can come back to life.
+    /// An operator may lift the address's suppression, since a dead address can come back to life.
     pub can_be_restored: bool,
+    /// A message may come back, and its id proves that the report is genuine. So only a channel
+    /// that keeps its ids secret may set this.
+    pub can_bounce: bool,
     /// The address works only with the signing key that was the newest when it was made.
     pub is_tied_to_key: bool,
     /// The script of our pages makes the address, and replaces it once it is dead.
     pub lives_in_browser: bool,
 }
 
-/// What an address is called in a message to the person's other contacts.
+/// What an address is called where it is not shown in full.
 pub enum Label {
     /// The address, masked.
     Text(String),
-    /// The id of a message in the language files.
-    Message(&'static str),
+    /// Ids in the language files, for an address that people never read.
+    Message {
+        /// For the middle of a sentence, in a message to the person's other contacts.
+        inline: &'static str,
+        /// For the person's pages. It gets the `$date` on which the contact was added.
+        dated: &'static str,
+    },
 }
 
 /// For one lane.

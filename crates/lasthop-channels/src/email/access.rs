@@ -1,4 +1,4 @@
-//! What SMTP and IMAP share: whom to trust, how to open a socket, and the OAuth token.
+//! What SMTP and IMAP share: the trusted certificates, opening a socket, and the OAuth token.
 
 use std::{
     io,
@@ -37,7 +37,7 @@ use crate::channel::ConfigFault;
 pub type Socket = Box<dyn AsyncTokioStream>;
 
 pub struct Access {
-    /// Trusted besides the system's.
+    /// Certificate authorities that are trusted besides the system's.
     authorities: Vec<CertificateDer<'static>>,
     // Made on first use and then kept, because each holds all of the system's certificates.
     tls: OnceLock<TlsConnector>,
@@ -60,7 +60,7 @@ impl Access {
         Ok(Self { authorities, tls: OnceLock::new(), starttls: OnceLock::new(), tokens })
     }
 
-    /// Encrypted already, if the server has implicit TLS.
+    /// The socket is encrypted already if the server has implicit TLS.
     pub async fn connect(&self, server: &Server) -> io::Result<Socket> {
         let socket = TcpStream::connect((server.host.as_str(), server.port)).await?;
         // Otherwise the end of a message can wait 40 ms for an acknowledgement.
@@ -73,14 +73,14 @@ impl Access {
 
     pub async fn encrypt(&self, server: &Server, socket: Socket) -> io::Result<Socket> {
         let make = || tls_config(self.authorities.clone()).map(|config| Arc::new(config).into());
-        let connector = kept(&self.tls, make).map_err(io::Error::other)?;
+        let connector = cached(&self.tls, make).map_err(io::Error::other)?;
         let name = server.host.clone().try_into().map_err(io::Error::other)?;
         Ok(Box::new(Encrypted(connector.connect(name, socket).await?)))
     }
 
-    /// lettre upgrades its connection itself.
+    /// The TLS settings for SMTP's STARTTLS, where lettre upgrades the connection itself.
     pub fn starttls(&self, relay: &Server) -> Result<TlsParameters, smtp::Error> {
-        kept(&self.starttls, || {
+        cached(&self.starttls, || {
             let mut builder = TlsParameters::builder(relay.host.clone());
             for der in &self.authorities {
                 builder = builder.add_root_certificate(Certificate::from_der(der.to_vec())?);
@@ -101,7 +101,7 @@ impl Access {
     }
 }
 
-fn kept<T: Clone, E>(place: &OnceLock<T>, make: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+fn cached<T: Clone, E>(place: &OnceLock<T>, make: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
     match place.get() {
         Some(value) => Ok(value.clone()),
         None => make().map(|value| place.get_or_init(|| value).clone()),

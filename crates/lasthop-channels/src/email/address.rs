@@ -34,7 +34,7 @@ impl EmailAddress {
         format!("{user}@{}", self.0.domain()).to_ascii_lowercase()
     }
 
-    /// Enough for its owner to know it by.
+    /// Enough of the address for its owner to recognise.
     pub fn masked(&self) -> String {
         format!("{:.1}•••@{}", self.0.user(), self.0.domain())
     }

@@ -9,11 +9,11 @@ use super::status::Status;
 pub enum Blame {
     /// Our account at the relay can send nothing to anyone.
     Account,
-    /// Our sender, login, address or standing.
+    /// Our sender, login, IP address or reputation.
     Us,
     NoMailbox,
     FullMailbox,
-    /// It takes no mail, though it may exist.
+    /// The recipient accepts no mail, though the mailbox may exist.
     Recipient,
     Message,
     Unclear,
@@ -62,9 +62,9 @@ const NO_DOMAIN: &[&str] = &[
     "no such domain", "invalid domain", "domain not found", "domain does not exist", "nxdomain",
     "null mx",
 ];
-/// Said of an account that exists, and that may be our own.
+/// Words about an account that exists, and that may be our own.
 const SUSPENDED: &[&str] = &["suspended", "disabled", "deactivated", "locked"];
-/// Said of mailboxes that exist, whatever the code beside them.
+/// Words that servers use for mailboxes that exist, whatever code they give.
 const POLICY: &[&str] = &["spam", "unsolicited", "policy", "denied", "at a rate"];
 #[rustfmt::skip]
 const MESSAGE: &[&str] = &[
@@ -76,10 +76,11 @@ impl Blame {
     /// `status` is for a text that has no code of its own.
     pub fn of(text: &str, status: Option<Status>) -> Self {
         let words = Words::of(text);
-        // Sendmail makes these two of any 550 or 551, so they count only where there are no words.
+        // Sendmail reports any 550 as 5.1.1 and any 551 as 5.1.6, so these two codes count only if
+        // the text has no words.
         let is_a_guess = |it: &Status| matches!(it, Status(5, 1, 1 | 6)) && !words.is_empty();
         let status = Status::last_in(text).or(status.filter(|it| !is_a_guess(it)));
-        // Of the codes for a passing fault, only that of a full mailbox says whose it is.
+        // Among the 4.x.x codes, only 4.2.2 (a full mailbox) says who is at fault.
         let code = match status {
             Some(Status(5, subject, detail)) => Some((subject, detail)),
             Some(Status(_, 2, 2)) => Some((2, 2)),
@@ -90,12 +91,13 @@ impl Blame {
             _ if words.say(ACCOUNT) => Self::Account,
             Some((1, 7 | 8)) => Self::Us,
             _ if words.say(US) => Self::Us,
-            // Unless it is advice, as in "check the address before sending again".
+            // "Sending" points to us, except in advice such as "check the address before sending
+            // again".
             _ if words.say(&["sending"]) && !words.say(NO_MAILBOX) => Self::Us,
             Some((2, 2)) => Self::FullMailbox,
             _ if words.say(FULL_MAILBOX) => Self::FullMailbox,
             _ if words.say(NO_MAILBOX) => Self::NoMailbox,
-            // Microsoft 365, of an address that is not in its directory, or not yet.
+            // Microsoft 365 says this of an address that is not in its directory, or not yet.
             Some((4, 1)) if words.say(&["recipient address rejected"]) => Self::Recipient,
             _ if words.say(POLICY) => Self::Unclear,
             _ if words.say(NO_DOMAIN) => Self::Recipient,
@@ -105,7 +107,7 @@ impl Blame {
             Some((1, 1 | 6 | 10)) if words.say(SUSPENDED) => Self::Unclear,
             Some((1, 1 | 6 | 10)) => Self::NoMailbox,
             Some((1, 2) | (2, 1) | (4, 310)) => Self::Recipient,
-            // Outlook.com, of an address that it does not have.
+            // Outlook.com says this of an address that it does not have.
             Some((5, 0)) if words.say(&["mailbox unavailable"]) => Self::Recipient,
             _ if words.say(&["invalid recipient"]) => Self::Recipient,
             Some((2, 3) | (3, 4) | (6, _)) => Self::Message,
@@ -141,7 +143,7 @@ pub fn redact(text: &str, local_part: &str) -> String {
     let is_address = |word: &str| {
         let word = word.to_lowercase();
         let mut pieces = word.split(|c: char| !c.is_alphanumeric());
-        // A short one is part of many an innocent word.
+        // A short local part occurs inside many ordinary words, so it must match a whole word.
         let names_them = if local_part.len() > 4 || !local_part.chars().all(char::is_alphanumeric) {
             word.contains(&local_part)
         } else {

@@ -10,9 +10,6 @@ use crate::channel::{
     is_sample_domain,
 };
 
-/// Every mail goes through the one relay.
-pub const LANE: &str = "email";
-
 pub(crate) struct Email {
     config: EmailConfig,
     folder: PathBuf,
@@ -31,6 +28,7 @@ impl Channel for Email {
         goes_first: false,
         needs_confirming: true,
         can_be_restored: true,
+        can_bounce: true,
         is_tied_to_key: false,
         lives_in_browser: false,
     };
@@ -63,14 +61,17 @@ impl Channel for Email {
         Label::Text(address.masked())
     }
 
-    fn lane(_: &EmailAddress) -> String {
-        LANE.to_owned()
+    /// Every mail goes through the same relay.
+    fn service(_: &EmailAddress) -> Option<String> {
+        None
     }
 
-    fn limits(&self, lane: &str) -> Option<Limits> {
-        let config = &self.config;
-        (lane == LANE)
-            .then(|| Limits { concurrency: config.connections, spacing: config.spacing() })
+    fn limits(&self) -> Limits {
+        Limits { concurrency: self.config.connections, spacing: self.config.spacing() }
+    }
+
+    fn needs_piped_bounces(&self) -> bool {
+        self.config.imap.is_none()
     }
 
     /// We connect only to the operator's relay, whatever the address.

@@ -71,7 +71,7 @@ impl EmailConfig {
         super::server::is_local(&self.smtp_url.0.host)
     }
 
-    /// The faults that show only between keys.
+    /// Checks that the settings fit each other, which parsing one key cannot do.
     pub fn check(&self) -> Result<(), ConfigFault> {
         let imap = self.imap.as_ref();
         let servers =

@@ -74,7 +74,8 @@ impl Connection {
         Ok(connection)
     }
 
-    /// Not lettre's, which takes the challenge that announces a refusal for a fault of its own.
+    /// lettre's XOAUTH2 is not used, because it reports the challenge that announces a refusal as a
+    /// client error.
     async fn xoauth2(
         &mut self,
         user: &str,
@@ -96,7 +97,7 @@ impl Connection {
         outcome.map(drop)
     }
 
-    /// As far as a mail can go without a recipient. Says whether the connection is encrypted.
+    /// Goes as far as `MAIL FROM`, and quits. Says whether the connection is encrypted.
     pub async fn probe(mut self, from: &Address) -> Result<bool, Failure> {
         step(Stage::Sender, self.smtp.command(Mail::new(Some(from.clone()), vec![]))).await?;
         let is_encrypted = self.smtp.is_encrypted();
@@ -104,7 +105,8 @@ impl Connection {
         Ok(is_encrypted)
     }
 
-    /// Reply by reply, because the same one means different things at different stages.
+    /// Reads each reply separately, because one reply code means different things at different
+    /// stages.
     pub async fn send(
         &mut self,
         from: &Address,
@@ -115,8 +117,8 @@ impl Connection {
             (Mail::new(Some(from.clone()), vec![]), Rcpt::new(to.clone(), vec![]));
         if self.pipelines {
             let envelope = self.smtp.command(format!("{sender}{recipient}{Data}"));
-            // A relay may keep every reply until it has checked the recipient, so silence is no
-            // sign that it is down.
+            // A relay may hold back all replies until it has checked the recipient, so silence here
+            // does not show that the relay is down.
             let reply = within(self.envelope_timeout, Stage::Recipient, envelope).await?;
             reply.map_err(|error| Failure { stage: Stage::Sender, cause: error.into() })?;
             step(Stage::Recipient, self.smtp.read_response()).await?;
@@ -136,7 +138,8 @@ impl Connection {
     /// After a refused recipient. Says whether the connection can carry another mail.
     pub async fn reset(&mut self) -> bool {
         if self.pipelines {
-            // `DATA` has gone out already. A relay that took it would read `RSET` as the message.
+            // `DATA` has gone out already. A relay that accepted `DATA` would read `RSET` as the
+            // message.
             let answer = step(Stage::Data, self.smtp.read_response()).await;
             if !matches!(answer, Err(Failure { cause: Cause::Reply { .. }, .. })) {
                 return false;
@@ -177,7 +180,7 @@ mod tests {
 
     const OFFER: &str = "250-relay\r\n250 PIPELINING\r\n";
 
-    /// To a relay that answers each step only once it has read all of it.
+    /// Connects to a scripted relay, which answers each step only once it has read the whole step.
     async fn connect(second_offer: &'static str, script: &'static [(&str, &str)]) -> Connection {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let url = format!("smtp://{}", listener.local_addr().unwrap());

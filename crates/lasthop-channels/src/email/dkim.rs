@@ -57,7 +57,7 @@ impl Signer {
         Ok(Self { domain, selector: selector.clone(), key })
     }
 
-    /// Puts the signature before `message`, which has a body and no header twice.
+    /// Puts the signature before `message`, which must have a body and no repeated header.
     pub fn sign(&self, message: &str, now: Timestamp) -> String {
         let Self { domain, selector, key } = self;
         let (head, body) = message.split_once("\r\n\r\n").expect("a mail has a body");
@@ -66,7 +66,8 @@ impl Signer {
 
         let (mut signed, mut names) = (String::new(), Vec::new());
         for name in SIGNED {
-            // Each is named once more than it occurs, so that nobody can add another.
+            // Each header is named once more than it occurs, so that nobody can add a second header
+            // of that name.
             let found = headers.iter().find(|(other, _)| other.eq_ignore_ascii_case(name));
             names.push(found.map_or(name.to_owned(), |_| format!("{name}:{name}")));
             signed.extend(found.map(|(_, value)| format!("{name}:{}\r\n", relaxed(value).trim())));

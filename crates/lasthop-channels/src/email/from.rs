@@ -1,4 +1,4 @@
-//! Whom a mail is from, and where it goes back to.
+//! A mail's sender, and the return path to which its bounces go.
 
 use lettre::{Address, message::Mailbox};
 use serde::Deserialize;

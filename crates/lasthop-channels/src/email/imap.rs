@@ -1,4 +1,4 @@
-//! Fetches returned mail by IMAP. It only reads, because people may use the same mailbox.
+//! Fetches returned mail by IMAP. Nothing in the mailbox is changed, because people may use it too.
 
 use std::{io, sync::Arc, time::Duration};
 
@@ -26,7 +26,8 @@ pub struct Mailbox {
     pub every: SignedDuration,
 }
 
-/// The first mail not read yet. Its number holds only while the folder's `UIDVALIDITY` does.
+/// The first mail not read yet. `next_uid` is valid only while the folder's `UIDVALIDITY` equals
+/// `validity`.
 #[derive(Clone, Copy)]
 pub struct Position {
     pub validity: u32,
@@ -66,7 +67,7 @@ impl Mailbox {
         Self { server: settings.url.0, access, every: settings.every }
     }
 
-    /// Tells one folder from another, so that a position is never used in the wrong one.
+    /// Identifies the folder, so that a stored position is never used in another folder.
     pub fn name(&self) -> String {
         format!("{}/{}/{}", self.server.host, self.login().user, self.folder())
     }
@@ -148,7 +149,8 @@ impl Mailbox {
     }
 }
 
-/// Says its message, and nothing to the challenge that announces a refusal.
+/// Sends the XOAUTH2 message, and answers the challenge that announces a refusal with an empty
+/// line.
 struct Once(String);
 
 impl Authenticator for Once {

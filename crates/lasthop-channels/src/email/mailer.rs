@@ -22,7 +22,7 @@ use super::{
 };
 use crate::channel::{ConfigFault, Full, Outcome};
 
-/// Relays and firewalls drop quiet connections, some without a word.
+/// Relays and firewalls drop idle connections, some without telling us.
 const LONGEST_IDLE: Duration = Duration::from_secs(30);
 
 /// Opens a connection whenever none is idle, so the caller's concurrency is the pool's size.
@@ -69,7 +69,8 @@ impl Mailer {
         }
     }
 
-    /// Connects, logs in and names the sender, and sends nothing. Says whether that was over TLS.
+    /// Connects, logs in and names the sender, and sends nothing. Says whether the connection used
+    /// TLS.
     pub(super) async fn probe(&self, now: Timestamp) -> Result<bool, String> {
         let EmailConfig { smtp_url, from, .. } = &self.config;
         let trial = async {
@@ -104,7 +105,8 @@ impl Mailer {
         let EmailConfig { smtp_url, from, .. } = &self.config;
         let open = || Connection::open(&smtp_url.0, &self.access, from.domain(), now);
         let connection = match open().await {
-            // The token may have been revoked. It is forgotten now, so this fetches another.
+            // The token may have been revoked. The failed login has dropped it from the cache, so
+            // this fetches a new token.
             Err(Failure { stage: Stage::Login, cause: Cause::Reply { .. } })
                 if smtp_url.0.needs_oauth() =>
             {

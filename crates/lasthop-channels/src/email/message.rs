@@ -23,7 +23,7 @@ pub(super) fn build(
     // A mail program would decode `=?...?=` in a subject into other text.
     let subject = mail.subject.replace(char::is_control, " ").replace("=?", "= ?");
     let mut builder = Message::builder()
-        // Or lettre would parse it back out of the headers.
+        // Without an envelope, lettre would parse the addresses back out of the headers.
         .envelope(Envelope::new(None, vec![to.as_lettre().clone()])?)
         .from(from.0.clone())
         .to(to.as_lettre().clone().into())
@@ -36,7 +36,7 @@ pub(super) fn build(
     if let Some(reply_to) = reply_to {
         builder = builder.reply_to(reply_to.0.clone());
     }
-    let (text, html) = (SinglePart::plain(tame(&mail.text)), in_base64(&tame(&mail.html)));
+    let (text, html) = (SinglePart::plain(sanitize(&mail.text)), in_base64(&sanitize(&mail.html)));
     builder.multipart(MultiPart::alternative().singlepart(text).singlepart(SinglePart::html(html)))
 }
 
@@ -54,19 +54,19 @@ fn verbatim(name: &'static str, value: &str) -> HeaderValue {
 }
 
 /// Some relays refuse a bare CR or a NUL, and some take a CR for the end of a line of SMTP.
-fn tame(body: &str) -> String {
-    let (mut tamed, mut copied) = (String::with_capacity(body.len() + body.len() / 16), 0);
+fn sanitize(body: &str) -> String {
+    let (mut sanitized, mut copied) = (String::with_capacity(body.len() + body.len() / 16), 0);
     for (position, control) in body.match_indices(char::is_control) {
-        tamed.push_str(&body[copied..position]);
+        sanitized.push_str(&body[copied..position]);
         copied = position + control.len();
-        tamed.push_str(match control {
+        sanitized.push_str(match control {
             "\r" if body[copied..].starts_with('\n') => "",
             "\r" | "\n" => "\r\n",
             "\t" => control,
             _ => " ",
         });
     }
-    tamed + &body[copied..]
+    sanitized + &body[copied..]
 }
 
 #[cfg(test)]
@@ -76,7 +76,7 @@ mod tests {
     #[test]
     fn every_line_ends_in_crlf_and_of_other_control_characters_only_a_tab_stays() {
         assert_eq!(
-            tame("a\r\nb\rc\nd\r\r\n\té\0f\u{85}g\r"),
+            sanitize("a\r\nb\rc\nd\r\r\n\té\0f\u{85}g\r"),
             "a\r\nb\r\nc\r\nd\r\n\r\n\té f g\r\n"
         );
     }

@@ -19,7 +19,6 @@ mod status;
 
 pub use address::{EmailAddress, InvalidAddress};
 pub(crate) use channel::Email;
-pub use channel::LANE;
 pub use config::EmailConfig;
 pub use from::Sender;
 pub use imap::{Batch, Mailbox, MailboxError, Position};

@@ -41,7 +41,7 @@ pub enum Cause {
 }
 
 impl Failure {
-    /// Whether it is clearly the fault of this recipient or this message.
+    /// Whether the failure is clearly the fault of this recipient or this message.
     pub fn is_final(&self) -> bool {
         matches!(self.outcome("\0"), Outcome::Dead(_) | Outcome::Refused(_))
     }
@@ -57,7 +57,7 @@ impl Failure {
             Cause::Setup(error) => Outcome::Misconfigured { reason: of_the_url(error), scope },
             Cause::Reply { code, text } => {
                 let words = match stage {
-                    // Its words may quote the password.
+                    // The reply's text may quote the password.
                     Stage::Login => {
                         Status::leading(text).map_or(String::new(), |it| it.to_string())
                     }
@@ -90,7 +90,7 @@ impl Stage {
     }
 }
 
-/// A refusal is of our set-up, unless it is clearly of this recipient or this message.
+/// A refusal is blamed on our set-up, unless this recipient or this message is clearly at fault.
 fn judge(stage: Stage, code: u16, text: &str, reason: String) -> Outcome {
     let (blame, words, status) = (Blame::of(text, None), Words::of(text), Status::leading(text));
     let (scope, is_rcpt) = (stage.scope(), stage == Stage::Recipient);
@@ -101,7 +101,7 @@ fn judge(stage: Stage, code: u16, text: &str, reason: String) -> Outcome {
         is_ours: scope != Scope::Message,
     };
     // Greylisting, or a domain that cannot be found just now.
-    let puts_off_the_recipient = is_rcpt
+    let defers_the_recipient = is_rcpt
         && (code == 450 || matches!(status, Some(Status(_, 1 | 2, _))))
         && !words.say(&["too many", "too much"]);
     // After DATA, a mailbox that is unknown, disabled or full may well be our own.
@@ -117,7 +117,7 @@ fn judge(stage: Stage, code: u16, text: &str, reason: String) -> Outcome {
         }
         (..500, Blame::Us) if !words.say(PASSING) => Outcome::Misconfigured { reason, scope },
         (..500, Blame::Us) => retry(reason, scope),
-        (..500, _) if puts_off_the_recipient => retry(reason, Scope::Message),
+        (..500, _) if defers_the_recipient => retry(reason, Scope::Message),
         (_, Blame::FullMailbox) if is_rcpt => retry(reason, Scope::Message),
         (..500, _) => retry(reason, scope),
         _ if scope == Scope::Destination => Outcome::Misconfigured { reason, scope },

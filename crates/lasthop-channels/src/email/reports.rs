@@ -30,7 +30,7 @@ pub enum Verdict {
     Dead,
     /// This recipient or this message is at fault.
     Refused,
-    /// Neither of those, so it is taken for a fault of our set-up or standing.
+    /// Nothing points to the recipient or the message, so our set-up or reputation is blamed.
     Ours,
 }
 
@@ -40,10 +40,10 @@ pub struct Report {
     status: Option<Status>,
     /// The words of the server that refused the mail.
     diagnosis: String,
-    /// What looks like a [`Full::id`] in a `Message-ID` or a return path. Anyone can write a
-    /// report, so it counts only if one of these is ours.
+    /// Each string in a `Message-ID` or a return path that looks like a [`Full::id`]. Anyone can
+    /// write a report, so a report counts only if we issued one of these tokens.
     pub tokens: Vec<String>,
-    /// A hash of the mail, by which it is known if it is read again.
+    /// A hash of the mail, to recognise a mail that is read twice.
     pub digest: Vec<u8>,
 }
 
@@ -90,13 +90,13 @@ impl Report {
         let delivery = delivery.unwrap_or_default();
         let status = Status::leading(delivery.first("status"));
         let diagnosis = delivery.first("diagnostic-code");
-        // It begins with its type, as in `smtp; 550 unknown`.
+        // The diagnosis begins with its type, as in `smtp; 550 unknown`.
         let typed = diagnosis.split_once(';').filter(|(kind, _)| !kind.trim().contains(' '));
         let diagnosis = typed.map_or(diagnosis, |(_, words)| words).trim().to_owned();
         Self { kind, status, diagnosis, tokens: tokens(mail, &message), digest }
     }
 
-    /// Only a report of a failure has one.
+    /// `None` unless the report is of a failure.
     pub fn verdict(&self) -> Option<Verdict> {
         let is_permanent = matches!(self.status, Some(Status(5, ..)));
         (self.kind == ReportKind::Failed).then(|| match Blame::of(&self.diagnosis, self.status) {
@@ -108,8 +108,8 @@ impl Report {
         })
     }
 
-    /// Safe to log. It has the server's words only if an operator needs them to mend something,
-    /// and only if the recipient is known, whose name must be cut out of them.
+    /// Safe to log. The server's words are included only if an operator needs them to fix
+    /// something, and only if the recipient is known, whose name must be cut out.
     pub fn reason(&self, recipient: Option<&EmailAddress>) -> String {
         let status = self.status().unwrap_or("no code".into());
         match recipient.map(|it| redact(&self.diagnosis, it.as_lettre().user())) {
@@ -125,7 +125,8 @@ impl Report {
     }
 }
 
-/// The fields of a report. Each of our mails has one recipient, so the first of a name is meant.
+/// The fields of a report. Each of our mails has one recipient, so of several fields with one name,
+/// the first counts.
 #[derive(Default)]
 struct Fields(String);
 
@@ -156,7 +157,7 @@ fn is_auto_reply(message: &Message) -> bool {
     is_automatic && !is_from_a_mail_system
 }
 
-/// In the mail as it is, and in each part once it is decoded.
+/// Searches the raw mail, and each part after decoding.
 fn tokens(mail: &[u8], message: &Message) -> Vec<String> {
     let texts = std::iter::once(mail).chain(message.parts.iter().map(|part| part.contents()));
     let candidates = texts.flat_map(|text| text.windows(Full::ID_LENGTH + 1));

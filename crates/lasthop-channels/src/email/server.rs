@@ -1,5 +1,5 @@
-//! `smtp_url`, in lettre's form, and the IMAP URL in the same. lettre's own parser keeps the result
-//! to itself, and its transport cannot set `TCP_NODELAY` or time out a reply.
+//! Parses `smtp_url` and the IMAP URL, both in lettre's URL format. lettre's own parser does not
+//! expose its result, and lettre's transport cannot set `TCP_NODELAY` or time out a reply.
 
 use std::net::IpAddr;
 
@@ -32,7 +32,7 @@ pub enum Security {
 #[derive(Clone)]
 pub struct Login {
     pub user: String,
-    /// With none, it is by XOAUTH2.
+    /// `None` means a login by XOAUTH2.
     pub password: Option<String>,
 }
 

@@ -10,7 +10,7 @@ impl Status {
         Self::parse(numbers(text.trim_start()).next()?)
     }
 
-    /// Of a failure that one server quotes from another, the last code is the original.
+    /// If one server quotes another's failure, the last code in the text is the original.
     pub fn last_in(text: &str) -> Option<Self> {
         numbers(text).filter_map(Self::parse).filter(|status| matches!(status.0, 4 | 5)).last()
     }

@@ -27,10 +27,12 @@ impl Channel for Push {
     const POLICY: Policy = Policy {
         disturbs: true,
         goes_first: true,
-        // The person allowed it in their browser, or it would not exist.
+        // A subscription exists only if the person allowed notifications in their browser.
         needs_confirming: false,
         // Only the browser itself can make a new subscription.
         can_be_restored: false,
+        // The push service sees each message's id.
+        can_bounce: false,
         is_tied_to_key: true,
         lives_in_browser: true,
     };
@@ -60,16 +62,19 @@ impl Channel for Push {
     }
 
     fn label(_: &PushSubscription) -> Label {
-        Label::Message("contacts.some-browser")
+        Label::Message { inline: "contacts.some-browser", dated: "contacts.browser" }
     }
 
-    fn lane(subscription: &PushSubscription) -> String {
-        subscription.origin()
+    fn service(subscription: &PushSubscription) -> Option<String> {
+        Some(subscription.origin())
     }
 
-    fn limits(&self, lane: &str) -> Option<Limits> {
-        let is_an_origin = lane.starts_with("https://") || lane.starts_with("http://");
-        is_an_origin.then_some(Limits { concurrency: self.config.concurrency, spacing: None })
+    fn limits(&self) -> Limits {
+        Limits { concurrency: self.config.concurrency, spacing: None }
+    }
+
+    fn needs_piped_bounces(&self) -> bool {
+        false
     }
 
     async fn vet(&self, subscription: &PushSubscription) -> Result<(), String> {
@@ -80,8 +85,9 @@ impl Channel for Push {
         Ok(self.pusher.clone())
     }
 
-    /// A subscription does not say which key it was made with. One that was posted after a
-    /// rotation may belong to an older key, so if the key is refused, the others are tried.
+    /// A subscription does not say which key it was made with. A subscription that was posted after
+    /// a rotation may belong to an older key, so if the key on record is refused, the other keys
+    /// are tried.
     async fn send<K: Keyring>(
         pusher: &Arc<Pusher>,
         to: &PushSubscription,
@@ -130,7 +136,7 @@ impl Channel for Push {
     }
 }
 
-/// Not every push service says so with 401 or 403.
+/// Not every push service reports a wrong key with 401 or 403, so any unclear refusal counts.
 fn refuses_the_key(outcome: &Outcome) -> bool {
     matches!(outcome, Outcome::Misconfigured { scope: Scope::Unclear, .. })
 }

@@ -9,7 +9,7 @@ use crate::channel::{Brief, Button};
 const LARGEST: usize = 2800;
 const LONGEST_TITLE: usize = 120;
 const LONGEST_LABEL: usize = 60;
-/// A link cannot be shortened, so a longer one gives way to our own page.
+/// A link cannot be shortened, so a longer link is replaced by our own page.
 const LONGEST_LINK: usize = 1800;
 
 #[derive(Serialize)]

@@ -41,8 +41,8 @@ impl Pusher {
         self.client.vet(subscription.endpoint()).await.map(drop)
     }
 
-    /// The key must be the one that the subscription was made with. If it is not, the outcome is
-    /// [`Outcome::Misconfigured`], with an unclear scope.
+    /// `key_id` must name the key that the subscription was made with. With another key the outcome
+    /// is [`Outcome::Misconfigured`], with an unclear scope.
     pub async fn send<K: Keyring>(
         &self,
         to: &PushSubscription,
@@ -92,11 +92,10 @@ fn classify(status: StatusCode, headers: &HeaderMap, now: Timestamp) -> Outcome 
         is_ours: false,
     };
     // Windows answers 200 also for a message that it has not kept.
-    let fates = ["x-wns-status", "x-wns-notificationstatus"].map(header);
-    let is_dropped = fates
-        .into_iter()
-        .flatten()
-        .any(|fate| ["dropped", "channelthrottled"].iter().any(|it| fate.eq_ignore_ascii_case(it)));
+    let statuses = ["x-wns-status", "x-wns-notificationstatus"].map(header);
+    let is_dropped = statuses.into_iter().flatten().any(|given| {
+        ["dropped", "channelthrottled"].iter().any(|it| given.eq_ignore_ascii_case(it))
+    });
     match status.as_u16() {
         200..300 if is_dropped => {
             retry(format!("{reason}, and dropped the message"), Scope::Message)

@@ -15,7 +15,7 @@ impl PushSubscription {
         self.endpoint.as_str()
     }
 
-    /// Names the push service, and not the person.
+    /// The origin names the push service, and says nothing about the person.
     pub(super) fn origin(&self) -> String {
         self.endpoint.origin().ascii_serialization()
     }

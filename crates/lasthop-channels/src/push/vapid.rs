@@ -10,7 +10,8 @@ use url::Url;
 
 use crate::channel::{KeyId, SigningKey, is_sample_domain};
 
-/// Push services take at most 24 hours, and Apple wants a new token no more than once an hour.
+/// Push services accept a token that lasts at most 24 hours, and Apple wants a new token no more
+/// than once an hour.
 const VALID_FOR: SignedDuration = SignedDuration::from_hours(12);
 const REUSED_FOR: SignedDuration = SignedDuration::from_hours(6);
 

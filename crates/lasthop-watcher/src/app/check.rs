@@ -1,7 +1,9 @@
-//! `lasthop check`: opens the watcher as `serve` would, and runs the checks on it.
+//! `lasthop check`: opens the config, the channels and the database as `serve` would, and runs the
+//! checks.
 
 use std::path::Path;
 
+use lasthop_channels::ConfigFault;
 use lasthop_db::Clock;
 use lasthop_serve::checkup::{Checkup, Exposure};
 
@@ -11,9 +13,11 @@ use crate::operating::Inspector;
 pub async fn check(path: &Path, checkup: &mut Checkup) -> Option<()> {
     let advice = "Mend that line. `lasthop init DIR` writes a config that shows every key.";
     let config = checkup.need("config", Config::load(path), advice)?;
+    let channels = checkup.need("config", config.channels(), advice)?;
     checkup.ok("config", path.display());
-    let senders =
-        checkup.need("email", config.senders(), "Give a file that the service's user can read.");
+    let advice = "Give a file that the service's user can read.";
+    let report = |fault: ConfigFault| checkup.fail(fault.table, config.locate(&fault), advice);
+    let senders = channels.open().map_err(report).ok();
     checkup.warn_if_new(&config.settings.database);
     let advice = "Run this as the service's user, and see that the folder or the server is there.";
     let parts = checkup.need("database", parts::open(config, Clock::default()).await, advice)?;
@@ -22,7 +26,9 @@ pub async fn check(path: &Path, checkup: &mut Checkup) -> Option<()> {
     let inspector = Inspector {
         database: &parts.database,
         database_url: &settings.database,
-        ledger: &parts.ledger,
+        clock: &parts.clock,
+        signer: &parts.ledger.signer,
+        profiles: &parts.ledger.profiles,
         channels: &parts.channels,
         sources: &parts.sources,
         vault: &parts.vault,

@@ -88,7 +88,7 @@ impl Config {
         let file = ConfigFile::read(path)?;
         let mut settings: Settings = file.parse_with_secrets()?;
         settings.database = settings.database.relative_to(file.folder());
-        settings.email.check().map_err(|fault| locate(&file, fault))?;
+        settings.email.check().map_err(|fault| file.fault(&fault.path(), &fault.message))?;
 
         if settings.token_key.as_ref().is_some_and(|key| key.reveal().len() < SHORTEST_KEY) {
             let advice = format!("give at least {SHORTEST_KEY} random characters");
@@ -130,9 +130,14 @@ impl Config {
         Ok(Channels::new(lasthop_channels::Settings { email, push, network, folder })?)
     }
 
-    /// Apart from [`Self::load`], so that only `serve` needs to be able to read the DKIM key.
+    /// Separate from [`Self::load`], so that only the commands that send need to read the DKIM key.
     pub(crate) fn senders(&self) -> Result<Senders> {
-        self.channels()?.open().map_err(|fault| locate(&self.file, fault))
+        self.channels()?.open().map_err(|fault| self.locate(&fault))
+    }
+
+    /// Adds the file and the line of the setting at fault.
+    pub(crate) fn locate(&self, fault: &ConfigFault) -> anyhow::Error {
+        self.file.fault(&fault.path(), &fault.message)
     }
 
     /// What relative paths are relative to.
@@ -148,12 +153,8 @@ impl Config {
     }
 }
 
-/// With a `token_key` of its own.
+/// The sample config, with a newly generated `token_key`.
 pub(crate) fn sample() -> String {
     let key = Token::generate("key");
     SAMPLE_CONFIG.replace(r#"token_key = """#, &format!(r#"token_key = "{}""#, key.reveal()))
-}
-
-fn locate(file: &ConfigFile, fault: ConfigFault) -> anyhow::Error {
-    file.fault(&fault.path(), &fault.message)
 }

@@ -1,4 +1,4 @@
-//! Opens the resources that a process has only one of. No layer but this one sees them all.
+//! Opens the resources that the whole process shares. Only `app` sees them all.
 
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ pub struct Parts {
     pub database: Arc<Database>,
     pub clock: Clock,
     pub opened_at: Timestamp,
-    /// For URLs that the operator wrote.
+    /// The client for URLs that the operator wrote in the config.
     pub http: reqwest::Client,
     pub channels: Channels,
     pub ledger: Ledger,
@@ -32,7 +32,7 @@ pub struct Parts {
     pub vault: Arc<Vault>,
     pub push_keys: PushKeys,
     pub metrics: Metrics,
-    /// Ends the streams.
+    /// Cancelling this token ends the streams from sources.
     pub closing: CancellationToken,
 }
 

@@ -33,7 +33,7 @@ pub async fn serve(
     let senders = config.senders()?;
     let mut parts = parts::open(config, clock).await?;
     let vault = Arc::get_mut(&mut parts.vault).expect("no handle has been made yet");
-    vault.secure_tokens(&parts.database, parts.clock.now()).await?;
+    vault.secure_tokens(&parts.database, &parts.clock).await?;
     let Parts { settings, database, clock, ledger, .. } = &parts;
     let (heartbeat, followups) = (wiring::heartbeat(&parts), wiring::followups(&parts));
     heartbeat.measure_break().await?;
@@ -52,7 +52,8 @@ pub async fn serve(
 
     let queue_checks = || {
         let (mut started, now) = (started.lock().expect("never poisoned"), clock.now());
-        // After the clock is set back, every new check would seem to be from before the start.
+        // If the clock is set back, the start time moves back too. Otherwise every new check would
+        // seem to be from before the start.
         *started = now.min(*started);
         queue_due_checks(database, *started, now)
     };

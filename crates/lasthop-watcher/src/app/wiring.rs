@@ -6,7 +6,7 @@ use super::parts::Parts;
 use crate::{
     cli, mcp,
     operating::{Deliveries, Monitor, Restorer, ServiceProbe, Stories, TestMail},
-    people::{Contacts, Links, Notices, People, Tickets},
+    people::{Contacts, Links, Notices, People, Suppressions, Tickets},
     watching::{Checks, Heartbeat, Reporter, Watches, Webhooks},
     web,
     workers::{followups::Followups, outbox::Outbox, receipts::Receipts},
@@ -82,6 +82,10 @@ pub fn contacts(parts: &Parts) -> Contacts {
     }
 }
 
+fn suppressions(parts: &Parts) -> Suppressions {
+    Suppressions { database: parts.database.clone(), ledger: parts.ledger.clone() }
+}
+
 fn links(parts: &Parts) -> Links {
     Links {
         database: parts.database.clone(),
@@ -134,7 +138,7 @@ fn stories(parts: &Parts) -> Stories {
 pub fn restorer(parts: &Parts) -> Restorer {
     Restorer {
         database: parts.database.clone(),
-        ledger: parts.ledger.clone(),
+        suppressions: suppressions(parts),
         contacts: contacts(parts),
     }
 }
@@ -178,6 +182,7 @@ pub fn web_handles(parts: &Parts) -> web::Services {
             watches: watches(parts),
         },
         notices: Notices { database: database.clone(), ledger: ledger.clone() },
+        suppressions: suppressions(parts),
         watches: watches(parts),
         webhooks: webhooks(parts),
         deliveries: deliveries(parts),

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::workers::bounces::Effect;
 
-/// `EX_TEMPFAIL`, on which a mail server keeps the mail and pipes it again later.
+/// `EX_TEMPFAIL`. On this exit code a mail server keeps the mail, and pipes it again later.
 pub const TRY_AGAIN: u8 = 75;
 
 #[derive(clap::Args)]
@@ -43,7 +43,8 @@ impl Bounce {
     }
 }
 
-/// The rest is read too, or the mail server would take the broken pipe for a failure.
+/// The rest of stdin is read and dropped, or the mail server would take the broken pipe for a
+/// failure.
 fn read_start_of_stdin() -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
     io::stdin().take(Report::ENOUGH as u64).read_to_end(&mut start)?;

@@ -60,7 +60,7 @@ impl Profiles {
     ) -> String {
         let (source, target) = (&watch.topic.source, &watch.topic.target);
         let news = about(News { locale, ..self.news(subject, person) }, source, target, None);
-        let event = if watch.is_newcomer() { "" } else { news.event };
+        let event = if watch.is_unaccepted() { "" } else { news.event };
         self.of_source(source).unwrap_or(&self.own).name_watch(&News { event, ..news })
     }
 

@@ -1,4 +1,4 @@
-//! Keeps addresses from the model.
+//! Hides email addresses from the assistant's model.
 
 use serde_json::Value;
 

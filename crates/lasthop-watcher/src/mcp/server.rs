@@ -1,4 +1,4 @@
-//! The protocol side: stdio, Streamable HTTP, and whose request it is.
+//! The protocol side: stdio, Streamable HTTP, and which person a request is for.
 
 use std::sync::Arc;
 
@@ -32,11 +32,12 @@ const INSTRUCTIONS: &str = "Tells the person you are helping, by email or push, 
 #[derive(Clone)]
 struct Server {
     handles: Arc<Handles>,
-    /// Over stdio, whoever the command line names. Over HTTP, each request's key says.
+    /// Over stdio, the person whom the command line names. `None` over HTTP, where each request's
+    /// key names the person.
     local_person: Option<PersonId>,
 }
 
-/// It keeps no sessions, so any node can answer.
+/// The server keeps no sessions, so any node can answer.
 pub fn routes(handles: Handles, public_url: &PublicUrl, shutdown: CancellationToken) -> Router {
     let config = StreamableHttpServerConfig::default()
         .with_json_response(true)
@@ -44,7 +45,8 @@ pub fn routes(handles: Handles, public_url: &PublicUrl, shutdown: CancellationTo
         .with_max_request_body_bytes(LARGEST_BODY)
         .with_cancellation_token(shutdown)
         .with_allowed_origins([public_url.exact_origin()])
-        // A page that rebinds a name to us still has no key, and proxies rewrite `Host`.
+        // `Host` is not checked: proxies rewrite it, and a page that uses DNS rebinding still has
+        // no key.
         .disable_allowed_hosts();
     let server = Server { handles: Arc::new(handles), local_person: None };
     let sessions = Arc::new(NeverSessionManager::default());

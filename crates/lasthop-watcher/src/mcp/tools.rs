@@ -28,7 +28,7 @@ use crate::{
 };
 
 const MOST_ENDED_LISTED: usize = 10;
-/// Said whether or not a closed source has that name, so that names are not given away.
+/// Added for any unknown name, so that the answer does not reveal the names of closed sources.
 const HOW_TO_OPEN: &str = "A source is closed to assistants until the watcher's operator sets \
     `open_to_assistants = true` in its table in the config.";
 
@@ -46,12 +46,14 @@ pub struct Handles {
 pub struct Assistant<'a> {
     pub handles: &'a Handles,
     pub person: &'a PersonId,
-    /// Started by someone who can read the config, and so has the operator's access anyway.
+    /// Whether the server runs on stdio. Whoever started it can read the config, and so has the
+    /// operator's access anyway.
     pub is_local: bool,
 }
 
 impl Assistant<'_> {
-    /// A refusal is a result, so that the model can read it and try again.
+    /// A refusal is a tool result and not a protocol error, so that the model can read it and try
+    /// again.
     pub async fn call(&self, tool: &str, arguments: Object) -> Result<CallToolResult, ErrorData> {
         let outcome = async {
             let served =
@@ -147,7 +149,8 @@ impl Assistant<'_> {
         Ok(json!({"watches": Value::from_iter(listed.map(|watch| self.shown(watch)))}))
     }
 
-    /// Without the person's id, and without what only a source that is closed to it could tell.
+    /// Leaves out the person's id. If the source is closed to assistants, the arguments and the
+    /// reason are left out too.
     fn shown(&self, watch: &Watch) -> Value {
         let is_open = self.sources().iter().any(|source| source.name == watch.topic.source);
         let hidden = if is_open { &["person"][..] } else { &["person", "arguments", "reason"] };

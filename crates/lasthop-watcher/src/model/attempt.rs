@@ -13,38 +13,38 @@ const LONGEST_WAIT_IN_DOUBT: SignedDuration = SignedDuration::from_secs(10);
 
 /// The part of a delivery's row that the outbox changes.
 #[derive(Clone, Copy)]
-pub struct Progress {
+pub struct DeliveryUpdate {
     pub state: DeliveryState,
     pub attempts: u32,
     /// When the schedule has the next attempt. A probe before then is not counted.
     pub retry_at: Option<Timestamp>,
-    /// Until then the delivery waits, and later ones may pass it.
+    /// Until then the delivery waits, and later deliveries may pass it.
     pub held_until: Option<Timestamp>,
     pub hold: Option<Hold>,
     /// Whether the last attempt met a fault in our own set-up.
     pub is_misconfigured: bool,
 }
 
-/// All that bears on an outcome, at the time of its record.
+/// All that bears on an outcome, as of the time when the outcome is recorded.
 pub struct Circumstances {
-    pub before: Progress,
+    pub before: DeliveryUpdate,
     /// Of the notice or the reminder.
     pub date: Timestamp,
-    /// When the schedule would retry after one more failure. `None` if it is used up.
+    /// When the schedule would retry after one more failure. `None` if no retries are left.
     pub next_retry: Option<Timestamp>,
     pub lane_is_down: bool,
     pub now: Timestamp,
 }
 
 pub struct Decision {
-    /// As it is counted and logged, which may not be as the channel gave it.
+    /// The outcome to count and log, which may differ from the one that the channel gave.
     pub outcome: Outcome,
-    pub progress: Progress,
+    pub update: DeliveryUpdate,
     /// Until then nothing in the thread is tried.
     pub thread_waits_until: Option<Timestamp>,
 }
 
-impl Progress {
+impl DeliveryUpdate {
     pub fn queued(attempts: u32, retry_at: Option<Timestamp>) -> Self {
         let state = DeliveryState::Queued;
         Self { state, attempts, retry_at, held_until: None, hold: None, is_misconfigured: false }
@@ -64,7 +64,8 @@ impl Circumstances {
     pub fn decide(&self, outcome: &Outcome) -> Decision {
         let (before, now) = (self.before, self.now);
         let outcome = match outcome {
-            // A relay that is away, or defers us to the end of the schedule, has no passing fault.
+            // Our relay has been down, or has deferred us, for the whole retry schedule. That
+            // points to our set-up, so the delivery is held instead of failed.
             Outcome::Retry { reason, scope, is_ours: true, .. }
                 if self.after_failure().state == DeliveryState::Failed =>
             {
@@ -72,37 +73,38 @@ impl Circumstances {
             }
             other => other.clone(),
         };
-        let misconfigured = Progress { is_misconfigured: true, ..before };
-        let (progress, wait) = match outcome {
+        let misconfigured = DeliveryUpdate { is_misconfigured: true, ..before };
+        let (update, wait) = match outcome {
             Outcome::Sent => (before.counted(DeliveryState::Sent), None),
             Outcome::Refused(_) | Outcome::Dead(_) => (before.counted(DeliveryState::Failed), None),
             Outcome::Retry { not_before, scope, .. } => {
-                let progress = self.after_failure();
-                // In an outage it stays due, and so goes out the moment that a probe gets through.
+                let update = self.after_failure();
+                // In an outage the delivery stays due, and so goes out as soon as a probe gets
+                // through.
                 let latest = match scope {
                     Scope::Destination if self.lane_is_down => now,
                     Scope::Unclear if self.lane_is_down => now + LONGEST_WAIT_IN_DOUBT,
                     _ => Timestamp::MAX,
                 };
-                (progress, progress.retry_at.min(Some(latest)).max(not_before))
+                (update, update.retry_at.min(Some(latest)).max(not_before))
             }
             Outcome::Misconfigured { scope: Scope::Destination, .. } => (misconfigured, Some(now)),
             Outcome::Misconfigured { .. } => {
                 let hold = (now.duration_since(self.date) / 10).clamp(SHORTEST_HOLD, LONGEST_HOLD);
-                (Progress { held_until: Some(now + hold), ..misconfigured }, None)
+                (DeliveryUpdate { held_until: Some(now + hold), ..misconfigured }, None)
             }
         };
-        let thread_waits_until = wait.filter(|_| progress.state == DeliveryState::Queued);
-        Decision { outcome, progress, thread_waits_until }
+        let thread_waits_until = wait.filter(|_| update.state == DeliveryState::Queued);
+        Decision { outcome, update, thread_waits_until }
     }
 
-    fn after_failure(&self) -> Progress {
+    fn after_failure(&self) -> DeliveryUpdate {
         let (before, retry_at) = (self.before, self.next_retry);
         if before.retry_at.is_some_and(|time| self.now < time) {
             return before;
         }
         let state = if retry_at.is_some() { DeliveryState::Queued } else { DeliveryState::Failed };
-        Progress { retry_at, ..before.counted(state) }
+        DeliveryUpdate { retry_at, ..before.counted(state) }
     }
 }
 
@@ -142,7 +144,7 @@ mod tests {
 
     /// Three attempts have failed, and the schedule has the fourth at second 100.
     fn at_second(now: i64, next_retry: Option<i64>) -> Circumstances {
-        let (before, next_retry) = (Progress::queued(3, Some(at(100))), next_retry.map(at));
+        let (before, next_retry) = (DeliveryUpdate::queued(3, Some(at(100))), next_retry.map(at));
         Circumstances { before, date: at(0), next_retry, lane_is_down: false, now: at(now) }
     }
 
@@ -154,7 +156,7 @@ mod tests {
     fn a_failure_uses_up_a_retry_unless_it_was_a_probe_ahead_of_the_schedule() {
         for (now, attempts, retry_at) in [(99, 3, 100), (100, 4, 160)] {
             let decision = at_second(now, Some(160)).decide(&failure(Scope::Message, false));
-            assert_eq!(decision.progress.attempts, attempts);
+            assert_eq!(decision.update.attempts, attempts);
             assert_eq!(decision.thread_waits_until, Some(at(retry_at)));
         }
     }
@@ -170,17 +172,17 @@ mod tests {
     #[test]
     fn a_fault_of_our_relay_never_fails_a_delivery_whenever_the_last_retry_falls_due() {
         for (now, is_misconfigured) in [(99, false), (100, true), (101, true)] {
-            let Decision { progress, .. } =
+            let Decision { update, .. } =
                 at_second(now, None).decide(&failure(Scope::Destination, true));
-            assert!(progress.state == DeliveryState::Queued, "at {now}");
-            assert_eq!((progress.attempts, progress.is_misconfigured), (3, is_misconfigured));
+            assert!(update.state == DeliveryState::Queued, "at {now}");
+            assert_eq!((update.attempts, update.is_misconfigured), (3, is_misconfigured));
         }
     }
 
     #[test]
     fn any_other_fault_fails_it_at_the_end_of_the_schedule() {
         let decision = at_second(100, None).decide(&failure(Scope::Destination, false));
-        assert!(decision.progress.state == DeliveryState::Failed);
+        assert!(decision.update.state == DeliveryState::Failed);
         assert_eq!(decision.thread_waits_until, None);
     }
 
@@ -188,7 +190,7 @@ mod tests {
     fn a_message_that_our_set_up_stops_is_held_for_a_tenth_of_its_age_within_limits() {
         for (now, until) in [(10, 18), (1000, 1100), (90_000, 90_600)] {
             let decision = at_second(now, None).decide(&Outcome::unwritable("no profile".into()));
-            assert_eq!(decision.progress.held_until, Some(at(until)));
+            assert_eq!(decision.update.held_until, Some(at(until)));
             assert_eq!(decision.thread_waits_until, None);
         }
     }

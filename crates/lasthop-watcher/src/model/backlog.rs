@@ -15,7 +15,7 @@ pub enum PollPass {
     /// Like `First`, in place of a cursor that the source no longer knows.
     Afresh,
     /// Like `First`, for a subscription that has a cursor and keeps it.
-    Again { newcomers_only: bool },
+    Again { unaccepted_only: bool },
 }
 
 impl PollPass {
@@ -25,9 +25,9 @@ impl PollPass {
 
     pub fn concerns(self, watch: &Watch, event: &Occurrence) -> bool {
         match self {
-            Self::Missed => !(watch.is_newcomer() && predates(event, watch)),
+            Self::Missed => !(watch.is_unaccepted() && predates(event, watch)),
             Self::First | Self::Afresh => true,
-            Self::Again { newcomers_only } => watch.is_newcomer() || !newcomers_only,
+            Self::Again { unaccepted_only } => watch.is_unaccepted() || !unaccepted_only,
         }
     }
 }

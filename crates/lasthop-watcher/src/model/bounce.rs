@@ -1,10 +1,16 @@
 //! What a returned mail does to its delivery.
 
 use jiff::{SignedDuration, Timestamp};
+use lasthop_channels::email::EmailAddress;
 use lasthop_db::FromRow;
 use serde::Serialize;
 
-use super::{delivery::DeliveryState, ids::ThreadId, selection::DeliveryId};
+use super::{
+    address::StoredAddress,
+    delivery::DeliveryState,
+    ids::{AddressHash, ThreadId},
+    selection::DeliveryId,
+};
 
 /// A mail that came back for a fault of ours goes again after this. Each further bounce doubles the
 /// wait, so there is no loop: that makes five mails in the first day, and fourteen in the first year.
@@ -28,6 +34,15 @@ pub enum Effect {
     ContactUnsubscribed,
 }
 
+/// Whom a message went to.
+#[derive(FromRow)]
+pub struct Recipient {
+    #[row(rename = "identity")]
+    pub hash: AddressHash,
+    #[row(flatten)]
+    address: StoredAddress,
+}
+
 /// A delivery as it was when its mail came back.
 #[derive(FromRow)]
 pub struct Returned {
@@ -44,6 +59,18 @@ pub struct Resend {
     /// How often the mail has come back by now.
     pub bounced: u32,
     pub at: Timestamp,
+}
+
+impl Recipient {
+    /// If not, a report that quotes the message's id is forged.
+    pub fn can_bounce(&self) -> bool {
+        self.address.kind().policy().can_bounce
+    }
+
+    /// To be cut out of the report's words. `None` once the address has been masked.
+    pub fn email_address(&self) -> Option<EmailAddress> {
+        self.address.whole()?.clone().try_into().ok()
+    }
 }
 
 impl Returned {

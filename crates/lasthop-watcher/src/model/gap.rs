@@ -39,7 +39,7 @@ impl Uptime {
 
 /// Nobody relies on a watch while its maker still waits for the first check.
 pub fn is_relied_on(watch: &Watch, uptime: Uptime) -> bool {
-    !watch.is_newcomer()
+    !watch.is_unaccepted()
         || watch.is_failing()
         || uptime.began_after(watch.created_at)
         || watch.created_at + FIRST_CHECK_TIMEOUT < uptime.now

@@ -1,7 +1,7 @@
 //! The delivery that a thread sends next, with all that sending it takes.
 
 use jiff::Timestamp;
-use lasthop_channels::Address;
+use lasthop_channels::{Address, KeyId};
 use lasthop_db::FromRow;
 use lasthop_profiles::QuietHours;
 
@@ -28,9 +28,9 @@ pub struct Outgoing {
     pub contact_id: ContactId,
     #[row(json)]
     pub address: Address,
-    /// The id of the signing key that the address is tied to.
-    #[row(rename = "push_key")]
-    pub key: Option<i64>,
+    /// The signing key that the address is tied to.
+    #[row(rename = "push_key", from = i64)]
+    pub key: Option<KeyId>,
     /// From a `Retry-After` for this contact.
     pub not_before: Option<Timestamp>,
     /// How often the message has come back.

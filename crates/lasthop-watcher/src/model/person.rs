@@ -4,7 +4,7 @@
 use std::{fmt, str::FromStr};
 
 use jiff::{SignedDuration, tz::TimeZone};
-use lasthop_db::{Column, FromRow};
+use lasthop_db::{Column, FromRow, text_id};
 use lasthop_profiles::QuietHours;
 use lasthop_serve::tokens::sha256_hex;
 use serde::{Deserialize, Serialize};
@@ -17,8 +17,8 @@ use super::{
 
 const LONGEST_ID: usize = 256;
 const LONGEST_LOCALE: usize = 35;
-/// The prefix of `holder` if the ticket named none. Such a holder only keys the quota of mails.
-pub const NO_HOLDER: &str = "topic:";
+/// Begins the [`HolderHash`] of a ticket that named no holder.
+pub(super) const NO_HOLDER: &str = "topic:";
 /// How long a sign-up may stay unfinished, and how long a direct notice shows a person to be in use.
 pub const UNUSED_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
 
@@ -26,6 +26,11 @@ pub const UNUSED_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Column, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct PersonId(String);
+
+text_id! {
+    /// Whose ticket it is, as a hash. The quota of confirmation mails is kept under it too.
+    HolderHash
+}
 
 /// From a row of `people` whose id is selected as `person_id`.
 #[derive(FromRow)]
@@ -35,8 +40,8 @@ pub struct Person {
     pub handle: PersonHandle,
     /// Only the sign-up links of this round are valid.
     pub link_round: i64,
-    /// If a ticket made the person, a hash of the ticket's holder.
-    pub holder: Option<String>,
+    /// `None` unless a ticket made the person.
+    pub holder: Option<HolderHash>,
     pub locale: Option<String>,
     pub time_zone: Option<String>,
     #[row(json)]
@@ -83,6 +88,13 @@ impl fmt::Display for PersonId {
     }
 }
 
+impl HolderHash {
+    /// If the source named nobody, each ticket makes a new person, and the hash only keys the quota.
+    pub fn is_named(&self) -> bool {
+        !self.as_str().starts_with(NO_HOLDER)
+    }
+}
+
 impl Preferences {
     /// Whether the person's quiet hours may end at another time after this change.
     pub fn moves_quiet_hours(&self) -> bool {
@@ -95,13 +107,14 @@ impl Person {
         TimeZone::get(self.time_zone.as_ref()?).ok()
     }
 
-    pub fn named_holder(&self) -> Option<&str> {
-        self.holder.as_deref().filter(|holder| !holder.starts_with(NO_HOLDER))
+    pub fn named_holder(&self) -> Option<&HolderHash> {
+        self.holder.as_ref().filter(|holder| holder.is_named())
     }
 
-    /// Whose quota a confirmation mail counts against. A holder's quota outlives an erasure.
-    pub fn quota_key(&self) -> String {
-        self.holder.clone().unwrap_or_else(|| sha256_hex(self.id.as_str()))
+    /// Whose quota a confirmation mail counts against. A holder's quota outlives an erasure. A
+    /// person whom no ticket made counts as their own holder.
+    pub fn quota_key(&self) -> HolderHash {
+        self.holder.clone().unwrap_or_else(|| sha256_hex(self.id.as_str()).into())
     }
 
     /// The person after the change, if their preferences are then valid as a whole.

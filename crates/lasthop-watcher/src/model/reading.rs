@@ -10,14 +10,14 @@ const LONGEST_VALUE: usize = 80;
 
 pub struct Reading {
     pub fingerprint: String,
-    worth: Worth,
+    significance: Significance,
     /// The watched value, if it is short enough for a subject.
     pub value: Option<String>,
     pub data: Object,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Worth {
+pub enum Significance {
     Nothing,
     /// A watch's first reading is only its baseline.
     NewsIfChanged,
@@ -34,7 +34,7 @@ pub struct Change {
 }
 
 impl Reading {
-    pub fn new(watched: &Value, worth: Worth, data: Object) -> Self {
+    pub fn new(watched: &Value, significance: Significance, data: Object) -> Self {
         let mut sorted = watched.clone();
         sorted.sort_all_objects();
         let is_short = |text: &String| {
@@ -43,7 +43,7 @@ impl Reading {
         let is_plain = watched.is_string() || watched.is_number() || watched.is_boolean();
         Self {
             fingerprint: sha256_hex(sorted.to_string()),
-            worth,
+            significance,
             value: is_plain.then(|| as_text(watched).trim().to_owned()).filter(is_short),
             data: data.into_iter().filter_map(shortened).take(MOST_FIELDS).collect(),
         }
@@ -56,12 +56,12 @@ impl Reading {
 
     /// `last` is the fingerprint of the watch's last reading, if it has had one.
     pub fn change_since(&self, last: Option<&str>) -> Option<Change> {
-        let is_news = match self.worth {
-            Worth::Nothing => false,
-            Worth::NewsIfChanged => last.is_some(),
-            Worth::News | Worth::Final => true,
+        let is_news = match self.significance {
+            Significance::Nothing => false,
+            Significance::NewsIfChanged => last.is_some(),
+            Significance::News | Significance::Final => true,
         };
-        let change = Change { is_news, ends_watch: self.worth == Worth::Final };
+        let change = Change { is_news, ends_watch: self.significance == Significance::Final };
         (last != Some(&self.fingerprint)).then_some(change)
     }
 }
@@ -136,13 +136,14 @@ mod tests {
 
     #[test]
     fn a_first_reading_is_only_a_baseline_unless_it_is_final() {
-        let read = |value, worth| Reading::new(&json!(value), worth, Object::new());
-        let (open, shut) = (read("open", Worth::NewsIfChanged), read("shut", Worth::NewsIfChanged));
+        let read = |value, significance| Reading::new(&json!(value), significance, Object::new());
+        let (open, shut) =
+            (read("open", Significance::NewsIfChanged), read("shut", Significance::NewsIfChanged));
         let change = |is_news, ends_watch| Some(Change { is_news, ends_watch });
 
         assert_eq!(open.change_since(None), change(false, false));
         assert_eq!(open.change_since(Some(&open.fingerprint)), None);
         assert_eq!(shut.change_since(Some(&open.fingerprint)), change(true, false));
-        assert_eq!(read("shut", Worth::Final).change_since(None), change(true, true));
+        assert_eq!(read("shut", Significance::Final).change_since(None), change(true, true));
     }
 }

@@ -13,6 +13,8 @@ use super::{
     person::PersonId,
 };
 
+const CONTACT_IS_REMOVED: &str = "its contact has been removed";
+
 /// Written `NOTICE.CONTACT.REMINDER`.
 #[derive(Clone, FromRow)]
 pub struct DeliveryId {
@@ -53,12 +55,13 @@ pub struct Listed {
     pub due_at: Timestamp,
     pub sent_at: Option<Timestamp>,
     /// Why the delivery must not be sent again.
-    pub barred: Option<&'static str>,
+    #[serde(rename = "barred")]
+    pub blocker: Option<&'static str>,
     #[serde(skip)]
     pub thread: ThreadId,
-    /// Empty if its contact has been removed.
+    /// `None` if its contact has been removed.
     #[serde(skip)]
-    pub lane: String,
+    pub lane: Option<String>,
 }
 
 #[derive(Clone, Copy, strum::Display, strum::EnumString)]
@@ -66,6 +69,12 @@ pub struct Listed {
 pub enum Act {
     /// A queued delivery goes now. One that failed or was cancelled starts anew.
     Retry,
+    Cancel,
+}
+
+/// What an [`Act`] does to a delivery that allows it.
+pub enum Change<'a> {
+    Requeue { lane: &'a str },
     Cancel,
 }
 
@@ -77,7 +86,7 @@ pub struct Acted {
 }
 
 /// What may have happened since a delivery was queued, so that it is no longer wanted.
-pub struct Bars {
+pub struct Blockers {
     pub is_sent: bool,
     pub contact_is_removed: bool,
     pub contact_is_suppressed: bool,
@@ -88,18 +97,18 @@ pub struct Bars {
     pub watch_has_recovered: bool,
 }
 
-impl Bars {
+impl Blockers {
     pub fn first(&self) -> Option<&'static str> {
-        let bars = [
+        let blockers = [
             (self.is_sent, "it has been sent"),
-            (self.contact_is_removed, "its contact has been removed"),
+            (self.contact_is_removed, CONTACT_IS_REMOVED),
             (self.contact_is_suppressed, "its contact is dead or unsubscribed"),
             (self.is_overtaken, "a later event has overtaken it"),
             (self.watch_was_stopped, "its watch has ended"),
             (self.is_seen, "the notice has been seen"),
             (self.watch_has_recovered, "its watch works again"),
         ];
-        bars.into_iter().find_map(|(holds, bar)| holds.then_some(bar))
+        blockers.into_iter().find_map(|(holds, blocker)| holds.then_some(blocker))
     }
 }
 
@@ -110,11 +119,20 @@ impl Selection {
 }
 
 impl Listed {
-    /// Why `act` must leave this delivery alone, if it must.
-    pub fn refuses(&self, act: Act) -> Option<&'static str> {
+    /// The error says why `act` must leave this delivery alone.
+    pub fn change_for(&self, act: Act) -> Result<Change<'_>, &'static str> {
         match act {
-            Act::Retry => self.barred,
-            Act::Cancel => (self.state != DeliveryState::Queued).then_some("it is not queued"),
+            Act::Retry => self.retry_lane().map(|lane| Change::Requeue { lane }),
+            Act::Cancel if self.state == DeliveryState::Queued => Ok(Change::Cancel),
+            Act::Cancel => Err("it is not queued"),
+        }
+    }
+
+    /// The lane in which to send the delivery again, or why it must not be sent again.
+    pub fn retry_lane(&self) -> Result<&str, &'static str> {
+        match self.blocker {
+            Some(blocker) => Err(blocker),
+            None => self.lane.as_deref().ok_or(CONTACT_IS_REMOVED),
         }
     }
 
@@ -163,6 +181,6 @@ impl FromStr for DeliveryId {
 impl fmt::Display for Acted {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{} changed", self.changed)?;
-        self.left.iter().try_for_each(|(bar, count)| write!(f, "; {count} left alone, as {bar}"))
+        self.left.iter().try_for_each(|(why, count)| write!(f, "; {count} left alone, as {why}"))
     }
 }

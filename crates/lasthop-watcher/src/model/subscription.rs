@@ -1,7 +1,7 @@
 //! What we follow at a source. Watches with the same topic and credential share one subscription.
 
 use jiff::{SignedDuration, Timestamp};
-use lasthop_db::FromRow;
+use lasthop_db::{FromRow, text_id};
 use lasthop_serve::tokens::{Token, sha256_hex};
 use lasthop_wire::{
     events::{Object, canonical},
@@ -15,6 +15,11 @@ const SECRET_LASTS: SignedDuration = SignedDuration::from_hours(30 * 24);
 /// For webhooks that were signed before the source had the new secret.
 const SECRETS_OVERLAP: SignedDuration = SignedDuration::from_hours(24);
 
+text_id! {
+    /// The source's id for a subscription.
+    RemoteId
+}
+
 #[derive(Clone, FromRow)]
 pub struct Subscription {
     pub id: SubscriptionId,
@@ -24,25 +29,27 @@ pub struct Subscription {
     pub sealed_token: Option<Vec<u8>>,
     #[row(flatten)]
     pub secrets: Secrets,
-    /// The source's id for the subscription, once it has given one.
-    pub remote_id: Option<String>,
+    /// `None` until the source has accepted a webhook subscription.
+    pub remote_id: Option<RemoteId>,
     pub has_own_callback: bool,
-    /// When the source drops the webhook, unless that is refreshed.
+    /// When the source drops the webhook subscription, unless we refresh it first.
     pub lapses_at: Option<Timestamp>,
-    /// What its stream has reported, until that error has passed.
+    /// The error that the subscription's stream has reported, until the error has passed.
     pub stream_error: Option<String>,
-    /// Whether polls make up for what its webhooks miss.
+    /// Whether polls make up for the events that webhooks miss.
     pub is_polled: bool,
-    /// No webhook moves it: a webhook's cursor also passes events that the source gave up on.
+    /// Webhooks never move the cursor, because a webhook's cursor also skips the events that the
+    /// source gave up on sending.
     pub cursor: Option<String>,
-    /// The cursor has moved past no event, so it can wait for the check's own commit.
+    /// The cursor has changed with no new event, so saving it can wait for the commit at the end of
+    /// the check.
     #[row(skip)]
     pub has_unsaved_cursor: bool,
     /// When the last check that worked began.
     pub polled_at: Option<Timestamp>,
     /// Whether no node has served for a while since `polled_at`. Set only where there is no cursor.
     pub was_unattended: bool,
-    /// How often the source has terminated the subscription since it last held.
+    /// How often the source has terminated the subscription since a subscription last stayed up.
     #[row(rename = "endings")]
     pub terminations: u32,
     /// Checks in a row that have failed.
@@ -84,6 +91,11 @@ impl Subscription {
     pub fn gets_current_state(&self, profile_arguments: &Object) -> bool {
         let is_sent = |(name, value)| self.topic.arguments.get(name) == Some(value);
         !profile_arguments.is_empty() && profile_arguments.iter().all(is_sent)
+    }
+
+    /// Whether the next poll makes up for a webhook that we could not use.
+    pub fn recovers_by_polling(&self, profile_arguments: &Object) -> bool {
+        self.can_replay() || (self.is_polled && self.gets_current_state(profile_arguments))
     }
 
     pub fn callback_url(&self, shared_url: &str) -> String {

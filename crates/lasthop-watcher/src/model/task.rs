@@ -5,7 +5,7 @@ use lasthop_wire::events::Object;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::reading::{Reading, Worth, content_of, fields_of};
+use super::reading::{Reading, Significance, content_of, fields_of};
 
 const USUAL_PAUSE_MS: i64 = 30_000;
 const SHORTEST_PAUSE_MS: i64 = 1000;
@@ -34,10 +34,10 @@ impl Task {
     pub fn into_reading(self) -> Reading {
         // A tool that ran to its end with an error leaves its task `completed`.
         let status = if self.result["isError"] == true { "failed" } else { &self.status };
-        let worth = match status {
-            "completed" | "failed" | "cancelled" => Worth::Final,
-            "input_required" => Worth::News,
-            _ => Worth::Nothing,
+        let significance = match status {
+            "completed" | "failed" | "cancelled" => Significance::Final,
+            "input_required" => Significance::News,
+            _ => Significance::Nothing,
         };
         let requests = self.input_requests.unwrap_or_default();
         let questions = requests.values().filter_map(|it| it["params"]["message"].as_str());
@@ -49,6 +49,6 @@ impl Task {
 
         let mut asked = Vec::from_iter(requests.keys());
         asked.sort();
-        Reading::new(&json!(status), worth, data).telling_apart(&json!(asked).to_string())
+        Reading::new(&json!(status), significance, data).telling_apart(&json!(asked).to_string())
     }
 }

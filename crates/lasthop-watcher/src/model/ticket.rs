@@ -9,8 +9,9 @@ use serde_json::json;
 use super::{
     error::Error,
     link::{Authority, Pass},
-    person::{NO_HOLDER, Person},
+    person::{HolderHash, NO_HOLDER, Person},
     source::SourceName,
+    stop::can_resume,
     topic::Topic,
     watch::Watch,
 };
@@ -27,7 +28,7 @@ impl TicketHash {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum Unredeemed {
+pub enum RedeemError {
     #[error("the source refused the ticket")]
     Refused,
     #[error("the ticket has been used")]
@@ -37,7 +38,7 @@ pub enum Unredeemed {
     Unsure(String),
 }
 
-impl<E: Into<Error>> From<E> for Unredeemed {
+impl<E: Into<Error>> From<E> for RedeemError {
     fn from(error: E) -> Self {
         Self::Unsure(error.into().to_string())
     }
@@ -54,37 +55,25 @@ pub struct UsedTicket {
 
 impl UsedTicket {
     /// The pass that the first use gave.
-    pub fn into_pass(self) -> Result<Pass, Unredeemed> {
-        let mut person = self.person.ok_or(Unredeemed::Used)?;
+    pub fn into_pass(self) -> Result<Pass, RedeemError> {
+        let mut person = self.person.ok_or(RedeemError::Used)?;
         person.link_round = self.round_then;
         Ok(Pass::new(&person, Authority::Ticket, self.used_at))
     }
 }
 
-/// Whose ticket it is, as a hash.
-pub struct Holder {
-    pub key: String,
-    /// If the source named nobody, the ticket makes a new person, and `key` is made from the topic.
-    /// It then serves only as the key of the quota for confirmation mails.
-    pub is_named: bool,
-}
-
-impl Holder {
+impl HolderHash {
+    /// If the source named nobody, the hash is made from the topic.
     pub fn of(name: Option<&str>, topic: &Topic) -> Self {
         let hash = |name: &str| sha256_hex(json!([topic.source, name]).to_string());
         match name.filter(|name| !name.trim().is_empty()) {
-            Some(name) => Self { key: hash(name), is_named: true },
-            None => {
-                let key = format!("{NO_HOLDER}{}", hash(&canonical(&topic.arguments)));
-                Self { key, is_named: false }
-            }
+            Some(name) => hash(name).into(),
+            None => format!("{NO_HOLDER}{}", hash(&canonical(&topic.arguments))).into(),
         }
     }
 }
 
 /// A ticket for a watch that its person has stopped resumes that watch, and adds none.
 pub fn watch_to_resume<'a>(watches: &'a [Watch], topic: &Topic) -> Option<&'a Watch> {
-    watches
-        .iter()
-        .find(|it| it.topic == *topic && it.is_resumable && !it.is_replaced_among(watches))
+    watches.iter().find(|it| it.topic == *topic && can_resume(it, watches))
 }

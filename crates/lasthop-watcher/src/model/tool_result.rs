@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{
-    reading::{Reading, Worth, as_text, content_of, fields_of, text_of},
+    reading::{Reading, Significance, as_text, content_of, fields_of, text_of},
     topic::PolledTool,
 };
 
@@ -48,12 +48,16 @@ pub fn read(
 fn reading_of(polled: &PolledTool, content: &Value, watched: &Value) -> Reading {
     // As text, because a command line and a model may both give "3" for 3.
     let is_met = |last: &Value| as_text(last).eq_ignore_ascii_case(as_text(watched).trim());
-    let worth = if polled.until.iter().any(is_met) { Worth::Final } else { Worth::NewsIfChanged };
+    let significance = if polled.until.iter().any(is_met) {
+        Significance::Final
+    } else {
+        Significance::NewsIfChanged
+    };
     let parent = polled.pointer.rsplit_once('/').and_then(|(parent, _)| content.pointer(parent));
     let around = [Some(content), parent].into_iter().flatten().filter_map(Value::as_object);
     let name = if polled.pointer.is_empty() { "result".into() } else { polled.field() };
     let data = around.flat_map(Clone::clone).chain(fields_of(&name, watched)).collect();
-    Reading::new(watched, worth, data)
+    Reading::new(watched, significance, data)
 }
 
 /// A field that the tool's schema names may simply not be there yet.

@@ -87,7 +87,7 @@ pub struct Watch {
 
 impl Watch {
     /// Whether its source has yet to accept it.
-    pub fn is_newcomer(&self) -> bool {
+    pub fn is_unaccepted(&self) -> bool {
         self.way.is_none()
     }
 

@@ -1,7 +1,7 @@
 //! `lasthop check`: tries all that the watcher depends on, and sends nothing to anyone.
 
 use lasthop_channels::{Channels, Finding, Grade, Kind, Senders};
-use lasthop_db::{Database, DatabaseUrl};
+use lasthop_db::{Clock, Database, DatabaseUrl};
 use lasthop_serve::checkup::{Checkup, Exposure};
 
 use super::{
@@ -9,7 +9,8 @@ use super::{
     source_check::{check_callback, check_offers},
 };
 use crate::{
-    ledger::{Ledger, Profiles},
+    ledger::Profiles,
+    model::signer::Signer,
     store::{
         bounces,
         monitoring::{self, MisconfiguredDeliveries},
@@ -20,7 +21,9 @@ use crate::{
 pub struct Inspector<'a> {
     pub database: &'a Database,
     pub database_url: &'a DatabaseUrl,
-    pub ledger: &'a Ledger,
+    pub clock: &'a Clock,
+    pub signer: &'a Signer,
+    pub profiles: &'a Profiles,
     pub channels: &'a Channels,
     pub sources: &'a Sources,
     pub vault: &'a Vault,
@@ -31,12 +34,12 @@ pub struct Inspector<'a> {
 impl Inspector<'_> {
     /// `senders` is `None` if the files that sending needs could not be read.
     pub async fn run(&self, senders: Option<&Senders>, checkup: &mut Checkup) {
-        let Ledger { clock, signer, profiles, .. } = self.ledger;
+        let Self { clock, signer, profiles, .. } = self;
         checkup.database(self.database, self.database_url).await;
         check_templates(profiles, checkup);
         if let Some(senders) = senders {
             senders.check(clock.now()).await.for_each(|finding| note(checkup, finding));
-            if senders.mailer().mailbox().is_none() {
+            if self.channels.need_piped_bounces() {
                 self.check_piped_bounces(checkup).await;
             }
         }

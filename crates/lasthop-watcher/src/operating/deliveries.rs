@@ -6,7 +6,7 @@ use lasthop_db::{Database, Result, Transaction};
 
 use crate::{
     ledger::Ledger,
-    model::selection::{Act, Acted, DeliveryId, Listed, Selection},
+    model::selection::{Act, Acted, Change, DeliveryId, Listed, Selection},
     store::{queues, selections},
 };
 
@@ -54,10 +54,10 @@ impl Deliveries {
                 let Some(delivery) = selections::find(&transaction, selection, id).await? else {
                     continue;
                 };
-                match delivery.refuses(act) {
-                    Some(reason) => acted.leave(reason),
-                    None => {
-                        self.change(&transaction, &delivery, act).await?;
+                match delivery.change_for(act) {
+                    Err(reason) => acted.leave(reason),
+                    Ok(change) => {
+                        self.apply(&transaction, &delivery, change).await?;
                         acted.changed += 1;
                     }
                 }
@@ -66,14 +66,19 @@ impl Deliveries {
         }
     }
 
-    async fn change(&self, transaction: &Transaction, delivery: &Listed, act: Act) -> Result<()> {
-        match act {
-            Act::Retry => {
-                let (Listed { id, lane, thread, .. }, now) = (delivery, self.ledger.clock.now());
+    async fn apply(
+        &self,
+        transaction: &Transaction,
+        delivery: &Listed,
+        change: Change<'_>,
+    ) -> Result<()> {
+        match change {
+            Change::Requeue { lane } => {
+                let (Listed { id, thread, .. }, now) = (delivery, self.ledger.clock.now());
                 queues::DELIVERIES.add(transaction, lane, thread.as_str(), now).await?;
                 selections::requeue(transaction, id, delivery.due_at_if_retried(now)).await?;
             }
-            Act::Cancel => {
+            Change::Cancel => {
                 selections::cancel(transaction, delivery, "an operator cancelled it").await?
             }
         }

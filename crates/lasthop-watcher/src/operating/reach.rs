@@ -6,9 +6,8 @@ use lasthop_channels::Address;
 use lasthop_db::{Database, Reader, Result};
 
 use crate::{
-    ledger::Ledger,
     model::{contact::Contact, error, ids::AddressHash, reach::Reach},
-    people::Contacts,
+    people::{Contacts, Suppressions},
     store::{confirmations, contacts, stories, suppressions},
 };
 
@@ -30,7 +29,7 @@ pub async fn if_suppressed(reader: &Reader, address: &Address) -> Result<Option<
 #[derive(Clone)]
 pub struct Restorer {
     pub database: Arc<Database>,
-    pub ledger: Ledger,
+    pub suppressions: Suppressions,
     pub contacts: Contacts,
 }
 
@@ -38,10 +37,7 @@ impl Restorer {
     /// Lifts the address's suppression, and sends it what it has missed: the current notices, or
     /// its confirmation mail. Says whether there was anything to restore.
     pub async fn restore(&self, address: &AddressHash) -> error::Result<bool> {
-        let transaction = self.database.write().await?;
-        let mut is_restored = self.ledger.lift_suppression(&transaction, address).await?;
-        transaction.commit().await?;
-
+        let mut is_restored = self.suppressions.lift(address).await?;
         let transaction = self.database.write().await?;
         for contact in contacts::with_identity(&transaction, address).await? {
             if of_contact(&transaction, &contact).await?.restorable.is_some() {

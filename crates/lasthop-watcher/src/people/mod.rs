@@ -9,6 +9,7 @@ mod links;
 mod notices;
 mod preferences;
 mod retention;
+mod suppressions;
 mod tickets;
 
 pub use contacts::Contacts;
@@ -17,4 +18,5 @@ pub use handle::People;
 pub use links::Links;
 pub use notices::Notices;
 pub use retention::delete_stale;
+pub use suppressions::Suppressions;
 pub use tickets::Tickets;

@@ -9,9 +9,8 @@ use crate::{
     model::{
         direct::{DirectNotice, DirectRequest},
         error::Error,
-        ids::{AddressHash, MessageId, NoticeId},
+        ids::{MessageId, NoticeId},
         person::PersonId,
-        suppression::Suppression,
     },
 };
 
@@ -46,18 +45,5 @@ impl Notices {
         let transaction = self.database.write().await?;
         self.ledger.mark_message_seen(&transaction, message).await?;
         transaction.commit().await
-    }
-
-    pub async fn unsubscribe(&self, address: &AddressHash) -> Result<()> {
-        let (transaction, reason) = (self.database.write().await?, "the person unsubscribed");
-        self.ledger.suppress(&transaction, address, Suppression::Unsubscribed, reason).await?;
-        transaction.commit().await
-    }
-
-    /// Says whether the address was suppressed.
-    pub async fn lift_suppression(&self, address: &AddressHash) -> Result<bool> {
-        let transaction = self.database.write().await?;
-        let was_suppressed = self.ledger.lift_suppression(&transaction, address).await?;
-        transaction.commit().await.map(|()| was_suppressed)
     }
 }

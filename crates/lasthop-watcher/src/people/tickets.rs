@@ -15,8 +15,8 @@ use crate::{
     model::{
         error::Error,
         link::{Authority, Pass},
-        person::{Person, PersonId, Preferences, UNUSED_FOR},
-        ticket::{Holder, TicketHash, Unredeemed, watch_to_resume},
+        person::{HolderHash, Person, PersonId, Preferences, UNUSED_FOR},
+        ticket::{RedeemError, TicketHash, watch_to_resume},
         topic::{Topic, TopicRequest},
     },
     store::{people, tickets, watches},
@@ -41,13 +41,13 @@ impl Tickets {
         source: &str,
         redemption: &Redemption,
         locale: &str,
-    ) -> Result<Pass, Unredeemed> {
-        let issuer = self.sources.get(source).ok_or(Unredeemed::Refused)?;
+    ) -> Result<Pass, RedeemError> {
+        let issuer = self.sources.get(source).ok_or(RedeemError::Refused)?;
         let Grant { event, arguments, about, holder } = ask(issuer, redemption).await?;
         let (source, event, arguments) = (source.to_owned(), Some(event), Some(arguments));
         let topic = TopicRequest { source, event, arguments, ..Default::default() }.into_topic()?;
         let hash = TicketHash::of(&topic.source, &redemption.ticket);
-        let holder = Holder::of(holder.as_deref(), &topic);
+        let holder = HolderHash::of(holder.as_deref(), &topic);
 
         let (transaction, now) = (self.database.write().await?, self.clock.now());
         if let Some(used) = tickets::find(&transaction, &hash).await? {
@@ -70,46 +70,46 @@ impl Tickets {
 
 async fn person_for(
     transaction: &Transaction,
-    holder: &Holder,
+    holder: &HolderHash,
     topic: &Topic,
     locale: &str,
     now: Timestamp,
 ) -> Result<Person, Error> {
-    if holder.is_named
+    if holder.is_named()
         && let Some(person) = tickets::person_of(transaction, holder, topic).await?
     {
         return Ok(person);
     }
     let id = PersonId::try_from(random_id("person")).expect("a short line");
-    people::create(transaction, &id, Some(&holder.key)).await?;
+    people::create(transaction, &id, Some(holder)).await?;
     let language = Preferences { locale: Some(Some(locale.to_owned())), ..Default::default() };
     preferences::apply(transaction, &id, language, now).await?;
     people::require(transaction, &id).await
 }
 
-async fn ask(source: &Source, redemption: &Redemption) -> Result<Grant, Unredeemed> {
+async fn ask(source: &Source, redemption: &Redemption) -> Result<Grant, RedeemError> {
     let mut grant = ask_once(source, redemption).await;
     for _ in 1..TRIES {
-        if matches!(grant, Err(Unredeemed::Unsure(_))) {
+        if matches!(grant, Err(RedeemError::Unsure(_))) {
             grant = ask_once(source, redemption).await;
         }
     }
     grant
 }
 
-async fn ask_once(source: &Source, redemption: &Redemption) -> Result<Grant, Unredeemed> {
-    let url = source.tickets_url.as_ref().ok_or(Unredeemed::Refused)?;
-    let unreachable = |error: reqwest::Error| Unredeemed::Unsure(error.without_url().to_string());
+async fn ask_once(source: &Source, redemption: &Redemption) -> Result<Grant, RedeemError> {
+    let url = source.tickets_url.as_ref().ok_or(RedeemError::Refused)?;
+    let unreachable = |error: reqwest::Error| RedeemError::Unsure(error.without_url().to_string());
     let response = source.post(url, |request| request.json(redemption)).await;
-    let response = response.map_err(|error| Unredeemed::Unsure(error.to_string()))?;
+    let response = response.map_err(|error| RedeemError::Unsure(error.to_string()))?;
     match response.status() {
         StatusCode::OK => {
             let body = read_capped(response, LARGEST_GRANT).await.map_err(unreachable)?;
             serde_json::from_slice(&body.unwrap_or_default())
-                .map_err(|_| Unredeemed::Unsure("the source's answer is no grant".into()))
+                .map_err(|_| RedeemError::Unsure("the source's answer is no grant".into()))
         }
-        StatusCode::CONFLICT => Err(Unredeemed::Used),
-        StatusCode::GONE | StatusCode::UNPROCESSABLE_ENTITY => Err(Unredeemed::Refused),
-        status => Err(Unredeemed::Unsure(format!("the source answered {status}"))),
+        StatusCode::CONFLICT => Err(RedeemError::Used),
+        StatusCode::GONE | StatusCode::UNPROCESSABLE_ENTITY => Err(RedeemError::Refused),
+        status => Err(RedeemError::Unsure(format!("the source answered {status}"))),
     }
 }

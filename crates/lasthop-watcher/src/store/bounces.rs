@@ -1,30 +1,19 @@
 //! Returned mail: whom it was for, whether it has been read before, and its deliveries.
 
-use lasthop_channels::{Address, email::EmailAddress};
 use lasthop_db::{Reader, Result, Transaction, sql};
 
 use crate::model::{
-    bounce::{Resend, Returned},
-    ids::{AddressHash, MessageId, NoticeId},
+    bounce::{Recipient, Resend, Returned},
+    ids::{MessageId, NoticeId},
     selection::DeliveryId,
 };
 
-pub struct Recipient {
-    pub hash: AddressHash,
-    /// `None` once the contact has been removed, and its address masked.
-    pub address: Option<EmailAddress>,
-}
-
-pub async fn recipient_of(reader: &Reader, message: &MessageId) -> Result<Option<Recipient>> {
-    let found: Option<(AddressHash, String)> = sql("SELECT COALESCE(former_identity, identity) AS identity, address FROM deliveries JOIN contacts ON id = contact_id
-         WHERE message_id = $1 AND push_key IS NULL")
+pub async fn recipients_of(reader: &Reader, message: &MessageId) -> Result<Vec<Recipient>> {
+    sql("SELECT COALESCE(former_identity, identity) AS identity, address, removal FROM deliveries JOIN contacts ON id = contact_id
+         WHERE message_id = $1")
         .bind(message)
-        .optional(reader)
-        .await?;
-    Ok(found.map(|(hash, json)| {
-        let address = serde_json::from_str::<Address>(&json).ok();
-        Recipient { hash, address: address.and_then(|address| address.try_into().ok()) }
-    }))
+        .all(reader)
+        .await
 }
 
 /// Says whether the report is new.

@@ -8,6 +8,7 @@ use crate::model::{
     contact::Contact,
     ids::{AddressHash, ContactId},
     notice::NoticeRef,
+    person::HolderHash,
 };
 
 /// The request that is awaiting its answer.
@@ -42,7 +43,7 @@ pub async fn is_queued_or_sent_since(
 pub async fn is_over_quota(
     reader: &Reader,
     recipient: &AddressHash,
-    asker: Option<&str>,
+    asker: Option<&HolderHash>,
     Limits { for_address, for_asker, .. }: &Limits,
 ) -> Result<bool> {
     sql("SELECT 1 AS rationed
@@ -61,7 +62,7 @@ pub async fn is_over_quota(
 pub async fn count_request(
     transaction: &Transaction,
     recipient: &AddressHash,
-    asker: Option<&str>,
+    asker: Option<&HolderHash>,
     now: Timestamp,
 ) -> Result<()> {
     sql("INSERT INTO confirmations (mailbox, asker, sent_at) VALUES ($1, $2, $3)")

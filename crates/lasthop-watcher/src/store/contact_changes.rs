@@ -5,7 +5,7 @@ use lasthop_channels::{Address, KeyId, Masked};
 use lasthop_db::{Json, Reader, Result, Transaction, sql};
 
 use crate::model::{
-    address::MaskedAddress,
+    address::StoredAddress,
     admission::NewContact,
     contact::AddedBy,
     ids::{AddressHash, ContactId, NoticeId},
@@ -108,10 +108,10 @@ pub async fn mask(transaction: &Transaction, id: &ContactId, address: &Address) 
 
 /// The masked addresses of the person's removed contacts, oldest first.
 pub async fn removed_of(reader: &Reader, person: &PersonId) -> Result<Vec<String>> {
-    let removed: Vec<MaskedAddress> =
+    let removed: Vec<StoredAddress> =
         sql("SELECT address, removal FROM contacts WHERE person_id = $1 AND removal IS NOT NULL ORDER BY created_at, id")
             .bind(person)
             .all(reader)
             .await?;
-    Ok(removed.into_iter().map(|address| address.0.into_text()).collect())
+    Ok(removed.into_iter().map(StoredAddress::into_masked_text).collect())
 }

@@ -3,10 +3,16 @@
 use jiff::Timestamp;
 use lasthop_db::{Reader, Result, Transaction, sql};
 
-use crate::model::{ids::ContactId, person::PersonId};
+use crate::model::{
+    ids::ContactId,
+    person::{HolderHash, PersonId},
+};
 
 /// The holder's people, except those whom a host has used by their id.
-pub async fn mergeable_people(reader: &Reader, holder: Option<&str>) -> Result<Vec<PersonId>> {
+pub async fn mergeable_people(
+    reader: &Reader,
+    holder: Option<&HolderHash>,
+) -> Result<Vec<PersonId>> {
     sql("SELECT id FROM people WHERE holder = $1
              AND NOT EXISTS (SELECT hash FROM api_keys WHERE person_id = people.id)
              AND NOT EXISTS (SELECT id FROM notices WHERE person_id = people.id AND kind = 'direct')

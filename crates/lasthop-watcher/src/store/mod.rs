@@ -1,4 +1,5 @@
-//! All SQL, the rows that it gives, and the names of the queues. It decides nothing.
+//! All SQL, the rows that it gives, and the names of the queues. A rule that selects rows or guards
+//! a write against a race sits here, in a `WHERE` clause. Other decisions belong in `model`.
 
 pub mod api_keys;
 pub mod attendance;

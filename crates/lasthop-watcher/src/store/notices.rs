@@ -5,7 +5,7 @@ use lasthop_db::{FromRow, Reader, Result, sql};
 use lasthop_wire::handoff::NoticeState;
 
 use crate::model::{
-    address::MaskedAddress,
+    address::StoredAddress,
     delivery::{Delivery, DeliveryState},
     ids::{ContactId, MessageId, NoticeId, WatchId},
     notice::{
@@ -34,7 +34,7 @@ struct NoticeRow {
 struct DeliveryRow {
     contact_id: ContactId,
     #[row(flatten)]
-    to: MaskedAddress,
+    to: StoredAddress,
     state: DeliveryState,
     attempts: u32,
     reminder: u32,
@@ -163,6 +163,6 @@ fn group(rows: Vec<NoticeRow>) -> Vec<Notice> {
 impl From<DeliveryRow> for Delivery {
     fn from(row: DeliveryRow) -> Self {
         let DeliveryRow { contact_id, to, state, attempts, reminder, reason, sent_at } = row;
-        Self { contact: contact_id, kind: to.0.kind(), state, attempts, reminder, reason, sent_at }
+        Self { contact: contact_id, kind: to.kind(), state, attempts, reminder, reason, sent_at }
     }
 }

@@ -5,7 +5,7 @@ use lasthop_channels::KeyId;
 use lasthop_db::{Reader, Result, Transaction, sql};
 
 use crate::model::{
-    attempt::Progress,
+    attempt::DeliveryUpdate,
     delivery::DeliveryState,
     ids::{ContactId, ThreadId},
     outgoing::Outgoing,
@@ -35,10 +35,10 @@ pub async fn next_of(
 
 /// A delivery that was cancelled during the attempt stays cancelled, unless it did go out. One that
 /// has bounced already stays as the bounce left it.
-pub async fn set_progress(
+pub async fn update_delivery(
     transaction: &Transaction,
     outgoing: &Outgoing,
-    progress: Progress,
+    update: DeliveryUpdate,
     reason: Option<&str>,
     now: Timestamp,
 ) -> Result<()> {
@@ -47,17 +47,17 @@ pub async fn set_progress(
                  misconfigured = $11, due_at = CASE WHEN $10 IS NULL THEN due_at ELSE $4 END
              WHERE notice_id = $7 AND contact_id = $8 AND reminder = $9 AND bounced = $12
                  AND (state = 'queued' OR (state = 'cancelled' AND $1 = 'sent'))")
-        .bind(progress.state)
-        .bind(progress.attempts)
-        .bind(progress.retry_at)
-        .bind(progress.held_until)
+        .bind(update.state)
+        .bind(update.attempts)
+        .bind(update.retry_at)
+        .bind(update.held_until)
         .bind(reason)
-        .bind((progress.state == DeliveryState::Sent).then_some(now))
+        .bind((update.state == DeliveryState::Sent).then_some(now))
         .bind(outgoing.notice_id)
         .bind(&outgoing.contact_id)
         .bind(outgoing.reminder)
-        .bind(progress.hold)
-        .bind(progress.is_misconfigured)
+        .bind(update.hold)
+        .bind(update.is_misconfigured)
         .bind(outgoing.bounced)
         .execute(transaction)
         .await

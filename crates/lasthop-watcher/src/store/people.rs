@@ -7,7 +7,7 @@ use lasthop_serve::tokens::random_id;
 use crate::model::{
     error::Error,
     ids::PersonHandle,
-    person::{Person, PersonId},
+    person::{HolderHash, Person, PersonId},
 };
 
 pub async fn find(reader: &Reader, id: &PersonId) -> Result<Option<Person>> {
@@ -26,7 +26,11 @@ pub async fn with_handle(reader: &Reader, handle: &PersonHandle) -> Result<Optio
 }
 
 /// Does nothing if the person exists.
-pub async fn create(transaction: &Transaction, id: &PersonId, holder: Option<&str>) -> Result<()> {
+pub async fn create(
+    transaction: &Transaction,
+    id: &PersonId,
+    holder: Option<&HolderHash>,
+) -> Result<()> {
     sql("INSERT INTO people (id, handle, holder, quiet_hours) VALUES ($1, $2, $3, 'null')
          ON CONFLICT (id) DO NOTHING")
     .bind(id)

@@ -3,7 +3,11 @@
 use jiff::Timestamp;
 use lasthop_db::{Reader, Result, Transaction, sql};
 
-use crate::model::{ids::WatchId, person::PersonId, watch::Watch};
+use crate::model::{
+    ids::WatchId,
+    person::{HolderHash, PersonId},
+    watch::Watch,
+};
 
 pub struct Review {
     pub person: PersonId,
@@ -40,7 +44,7 @@ pub async fn clear_watch(transaction: &Transaction, id: &WatchId) -> Result<()> 
 
 pub async fn due_reviews(reader: &Reader, now: Timestamp, most: u32) -> Result<Vec<Review>> {
     let due = sql("SELECT id, holder FROM people WHERE review_at <= $1 LIMIT $2");
-    let rows: Vec<(PersonId, Option<String>)> = due.bind(now).bind(most).all(reader).await?;
+    let rows: Vec<(PersonId, Option<HolderHash>)> = due.bind(now).bind(most).all(reader).await?;
     let review =
         |(person, holder): (_, Option<_>)| Review { person, is_by_ticket: holder.is_some() };
     Ok(rows.into_iter().map(review).collect())

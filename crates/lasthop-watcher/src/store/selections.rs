@@ -5,12 +5,13 @@ use lasthop_channels::{Address, Kind};
 use lasthop_db::{FromRow, Reader, Result, Row, Transaction, sql};
 
 use crate::model::{
-    address::MaskedAddress,
+    address::{Removal, StoredAddress},
+    contact::ContactState,
     delivery::DeliveryState,
     ids::ThreadId,
     notice::NoticeKind,
     person::PersonId,
-    selection::{Bars, DeliveryId, Listed, Selection},
+    selection::{Blockers, DeliveryId, Listed, Selection},
     watch::WatchState,
 };
 
@@ -65,11 +66,16 @@ pub async fn find(
 pub async fn requeue(transaction: &Transaction, id: &DeliveryId, due_at: Timestamp) -> Result<()> {
     let update = sql(
         "UPDATE deliveries SET state = 'queued', attempts = 0, retry_at = NULL, held_until = NULL,
-                         hold = NULL, misconfigured = 0, reason = $1, due_at = $2
-                     WHERE notice_id = $3 AND contact_id = $4 AND reminder = $5",
+                         hold = NULL, misconfigured = 0, reason = NULL, due_at = $1
+                     WHERE notice_id = $2 AND contact_id = $3 AND reminder = $4",
     );
-    let update = update.bind(None::<&str>).bind(due_at);
-    update.bind(id.notice).bind(&id.contact).bind(id.reminder).execute(transaction).await
+    update
+        .bind(due_at)
+        .bind(id.notice)
+        .bind(&id.contact)
+        .bind(id.reminder)
+        .execute(transaction)
+        .await
 }
 
 pub async fn cancel(transaction: &Transaction, delivery: &Listed, reason: &str) -> Result<()> {
@@ -94,7 +100,7 @@ struct ListedRow {
     #[row(flatten)]
     id: DeliveryId,
     #[row(flatten)]
-    to: MaskedAddress,
+    to: StoredAddress,
     person_id: PersonId,
     state: DeliveryState,
     attempts: u32,
@@ -102,8 +108,8 @@ struct ListedRow {
     due_at: Timestamp,
     sent_at: Option<Timestamp>,
     thread: ThreadId,
-    removal: Option<String>,
-    suppressed: Option<String>,
+    removal: Option<Removal>,
+    suppressed: Option<ContactState>,
     revision: Option<i64>,
     latest: Option<i64>,
     watch_state: Option<WatchState>,
@@ -113,21 +119,11 @@ struct ListedRow {
     seen_at: Option<Timestamp>,
 }
 
-/// Only for a contact that has not been removed.
-#[derive(FromRow)]
-struct AddressRow {
-    #[row(json)]
-    address: Address,
-}
-
 impl FromRow for Listed {
     fn from_row(row: &Row) -> Result<Self> {
         let found = ListedRow::from_row(row)?;
-        let lane = match found.removal {
-            Some(_) => String::new(),
-            None => AddressRow::from_row(row)?.address.lane(),
-        };
-        let bars = Bars {
+        let lane = found.to.whole().filter(|_| found.removal.is_none()).map(Address::lane);
+        let blockers = Blockers {
             is_sent: found.state == DeliveryState::Sent,
             contact_is_removed: found.removal.is_some(),
             contact_is_suppressed: found.suppressed.is_some(),
@@ -142,14 +138,14 @@ impl FromRow for Listed {
             reminder: found.id.reminder,
             id: found.id,
             person: found.person_id,
-            channel: found.to.0.kind(),
-            to: found.to.0.into_text(),
+            channel: found.to.kind(),
+            to: found.to.into_masked_text(),
             state: found.state,
             attempts: found.attempts,
             reason: found.reason,
             due_at: found.due_at,
             sent_at: found.sent_at,
-            barred: bars.first(),
+            blocker: blockers.first(),
             thread: found.thread,
             lane,
         })

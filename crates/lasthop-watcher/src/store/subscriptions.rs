@@ -7,7 +7,7 @@ use lasthop_wire::{events::canonical, signing::WebhookSecret};
 use crate::model::{
     ids::SubscriptionId,
     source::SourceName,
-    subscription::{Interest, Subscription},
+    subscription::{Interest, RemoteId, Subscription},
     topic::Topic,
 };
 
@@ -19,7 +19,7 @@ pub async fn find(reader: &Reader, id: &SubscriptionId) -> Result<Option<Subscri
 pub async fn known_as(
     reader: &Reader,
     source: &SourceName,
-    remote_id: &str,
+    remote_id: &RemoteId,
 ) -> Result<Vec<Subscription>> {
     sql("SELECT * FROM subscriptions WHERE source = $1 AND remote_id = $2")
         .keyed()

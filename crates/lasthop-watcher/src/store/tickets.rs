@@ -5,8 +5,8 @@ use lasthop_db::{Reader, Result, Transaction, sql};
 use lasthop_wire::events::canonical;
 
 use crate::model::{
-    person::Person,
-    ticket::{Holder, TicketHash, UsedTicket},
+    person::{HolderHash, Person},
+    ticket::{TicketHash, UsedTicket},
     topic::Topic,
 };
 
@@ -35,14 +35,18 @@ pub async fn insert(
 
 /// In a migrated database a holder may have several people, who had no contact in common. A person
 /// who can be reached comes first, then one who watches the topic, then the one with the newest contact.
-pub async fn person_of(reader: &Reader, holder: &Holder, topic: &Topic) -> Result<Option<Person>> {
+pub async fn person_of(
+    reader: &Reader,
+    holder: &HolderHash,
+    topic: &Topic,
+) -> Result<Option<Person>> {
     sql("SELECT id AS person_id, people.* FROM people WHERE holder = $1 ORDER BY
              EXISTS (SELECT id FROM contacts WHERE person_id = people.id AND confirmed = 1
                  AND awaits_approval = 0 AND removal IS NULL) DESC,
              EXISTS (SELECT id FROM watches WHERE person_id = people.id AND arguments = $2) DESC,
              (SELECT COALESCE(MAX(created_at), 0) FROM contacts WHERE person_id = people.id) DESC
          LIMIT 1")
-    .bind(&holder.key)
+    .bind(holder)
     .bind(canonical(&topic.arguments))
     .optional(reader)
     .await

@@ -90,14 +90,14 @@ pub async fn insert(transaction: &Transaction, new: NewRow<'_>, now: Timestamp) 
         .await
 }
 
-pub async fn reset_if_newcomer(transaction: &Transaction, id: &WatchId) -> Result<()> {
+pub async fn reset_if_unaccepted(transaction: &Transaction, id: &WatchId) -> Result<()> {
     sql("UPDATE watches SET state = 'pending', reason = NULL WHERE id = $1 AND way IS NULL")
         .bind(id)
         .execute(transaction)
         .await
 }
 
-pub async fn delete_if_newcomer(transaction: &Transaction, id: &WatchId) -> Result<()> {
+pub async fn delete_if_unaccepted(transaction: &Transaction, id: &WatchId) -> Result<()> {
     sql("DELETE FROM watches WHERE id = $1 AND way IS NULL").bind(id).execute(transaction).await
 }
 

@@ -15,7 +15,11 @@ use super::{
     vault::Vault,
 };
 use crate::{
-    model::{signer::Signer, subscription::Subscription, watch::Way},
+    model::{
+        signer::Signer,
+        subscription::{RemoteId, Subscription},
+        watch::Way,
+    },
     store::{self, queues::CHECKS},
 };
 
@@ -31,7 +35,8 @@ pub struct Webhooks {
 
 pub struct Incoming<'a> {
     pub source: &'a str,
-    pub subscription_id: &'a str,
+    /// Empty if the header is missing, as it may be from a challenge.
+    pub remote_id: RemoteId,
     pub message: Signed<'a>,
     pub signatures: &'a str,
 }
@@ -133,9 +138,7 @@ impl Webhooks {
                 terminations::note(transaction, subscription, termination, now).await
             }
             _ => {
-                let is_repaired =
-                    subscription.is_polled && source.gives_current_state(subscription);
-                if !(subscription.can_replay() || is_repaired) {
+                if !subscription.recovers_by_polling(&source.profile.rules.arguments) {
                     self.reporter.warn_of_gap(transaction, id, Way::Webhook).await?;
                 }
                 store::checks::queue(transaction, &source.name, id, now).await
@@ -151,7 +154,7 @@ impl Webhooks {
         is_challenge: bool,
     ) -> Result<(Vec<Subscription>, usize), Rejection> {
         let mut candidates =
-            store::subscriptions::known_as(&self.database, &source.name, incoming.subscription_id)
+            store::subscriptions::known_as(&self.database, &source.name, &incoming.remote_id)
                 .await?;
         if is_challenge {
             // A challenge comes while we subscribe, before we have been told the id.

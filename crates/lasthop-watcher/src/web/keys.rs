@@ -1,11 +1,14 @@
 //! Who is calling, by their key.
 
+use std::sync::Arc;
+
 use axum::{
-    extract::FromRequestParts,
+    extract::{FromRef, FromRequestParts},
     http::{StatusCode, header::WWW_AUTHENTICATE, request::Parts},
     response::{IntoResponse, Response},
 };
-use lasthop_serve::{problem::Problem, tokens::Token};
+use lasthop_db::Database;
+use lasthop_serve::{problem::Problem, rates::Rates, tokens::Token};
 
 use super::state::Web;
 use crate::{
@@ -26,14 +29,15 @@ pub struct OperatorKey;
 pub struct PersonKey(pub PersonId);
 
 async fn holder(key: Option<Token>, parts: &Parts, web: &Web) -> Result<KeyHolder, Problem> {
+    let (database, rates) = (Arc::<Database>::from_ref(web), Rates::from_ref(web));
     let refusal = || {
         let advice = "send `Authorization: Bearer` with a key from `lasthop key create`";
-        web.rates.refuse(parts, Problem::unauthorized(advice))
+        rates.refuse(parts, Problem::unauthorized(advice))
     };
     let key = key.ok_or_else(refusal)?;
-    let holder = api_keys::holder_of(&web.services.database, &key).await;
+    let holder = api_keys::holder_of(&database, &key).await;
     let holder = holder.map_err(Problem::unavailable)?.ok_or_else(refusal)?;
-    web.rates.admit(key.hash()).map(|()| holder)
+    rates.admit(key.hash()).map(|()| holder)
 }
 
 async fn bearer(parts: &Parts, web: &Web) -> Result<KeyHolder, Problem> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::{Router, extract::Request, middleware};
-use lasthop_serve::{pages::Pages, rates::Rates};
+use lasthop_serve::pages::Pages;
 
 use super::{
     api,
@@ -14,11 +14,8 @@ use super::{
 
 /// A request reaches `mcp` with its key's `PersonId` among its extensions.
 pub fn routes(services: Services, mcp: Router) -> anyhow::Result<(Router, Arc<Pages>)> {
-    let web = Web {
-        pages: Arc::new(pages::load(&services)?),
-        rates: Rates::new(services.requests_per_second),
-        services: Arc::new(services),
-    };
+    let pages = Arc::new(pages::load(&services.site, &services.public_url)?);
+    let web = Web::new(services, pages.clone());
     let name_the_person = async |PersonKey(person): PersonKey, mut request: Request| {
         request.extensions_mut().insert(person);
         request
@@ -27,7 +24,7 @@ pub fn routes(services: Services, mcp: Router) -> anyhow::Result<(Router, Arc<Pa
     let routes = api::routes(&web)
         .merge(pages::routes(&web)?)
         .merge(operator::routes(&web)?)
-        .with_state(web.clone())
+        .with_state(web)
         .merge(mcp);
-    Ok((routes, web.pages))
+    Ok((routes, pages))
 }

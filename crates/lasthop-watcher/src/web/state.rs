@@ -1,19 +1,21 @@
-//! What a handler can reach.
+//! The router's state. A handler cannot look inside: it names each handle that it uses, as in
+//! `State(contacts): State<Contacts>`.
 
 use std::{num::NonZeroU32, sync::Arc};
 
-use axum::extract::{FromRef, State};
+use axum::extract::FromRef;
 use lasthop_db::{Clock, Database};
 use lasthop_serve::{pages::Pages, public_url::PublicUrl, rates::Rates, site::Site};
 
 use crate::{
     ledger::Profiles,
     operating::{Deliveries, Monitor, Restorer, Stories},
-    people::{Contacts, Links, Notices, People, Tickets},
+    people::{Contacts, Links, Notices, People, Suppressions, Tickets},
     watching::{Sources, Watches, Webhooks},
     workers::push_keys::PushKeys,
 };
 
+/// What `app` hands over.
 pub struct Services {
     /// A handler may read it for a view, and writes only through a use case.
     pub database: Arc<Database>,
@@ -31,6 +33,7 @@ pub struct Services {
     pub links: Links,
     pub tickets: Tickets,
     pub notices: Notices,
+    pub suppressions: Suppressions,
     pub watches: Watches,
     pub webhooks: Webhooks,
 
@@ -40,18 +43,49 @@ pub struct Services {
     pub monitor: Monitor,
 }
 
-/// The router's state.
 #[derive(Clone)]
 pub struct Web {
-    pub services: Arc<Services>,
-    pub pages: Arc<Pages>,
-    pub rates: Rates,
+    services: Arc<Services>,
+    pages: Arc<Pages>,
+    rates: Rates,
 }
 
-pub type Shared = State<Arc<Services>>;
-
-impl FromRef<Web> for Arc<Services> {
-    fn from_ref(web: &Web) -> Self {
-        web.services.clone()
+impl Web {
+    pub fn new(services: Services, pages: Arc<Pages>) -> Self {
+        let rates = Rates::new(services.requests_per_second);
+        Self { services: Arc::new(services), pages, rates }
     }
+}
+
+macro_rules! extractable {
+    ($($($field:ident).+: $handle:ty,)+) => {$(
+        impl FromRef<Web> for $handle {
+            fn from_ref(web: &Web) -> Self {
+                web.$($field).+.clone()
+            }
+        }
+    )+};
+}
+
+extractable! {
+    pages: Arc<Pages>,
+    rates: Rates,
+    services.database: Arc<Database>,
+    services.clock: Clock,
+    services.public_url: PublicUrl,
+    services.profiles: Arc<Profiles>,
+    services.sources: Sources,
+    services.push_keys: PushKeys,
+    services.people: People,
+    services.contacts: Contacts,
+    services.links: Links,
+    services.tickets: Tickets,
+    services.notices: Notices,
+    services.suppressions: Suppressions,
+    services.watches: Watches,
+    services.webhooks: Webhooks,
+    services.deliveries: Deliveries,
+    services.stories: Stories,
+    services.restorer: Restorer,
+    services.monitor: Monitor,
 }

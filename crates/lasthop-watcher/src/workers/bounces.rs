@@ -1,17 +1,19 @@
 //! What a returned mail changes, however it came: piped to `lasthop bounce`, or fetched by IMAP.
 
 use jiff::Timestamp;
-use lasthop_channels::email::{self, Report, ReportKind, Verdict};
+use lasthop_channels::email::{Report, ReportKind, Verdict};
 use lasthop_db::{Result, Transaction};
 
 pub use crate::model::bounce::Effect;
 use crate::{
     ledger::Ledger,
-    model::{bounce::Returned, ids::MessageId, selection::Selection, suppression::Suppression},
-    store::{
-        bounces::{self, Recipient},
-        queues, selections,
+    model::{
+        bounce::{Recipient, Returned},
+        ids::MessageId,
+        selection::{Listed, Selection},
+        suppression::Suppression,
     },
+    store::{bounces, queues, selections},
 };
 
 pub async fn handle_bounce(
@@ -24,8 +26,9 @@ pub async fn handle_bounce(
     }
     for token in &report.tokens {
         let message = MessageId::from(token.as_str());
-        if let Some(recipient) = bounces::recipient_of(transaction, &message).await? {
-            return apply(ledger, transaction, report, &message, &recipient).await;
+        let recipients = bounces::recipients_of(transaction, &message).await?;
+        if let Some(recipient) = recipients.iter().find(|it| it.can_bounce()) {
+            return apply(ledger, transaction, report, &message, recipient).await;
         }
     }
     Ok(Effect::Unmatched)
@@ -36,8 +39,9 @@ async fn apply(
     transaction: &Transaction,
     report: &Report,
     message: &MessageId,
-    Recipient { hash, address }: &Recipient,
+    recipient: &Recipient,
 ) -> Result<Effect> {
+    let hash = &recipient.hash;
     // A report that is read again must not undo the lifting of a suppression.
     if !bounces::add(transaction, &report.digest).await? {
         return Ok(Effect::None);
@@ -49,7 +53,7 @@ async fn apply(
     };
     let returned = bounces::deliveries_of(transaction, message).await?;
     // The delivery fails first in every case, so that no receipt goes on saying that it was sent.
-    let reason = report.reason(address.as_ref());
+    let reason = report.reason(recipient.email_address().as_ref());
     let notices = bounces::fail_deliveries(transaction, message, &reason).await?;
     if verdict == Verdict::Dead {
         ledger.suppress(transaction, hash, Suppression::Dead, &reason).await?;
@@ -74,10 +78,8 @@ async fn resend_later(
 ) -> Result<bool> {
     let Some(resend) = delivery.resend(now) else { return Ok(false) };
     let listed = selections::find(transaction, &Selection::default(), &delivery.id).await?;
-    if listed.is_none_or(|listed| listed.barred.is_some()) {
-        return Ok(false);
-    }
+    let Some(Ok(lane)) = listed.as_ref().map(Listed::retry_lane) else { return Ok(false) };
     bounces::requeue(transaction, &delivery.id, resend).await?;
-    queues::DELIVERIES.add(transaction, email::LANE, delivery.thread.as_str(), resend.at).await?;
+    queues::DELIVERIES.add(transaction, lane, delivery.thread.as_str(), resend.at).await?;
     Ok(true)
 }

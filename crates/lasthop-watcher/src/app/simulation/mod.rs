@@ -1,6 +1,6 @@
 //! Seeded runs of the real outbox and subscriptions, on a stopped clock, in a world that goes wrong.
 //!
-//! `SIMULATION_RUNS` sets how many, and `SIMULATION_FIRST` the first seed.
+//! `SIMULATION_RUNS` sets the number of runs, and `SIMULATION_FIRST` the first seed.
 
 mod node;
 mod run;

@@ -1,5 +1,6 @@
-//! One process of the watcher: its real workers, which can be frozen between an attempt and its
-//! record. Dropping a frozen node is a crash, and thawing it late is an expired lease.
+//! One process of the watcher, with the real workers. They can be frozen after an attempt and
+//! before recording it. Dropping a frozen node is a crash, and thawing a node late is an expired
+//! lease.
 
 use std::sync::Arc;
 
@@ -19,7 +20,7 @@ pub struct Node {
     started: Timestamp,
     checks: Worker<Freezable<Checks>>,
     outbox: Worker<Freezable<Outbox>>,
-    /// While the node is frozen, how many attempts have got as far as their record.
+    /// While the node is frozen, how many attempts are waiting to be recorded.
     frozen: watch::Sender<Option<usize>>,
 }
 
@@ -38,7 +39,7 @@ impl Node {
         }
     }
 
-    /// Does what is due once, and says whether there was anything.
+    /// Runs each job that is due, and says whether there was any.
     pub async fn work(&mut self) -> bool {
         let now = self.clock.now();
         queue_due_checks(&self.database, self.started, now).await.unwrap();

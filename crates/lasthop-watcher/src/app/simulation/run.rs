@@ -1,4 +1,5 @@
-//! One run: random moves by hosts, the source, the network and fate, and what each one promises.
+//! One run: random moves by hosts, the source, the network and the clock, and the deliveries that
+//! each move makes due.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -40,11 +41,11 @@ pub struct Run {
     pub parts: Parts,
     /// The seed and the moves, for a failure to show.
     pub story: Vec<String>,
-    /// Whether a later event overtakes an earlier one, so that only the last is owed.
+    /// Whether a later event overtakes an earlier event, so that only the last must arrive.
     is_ordered: bool,
     /// Whether replies get lost and nodes freeze. If not, nothing may be repeated.
     pub is_harsh: bool,
-    /// The contact and the event's id, for all that must arrive.
+    /// The contact and the event's id, for each message that must arrive.
     pub owed: BTreeSet<(String, String)>,
     pub watches: BTreeMap<(&'static str, &'static str), WatchId>,
     contacts: Vec<(&'static str, String)>,
@@ -63,7 +64,8 @@ impl Run {
         let mut random = fastrand::Rng::with_seed(seed);
         let (is_ordered, is_harsh) = (random.bool(), random.u8(..3) > 0);
         let world = World::start(Clock::stopped_at(Timestamp::constant(1_800_000_000, 0))).await;
-        // In memory where the system offers that: thousands of runs commit a million times.
+        // The database is kept in memory if the system allows, because thousands of runs commit a
+        // million times.
         let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap();
         let (World { http, smtp, .. }, path) = (&world, folder.path().join("lasthop.toml"));
         let profile = if is_ordered { "permit" } else { "default" };
@@ -203,7 +205,7 @@ impl Run {
         format!("event {event}")
     }
 
-    /// Any of those under way, so they overtake each other.
+    /// Picks at random among the webhooks under way, so that they arrive out of order.
     async fn carry_a_webhook(&mut self) -> String {
         let under_way = self.world.facts().webhooks.len();
         if under_way == 0 {
@@ -224,7 +226,8 @@ impl Run {
         let (timestamp, body) = (self.world.clock.now().as_second().to_string(), event.to_string());
         let message = Signed { id: "msg", timestamp: &timestamp, body: body.as_bytes() };
         let signatures = &secret.parse::<WebhookSecret>().unwrap().sign(&message);
-        let incoming = Incoming { source: "source", subscription_id: case, message, signatures };
+        let incoming =
+            Incoming { source: "source", remote_id: case.as_str().into(), message, signatures };
         // This source never retries, so a refusal is one more way to lose a webhook.
         let _ = wiring::webhooks(&self.parts).receive(&incoming).await;
     }

@@ -31,11 +31,11 @@ pub enum Mood {
     #[default]
     Well,
     Down,
-    /// It asks to be tried later.
+    /// The service asks us to try later.
     Busy,
-    /// It does not accept who we are.
+    /// The service refuses our credentials.
     Distrustful,
-    /// It does the work, and its reply is lost.
+    /// The service does the work, but its reply is lost.
     Mute,
 }
 
@@ -54,7 +54,7 @@ pub struct Facts {
 #[derive(Default)]
 pub struct Case {
     pub events: Vec<Value>,
-    /// Its secret and its end.
+    /// The webhook secret, and when the subscription expires.
     pub subscription: Option<(String, Timestamp)>,
 }
 

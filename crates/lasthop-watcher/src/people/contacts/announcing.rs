@@ -27,7 +27,9 @@ pub async fn announce(
     }
     let name = match new.address.label() {
         Label::Text(masked) => Some(masked),
-        Label::Message(id) => wording.choose(person.locale.as_deref()).text(id, &Variables::new()),
+        Label::Message { inline, .. } => {
+            wording.choose(person.locale.as_deref()).text(inline, &Variables::new())
+        }
     };
     let kind = if new.awaits_approval { NoticeKind::Approval } else { NoticeKind::Addition };
     let data = Some(json!({"kind": kind, "contact": name}));

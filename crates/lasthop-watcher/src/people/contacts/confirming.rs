@@ -11,6 +11,7 @@ use crate::{
         error::{Error, Result},
         ids::AddressHash,
         notice::NoticeKind,
+        person::HolderHash,
     },
     store::{confirmations, contact_changes, contacts, links, people, suppressions},
 };
@@ -21,7 +22,7 @@ impl Contacts {
         &self,
         transaction: &Transaction,
         contact: &Contact,
-        asker: Option<&str>,
+        asker: Option<&HolderHash>,
     ) -> Result<()> {
         let (id, now) = (&contact.id, self.clock.now());
         let Some(limits) = Limits::of(contact, asker.is_some(), now) else { return Ok(()) };

@@ -39,7 +39,7 @@ pub async fn record(
     };
     let mut watches = store::watches::sharing(transaction, id).await?;
     watches.retain(|watch| checked.watches.contains(&watch.id));
-    let fault = finding.as_ref().map_or_else(Some, |finding| finding.setback.as_ref());
+    let fault = finding.as_ref().map_or_else(Some, |finding| finding.fallback_reason.as_ref());
     if let (Some(error), 0) = (fault, subscription.failures) {
         let (source, subscription) = (topic.source.as_str(), id.as_str());
         tracing::warn!(source, subscription, fault = error.brief(), "a check failed");
@@ -80,10 +80,11 @@ async fn record_finding(
     reporter: &Reporter,
     Checked { subscription, began, .. }: &Checked,
     watches: &[Watch],
-    Finding { way, check_in, reading, setback }: &Finding,
+    Finding { way, check_in, reading, fallback_reason }: &Finding,
 ) -> Result<Timestamp> {
-    let remark =
-        setback.as_ref().map(|error| format!("by {way}, since a better way failed: {error}"));
+    let remark = fallback_reason
+        .as_ref()
+        .map(|error| format!("by {way}, since a better way failed: {error}"));
     for watch in watches {
         reporter.note_health(transaction, watch, *way, remark.as_deref()).await?;
         if let Some(reading) = reading {
@@ -93,7 +94,7 @@ async fn record_finding(
     if *way == Way::Webhook {
         secrets::drop_old_if_due(transaction, subscription, *began).await?;
     }
-    let may_pass = setback.as_ref().filter(|error| error.blame() == Blame::Outage);
+    let may_pass = fallback_reason.as_ref().filter(|error| error.blame() == Blame::Outage);
     let retry_at = may_pass.map(|error| retry_at(subscription, error, *began));
     Ok((*began + *check_in).min(retry_at.unwrap_or(Timestamp::MAX)))
 }

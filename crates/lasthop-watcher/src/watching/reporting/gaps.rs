@@ -25,7 +25,7 @@ impl Reporter {
         let mut watches = store::watches::sharing(transaction, subscription).await?;
         let uptime = self.uptime();
         for watch in watches.iter_mut().filter(|watch| gap::is_relied_on(watch, uptime)) {
-            // The source has just accepted a newcomer's topic, so the warning may name it.
+            // The source has just accepted a new watch's topic, so the warning may name it.
             watch.way = Some(way);
             match gap::warning_for(watch, uptime.now) {
                 GapWarning::Now => self.tell_of_gap(transaction, watch, uptime.now).await?,

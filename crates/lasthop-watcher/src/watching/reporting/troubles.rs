@@ -48,22 +48,22 @@ impl Reporter {
         Ok(alarms.into_iter().min())
     }
 
-    /// `setback` says why no better way is in use.
+    /// `fallback_reason` says why no better way is in use.
     pub async fn note_health(
         &self,
         transaction: &Transaction,
         watch: &Watch,
         way: Way,
-        setback: Option<&str>,
+        fallback_reason: Option<&str>,
     ) -> Result<()> {
         if (watch.state, watch.way, watch.reason.as_deref(), watch.failing_since)
-            == (WatchState::Active, Some(way), setback, None)
+            == (WatchState::Active, Some(way), fallback_reason, None)
         {
             return Ok(());
         }
         if watch.is_warned() {
             self.ledger.cancel_trouble_warnings(transaction, &watch.id).await?;
         }
-        store::findings::set_active(transaction, &watch.id, way, setback).await
+        store::findings::set_active(transaction, &watch.id, way, fallback_reason).await
     }
 }

@@ -3,7 +3,11 @@
 
 use lasthop_db::{Clock, Database, Reader, Result};
 
-use crate::{model::subscription::Subscription, store, watching::vault::Vault};
+use crate::{
+    model::subscription::{RemoteId, Subscription},
+    store,
+    watching::vault::Vault,
+};
 
 /// Takes the id that the source has given. If another token's subscription has that id too, this
 /// one gets its own callback and no id, and must subscribe again.
@@ -12,20 +16,20 @@ pub async fn accept_remote_id(
     vault: &Vault,
     clock: &Clock,
     subscription: &mut Subscription,
-    remote_id: &str,
+    remote_id: &RemoteId,
 ) -> Result<()> {
-    let is_new = subscription.remote_id.as_deref() != Some(remote_id);
-    subscription.remote_id = Some(remote_id.to_owned());
+    let is_new = subscription.remote_id.as_ref() != Some(remote_id);
+    subscription.remote_id = Some(remote_id.clone());
     // A new id is stored at once, or two that subscribe together would not see each other.
     let may_race = is_new && subscription.sealed_token.is_some();
-    if !may_race && rivals(database, vault, subscription, remote_id).await?.is_empty() {
+    if !may_race && colliding(database, vault, subscription, remote_id).await?.is_empty() {
         return Ok(());
     }
     let transaction = database.write().await?;
-    for rival in rivals(&transaction, vault, subscription, remote_id).await? {
+    for other in colliding(&transaction, vault, subscription, remote_id).await? {
         (subscription.has_own_callback, subscription.remote_id) = (true, None);
-        // We have just replaced the rival's secret at the source.
-        store::checks::queue(&transaction, &rival.topic.source, &rival.id, clock.now()).await?;
+        // We have just replaced the other subscription's secret at the source.
+        store::checks::queue(&transaction, &other.topic.source, &other.id, clock.now()).await?;
     }
     store::subscriptions::save_callback(&transaction, subscription).await?;
     transaction.commit().await
@@ -41,11 +45,11 @@ pub fn have_same_token(vault: &Vault, one: &Subscription, other: &Subscription) 
     token(one) == token(other)
 }
 
-async fn rivals(
+async fn colliding(
     reader: &Reader,
     vault: &Vault,
     subscription: &Subscription,
-    remote_id: &str,
+    remote_id: &RemoteId,
 ) -> Result<Vec<Subscription>> {
     let mut known =
         store::subscriptions::known_as(reader, &subscription.topic.source, remote_id).await?;

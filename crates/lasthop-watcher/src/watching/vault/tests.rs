@@ -1,7 +1,7 @@
 use std::{fs, path::Path};
 
 use jiff::Timestamp;
-use lasthop_db::{Database, DatabaseUrl};
+use lasthop_db::{Clock, Database, DatabaseUrl};
 use lasthop_serve::{checkup::Checkup, tokens::Token};
 use lasthop_wire::signing::WebhookSecret;
 use serde_json::json;
@@ -53,7 +53,7 @@ async fn check_says_where_the_key_is_and_which_watches_it_cannot_read() {
     assert!(check(folder).await.contains("there is no key in"));
 
     let (database, mut vault) = open(folder).await;
-    vault.secure_tokens(&database, Timestamp::now()).await.unwrap();
+    vault.secure_tokens(&database, &Clock::default()).await.unwrap();
     let watch = watch_with_a_token(&database, &vault).await;
     database.close().await;
     let report = check(folder).await;

@@ -38,7 +38,7 @@ pub struct NewWatch {
     pub token: Option<Token>,
     /// From a ticket.
     pub about: Object,
-    /// Whether a model has chosen its words.
+    /// Whether a model chose the topic's arguments.
     pub by_assistant: bool,
 }
 
@@ -56,7 +56,8 @@ impl Watches {
         store::people::require(&self.database, &new.person).await?;
         new.token.as_ref().map(tokens::check).transpose()?;
         let peer = source.peer(new.token.as_ref()).or_else(|it| invalid(it.to_string()))?;
-        // Elsewhere the first check is left to do this, or a source's command would run twice.
+        // If another process is serving, its first check vets the topic. Vetting here too would
+        // start a source's command twice.
         if served != Served::Elsewhere
             && source.retry_after.cause(self.clock.now()).is_none()
             && let Ok(Err(error)) = timeout_at(deadline, source.vet(&peer, &new.topic)).await
@@ -116,7 +117,7 @@ impl Watches {
         if matches!(watch.state, WatchState::Done | WatchState::Active) {
             return Ok(watch);
         }
-        store::watches::reset_if_newcomer(transaction, &watch.id).await?;
+        store::watches::reset_if_unaccepted(transaction, &watch.id).await?;
         queue_check(transaction, &watch, self.clock.now()).await?;
         find_watch(transaction, &watch.id).await
     }
@@ -135,11 +136,11 @@ impl Watches {
                 None => return invalid("the source has refused this watch"),
             };
         }
-        if watch.state != WatchState::Failed || !watch.is_newcomer() {
+        if watch.state != WatchState::Failed || !watch.is_unaccepted() {
             return Ok(watch);
         }
         let transaction = self.database.write().await?;
-        store::watches::delete_if_newcomer(&transaction, &watch.id).await?;
+        store::watches::delete_if_unaccepted(&transaction, &watch.id).await?;
         queue_check(&transaction, &watch, self.clock.now()).await?;
         transaction.commit().await?;
         invalid(watch.reason.unwrap_or_default())

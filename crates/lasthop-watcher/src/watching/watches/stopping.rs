@@ -13,6 +13,7 @@ use crate::{
         error::{Result, invalid},
         ids::WatchId,
         person::UNUSED_FOR,
+        stop::{Stop, can_resume},
         watch::{StoppedBy, Watch, WatchState},
     },
     store,
@@ -23,15 +24,12 @@ impl Watches {
     pub async fn stop(&self, id: &WatchId, by: StoppedBy) -> Result<()> {
         let (transaction, now) = (self.database.write().await?, self.clock.now());
         let watch = find_watch(&transaction, id).await?;
-        if watch.state == WatchState::Done && by == StoppedBy::Person {
+        if Stop::is_needless(&watch, by) {
             return Ok(());
         }
-        // Its own token is deleted with its subscription, and the config's must not take that token's place.
         let has_own_token =
             store::tokens::exists(&transaction, watch.subscription_id.as_ref()).await?;
-        let is_resumable =
-            by == StoppedBy::Person && watch.subscription_id.is_some() && !has_own_token;
-        let stopped_at = watch.stopped_at.or((watch.state != WatchState::Done).then_some(now));
+        let Stop { stopped_at, is_resumable } = Stop::of(&watch, by, has_own_token, now);
         end_watch(&transaction, &self.ledger, &watch, now).await?;
         store::watches::set_stopped(&transaction, id, stopped_at, is_resumable).await?;
         // Stopping a watch early must not keep the person for longer than its own end would have.
@@ -54,7 +52,7 @@ impl Watches {
             return Ok(());
         }
         let all = store::watches::of_person(transaction, &watch.person).await?;
-        if !watch.is_resumable || watch.is_replaced_among(&all) {
+        if !can_resume(watch, &all) {
             return invalid("this watch cannot be started again");
         }
         let (source, now) = (self.sources.named(watch.topic.source.as_str())?, self.clock.now());

@@ -12,10 +12,10 @@ use serde_json::json;
 
 use super::{
     check::{Check, Fault},
-    continuity::{Continuity, has_dropped_webhooks, has_restarted},
+    continuity::{has_dropped_webhooks, has_restarted},
 };
 use crate::{
-    model::{subscription::Subscription, watch::Way},
+    model::{continuity::Continuity, subscription::Subscription, watch::Way},
     store,
     watching::subscriptions::{collisions, secrets},
 };
@@ -116,7 +116,8 @@ async fn subscribe(check: &mut Check<'_>, offer: &Offer) -> Result<SubscribeResu
             source.callback_refusal.begin(error.clone().into(), now..now + REFUSAL_HOLDS_FOR);
         }
     })?;
-    collisions::accept_remote_id(database, vault, clock, subscription, &granted.id).await?;
+    collisions::accept_remote_id(database, vault, clock, subscription, &granted.id.as_str().into())
+        .await?;
     Ok(granted)
 }
 

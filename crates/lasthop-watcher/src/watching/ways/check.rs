@@ -41,7 +41,7 @@ pub struct Finding {
     /// To be compared with the last reading. Events need none: they are stored as they come.
     pub reading: Option<Reading>,
     /// Why a better way is not in use.
-    pub setback: Option<SourceError>,
+    pub fallback_reason: Option<SourceError>,
 }
 
 #[derive(Debug, thiserror::Error)]

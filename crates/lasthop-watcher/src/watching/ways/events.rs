@@ -8,11 +8,11 @@ use lasthop_wire::events::Mode;
 use super::{
     callbacks,
     check::{Check, Fault, Finding},
-    continuity::{Continuity, warn_of_break},
+    continuity::warn_of_break,
     polls, streams,
 };
 use crate::{
-    model::{source::Blame, watch::Way},
+    model::{continuity::Continuity, source::Blame, watch::Way},
     watching::{sources::SourceError, subscriptions::terminations},
 };
 
@@ -39,9 +39,9 @@ pub async fn follow(check: &mut Check<'_>, name: &str) -> Result<Finding, Fault>
             (Finding { check_in: SignedDuration::ZERO, ..finding }, continuity)
         }
         (Ok(kept), _) => kept,
-        (Err(setback), Some(pause)) => {
+        (Err(fallback_reason), Some(pause)) => {
             let check_in = check.spread(pause.min(refresh_every));
-            let finding = Finding { way: Way::Poll, check_in, reading: None, setback };
+            let finding = Finding { way: Way::Poll, check_in, reading: None, fallback_reason };
             (finding, Continuity::of(Way::Poll, check.watches))
         }
         (Err(Some(error)), None) => return Err(error.into()),
@@ -60,7 +60,7 @@ async fn keep_a_quicker_way(
     offer: &Offer,
 ) -> lasthop_db::Result<Result<(Finding, Continuity), Option<SourceError>>> {
     let has_choice = can(check, Way::Stream, offer) || check.subscription.is_polled;
-    let mut setback = None;
+    let mut fallback_reason = None;
     for way in [Way::Webhook, Way::Stream] {
         let kept = match way {
             _ if !can(check, way, offer) => continue,
@@ -73,15 +73,18 @@ async fn keep_a_quicker_way(
                 let Some(refusal) =
                     terminations::probation(check.database, check.subscription).await?
                 else {
-                    return Ok(Ok((Finding { way, check_in, reading: None, setback }, continuity)));
+                    return Ok(Ok((
+                        Finding { way, check_in, reading: None, fallback_reason },
+                        continuity,
+                    )));
                 };
-                setback = Some(refusal);
+                fallback_reason = Some(refusal);
             }
-            Err(Fault::Source(error)) => setback = Some(error),
+            Err(Fault::Source(error)) => fallback_reason = Some(error),
             Err(Fault::Database(error)) => return Err(error),
         }
     }
-    Ok(Err(setback))
+    Ok(Err(fallback_reason))
 }
 
 fn can(check: &Check<'_>, way: Way, offer: &Offer) -> bool {

@@ -44,8 +44,8 @@ pub async fn poll(check: &mut Check<'_>, offer: &Offer) -> Result<SignedDuration
         }
         polled => polled?,
     };
-    if polled.truncated || check.watches.iter().any(Watch::is_newcomer) {
-        read(check, offer, PollPass::Again { newcomers_only: !polled.truncated }).await?;
+    if polled.truncated || check.watches.iter().any(Watch::is_unaccepted) {
+        read(check, offer, PollPass::Again { unaccepted_only: !polled.truncated }).await?;
     }
     Ok(polled.pause)
 }

@@ -19,7 +19,7 @@ pub async fn call_tool(check: &Check<'_>, polled: &PolledTool) -> Result<Finding
     let reading = tool_result::read(polled, &offer.output_schema, &result, subscription.is_new())?;
     let jitter = 1.0 + JITTER * (2.0 * fastrand::f64() - 1.0);
     let check_in = check.spread(polled.every.0.mul_f64(jitter));
-    Ok(Finding { way: Way::Tool, check_in, reading: Some(reading), setback: None })
+    Ok(Finding { way: Way::Tool, check_in, reading: Some(reading), fallback_reason: None })
 }
 
 pub async fn get_task(check: &Check<'_>, id: &str) -> Result<Finding, SourceError> {
@@ -27,5 +27,10 @@ pub async fn get_task(check: &Check<'_>, id: &str) -> Result<Finding, SourceErro
     source.vet(peer, &subscription.topic).await?;
     let task: Task = peer.call(&Request::new("tasks/get", json!({"taskId": id})).about(id)).await?;
     let check_in = task.pause().min(source.config.refresh_every);
-    Ok(Finding { way: Way::Task, check_in, reading: Some(task.into_reading()), setback: None })
+    Ok(Finding {
+        way: Way::Task,
+        check_in,
+        reading: Some(task.into_reading()),
+        fallback_reason: None,
+    })
 }

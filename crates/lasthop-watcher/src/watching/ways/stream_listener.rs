@@ -37,7 +37,7 @@ pub struct Listener {
     /// False where polls move the cursor.
     pub moves_cursor: bool,
     /// Watches that joined after the cursor: a backlog that is replayed is not their news.
-    pub latecomers: HashSet<WatchId>,
+    pub late_joiners: HashSet<WatchId>,
     pub longest_silence: Duration,
     pub errors: Errors,
 }
@@ -149,7 +149,7 @@ impl Listener {
     }
 
     async fn store_event(&mut self, params: &str) -> lasthop_db::Result<()> {
-        let Self { database, reporter, subscription, latecomers, .. } = self;
+        let Self { database, reporter, subscription, late_joiners, .. } = self;
         let transaction = database.write().await?;
         let Some(event) = event_in(subscription, params) else {
             reporter.warn_of_gap(&transaction, &subscription.id, Way::Stream).await?;
@@ -157,7 +157,7 @@ impl Listener {
         };
         let source = reporter.source_of(&subscription.topic);
         let concerns = |watch: &Watch, event: &Occurrence| {
-            !(latecomers.contains(&watch.id) && predates(event, watch))
+            !(late_joiners.contains(&watch.id) && predates(event, watch))
         };
         reporter
             .report_events(

@@ -12,12 +12,14 @@ use tokio::time::{Instant, timeout};
 
 use super::{
     check::{Check, Fault},
-    continuity::Continuity,
     parsing::position_in,
     stream_errors::Errors,
     stream_listener::Listener,
 };
-use crate::{model::subscription::Subscription, watching::sources::SourceError};
+use crate::{
+    model::{continuity::Continuity, subscription::Subscription},
+    watching::sources::SourceError,
+};
 
 /// Each stream is a connection. Beyond this, a source's subscriptions are polled if they can be.
 const MOST_PER_SOURCE: usize = 200;
@@ -54,7 +56,8 @@ async fn open(check: &Check<'_>, offer: &Offer) -> Result<(), Fault> {
     let (replies, position) =
         timeout(TIMEOUT, opening).await.unwrap_or(Err(ClientError::Silent))?;
 
-    let latecomers = check.watches.iter().filter(|watch| watch.is_newcomer() && cursor.is_some());
+    let late_joiners =
+        check.watches.iter().filter(|watch| watch.is_unaccepted() && cursor.is_some());
     let heartbeat_ms = position.heartbeat_ms.unwrap_or(USUAL_HEARTBEAT_MS).clamp(1000, 86_400_000);
     let mut listener = Listener {
         database: check.database.clone(),
@@ -62,7 +65,7 @@ async fn open(check: &Check<'_>, offer: &Offer) -> Result<(), Fault> {
         reporter: check.reporter.clone(),
         subscription: check.subscription.clone(),
         moves_cursor,
-        latecomers: latecomers.map(|watch| watch.id.clone()).collect(),
+        late_joiners: late_joiners.map(|watch| watch.id.clone()).collect(),
         longest_silence: Duration::from_millis(heartbeat_ms) * MISSED_HEARTBEATS,
         errors: Errors::since(Instant::now()),
     };

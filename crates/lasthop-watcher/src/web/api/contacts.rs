@@ -8,7 +8,8 @@ use utoipa::ToSchema;
 
 use crate::{
     model::{admission::Farewell, ids::ContactId, person::PersonId},
-    web::{replies::Contact, schemas, state::Shared},
+    people::Contacts,
+    web::{replies::Contact, schemas},
 };
 
 /// Give either `email` or `push`.
@@ -50,7 +51,7 @@ pub struct NewContact {
     ),
 )]
 pub async fn add(
-    State(services): Shared,
+    State(contacts): State<Contacts>,
     Segment(id): Segment<PersonId>,
     JsonBody(new): JsonBody<NewContact>,
 ) -> Result<Json<Contact>, Problem> {
@@ -59,7 +60,7 @@ pub async fn add(
         (None, Some(push)) => Address::from(push),
         _ => return Err(Problem::invalid("give either `email` or `push`")),
     };
-    Ok(Json(services.contacts.add(&id, address, new.confirmed).await?.into()))
+    Ok(Json(contacts.add(&id, address, new.confirmed).await?.into()))
 }
 
 /// Remove a contact
@@ -69,9 +70,9 @@ pub async fn add(
     responses((status = 204, description = "It is gone, or never was there.")),
 )]
 pub async fn remove(
-    State(services): Shared,
+    State(contacts): State<Contacts>,
     Segment((id, contact)): Segment<(PersonId, ContactId)>,
 ) -> Result<StatusCode, Problem> {
-    services.contacts.remove(&id, &contact, Farewell::None).await.map_err(Problem::unavailable)?;
+    contacts.remove(&id, &contact, Farewell::None).await.map_err(Problem::unavailable)?;
     Ok(StatusCode::NO_CONTENT)
 }

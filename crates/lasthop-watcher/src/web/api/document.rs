@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use axum::{Json, extract::State};
+use lasthop_serve::public_url::PublicUrl;
 use utoipa::{
     OpenApi as _,
     openapi::{
@@ -14,10 +15,7 @@ use utoipa::{
 use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{probes, refusals, table};
-use crate::web::{
-    schemas::Problem,
-    state::{Shared, Web},
-};
+use crate::web::{schemas::Problem, state::Web};
 
 const SCHEME: &str = "key";
 
@@ -50,11 +48,11 @@ pub fn route() -> OpenApiRouter<Web> {
     get, path = "/openapi.json", operation_id = "get_openapi", tag = "service",
     responses((status = 200, description = "OpenAPI 3.1.", body = Object)),
 )]
-async fn show(State(services): Shared) -> Json<OpenApi> {
+async fn show(State(public_url): State<PublicUrl>) -> Json<OpenApi> {
     // Most watchers are never asked for the document, and so never build it.
     static DOCUMENT: OnceLock<OpenApi> = OnceLock::new();
     let mut document = DOCUMENT.get_or_init(assemble).clone();
-    document.servers = Some(vec![Server::new(services.public_url.join(""))]);
+    document.servers = Some(vec![Server::new(public_url.join(""))]);
     Json(document)
 }
 

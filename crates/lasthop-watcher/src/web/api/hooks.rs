@@ -13,8 +13,8 @@ use lasthop_wire::{
 };
 
 use crate::{
-    watching::Incoming,
-    web::{schemas, state::Shared},
+    watching::{Incoming, Webhooks},
+    web::schemas,
 };
 
 /// Take a source's webhook
@@ -40,7 +40,7 @@ use crate::{
     ),
 )]
 pub async fn receive(
-    State(services): Shared,
+    State(webhooks): State<Webhooks>,
     Segment(source): Segment<String>,
     headers: HeaderMap,
     RawBody(body): RawBody,
@@ -52,7 +52,7 @@ pub async fn receive(
     };
     let incoming = Incoming {
         source: &source,
-        subscription_id: header(SUBSCRIPTION_ID).unwrap_or_default(),
+        remote_id: header(SUBSCRIPTION_ID).unwrap_or_default().into(),
         message: Signed {
             id: required(WEBHOOK_ID)?,
             timestamp: required(WEBHOOK_TIMESTAMP)?,
@@ -60,7 +60,7 @@ pub async fn receive(
         },
         signatures: required(WEBHOOK_SIGNATURE)?,
     };
-    Ok(match services.webhooks.receive(&incoming).await? {
+    Ok(match webhooks.receive(&incoming).await? {
         Some(echo) => Json(echo).into_response(),
         None => StatusCode::OK.into_response(),
     })

@@ -1,10 +1,13 @@
 //! A host sends a notice of its own, and reads what has been sent.
 
+use std::sync::Arc;
+
 use axum::{
     Json,
     extract::State,
     http::{HeaderMap, StatusCode},
 };
+use lasthop_db::Database;
 use lasthop_serve::problem::{JsonBody, Problem, Segment};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -13,7 +16,7 @@ use super::requests::DirectNotice;
 use crate::{
     model::{ids::NoticeId, person::PersonId},
     store::{notices, people},
-    web::{replies::Notice, schemas, state::Shared},
+    web::{replies::Notice, schemas},
 };
 
 const MOST_LISTED: u32 = 100;
@@ -39,7 +42,8 @@ const MOST_LISTED: u32 = 100;
     ),
 )]
 pub async fn create(
-    services: Shared,
+    State(notices): State<crate::people::Notices>,
+    database: State<Arc<Database>>,
     Segment(person): Segment<PersonId>,
     headers: HeaderMap,
     JsonBody(notice): JsonBody<DirectNotice>,
@@ -50,8 +54,8 @@ pub async fn create(
                 "send an Idempotency-Key header, in ASCII, so that a repeat is not sent twice";
             Problem::new(StatusCode::BAD_REQUEST, detail)
         })?;
-    let id = services.notices.tell(&person, key, notice.into()).await?;
-    show(services, Segment(id)).await
+    let id = notices.tell(&person, key, notice.into()).await?;
+    show(database, Segment(id)).await
 }
 
 /// Get a notice and its deliveries
@@ -64,10 +68,10 @@ pub async fn create(
     ),
 )]
 pub async fn show(
-    State(services): Shared,
+    State(database): State<Arc<Database>>,
     Segment(id): Segment<NoticeId>,
 ) -> Result<Json<Notice>, Problem> {
-    let notice = notices::find(&services.database, id).await.map_err(Problem::unavailable)?;
+    let notice = notices::find(&database, id).await.map_err(Problem::unavailable)?;
     let notice = notice.ok_or_else(|| Problem::not_found("there is no notice with this id"))?;
     Ok(Json(notice.into()))
 }
@@ -88,11 +92,11 @@ pub struct Notices {
     ),
 )]
 pub async fn list(
-    State(services): Shared,
+    State(database): State<Arc<Database>>,
     Segment(person): Segment<PersonId>,
 ) -> Result<Json<Notices>, Problem> {
-    people::require(&services.database, &person).await?;
-    let latest = notices::latest_of(&services.database, &person, MOST_LISTED).await;
+    people::require(&database, &person).await?;
+    let latest = notices::latest_of(&database, &person, MOST_LISTED).await;
     let notices = latest.map_err(Problem::unavailable)?.into_iter().map(Notice::from).collect();
     Ok(Json(Notices { notices }))
 }

@@ -1,6 +1,9 @@
 //! A host adds, reads and erases a person, and makes their link and their key.
 
+use std::sync::Arc;
+
 use axum::{Json, extract::State, http::StatusCode};
+use lasthop_db::Database;
 use lasthop_serve::problem::{JsonBody, Problem, Segment};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -8,12 +11,11 @@ use utoipa::ToSchema;
 use super::requests::Preferences;
 use crate::{
     model::person::PersonId,
-    people::keys,
+    people::{Links, People, keys},
     store::{contacts, people},
     web::{
         replies::{Contact, Person},
         schemas,
-        state::Shared,
     },
 };
 
@@ -42,12 +44,13 @@ pub struct WithContacts {
     ),
 )]
 pub async fn put(
-    services: Shared,
+    State(people): State<People>,
+    database: State<Arc<Database>>,
     id: Segment<PersonId>,
     JsonBody(preferences): JsonBody<Preferences>,
 ) -> Result<Json<WithContacts>, Problem> {
-    services.people.put(&id.0, preferences.into()).await?;
-    show(services, id).await
+    people.put(&id.0, preferences.into()).await?;
+    show(database, id).await
 }
 
 /// Get a person and their contacts
@@ -60,11 +63,11 @@ pub async fn put(
     ),
 )]
 pub async fn show(
-    State(services): Shared,
+    State(database): State<Arc<Database>>,
     Segment(id): Segment<PersonId>,
 ) -> Result<Json<WithContacts>, Problem> {
-    let person = people::require(&services.database, &id).await?;
-    let contacts = contacts::of(&services.database, &id).await.map_err(Problem::unavailable)?;
+    let person = people::require(&database, &id).await?;
+    let contacts = contacts::of(&database, &id).await.map_err(Problem::unavailable)?;
     let contacts = contacts.into_iter().map(Contact::from).collect();
     Ok(Json(WithContacts { person: person.into(), contacts }))
 }
@@ -88,11 +91,12 @@ pub struct SignupLink {
     ),
 )]
 pub async fn signup_link(
-    State(services): Shared,
+    State(database): State<Arc<Database>>,
+    State(links): State<Links>,
     Segment(id): Segment<PersonId>,
 ) -> Result<Json<SignupLink>, Problem> {
-    let person = people::require(&services.database, &id).await?;
-    Ok(Json(SignupLink { url: services.links.signup_url(&person) }))
+    let person = people::require(&database, &id).await?;
+    Ok(Json(SignupLink { url: links.signup_url(&person) }))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -113,10 +117,10 @@ pub struct AssistantKey {
     ),
 )]
 pub async fn replace_key(
-    State(services): Shared,
+    State(database): State<Arc<Database>>,
     Segment(id): Segment<PersonId>,
 ) -> Result<Json<AssistantKey>, Problem> {
-    let key = keys::replace_for_person(&services.database, &id, "assistant").await?;
+    let key = keys::replace_for_person(&database, &id, "assistant").await?;
     Ok(Json(AssistantKey { key: key.reveal().to_owned() }))
 }
 
@@ -129,9 +133,9 @@ pub async fn replace_key(
     responses((status = 204, description = "They are gone, or never were there.")),
 )]
 pub async fn erase(
-    State(services): Shared,
+    State(people): State<People>,
     Segment(id): Segment<PersonId>,
 ) -> Result<StatusCode, Problem> {
-    services.people.erase(&id).await.map_err(Problem::unavailable)?;
+    people.erase(&id).await.map_err(Problem::unavailable)?;
     Ok(StatusCode::NO_CONTENT)
 }

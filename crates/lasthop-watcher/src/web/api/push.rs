@@ -6,7 +6,7 @@ use lasthop_serve::problem::{JsonBody, Problem};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::web::{schemas, state::Shared};
+use crate::{people::Contacts, web::schemas, workers::push_keys::PushKeys};
 
 #[derive(Serialize, ToSchema)]
 pub struct PublicKey {
@@ -22,8 +22,8 @@ pub struct PublicKey {
         (status = 503, description = "The database cannot be used just now."),
     ),
 )]
-pub async fn key(State(services): Shared) -> Result<Json<PublicKey>, Problem> {
-    let key = services.push_keys.public_key().await;
+pub async fn key(State(push_keys): State<PushKeys>) -> Result<Json<PublicKey>, Problem> {
+    let key = push_keys.public_key().await;
     Ok(Json(PublicKey { public_key: key.map_err(Problem::unavailable)? }))
 }
 
@@ -49,9 +49,9 @@ pub struct Renewal {
     ),
 )]
 pub async fn renew(
-    State(services): Shared,
+    State(contacts): State<Contacts>,
     JsonBody(Renewal { old, new }): JsonBody<Renewal>,
 ) -> Result<StatusCode, Problem> {
-    services.contacts.renew(old.into(), new.into()).await?;
+    contacts.renew(old.into(), new.into()).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -72,7 +72,7 @@ impl From<DirectNotice> for direct::DirectNotice {
 }
 
 #[derive(Deserialize)]
-pub struct Order {
+pub struct WatchRequest {
     person: PersonId,
     token: Option<Token>,
     /// A [`Topic`], read in a second step because serde cannot flatten what denies unknown fields.
@@ -108,10 +108,10 @@ struct Topic {
     until: Option<Value>,
 }
 
-impl TryFrom<Order> for NewWatch {
+impl TryFrom<WatchRequest> for NewWatch {
     type Error = Error;
 
-    fn try_from(Order { person, token, topic }: Order) -> Result<Self, Error> {
+    fn try_from(WatchRequest { person, token, topic }: WatchRequest) -> Result<Self, Error> {
         let Topic { source, event, tool, task, arguments, every, pointer, until } =
             read_fields(topic)?;
         let topic = TopicRequest { source, event, tool, task, arguments, every, pointer, until };
@@ -119,26 +119,26 @@ impl TryFrom<Order> for NewWatch {
     }
 }
 
-impl ToSchema for Order {
+impl ToSchema for WatchRequest {
     fn name() -> Cow<'static, str> {
         "NewWatch".into()
     }
 }
 
 /// One object, since `allOf` cannot join a part that denies unknown fields.
-impl PartialSchema for Order {
+impl PartialSchema for WatchRequest {
     fn schema() -> RefOr<Schema> {
-        let RefOr::T(Schema::Object(mut order)) = Topic::schema() else {
+        let RefOr::T(Schema::Object(mut request)) = Topic::schema() else {
             unreachable!("a struct's schema is an object")
         };
         let null = ObjectBuilder::new().schema_type(Type::Null);
         let token =
             OneOfBuilder::new().item(null).item(Ref::from_schema_name(schemas::Token::name()));
-        order.properties.insert("token".into(), token.into());
-        order
+        request.properties.insert("token".into(), token.into());
+        request
             .properties
             .insert("person".into(), Ref::from_schema_name(schemas::PersonId::name()).into());
-        order.required.push("person".into());
-        RefOr::T(Schema::Object(order))
+        request.required.push("person".into());
+        RefOr::T(Schema::Object(request))
     }
 }

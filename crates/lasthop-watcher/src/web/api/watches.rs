@@ -1,6 +1,9 @@
 //! A host finds out what can be watched, and makes, reads and stops watches.
 
+use std::sync::Arc;
+
 use axum::{Json, extract::State, http::StatusCode};
+use lasthop_db::{Clock, Database};
 use lasthop_serve::{
     problem::{JsonBody, Problem, Segment},
     tokens::Token,
@@ -8,15 +11,14 @@ use lasthop_serve::{
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::requests::Order;
+use super::requests::WatchRequest;
 use crate::{
     model::{error::Error, ids::WatchId, person::PersonId, watch::StoppedBy},
     store::{notices, people, watches},
-    watching::{Served, describe, find_watch},
+    watching::{self, Served, describe, find_watch},
     web::{
         replies::{Notice, Source, Watch},
         schemas,
-        state::Shared,
     },
 };
 
@@ -52,8 +54,11 @@ pub struct Watches {
     get, path = "/v1/sources", operation_id = "list_sources", tag = "watches",
     responses((status = 200, description = "Every source in the config.", body = Sources)),
 )]
-pub async fn sources(State(services): Shared) -> Json<Sources> {
-    let sources = describe(services.sources.iter().collect(), services.clock.now()).await;
+pub async fn sources(
+    State(sources): State<watching::Sources>,
+    State(clock): State<Clock>,
+) -> Json<Sources> {
+    let sources = describe(sources.iter().collect(), clock.now()).await;
     Json(Sources { sources: sources.into_iter().map(Source::from).collect() })
 }
 
@@ -64,7 +69,7 @@ pub async fn sources(State(services): Shared) -> Json<Sources> {
 /// config's. A person can have 1,000 watches, unless the config says otherwise.
 #[utoipa::path(
     post, path = "/v1/watches", operation_id = "create_watch", tag = "watches",
-    request_body(content = Order, examples(
+    request_body(content = WatchRequest, examples(
         ("event" = (value = json!({
             "person": "ada", "source": "office", "event": "permit.decision",
             "arguments": {"application_id": "app_sample"}
@@ -84,10 +89,10 @@ pub async fn sources(State(services): Shared) -> Json<Sources> {
     ),
 )]
 pub async fn create(
-    State(services): Shared,
-    JsonBody(order): JsonBody<Order>,
+    State(watches): State<watching::Watches>,
+    JsonBody(request): JsonBody<WatchRequest>,
 ) -> Result<Json<Watch>, Problem> {
-    let watch = services.watches.create(order.try_into()?, Served::Here).await;
+    let watch = watches.create(request.try_into()?, Served::Here).await;
     watch.map(|watch| Json(watch.into())).map_err(|error| match error {
         Error::NoSuchPerson => Problem::invalid(format_args!("person: {error}")),
         other => other.into(),
@@ -104,11 +109,11 @@ pub async fn create(
     ),
 )]
 pub async fn show(
-    State(services): Shared,
+    State(database): State<Arc<Database>>,
     Segment(id): Segment<WatchId>,
 ) -> Result<Json<WithNotices>, Problem> {
-    let watch = find_watch(&services.database, &id).await?;
-    let notices = notices::of_watch(&services.database, &id).await.map_err(Problem::unavailable)?;
+    let watch = find_watch(&database, &id).await?;
+    let notices = notices::of_watch(&database, &id).await.map_err(Problem::unavailable)?;
     let notices = notices.into_iter().map(Notice::from).collect();
     Ok(Json(WithNotices { watch: watch.into(), notices }))
 }
@@ -123,12 +128,11 @@ pub async fn show(
     ),
 )]
 pub async fn list(
-    State(services): Shared,
+    State(database): State<Arc<Database>>,
     Segment(person): Segment<PersonId>,
 ) -> Result<Json<Watches>, Problem> {
-    people::require(&services.database, &person).await?;
-    let watches =
-        watches::of_person(&services.database, &person).await.map_err(Problem::unavailable)?;
+    people::require(&database, &person).await?;
+    let watches = watches::of_person(&database, &person).await.map_err(Problem::unavailable)?;
     Ok(Json(Watches { watches: watches.into_iter().map(Watch::from).collect() }))
 }
 
@@ -146,11 +150,11 @@ pub async fn list(
     ),
 )]
 pub async fn replace_token(
-    State(services): Shared,
+    State(watches): State<watching::Watches>,
     Segment(id): Segment<WatchId>,
     JsonBody(NewToken { token }): JsonBody<NewToken>,
 ) -> Result<StatusCode, Problem> {
-    services.watches.replace_token(&id, &token).await?;
+    watches.replace_token(&id, &token).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -166,9 +170,9 @@ pub async fn replace_token(
     ),
 )]
 pub async fn stop(
-    State(services): Shared,
+    State(watches): State<watching::Watches>,
     Segment(id): Segment<WatchId>,
 ) -> Result<StatusCode, Problem> {
-    services.watches.stop(&id, StoppedBy::Program).await?;
+    watches.stop(&id, StoppedBy::Program).await?;
     Ok(StatusCode::NO_CONTENT)
 }

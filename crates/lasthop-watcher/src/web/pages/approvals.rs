@@ -1,12 +1,15 @@
 //! The two ways in for a contact that waits: approval, and starting afresh.
 
-use axum::{Form, http::StatusCode, response::Response};
+use axum::{Form, extract::State, http::StatusCode, response::Response};
 use lasthop_serve::problem::Problem;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::{view, visitor::Visitor};
-use crate::model::{error::Error, ids::ContactId};
+use crate::{
+    model::{error::Error, ids::ContactId},
+    people::Contacts,
+};
 
 #[derive(Deserialize)]
 pub struct Approval {
@@ -32,9 +35,13 @@ pub async fn ask_to_approve(visitor: Visitor) -> Result<Response, Problem> {
     view::page(&visitor, StatusCode::OK, "approve.html", json!({})).await
 }
 
-pub async fn approve(visitor: Visitor, Form(form): Form<Approval>) -> Result<Response, Problem> {
+pub async fn approve(
+    State(contacts): State<Contacts>,
+    visitor: Visitor,
+    Form(form): Form<Approval>,
+) -> Result<Response, Problem> {
     allow(visitor.authority.may_approve())?;
-    match visitor.visit.services().contacts.approve(&visitor.person.id, &form.contact).await {
+    match contacts.approve(&visitor.person.id, &form.contact).await {
         Ok(Some(contact)) => {
             Ok(visitor.back(if contact.is_confirmed { "added" } else { "approved" }))
         }
@@ -49,11 +56,15 @@ pub async fn ask_to_start_afresh(visitor: Visitor) -> Result<Response, Problem> 
     view::page(&visitor, StatusCode::OK, "afresh.html", json!({})).await
 }
 
-pub async fn start_afresh(visitor: Visitor, Form(form): Form<Afresh>) -> Result<Response, Problem> {
+pub async fn start_afresh(
+    State(contacts): State<Contacts>,
+    visitor: Visitor,
+    Form(form): Form<Afresh>,
+) -> Result<Response, Problem> {
     allow(visitor.authority.may_start_afresh())?;
     let [old, new] = [&form.old, &form.new]
         .map(|ids| Vec::from_iter(ids.split_whitespace().map(ContactId::from)));
-    match visitor.visit.services().contacts.start_afresh(&visitor.person.id, &old, &new).await {
+    match contacts.start_afresh(&visitor.person.id, &old, &new).await {
         Ok(()) => Ok(visitor.back("afresh")),
         Err(Error::TooMany(_)) => Ok(too_many(&visitor)),
         Err(other) => Err(other.into()),

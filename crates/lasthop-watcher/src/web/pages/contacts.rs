@@ -2,10 +2,12 @@
 
 use axum::{
     Form,
+    extract::State,
     http::StatusCode,
     response::{IntoResponse, Redirect, Response},
 };
 use lasthop_channels::{Address, email::EmailAddress, push::PushSubscription};
+use lasthop_db::Database;
 use lasthop_serve::problem::Problem;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -24,6 +26,7 @@ use crate::{
         person::{Person, Preferences},
         signer::Purpose,
     },
+    people::{Contacts, People},
     store::{contacts, people},
 };
 
@@ -39,7 +42,12 @@ pub struct Fields {
     sure: bool,
 }
 
-pub async fn add_email(visitor: Visitor, Form(fields): Form<Fields>) -> Result<Response, Problem> {
+pub async fn add_email(
+    State(people): State<People>,
+    State(contacts): State<Contacts>,
+    visitor: Visitor,
+    Form(fields): Form<Fields>,
+) -> Result<Response, Problem> {
     let refuse = async |status, message| {
         let error = json!({"message": message, "field": "email"});
         show_form_again(&visitor, status, json!({"error": error, "typed": fields.email})).await
@@ -47,7 +55,7 @@ pub async fn add_email(visitor: Visitor, Form(fields): Form<Fields>) -> Result<R
     let Ok(address) = fields.email.trim().parse::<EmailAddress>() else {
         return refuse(StatusCode::UNPROCESSABLE_ENTITY, "email.invalid").await;
     };
-    match add(&visitor, address.clone().into(), &fields.time_zone).await {
+    match add(&people, &contacts, &visitor, address.clone().into(), &fields.time_zone).await {
         Ok(contact) if contact.state == ContactState::Active => Ok(visitor.back("added")),
         Ok(contact) if contact.awaits_approval => Ok(visitor.back("waiting")),
         // As they typed it, whoever they are, so that they can spot a typo.
@@ -63,19 +71,24 @@ pub async fn add_email(visitor: Visitor, Form(fields): Form<Fields>) -> Result<R
 
 /// "Check your email", loaded again.
 pub async fn show_email(visitor: Visitor) -> Result<Response, Problem> {
-    let all = contacts::of(&visitor.visit.services().database, &visitor.person.id).await;
+    let all = contacts::of(&visitor.reads.database, &visitor.person.id).await;
     let all = all.map_err(Error::from)?;
     let Some(asked) = all.iter().rfind(|it| !it.is_confirmed && !it.awaits_approval) else {
         return Ok(Redirect::to(&visitor.path).into_response());
     };
-    let shown = json!({"address": view::contact(&visitor, asked)["email"]});
+    let shown = json!({"address": view::contact(&visitor, asked)["address"]});
     view::page(&visitor, StatusCode::OK, "check-email.html", shown).await
 }
 
-pub async fn add_browser(link: Link, Form(fields): Form<Fields>) -> Result<Response, Problem> {
+pub async fn add_browser(
+    State(people): State<People>,
+    State(contacts): State<Contacts>,
+    link: Link,
+    Form(fields): Form<Fields>,
+) -> Result<Response, Problem> {
     let address = serde_json::from_str::<PushSubscription>(&fields.subscription).map(Address::from);
     if let (Opened::Spent(person) | Opened::Expired(person), Ok(address)) = (&link.opened, &address)
-        && let Some(known) = known_browser(&link.visit, person, address).await?
+        && let Some(known) = known_browser(&link.reads.database, person, address).await?
     {
         return Ok(to_own_page(&link.visit, &known));
     }
@@ -84,7 +97,7 @@ pub async fn add_browser(link: Link, Form(fields): Form<Fields>) -> Result<Respo
         Err(page) => return Ok(page),
     };
     let added = match address {
-        Ok(address) => add(&visitor, address, &fields.time_zone).await,
+        Ok(address) => add(&people, &contacts, &visitor, address, &fields.time_zone).await,
         Err(error) => Err(Error::Invalid(error.to_string())),
     };
     let refuse = async |status, is_dead| {
@@ -105,7 +118,7 @@ pub async fn add_browser(link: Link, Form(fields): Form<Fields>) -> Result<Respo
 
 /// The browser has spent a guest's link, so they need another to go on.
 async fn after_adding(visitor: &Visitor, browser: &Contact) -> Result<Response, Problem> {
-    let person = people::require(&visitor.visit.services().database, &browser.person).await?;
+    let person = people::require(&visitor.reads.database, &browser.person).await?;
     Ok(match visitor.authority {
         _ if visitor.is_a_contact() || person.link_round == visitor.person.link_round => {
             visitor.back("added")
@@ -120,20 +133,24 @@ async fn after_adding(visitor: &Visitor, browser: &Contact) -> Result<Response, 
 
 /// Only the browser itself knows its subscription's secret.
 async fn known_browser(
-    visit: &Visit,
+    database: &Database,
     person: &Person,
     address: &Address,
 ) -> Result<Option<Contact>> {
-    let active = contacts::active_of(&visit.services().database, &person.id).await?;
+    let active = contacts::active_of(database, &person.id).await?;
     Ok(active.into_iter().find(|contact| contact.address == *address))
 }
 
 fn to_own_page(visit: &Visit, browser: &Contact) -> Response {
-    let path = visit.link(&visit.services().links.manage_path_by_contact(&browser.id));
+    let path = visit.link(&visit.links.manage_path_by_contact(&browser.id));
     Redirect::to(&format!("{path}?done=added")).into_response()
 }
 
-pub async fn remove(link: Link, Form(fields): Form<Fields>) -> Result<Response, Problem> {
+pub async fn remove(
+    State(contacts): State<Contacts>,
+    link: Link,
+    Form(fields): Form<Fields>,
+) -> Result<Response, Problem> {
     if let Opened::Removed(person) = &link.opened {
         return Ok(link.visit.say(StatusCode::OK, Some(person), "removed"));
     }
@@ -141,8 +158,8 @@ pub async fn remove(link: Link, Form(fields): Form<Fields>) -> Result<Response, 
         Ok(visitor) => visitor,
         Err(page) => return Ok(page),
     };
-    let (services, person) = (visitor.visit.services(), &visitor.person);
-    let all = contacts::of(&services.database, &person.id).await.map_err(Error::from)?;
+    let person = &visitor.person;
+    let all = contacts::of(&visitor.reads.database, &person.id).await.map_err(Error::from)?;
     let Some(contact) = all.iter().find(|it| it.id.as_str() == fields.contact) else {
         return Ok(visitor.back("removed"));
     };
@@ -154,15 +171,21 @@ pub async fn remove(link: Link, Form(fields): Form<Fields>) -> Result<Response, 
         return view::page(&visitor, StatusCode::OK, "remove-last.html", shown).await;
     }
     let farewell = Farewell::for_removal_by(visitor.authority, visitor.came_by(contact));
-    services.contacts.remove(&person.id, &contact.id, farewell).await.map_err(Error::from)?;
+    contacts.remove(&person.id, &contact.id, farewell).await.map_err(Error::from)?;
     Ok(match visitor.came_by(contact) {
         true => visitor.visit.say(StatusCode::OK, Some(person), "removed"),
         false => visitor.back("removed"),
     })
 }
 
-async fn add(visitor: &Visitor, address: Address, time_zone: &str) -> Result<Contact> {
-    let (services, person) = (visitor.visit.services(), &visitor.person);
+async fn add(
+    people: &People,
+    contacts: &Contacts,
+    visitor: &Visitor,
+    address: Address,
+    time_zone: &str,
+) -> Result<Contact> {
+    let person = &visitor.person;
     // First, so that the message which the contact is about to get is in the right language.
     let language = visitor.visit.language(Some(person)).tag;
     let is_zone = jiff::tz::TimeZone::get(time_zone).is_ok();
@@ -171,8 +194,8 @@ async fn add(visitor: &Visitor, address: Address, time_zone: &str) -> Result<Con
         time_zone: (person.time_zone.is_none() && is_zone).then(|| Some(time_zone.to_owned())),
         quiet_hours: None,
     };
-    services.people.change_preferences(&person.id, learned).await?;
-    services.contacts.offer(&person.id, address, visitor.authority).await
+    people.change_preferences(&person.id, learned).await?;
+    contacts.offer(&person.id, address, visitor.authority).await
 }
 
 async fn show_form_again(

@@ -2,6 +2,7 @@
 
 use axum::{
     Form, Json,
+    extract::State,
     http::{StatusCode, header},
     response::{IntoResponse, Redirect, Response},
 };
@@ -20,8 +21,8 @@ use crate::{
         link::Opened,
         watch::{StoppedBy, Watch},
     },
-    people::Export,
-    watching::find_watch,
+    people::{Export, Notices, People},
+    watching::{Watches, find_watch},
     web::replies::Download,
 };
 
@@ -52,26 +53,34 @@ pub struct Chosen {
 }
 
 async fn own_watch(visitor: &Visitor, Chosen { watch }: &Chosen) -> Result<Watch> {
-    let watch = find_watch(&visitor.visit.services().database, watch).await?;
+    let watch = find_watch(&visitor.reads.database, watch).await?;
     Some(watch).filter(|it| it.person == visitor.person.id).ok_or(Error::NoSuchWatch)
 }
 
-pub async fn stop_watch(visitor: Visitor, Form(chosen): Form<Chosen>) -> Result<Response, Problem> {
+pub async fn stop_watch(
+    State(watches): State<Watches>,
+    visitor: Visitor,
+    Form(chosen): Form<Chosen>,
+) -> Result<Response, Problem> {
     let watch = own_watch(&visitor, &chosen).await?;
-    visitor.visit.services().watches.stop(&watch.id, StoppedBy::Person).await?;
+    watches.stop(&watch.id, StoppedBy::Person).await?;
     Ok(visitor.back("stopped"))
 }
 
 pub async fn resume_watch(
+    State(watches): State<Watches>,
     visitor: Visitor,
     Form(chosen): Form<Chosen>,
 ) -> Result<Response, Problem> {
-    visitor.visit.services().watches.resume(&own_watch(&visitor, &chosen).await?.id).await?;
+    watches.resume(&own_watch(&visitor, &chosen).await?.id).await?;
     Ok(visitor.back("resumed"))
 }
 
-pub async fn send_test(visitor: Visitor) -> Result<Response, Problem> {
-    match visitor.visit.services().notices.send_test(&visitor.person.id).await {
+pub async fn send_test(
+    State(notices): State<Notices>,
+    visitor: Visitor,
+) -> Result<Response, Problem> {
+    match notices.send_test(&visitor.person.id).await {
         Ok(()) => Ok(visitor.back("tested")),
         Err(Error::TooMany(_) | Error::Invalid(_)) => Ok(visitor.back("test-refused")),
         Err(other) => Err(other.into()),
@@ -82,7 +91,7 @@ pub async fn download(visitor: Visitor) -> Result<impl IntoResponse, Problem> {
     if !visitor.authority.may_read_addresses() {
         return Err(Problem::not_found("only a link in a message leads to the download"));
     }
-    let export = Export::of(&visitor.visit.services().database, visitor.person).await;
+    let export = Export::of(&visitor.reads.database, visitor.person).await;
     let data = json!(Download::from(export.map_err(Error::from)?));
     let headers = [
         (header::CONTENT_TYPE, "application/json"),
@@ -96,7 +105,7 @@ pub async fn ask_to_erase(visitor: Visitor) -> Result<Response, Problem> {
     view::page(&visitor, StatusCode::OK, "erase.html", json!({})).await
 }
 
-pub async fn erase(link: Link) -> Result<Response, Problem> {
+pub async fn erase(State(people): State<People>, link: Link) -> Result<Response, Problem> {
     if let Opened::Erased = link.opened {
         return Ok(link.visit.say(StatusCode::OK, None, "erased"));
     }
@@ -104,14 +113,14 @@ pub async fn erase(link: Link) -> Result<Response, Problem> {
         Ok(visitor) => visitor,
         Err(page) => return Ok(page),
     };
-    visit.services().people.erase(&person.id).await.map_err(Error::from)?;
+    people.erase(&person.id).await.map_err(Error::from)?;
     Ok(visit.say(StatusCode::OK, Some(&person), "erased"))
 }
 
 /// On iOS, push works only from the Home Screen, which shares nothing with the browser. So each
 /// person has a manifest of their own, which starts at their link.
 pub async fn manifest(visitor: Visitor) -> impl IntoResponse {
-    let (visit, site) = (&visitor.visit, &visitor.visit.services().site);
+    let (visit, site) = (&visitor.visit, visitor.visit.site());
     let media_type = site.logo.as_ref().map_or("image/svg+xml", |logo| logo.media_type);
     let manifest = json!({
         "name": site.name,

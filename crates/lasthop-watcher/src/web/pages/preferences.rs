@@ -2,6 +2,7 @@
 
 use axum::{
     Form,
+    extract::State,
     http::StatusCode,
     response::{Redirect, Response},
 };
@@ -15,9 +16,13 @@ use super::{
     preferences_form::{Settings, usual_quiet_hours},
     visitor::Visitor,
 };
-use crate::model::person::Preferences;
+use crate::{model::person::Preferences, people::People};
 
-pub async fn save(visitor: Visitor, Form(settings): Form<Settings>) -> Result<Response, Problem> {
+pub async fn save(
+    State(people): State<People>,
+    visitor: Visitor,
+    Form(settings): Form<Settings>,
+) -> Result<Response, Problem> {
     let refuse = async |message, field| {
         let more = json!({"error": {"message": message, "field": field}, "settings": settings});
         manage::page(&visitor, StatusCode::UNPROCESSABLE_ENTITY, more).await
@@ -43,7 +48,7 @@ pub async fn save(visitor: Visitor, Form(settings): Form<Settings>) -> Result<Re
         time_zone: given(time_zone),
         quiet_hours: Some(quiet_hours),
     };
-    visitor.visit.services().people.change_preferences(&visitor.person.id, preferences).await?;
+    people.change_preferences(&visitor.person.id, preferences).await?;
     Ok(visitor.back("saved"))
 }
 
@@ -53,10 +58,11 @@ pub struct Choice {
 }
 
 pub async fn choose_language(
+    State(people): State<People>,
     visitor: Visitor,
     Form(choice): Form<Choice>,
 ) -> Result<Redirect, Problem> {
     let preferences = Preferences { locale: Some(Some(choice.locale)), ..Preferences::default() };
-    visitor.visit.services().people.change_preferences(&visitor.person.id, preferences).await?;
+    people.change_preferences(&visitor.person.id, preferences).await?;
     Ok(Redirect::to(&visitor.path))
 }

@@ -59,11 +59,10 @@ pub fn time_zones(person: &Person) -> Vec<String> {
 
 /// A profile's quiet hours, which apply until the person sets their own.
 pub async fn usual_quiet_hours(visitor: &Visitor) -> Result<Option<QuietHours>> {
-    let services = visitor.visit.services();
-    let of = |watch: &Watch| {
-        services.sources.get(watch.topic.source.as_str())?.profile.rules.quiet_hours
-    };
-    let watches = watches::of_person(&services.database, &visitor.person.id).await?;
-    let usual = watches.iter().find_map(of).or(services.profiles.direct.rules.quiet_hours);
+    let reads = &visitor.reads;
+    let of =
+        |watch: &Watch| reads.sources.get(watch.topic.source.as_str())?.profile.rules.quiet_hours;
+    let watches = watches::of_person(&reads.database, &visitor.person.id).await?;
+    let usual = watches.iter().find_map(of).or(reads.profiles.direct.rules.quiet_hours);
     Ok(usual.filter(|_| visitor.person.time_zone.is_some()))
 }

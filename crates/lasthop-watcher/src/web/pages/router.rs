@@ -1,7 +1,10 @@
 //! The pages' templates, routes and scripts.
 
+use std::sync::Arc;
+
 use axum::{
     Router,
+    extract::FromRef,
     http::StatusCode,
     middleware,
     routing::{get, post},
@@ -9,14 +12,16 @@ use axum::{
 use lasthop_serve::{
     embed,
     pages::{Layout, Pages, asset},
+    public_url::PublicUrl,
     rates::Rates,
+    site::Site,
 };
 use tower_http::csrf::CsrfLayer;
 
 use super::{
     approvals, confirm, contacts, manage, notice, preferences, signup, unsubscribe, visit::Visit,
 };
-use crate::web::state::{Services, Web};
+use crate::web::state::Web;
 
 const TEMPLATES: &[(&str, &str)] = embed!["../../../pages/":
     "add-contact.html", "check-email.html", "confirm.html", "contacts.html", "erase.html",
@@ -26,10 +31,10 @@ const TEMPLATES: &[(&str, &str)] = embed!["../../../pages/":
 const ALLOWS: &str = "script-src 'self'; worker-src 'self'; connect-src 'self'; manifest-src 'self'; form-action 'self'";
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
 
-pub fn load(services: &Services) -> anyhow::Result<Pages> {
-    let base_path = services.public_url.base_path();
+pub fn load(site: &Site, public_url: &PublicUrl) -> anyhow::Result<Pages> {
+    let base_path = public_url.base_path();
     Pages::new(
-        services.site.clone(),
+        site.clone(),
         &Layout { base_path, templates: TEMPLATES, homes: &[], allows: ALLOWS },
     )
 }
@@ -71,14 +76,15 @@ pub fn routes(web: &Web) -> anyhow::Result<Router<Web>> {
         .route("/notice/{token}/opened", post(notice::opened))
         .route("/unsubscribe/{token}", get(unsubscribe::show).post(unsubscribe::stop));
 
-    let same_origin = CsrfLayer::new().add_trusted_origin(web.services.public_url.origin())?;
+    let pages = Arc::<Pages>::from_ref(web);
+    let same_origin = CsrfLayer::new().add_trusted_origin(PublicUrl::from_ref(web).origin())?;
     Ok(own
         .route_layer(same_origin)
         .merge(from_elsewhere)
-        .route_layer(middleware::map_request_with_state(web.rates.clone(), Rates::by_address))
-        .route_layer(middleware::from_fn_with_state(web.pages.clone(), Pages::explain))
+        .route_layer(middleware::map_request_with_state(Rates::from_ref(web), Rates::by_address))
+        .route_layer(middleware::from_fn_with_state(pages.clone(), Pages::explain))
         .route("/page.js", get(asset(JAVASCRIPT, include_str!("../../../assets/page.js"))))
         .route("/return.js", get(asset(JAVASCRIPT, include_str!("../../../assets/return.js"))))
         .route("/worker.js", get(asset(JAVASCRIPT, include_str!("../../../assets/worker.js"))))
-        .merge(web.pages.assets()))
+        .merge(pages.assets()))
 }

@@ -2,6 +2,7 @@
 
 use axum::{
     Form,
+    extract::State,
     http::StatusCode,
     response::{IntoResponse, Redirect, Response},
 };
@@ -11,7 +12,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{view, visit::Visit, visitor::Visitor};
-use crate::model::{signer::Purpose, ticket::Unredeemed};
+use crate::{
+    model::{signer::Purpose, ticket::RedeemError},
+    people::Tickets,
+};
 
 #[derive(Deserialize)]
 pub struct Ticket {
@@ -20,14 +24,17 @@ pub struct Ticket {
     redemption: Redemption,
 }
 
-pub async fn redeem(visit: Visit, Form(Ticket { source, redemption }): Form<Ticket>) -> Response {
-    let services = visit.services();
-    match services.tickets.redeem(&source, &redemption, visit.language(None).tag).await {
-        Ok(pass) => Redirect::to(&visit.link(&services.links.path_with(Purpose::Signup, &pass)))
+pub async fn redeem(
+    State(tickets): State<Tickets>,
+    visit: Visit,
+    Form(Ticket { source, redemption }): Form<Ticket>,
+) -> Response {
+    match tickets.redeem(&source, &redemption, visit.language(None).tag).await {
+        Ok(pass) => Redirect::to(&visit.link(&visit.links.path_with(Purpose::Signup, &pass)))
             .into_response(),
-        Err(Unredeemed::Refused) => visit.say(StatusCode::GONE, None, "ticket-refused"),
-        Err(Unredeemed::Used) => visit.say(StatusCode::CONFLICT, None, "ticket-used"),
-        Err(Unredeemed::Unsure(cause)) => {
+        Err(RedeemError::Refused) => visit.say(StatusCode::GONE, None, "ticket-refused"),
+        Err(RedeemError::Used) => visit.say(StatusCode::CONFLICT, None, "ticket-used"),
+        Err(RedeemError::Unsure(cause)) => {
             tracing::error!(source, cause, "cannot redeem a ticket");
             let form = json!({"source": source, "redemption": redemption});
             visit.page(StatusCode::SERVICE_UNAVAILABLE, None, "ticket-unsure.html", form)

@@ -1,7 +1,10 @@
 //! One-click unsubscribe (RFC 8058). The link is the proof, so no cookie and no body is read. The link
 //! stands for the address, and so outlasts the contact's removal.
 
-use axum::{http::StatusCode, response::Response};
+use std::sync::Arc;
+
+use axum::{extract::State, http::StatusCode, response::Response};
+use lasthop_db::Database;
 use lasthop_serve::problem::{Problem, Segment};
 use serde_json::json;
 
@@ -14,6 +17,7 @@ use crate::{
         person::PersonId,
         signer::Purpose,
     },
+    people::Suppressions,
     store::{contacts, people, suppressions},
 };
 
@@ -24,40 +28,58 @@ struct Recipient {
 }
 
 /// Mail scanners open every link, so this changes nothing.
-pub async fn show(visit: Visit, Segment(token): Segment<String>) -> Result<Response, Problem> {
-    Ok(page(&visit, &token, "asking").await?)
-}
-
-pub async fn stop(visit: Visit, Segment(token): Segment<String>) -> Result<Response, Problem> {
-    let address = recipient(&visit, &token).await?.address;
-    visit.services().notices.unsubscribe(&address).await.map_err(Error::from)?;
-    Ok(page(&visit, &token, "asking").await?)
-}
-
-pub async fn undo(visit: Visit, Segment(token): Segment<String>) -> Result<Response, Problem> {
-    let address = recipient(&visit, &token).await?.address;
-    visit.services().notices.lift_suppression(&address).await.map_err(Error::from)?;
-    show_undone(visit, Segment(token)).await
-}
-
-pub async fn show_undone(
+pub async fn show(
+    State(database): State<Arc<Database>>,
     visit: Visit,
     Segment(token): Segment<String>,
 ) -> Result<Response, Problem> {
-    Ok(page(&visit, &token, "resumed").await?)
+    Ok(page(&database, &visit, &token, "asking").await?)
 }
 
-async fn recipient(visit: &Visit, token: &str) -> Result<Recipient> {
-    let services = visit.services();
-    let contact_id = services.links.contact_in(Purpose::Unsubscribe, token).await?;
-    let traced = contacts::trace(&services.database, &contact_id).await?;
+pub async fn stop(
+    State(database): State<Arc<Database>>,
+    State(suppressions): State<Suppressions>,
+    visit: Visit,
+    Segment(token): Segment<String>,
+) -> Result<Response, Problem> {
+    let address = recipient(&database, &visit, &token).await?.address;
+    suppressions.unsubscribe(&address).await.map_err(Error::from)?;
+    Ok(page(&database, &visit, &token, "asking").await?)
+}
+
+pub async fn undo(
+    State(database): State<Arc<Database>>,
+    State(suppressions): State<Suppressions>,
+    visit: Visit,
+    Segment(token): Segment<String>,
+) -> Result<Response, Problem> {
+    let address = recipient(&database, &visit, &token).await?.address;
+    suppressions.lift(&address).await.map_err(Error::from)?;
+    show_undone(State(database), visit, Segment(token)).await
+}
+
+pub async fn show_undone(
+    State(database): State<Arc<Database>>,
+    visit: Visit,
+    Segment(token): Segment<String>,
+) -> Result<Response, Problem> {
+    Ok(page(&database, &visit, &token, "resumed").await?)
+}
+
+async fn recipient(database: &Database, visit: &Visit, token: &str) -> Result<Recipient> {
+    let contact_id = visit.links.contact_in(Purpose::Unsubscribe, token).await?;
+    let traced = contacts::trace(database, &contact_id).await?;
     let (person, address) = traced.ok_or(Error::NoSuchPerson)?;
     Ok(Recipient { contact_id, person, address })
 }
 
-async fn page(visit: &Visit, token: &str, unless_stopped: &str) -> Result<Response> {
-    let database = &visit.services().database;
-    let Recipient { contact_id, person, address } = recipient(visit, token).await?;
+async fn page(
+    database: &Database,
+    visit: &Visit,
+    token: &str,
+    unless_stopped: &str,
+) -> Result<Response> {
+    let Recipient { contact_id, person, address } = recipient(database, visit, token).await?;
     let step = match suppressions::find(database, &address).await? {
         Some(it) if it.state == ContactState::Unsubscribed => "stopped",
         // Nothing is sent to a removed contact again, so the page must not promise that.

@@ -2,6 +2,7 @@
 
 use axum::{http::StatusCode, response::Response};
 use jiff::tz::TimeZone;
+use lasthop_channels::Label;
 use lasthop_serve::problem::Problem;
 use lasthop_wire::events::Object;
 use serde_json::{Value, json};
@@ -32,12 +33,15 @@ pub async fn page(
 }
 
 async fn common(visitor: &Visitor) -> Result<Object> {
-    let (services, id) = (visitor.visit.services(), &visitor.person.id);
-    let contacts = contacts::of(&services.database, id).await?;
-    let watches =
-        described_watches(&services.database, id, services.clock.now() - UNUSED_FOR).await?;
-    let languages =
-        services.site.wording.languages().map(|it| json!({"tag": it.tag, "name": it.name()}));
+    let (reads, id) = (&visitor.reads, &visitor.person.id);
+    let contacts = contacts::of(&reads.database, id).await?;
+    let watches = described_watches(&reads.database, id, reads.clock.now() - UNUSED_FOR).await?;
+    let languages = visitor
+        .visit
+        .site()
+        .wording
+        .languages()
+        .map(|it| json!({"tag": it.tag, "name": it.name()}));
     let dead = contacts
         .iter()
         .filter(|it| it.address.policy().lives_in_browser && it.state == ContactState::Dead);
@@ -53,7 +57,7 @@ async fn common(visitor: &Visitor) -> Result<Object> {
         "contacts": Value::from_iter(contacts.iter().map(|it| contact(visitor, it))),
         "watches": Value::from_iter(watches.iter().map(|(it, subject)| watch(visitor, it, subject))),
         "languages": Value::from_iter(languages),
-        "push_key": services.push_keys.public_key().await?,
+        "push_key": reads.push_keys.public_key().await?,
         "dead_browsers": dead.join(" "),
     });
     Ok(serde_json::from_value(view).expect("it is an object"))
@@ -61,7 +65,10 @@ async fn common(visitor: &Visitor) -> Result<Object> {
 
 pub fn contact(visitor: &Visitor, contact: &Contact) -> Value {
     let (address, may_read) = (&contact.address, visitor.authority.may_read_addresses());
-    let typed = address.as_typed().map(|typed| if may_read { typed } else { address.masked() });
+    let (shown, label) = match (address.as_typed().filter(|_| may_read), address.label()) {
+        (Some(text), _) | (None, Label::Text(text)) => (Some(text), None),
+        (None, Label::Message { dated, .. }) => (None, Some(dated)),
+    };
     // Whoever typed an address has no right to learn that it is suppressed.
     let state = match contact {
         Contact { awaits_approval: true, .. } => json!("waiting"),
@@ -72,21 +79,21 @@ pub fn contact(visitor: &Visitor, contact: &Contact) -> Value {
     let added =
         visitor.visit.language(Some(&visitor.person)).date(zone.to_datetime(contact.created_at));
     json!({
-        "id": contact.id, "email": typed, "added": added, "state": state,
+        "id": contact.id, "address": shown, "label": label, "added": added, "state": state,
         "is_theirs": contact.is_theirs(),
         "removable": visitor.authority.may_remove(&visitor.person.id, contact),
     })
 }
 
 fn watch(visitor: &Visitor, watch: &Watch, subject: &Object) -> Value {
-    let (services, person) = (visitor.visit.services(), &visitor.person);
-    let source = services.sources.get(watch.topic.source.as_str());
+    let (reads, person) = (&visitor.reads, &visitor.person);
+    let source = reads.sources.get(watch.topic.source.as_str());
     let link = source
         .and_then(|it| it.profile.link_in(subject))
         .filter(|_| visitor.authority.may_manage());
     let language = visitor.visit.language(Some(person)).tag;
     json!({
-        "id": watch.id, "name": services.profiles.name_watch(watch, subject, person, Some(language)), "link": link,
+        "id": watch.id, "name": reads.profiles.name_watch(watch, subject, person, Some(language)), "link": link,
         "state": watch.state, "is_stopped": watch.state == WatchState::Done,
         "is_resumable": watch.is_resumable && source.is_some(),
     })

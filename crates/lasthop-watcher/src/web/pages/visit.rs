@@ -1,33 +1,33 @@
 //! A request for a page, by anyone.
 
-use std::convert::Infallible;
+use std::{convert::Infallible, sync::Arc};
 
 use axum::{
-    extract::FromRequestParts,
+    extract::{FromRef, FromRequestParts},
     http::{HeaderMap, StatusCode, request::Parts},
     response::Response,
 };
+use lasthop_serve::{pages::Pages, site::Site};
 use lasthop_wording::Language;
 use serde_json::Value;
 
-use crate::{
-    model::person::Person,
-    web::state::{Services, Web},
-};
+use crate::{model::person::Person, people::Links, web::state::Web};
 
-/// It is answered in the person's language, or else in the browser's.
+/// The request is answered in the person's language, or else in the browser's.
 pub struct Visit {
-    web: Web,
+    /// Every page is reached by a signed link, or leads to one.
+    pub links: Links,
+    pages: Arc<Pages>,
     headers: HeaderMap,
 }
 
 impl Visit {
-    pub fn services(&self) -> &Services {
-        &self.web.services
+    pub fn site(&self) -> &Site {
+        &self.pages.site
     }
 
     pub fn language(&self, person: Option<&Person>) -> Language<'_> {
-        self.web.pages.language(person.and_then(|person| person.locale.as_deref()), &self.headers)
+        self.pages.language(person.and_then(|person| person.locale.as_deref()), &self.headers)
     }
 
     pub fn page(
@@ -37,16 +37,16 @@ impl Visit {
         template: &str,
         view: Value,
     ) -> Response {
-        self.web.pages.render(status, self.language(person).tag, template, view)
+        self.pages.render(status, self.language(person).tag, template, view)
     }
 
     pub fn say(&self, status: StatusCode, person: Option<&Person>, message: &str) -> Response {
-        self.web.pages.say(status, self.language(person).tag, message)
+        self.pages.say(status, self.language(person).tag, message)
     }
 
     /// The path under the public URL, as a page or a redirect must write it.
     pub fn link(&self, path: &str) -> String {
-        format!("{}{path}", self.services().public_url.base_path())
+        format!("{}{path}", self.links.public_url.base_path())
     }
 }
 
@@ -54,6 +54,7 @@ impl FromRequestParts<Web> for Visit {
     type Rejection = Infallible;
 
     async fn from_request_parts(parts: &mut Parts, web: &Web) -> Result<Self, Infallible> {
-        Ok(Self { web: web.clone(), headers: parts.headers.clone() })
+        let (links, pages) = (FromRef::from_ref(web), FromRef::from_ref(web));
+        Ok(Self { links, pages, headers: parts.headers.clone() })
     }
 }

@@ -1,16 +1,20 @@
 //! Someone who has a person's sign-up link or manage link.
 
+use std::sync::Arc;
+
 use axum::{
-    extract::{FromRequestParts, Query},
+    extract::{FromRef, FromRequestParts, Query},
     http::{Method, StatusCode, request::Parts},
     response::{IntoResponse, Redirect, Response},
 };
+use lasthop_db::{Clock, Database};
 use lasthop_serve::problem::{Problem, Segment};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::visit::Visit;
 use crate::{
+    ledger::Profiles,
     model::{
         contact::Contact,
         ids::ContactId,
@@ -19,7 +23,9 @@ use crate::{
         signer::Purpose,
     },
     store::contacts,
+    watching::Sources,
     web::state::Web,
+    workers::push_keys::PushKeys,
 };
 
 /// What a redirect may say has been done.
@@ -36,9 +42,20 @@ const DONE: [&str; 10] = [
     "test-refused",
 ];
 
+/// What the sign-up page and the manage page are read from. A handler that changes something
+/// extracts its use case besides.
+pub struct Reads {
+    pub database: Arc<Database>,
+    pub clock: Clock,
+    pub profiles: Arc<Profiles>,
+    pub sources: Sources,
+    pub push_keys: PushKeys,
+}
+
 /// A link that we have signed, whether or not it is still valid.
 pub struct Link {
     pub visit: Visit,
+    pub reads: Reads,
     pub opened: Opened,
     purpose: Purpose,
     token: String,
@@ -50,6 +67,7 @@ pub struct Link {
 /// Someone whose link is valid.
 pub struct Visitor {
     pub visit: Visit,
+    pub reads: Reads,
     pub person: Person,
     pub authority: Authority,
     pub purpose: Purpose,
@@ -65,6 +83,18 @@ struct Done {
     done: String,
 }
 
+impl FromRef<Web> for Reads {
+    fn from_ref(web: &Web) -> Self {
+        Self {
+            database: FromRef::from_ref(web),
+            clock: FromRef::from_ref(web),
+            profiles: FromRef::from_ref(web),
+            sources: FromRef::from_ref(web),
+            push_keys: FromRef::from_ref(web),
+        }
+    }
+}
+
 impl FromRequestParts<Web> for Link {
     type Rejection = Problem;
 
@@ -72,14 +102,15 @@ impl FromRequestParts<Web> for Link {
         let Segment(token) = Segment::<String>::from_request_parts(parts, web).await?;
         let is_manage = parts.uri.path().starts_with("/manage/");
         let purpose = if is_manage { Purpose::Manage } else { Purpose::Signup };
-        let opened = web.services.links.open(purpose, &token).await?;
         let Ok(visit) = Visit::from_request_parts(parts, web).await;
+        let opened = visit.links.open(purpose, &token).await?;
         let said =
             Query::<Done>::try_from_uri(&parts.uri).map(|query| query.0.done).unwrap_or_default();
         Ok(Self {
             path: visit.link(&format!("/{purpose}/{token}")),
             done: DONE.into_iter().find(|done| *done == said),
             is_a_form: parts.method == Method::POST,
+            reads: Reads::from_ref(web),
             visit,
             opened,
             purpose,
@@ -100,11 +131,12 @@ impl FromRequestParts<Web> for Visitor {
 impl Link {
     /// If the link is no longer valid, gives the page that says why.
     pub async fn enter(self) -> Result<Visitor, Response> {
-        let Self { visit, opened, purpose, token, path, done, is_a_form } = self;
+        let Self { visit, reads, opened, purpose, token, path, done, is_a_form } = self;
         let (status, person, message) = match opened {
             Opened::Live { person, authority, contact_id } => {
                 return Ok(Visitor {
                     visit,
+                    reads,
                     person,
                     authority,
                     purpose,
@@ -119,7 +151,7 @@ impl Link {
             }
             Opened::Expired(person) => (StatusCode::NOT_FOUND, person, "bad-link"),
             Opened::Spent(person) => {
-                let active = contacts::active_of(&visit.services().database, &person.id).await;
+                let active = contacts::active_of(&reads.database, &person.id).await;
                 let active = active.map_err(|error| Problem::unavailable(error).into_response())?;
                 match is_a_form || active.is_empty() {
                     true => (StatusCode::GONE, person, "link-spent"),
@@ -149,13 +181,12 @@ impl Visitor {
     /// Leads from the sign-up page to the manage page, and ends when their link does.
     pub fn manage_path(&self) -> Option<String> {
         let token = self.authority.may_manage().then_some(&self.token)?;
-        Some(self.visit.link(&self.visit.services().links.manage_path_like(token)?))
+        Some(self.visit.link(&self.visit.links.manage_path_like(token)?))
     }
 
     /// For a guest whose link has just been spent by their own doing. `person` is as stored now.
     pub fn renewed_path(&self, person: &Person) -> String {
-        let services = self.visit.services();
-        let pass = Pass::new(person, self.authority, services.clock.now());
-        self.visit.link(&services.links.path_with(self.purpose, &pass))
+        let pass = Pass::new(person, self.authority, self.reads.clock.now());
+        self.visit.link(&self.visit.links.path_with(self.purpose, &pass))
     }
 }

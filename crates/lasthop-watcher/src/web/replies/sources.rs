@@ -44,3 +44,33 @@ impl From<watching::Watchable> for Watchable {
         Self { name, description, arguments, result }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// `cli` and `mcp` print the use case's own JSON.
+    #[test]
+    fn the_api_gives_a_source_as_the_commands_and_the_tools_do() {
+        let offer = |name: &str, description, result| watching::Watchable {
+            name: name.into(),
+            description,
+            arguments: json!({"type": "object"}),
+            result,
+        };
+        let full = Description {
+            name: "shop".into(),
+            description: Some("A shop".into()),
+            events: vec![offer("shipped", None, Value::Null)],
+            tools: vec![offer("status", Some("Of an order".into()), json!({"type": "string"}))],
+            tasks: true,
+            problem: Some("no answer".into()),
+        };
+        for description in [full, Description::default()] {
+            let printed = json!(description);
+            assert_eq!(json!(Source::from(description)), printed);
+        }
+    }
+}

@@ -133,3 +133,39 @@ impl From<Way> for Mode {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// `cli` and `mcp` print the model's own JSON.
+    #[test]
+    fn the_api_gives_a_watch_as_the_commands_and_the_tools_do() {
+        use watch::WatchState::*;
+        let tool = json!({"tool": "status", "every": "1m", "pointer": "/a", "until": [1]});
+        let event = json!({"event": "changed"});
+        for (target, state, way) in [
+            (&event, Pending, None),
+            (&event, Active, Some(Way::Webhook)),
+            (&event, Failed, Some(Way::Stream)),
+            (&event, Done, Some(Way::Poll)),
+            (&tool, Active, Some(Way::Tool)),
+            (&json!({"task": "task_1"}), Active, Some(Way::Task)),
+        ] {
+            let mut watch = watch::Watch {
+                state,
+                way,
+                reason: way.map(|_| "no answer".into()),
+                ends_at: way.map(|_| Timestamp::MAX),
+                ..watch::Watch::sample()
+            };
+            watch.topic.target = serde_json::from_value(target.clone()).unwrap();
+            watch.topic.arguments.insert("order".into(), 42.into());
+
+            let printed = json!(watch);
+            assert_eq!(json!(Watch::from(watch)), printed);
+        }
+    }
+}

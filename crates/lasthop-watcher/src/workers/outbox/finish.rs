@@ -8,7 +8,7 @@ use super::{claim::Skip, metrics::Metrics};
 use crate::{
     ledger::Ledger,
     model::{
-        attempt::{Circumstances, Decision, Progress, next_for_thread},
+        attempt::{Circumstances, Decision, DeliveryUpdate, next_for_thread},
         delivery::{DeliveryState, Hold},
         ids::{AddressHash, ThreadId},
         notice::NoticeKind,
@@ -39,14 +39,14 @@ impl Finish<'_> {
             Report::Skipped(Skip::NothingToSend) => None,
             Report::Skipped(Skip::ToldToWait(time)) => Some(*time),
             Report::Skipped(Skip::QuietUntil(outgoing, time)) => {
-                let progress = progress_of(outgoing).quiet_until(*time);
-                let reason = progress.hold.map(Hold::reason);
-                outbox::set_progress(transaction, outgoing, progress, reason, now).await?;
+                let update = as_stored(outgoing).quiet_until(*time);
+                let reason = update.hold.map(Hold::reason);
+                outbox::update_delivery(transaction, outgoing, update, reason, now).await?;
                 None
             }
             Report::Tried(outgoing, attempt) => {
                 let circumstances = Circumstances {
-                    before: progress_of(outgoing),
+                    before: as_stored(outgoing),
                     date: outgoing.date(),
                     next_retry: self.retry.retry_at(outgoing.attempts, now),
                     lane_is_down: job.lane_is_down,
@@ -75,14 +75,14 @@ impl Finish<'_> {
         outgoing: &Outgoing,
         decision: &Decision,
     ) -> Result<()> {
-        let (transaction, mut progress) = (self.transaction, decision.progress);
-        if progress.held_until.is_some() {
+        let (transaction, mut update) = (self.transaction, decision.update);
+        if update.held_until.is_some() {
             // The deliveries of one thread are held together, so that they keep their order.
             let others = outbox::held_until(transaction, thread, self.now).await?;
-            progress.held_until = others.or(progress.held_until);
+            update.held_until = others.or(update.held_until);
         }
         let reason = decision.outcome.reason();
-        outbox::set_progress(transaction, outgoing, progress, reason, self.now).await
+        outbox::update_delivery(transaction, outgoing, update, reason, self.now).await
     }
 
     async fn update_contact(
@@ -106,16 +106,16 @@ impl Finish<'_> {
     }
 }
 
-fn progress_of(outgoing: &Outgoing) -> Progress {
-    Progress::queued(outgoing.attempts, outgoing.retry_at)
+fn as_stored(outgoing: &Outgoing) -> DeliveryUpdate {
+    DeliveryUpdate::queued(outgoing.attempts, outgoing.retry_at)
 }
 
-fn log(outgoing: &Outgoing, Decision { outcome, progress, .. }: &Decision) {
+fn log(outgoing: &Outgoing, Decision { outcome, update, .. }: &Decision) {
     let (notice, contact) = (outgoing.notice_id.0, outgoing.contact_id.as_str());
     let (kind, reason) = (outgoing.address.kind().name(), outcome.reason());
     // A direct notice has the host's own key there, which may say who it is for.
     let event = (outgoing.content.kind == NoticeKind::Event).then_some(&*outgoing.event_id);
-    match (progress.state, outcome) {
+    match (update.state, outcome) {
         (DeliveryState::Sent, _) => tracing::info!(event, notice, contact, kind, "sent"),
         (_, Outcome::Misconfigured { .. }) => {
             tracing::error!(event, notice, contact, kind, reason, "held until the set-up is mended")

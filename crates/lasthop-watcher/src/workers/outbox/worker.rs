@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use jiff::{SignedDuration, Timestamp};
-use lasthop_channels::{Attempt, KeyId, Outcome, Senders};
+use lasthop_channels::{Attempt, Outcome, Senders};
 use lasthop_db::{Database, Health, Job, Next, Queue, Result, Schedule, Transaction, Work};
 use lasthop_serve::public_url::PublicUrl;
 
@@ -81,8 +81,9 @@ impl Outbox {
         let Ledger { profiles, signer, .. } = &self.ledger;
         match Draft::new(outgoing, profiles, signer, &self.public_url) {
             Ok(draft) => {
-                let key = outgoing.key.map(KeyId);
-                self.senders.send(&outgoing.address, &draft, key, &self.push_keys, now).await
+                self.senders
+                    .send(&outgoing.address, &draft, outgoing.key, &self.push_keys, now)
+                    .await
             }
             Err(fault) => Ok(Outcome::unwritable(format!("{fault:#}")).into()),
         }

@@ -1,21 +1,19 @@
-//! A connection to a source, once the handshake has found its protocol era and its capabilities.
+//! Sends requests to a source, in the form that its protocol era asks for.
 
-use std::{
-    sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed},
-    time::Duration,
-};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use futures_util::{StreamExt, stream};
 use lasthop_wire::{
     codes,
-    events::{EARLY_CAPABILITY, EXTENSION, REVISION},
+    events::{EXTENSION, REVISION},
     headers,
 };
 use reqwest::Method;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
+use super::capabilities::{Capabilities, TASKS};
 use crate::{
     error::Error,
     http::{Endpoint, with_headers},
@@ -24,11 +22,8 @@ use crate::{
     stdio::{Process, Program},
 };
 
-const TASKS: &str = "io.modelcontextprotocol/tasks";
-const LEGACY_REVISION: &str = "2025-11-25";
 /// After so many requests in a row with no answer, a command is started afresh.
 const MOST_SILENCES: u32 = 3;
-const PING_DELAY: Duration = Duration::from_secs(1);
 
 pub enum Transport {
     Http(Endpoint),
@@ -36,90 +31,28 @@ pub enum Transport {
 }
 
 pub struct Session {
-    connection: Connection,
-    era: Era,
+    pub(super) connection: Connection,
+    pub(super) era: Era,
     pub has: Capabilities,
     pub offers: OfferCache,
     next_id: AtomicU64,
     silences: AtomicU32,
-    is_over: AtomicBool,
+    pub(super) is_over: AtomicBool,
 }
 
-enum Connection {
+pub(super) enum Connection {
     Http { endpoint: Endpoint, session_id: Option<String> },
     Stdio(Process),
 }
 
-enum Era {
+pub(super) enum Era {
     Stateless,
     /// With no revision until `initialize` is answered.
     Legacy(Option<String>),
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Capabilities {
-    pub events: bool,
-    pub tools: bool,
-    pub tasks: bool,
-}
-
-impl Capabilities {
-    fn of(greeting: &Value) -> Self {
-        let all = &greeting["capabilities"];
-        let has = |key, extension| !all[key].is_null() || !all["extensions"][extension].is_null();
-        Self {
-            events: has(EARLY_CAPABILITY, EXTENSION),
-            tools: !all["tools"].is_null(),
-            tasks: has("tasks", TASKS),
-        }
-    }
-}
-
 impl Session {
-    pub async fn start(transport: &Transport) -> Result<Self, Error> {
-        let mut session = Self::new(transport, Era::Stateless)?;
-        let speaks_it = |found: &Value| {
-            found["supportedVersions"].as_array().is_none_or(|all| all.contains(&REVISION.into()))
-        };
-        match (session.discover().await, transport) {
-            (Ok(found), _) if speaks_it(&found) => {
-                session.has = Capabilities::of(&found);
-                return Ok(session);
-            }
-            (Ok(_), _)
-            | (Err(_), Transport::Stdio(_))
-            | (Err(Error::Rpc { .. } | Error::SessionLost(_)), _) => {}
-            (Err(error), _) => return Err(error),
-        }
-        (session.era, session.is_over) = (Era::Legacy(None), AtomicBool::new(false));
-        let mut greeted = timeout(TIMEOUT, session.initialize()).await;
-        // A legacy command may end at a method that it does not know.
-        if matches!(greeted, Ok(Err(Error::Ended))) {
-            session = Self::new(transport, Era::Legacy(None))?;
-            greeted = timeout(TIMEOUT, session.initialize()).await;
-        }
-        match greeted.unwrap_or(Err(Error::Silent)) {
-            Err(ended @ Error::Ended) => Err(Error::SetUp(ended.to_string())),
-            greeted => greeted.map(|()| session),
-        }
-    }
-
-    /// A legacy command may ignore this request. An answer to a later ping tells that from a slow start.
-    async fn discover(&self) -> Result<Value, Error> {
-        let (discover, ping) =
-            (Request::new("server/discover", json!({})), Request::new("ping", json!({})));
-        let is_ignored = async {
-            sleep(PING_DELAY).await;
-            let _: Result<Value, _> = self.call(&ping).await;
-            sleep(PING_DELAY).await;
-        };
-        tokio::select! {
-            found = self.call(&discover) => found,
-            () = is_ignored, if matches!(self.connection, Connection::Stdio(_)) => Err(Error::Silent),
-        }
-    }
-
-    fn new(transport: &Transport, era: Era) -> Result<Self, Error> {
+    pub(super) fn new(transport: &Transport, era: Era) -> Result<Self, Error> {
         let connection = match transport {
             Transport::Http(endpoint) => {
                 Connection::Http { endpoint: endpoint.clone(), session_id: None }
@@ -135,18 +68,6 @@ impl Session {
             silences: AtomicU32::new(0),
             is_over: AtomicBool::new(false),
         })
-    }
-
-    async fn initialize(&mut self) -> Result<(), Error> {
-        let params = json!({"protocolVersion": LEGACY_REVISION, "capabilities": {}, "clientInfo": our_name()});
-        let (replies, given_id) = self.send(&Request::new("initialize", params), Some(0)).await?;
-        if let Connection::Http { session_id, .. } = &mut self.connection {
-            *session_id = given_id;
-        }
-        let greeting: Value = answer_in(replies).await?;
-        self.era = Era::Legacy(greeting["protocolVersion"].as_str().map(str::to_owned));
-        self.has = Capabilities::of(&greeting);
-        self.send(&Request::new("notifications/initialized", json!({})), None).await.map(drop)
     }
 
     pub fn is_over(&self) -> bool {
@@ -191,7 +112,7 @@ impl Session {
     }
 
     /// With no id, it is a notification.
-    async fn send(
+    pub(super) async fn send(
         &self,
         request: &Request,
         id: Option<u64>,
@@ -248,7 +169,7 @@ impl Drop for Session {
     }
 }
 
-async fn answer_in<T: DeserializeOwned>(mut replies: Replies) -> Result<T, Error> {
+pub(super) async fn answer_in<T: DeserializeOwned>(mut replies: Replies) -> Result<T, Error> {
     while let Some(reply) = replies.next().await.transpose()? {
         if reply.is_answer() {
             return reply.result();
@@ -257,7 +178,7 @@ async fn answer_in<T: DeserializeOwned>(mut replies: Replies) -> Result<T, Error
     Err(Error::Unreadable(format!("expected JSON-RPC of at most {} MiB", LARGEST_MESSAGE >> 20)))
 }
 
-fn our_name() -> Value {
+pub(super) fn our_name() -> Value {
     json!({"name": "lasthop", "version": env!("CARGO_PKG_VERSION")})
 }
 
