@@ -2,7 +2,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// The name of a kind of document, such as `SITE_PLAN`. It is the same however it is typed.
+/// The name of a kind of document, such as `SITE_PLAN`. Names are normalised, so different ways of
+/// typing a name give the same kind.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "String")]
 pub struct DocumentKind(String);
@@ -25,7 +26,7 @@ impl fmt::Display for DocumentKind {
 pub enum Screening {
     Passed(String),
     Rejected(String),
-    /// It was rejected, and the citizen filed it all the same.
+    /// The model rejected the document, and the citizen filed it all the same.
     Overruled(String),
     Unscreened,
 }

@@ -35,7 +35,7 @@ impl Cents {
         Self(self.0.saturating_mul(quantity.into()))
     }
 
-    /// For a refund, so it is rounded in the citizen's favour.
+    /// For a refund, so the result is rounded in the citizen's favour.
     pub(crate) fn percent(self, percent: u8) -> Self {
         self.share(i128::from(percent) * 100, 9999)
     }
@@ -50,7 +50,7 @@ impl Cents {
         Self(share.try_into().unwrap_or(i64::MAX))
     }
 
-    /// Whether a clerk may enter it.
+    /// Whether a clerk may enter this amount.
     pub fn is_a_price(self) -> bool {
         (Self::ZERO..=LARGEST_PRICE).contains(&self)
     }
@@ -64,7 +64,7 @@ impl Add for Cents {
     }
 }
 
-/// It stops at nothing: no amount here is negative.
+/// Saturates at zero: no amount here is negative.
 impl Sub for Cents {
     type Output = Self;
 
@@ -79,7 +79,7 @@ impl Sum for Cents {
     }
 }
 
-/// One of ISO 4217.
+/// An ISO 4217 currency.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "&'static str")]
 pub struct Currency(iso_currency::Currency);
@@ -99,7 +99,7 @@ impl Currency {
         }
     }
 
-    /// With no sign, as a form takes it back.
+    /// The amount with no currency sign, as [`Self::read`] accepts it from a form.
     pub fn figure(self, Cents(minor): Cents) -> String {
         match self.decimals() {
             0 => minor.to_string(),
@@ -107,7 +107,8 @@ impl Currency {
         }
     }
 
-    /// With a point or a comma. In euros `1.200` is refused, since it may mean twelve hundred.
+    /// Reads an amount with a decimal point or comma. In euros `1.200` is refused, since it may
+    /// mean twelve hundred.
     pub fn read(self, typed: &str) -> Result<Cents, Refusal> {
         let bare = typed.to_uppercase().replace(self.code(), "");
         let bare = bare.replace(&self.0.symbol().symbol.to_uppercase(), "");
@@ -119,7 +120,7 @@ impl Currency {
         amount.and_then(|amount| self.exactly(amount)).ok_or_else(|| Refusal::because(self.form()))
     }
 
-    /// A price as a catalogue has it: `150` or `12.50`.
+    /// Reads a price from the catalogue, such as `150` or `12.50`.
     pub(crate) fn exactly(self, amount: f64) -> Option<Cents> {
         let minor = (amount * self.unit() as f64).round();
         Some(Cents(minor as i64))

@@ -25,15 +25,15 @@ impl Default for Refunds {
     }
 }
 
-/// It is stored whole, so a later catalogue does not change it. Consent and payment each attach to
-/// one version.
+/// A bill is stored whole, so a later catalogue changes no existing bill. Consent and payment each
+/// attach to one version.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bill {
     pub version: u32,
     pub currency: Currency,
     pub lines: Vec<BillLine>,
     pub refunds: Refunds,
-    /// Why a clerk has issued it anew.
+    /// Why a clerk has issued this version of the bill.
     pub reason: Option<String>,
 }
 
@@ -48,15 +48,15 @@ pub struct BillLine {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum LineKind {
-    /// On the bill's terms.
+    /// Refunded by the bill's [`Refunds`].
     Refundable,
     Kept,
-    /// It all comes back, unless a clerk keeps some after the event.
+    /// Refunded in full, unless a clerk keeps a part after the event.
     Deposit,
 }
 
 impl LineKind {
-    /// From the two flags with which a catalogue and a clerk's software say it.
+    /// From the `refundable` and `deposit` flags of the catalogue and the clerks' API.
     pub fn of(is_refundable: bool, is_deposit: bool) -> Self {
         match (is_deposit, is_refundable) {
             (true, _) => Self::Deposit,
@@ -96,7 +96,8 @@ impl Bill {
         Self { version: self.version + 1, reason: Some(reason), ..self.clone() }
     }
 
-    /// A clerk may have named someone in it. The first version's lines are the catalogue's.
+    /// A clerk's reason or lines may name a person. The first version's lines come from the
+    /// catalogue, so they stay.
     pub fn erase_words(&mut self) {
         self.reason = None;
         if self.version > 1 {

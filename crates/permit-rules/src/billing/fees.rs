@@ -23,7 +23,7 @@ pub(crate) struct Fee {
     half_day: Option<f64>,
     #[serde(default)]
     bands: Vec<Band>,
-    /// Of the lines above it, without deposits.
+    /// A percentage of the earlier lines, without deposits.
     percent: Option<f64>,
     #[serde(default)]
     per: Unit,
@@ -50,10 +50,10 @@ enum Unit {
     #[default]
     Application,
     Attendee,
-    /// Each one that is begun.
+    /// Each hour that is begun.
     Hour,
     Day,
-    /// Take-down days too.
+    /// Each day of setting up or of taking down.
     SetupDay,
 }
 
@@ -143,7 +143,7 @@ impl Fee {
         BillLine { description, amount, kind }
     }
 
-    /// The key that is wrong, and how to mend it.
+    /// The key that is wrong, and how to correct its value.
     pub fn fault(&self, currency: Currency) -> Option<(&'static str, String)> {
         let ways = [self.amount.is_some(), !self.bands.is_empty(), self.percent.is_some()];
         let is_odd = |price: Option<f64>| price.is_some_and(|it| currency.exactly(it).is_none());

@@ -14,7 +14,7 @@ const UNANSWERED: &str = "The documents that the office asked for did not arrive
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Awaited {
-    /// With the documents and the consent that come before it.
+    /// Includes the documents and the consent that come before the payment.
     Payment {
         bill_version: u32,
     },
@@ -40,12 +40,13 @@ impl Case {
         self.deadline.filter(|_| self.awaited() == Some(Awaited::Decision))
     }
 
-    /// When it changes by itself. A clerk who is late only makes it overdue.
+    /// When the case changes with nobody acting. A late decision only makes the case overdue.
     pub fn lapses_at(&self) -> Option<Timestamp> {
         self.deadline.filter(|_| self.awaited() != Some(Awaited::Decision))
     }
 
-    /// To follow each transition: the time starts anew if something else is awaited than `before`.
+    /// Call this after each transition. It sets a new deadline if the case now awaits something
+    /// other than it did `before`.
     pub fn timed(self, before: &Self, plan: &Plan, terms: &Terms, now: Timestamp) -> Self {
         if self.awaited() == before.awaited() {
             return self;
@@ -68,13 +69,13 @@ impl Case {
         Self { deadline: self.deadline.max(anew), ..self.clone() }
     }
 
-    /// `None` while its time has not run out.
+    /// The case after its deadline has passed, or `None` until then.
     pub fn lapse(&self, terms: &Terms, now: Timestamp) -> Option<Self> {
         self.lapses_at().filter(|&at| at <= now)?;
         let in_review = || Self { status: Status::UnderReview, ruling: None, ..self.clone() };
         match (self.awaited()?, terms.when_unanswered) {
             (Awaited::ReturnOfDeposit, _) => self.return_deposit(Cents::ZERO, "").ok(),
-            // The citizen has only not pressed the last button.
+            // Everything is filed, and the citizen only forgot to send the case on.
             (Awaited::Documents { .. }, _) if self.is_complete() => self.send_on().ok(),
             (Awaited::Documents { .. }, Unanswered::Review) => Some(in_review()),
             (Awaited::Documents { .. }, Unanswered::Deny) => {

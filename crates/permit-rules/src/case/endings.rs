@@ -1,4 +1,4 @@
-//! The ways in which a case ends, what each does with the money, and the way back.
+//! The ways in which a case ends, what each does with the money, and reopening.
 
 use jiff::Timestamp;
 
@@ -33,8 +33,8 @@ impl Case {
         self.require(Status::Approved, "There is no permit to revoke")
     }
 
-    /// It stands as a denial, so that nothing reads it as approved and it can be appealed. Once the
-    /// place has been used, a deposit is still held against damage.
+    /// A revocation is stored as a denial, so that the case no longer reads as approved and the
+    /// citizen can appeal. Once the place has been used, a deposit is still held against damage.
     pub fn revoke(&self, denial: Ruling, has_begun: bool) -> Result<Self, Refusal> {
         self.may_revoke()?;
         let deposit_held = if has_begun { self.deposit_held } else { Cents::ZERO };
@@ -132,7 +132,7 @@ impl Case {
         Ok(())
     }
 
-    /// To keep any of it, the clerk must say why.
+    /// To keep any of the deposit, the clerk must say why.
     pub fn return_deposit(&self, kept: Cents, reason: &str) -> Result<Self, Refusal> {
         self.may_return_deposit()?;
         if !(Cents::ZERO..=self.deposit_held).contains(&kept) {
@@ -146,7 +146,7 @@ impl Case {
         Ok(Self { paid, deposit_held: Cents::ZERO, ..self.clone() })
     }
 
-    /// Without the clerk's words, which may be about a person.
+    /// The case without the clerk's words, which may be about a person.
     pub fn erased(&self) -> Self {
         let mut next = self.clone();
         next.bill.erase_words();

@@ -1,39 +1,41 @@
-//! The state machine. Each transition takes a state and gives a new one, or a refusal.
+//! The state machine. Each transition gives a new state, or a refusal.
 //!
 //! ```text
 //! ChecklistIssued ─ file ─────▶ FeesAssessed, or UnderReview if nothing is due
 //! FeesAssessed ──── consent ──▶ AwaitingPayment
 //! AwaitingPayment ─ receive ──▶ UnderReview, once nothing is due
 //! UnderReview ───── decide ───▶ Approved, Denied, or ChecklistIssued for MORE_INFO
-//! those three ───── reassess ─▶ FeesAssessed, or UnderReview if nothing is due
-//! any open one ──── deny ─────▶ Denied
+//! steps 2 to 4 ──── reassess ─▶ FeesAssessed, or UnderReview if nothing is due
+//! any open case ─── deny ─────▶ Denied
 //! open or Approved  cancel ───▶ Denied or Revoked, and all that was paid goes back
 //! open or Approved  withdraw ─▶ Withdrawn
-//! the first three ─ lapse ────▶ Expired; for MORE_INFO also Denied or UnderReview
+//! steps 1 to 3 ──── lapse ────▶ Expired; for MORE_INFO also Denied or UnderReview
 //! Approved ──────── revoke ───▶ Revoked
 //! all other ends ── reopen ───▶ the first step that is not done
 //! ```
 //!
 //! Whatever a transition takes off `paid` is owed to the citizen.
+//!
+//! This file has the documents and the decision. The other steps are in `fees`, `deadlines` and
+//! `endings`.
 
 mod deadlines;
 mod endings;
-mod filing;
-mod paid;
+mod fees;
 mod ruling;
 mod status;
 
+pub use fees::PaidLine;
+use fees::WrittenOff;
 use jiff::Timestamp;
-pub use paid::PaidLine;
-use paid::WrittenOff;
 pub use ruling::Ruling;
 use serde::{Deserialize, Serialize};
 pub use status::{Decision, Status};
 
 use crate::{
-    billing::{Bill, BillLine},
-    documents::{DocumentKind, distinct},
-    money::{Cents, Currency},
+    billing::Bill,
+    documents::{DocumentKind, Screening, distinct},
+    money::Cents,
     refusal::Refusal,
 };
 
@@ -45,19 +47,19 @@ pub struct Case {
     missing: Vec<DocumentKind>,
     bill: Bill,
     consented_version: Option<u32>,
-    /// What the office has received for it and keeps.
+    /// What the office has received for the case and keeps.
     paid: Cents,
     /// The fees that are not refundable, in the last bill that the citizen agreed to.
     agreed_to_lose: Cents,
-    /// The ruling that stands. A request for more stands until it is met.
+    /// The ruling that stands. A request for more documents stands until they are sent on.
     ruling: Option<Ruling>,
-    /// When the next step is due. Once it is finished, that is the return of a deposit.
+    /// When the next step is due. For a finished case, the next step is the return of a deposit.
     deadline: Option<Timestamp>,
     /// The part of `paid` that is to come back after the event.
     deposit_held: Cents,
-    /// The step at which a clerk has taken it up again, until a clerk acts once more.
+    /// The step at which a clerk has reopened the case. The clerk's next action clears this.
     reopened_as: Option<Status>,
-    /// It has ended because the town cannot give the place.
+    /// The case has ended because the town cannot give the place.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_cancelled: bool,
     /// Something has been filed since the case was last sent on, or a clerk last decided.
@@ -92,68 +94,48 @@ impl Case {
         }
     }
 
-    /// The bill, once the documents have cleared for the first time.
-    pub fn bill(&self) -> Result<&Bill, Refusal> {
-        if self.status == Status::ChecklistIssued && self.ruling.is_none() {
-            return Err(self.not_now("Fees are not assessed"));
+    pub fn may_file(&self) -> Result<(), Refusal> {
+        self.require(Status::ChecklistIssued, "Documents cannot be filed")
+    }
+
+    /// Documents add up over several filings. A document that screening rejected counts as missing.
+    pub fn store(&self, filed: &[(DocumentKind, Screening)]) -> Result<Self, Refusal> {
+        self.may_file()?;
+        let mut next = self.clone();
+        for (kind, screening) in filed {
+            next.missing.retain(|missing| missing != kind);
+            if matches!(screening, Screening::Rejected(_)) && self.checklist.contains(kind) {
+                next.missing.push(kind.clone());
+            }
+            next.has_replied = true;
         }
-        Ok(&self.bill)
+        Ok(next)
     }
 
-    pub fn bill_to_agree(&self) -> Result<&Bill, Refusal> {
-        self.require(Status::FeesAssessed, "Fees cannot be agreed")?;
-        Ok(&self.bill)
+    /// Whether nothing is missing, and a clerk's question has had some reply.
+    pub fn is_complete(&self) -> bool {
+        self.status == Status::ChecklistIssued
+            && self.missing.is_empty()
+            && (self.ruling.is_none() || self.has_replied)
     }
 
-    /// `seen_version` is the bill that the citizen was shown.
-    pub fn consent(&self, seen_version: u32) -> Result<Self, Refusal> {
-        if self.bill_to_agree()?.version != seen_version {
-            return Err(Refusal::because(
-                "The fees have changed since they were shown. Look at them again.",
-            ));
+    pub fn send_on(&self) -> Result<Self, Refusal> {
+        self.may_file()?;
+        if !self.is_complete() {
+            return Err(Refusal::because("Nothing was filed. Give each document's kind and text."));
         }
         Ok(Self {
-            status: Status::AwaitingPayment,
-            consented_version: Some(seen_version),
-            agreed_to_lose: self.bill.not_refundable(),
+            status: self.status_once_complete(),
+            ruling: None,
+            has_replied: false,
             ..self.clone()
         })
     }
 
-    pub fn bill_to_pay(&self) -> Result<&Bill, Refusal> {
-        self.require(Status::AwaitingPayment, "Fees cannot be paid")?;
-        if self.consented_version != Some(self.bill.version) {
-            return Err(Refusal::because("The citizen has not agreed to these fees."));
-        }
-        Ok(&self.bill)
-    }
-
-    /// Money has arrived for this version of the bill. It keeps no more than is agreed and due.
-    pub fn receive(&self, amount: Cents, version: u32) -> Self {
-        let mut next = self.clone();
-        if self.bill_to_pay().is_ok_and(|bill| bill.version == version) {
-            next.paid = self.paid + amount.min(self.due());
-            if next.is_paid() {
-                next.status = Status::UnderReview;
-            }
-        }
-        next
-    }
-
-    pub fn may_reassess(&self) -> Result<(), Refusal> {
-        if self.status.is_finished() || self.status == Status::ChecklistIssued {
-            return Err(self.not_now("Fees cannot be reassessed"));
-        }
-        Ok(())
-    }
-
-    /// The consent to the old bill does not cover the new one.
-    pub fn reassess(&self, lines: Vec<BillLine>, reason: &str) -> Result<Self, Refusal> {
-        self.may_reassess()?;
-        let bill = self.bill.reassessed(lines, reason)?;
-        let next =
-            Self { paid: self.paid.min(bill.total()), bill, reopened_as: None, ..self.clone() };
-        Ok(Self { status: next.status_once_complete(), ..next })
+    /// Stores the documents, and sends the case on if it is then complete.
+    pub fn file(&self, filed: &[(DocumentKind, Screening)]) -> Result<Self, Refusal> {
+        let next = self.store(filed)?;
+        if filed.is_empty() || next.is_complete() { next.send_on() } else { Ok(next) }
     }
 
     pub fn decide(&self, ruling: Ruling) -> Result<Self, Refusal> {
@@ -189,31 +171,12 @@ impl Case {
     }
 
     pub fn missing(&self) -> &[DocumentKind] {
-        // At other times it remembers them only in case it is reopened.
+        // In any other status, `missing` is kept only for a later reopening.
         if self.status == Status::ChecklistIssued { &self.missing } else { &[] }
     }
 
-    pub fn currency(&self) -> Currency {
-        self.bill.currency
-    }
-
-    pub fn bill_version(&self) -> u32 {
-        self.bill.version
-    }
-
-    pub fn paid(&self) -> Cents {
-        self.paid
-    }
-
-    pub fn due(&self) -> Cents {
-        if self.status.is_finished() { Cents::ZERO } else { self.bill.total() - self.paid }
-    }
-
-    pub fn is_paid(&self) -> bool {
-        self.paid == self.bill.total()
-    }
-
-    /// What the clerk has to say: of the ruling that stands, of reopening, or of fees yet to be paid.
+    /// The clerk's words to the citizen: about the ruling that stands, the reopening, or the fees
+    /// yet to be paid.
     pub fn detail(&self) -> Option<&str> {
         let of_fees = || {
             self.bill

@@ -53,7 +53,7 @@ impl Ruling {
         if let Self::Denied { appeal_by, .. } = self { Some(*appeal_by) } else { None }
     }
 
-    /// How to appeal, as the town put it on that day.
+    /// How to appeal, in the town's words on the day of the denial.
     pub fn appeal(&self) -> Option<&str> {
         match self {
             Self::Denied { appeal, .. } if !appeal.is_empty() => Some(appeal),

@@ -6,7 +6,7 @@ use crate::{
     town::{Town, days::Season},
 };
 
-/// A permit type's limits. One that is left out does not apply.
+/// A permit type's limits. A limit that is left out does not apply.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Rules {
@@ -16,7 +16,7 @@ pub(crate) struct Rules {
     min_hours: u16,
     max_hours: Option<u16>,
     max_days: Option<usize>,
-    /// Of setting up and taking down together.
+    /// Counts the days of setting up and of taking down together.
     pub max_setup_days: Option<u16>,
     max_attendees: Option<u32>,
     min_area_m2: u32,
@@ -93,7 +93,8 @@ impl Rules {
         reasons
     }
 
-    /// What is wrong with the place. A search asks this of thousands, so nothing is put into words yet.
+    /// What is wrong with the place. A search checks thousands of parcels, so no reason is put into
+    /// words yet.
     pub fn against_place(&self, plan: &Plan, place: &Place) -> impl Iterator<Item = Misfit<'_>> {
         self.against_size(plan, place.area_m2).chain(self.against_attributes(place))
     }
@@ -166,7 +167,8 @@ pub(crate) enum Misfit<'a> {
     },
     Lacks(&'a str, &'a serde_json::Value),
     Has(&'a str),
-    /// Most likely misspelt, and a place that the rule was meant to bar must not get through.
+    /// A rule names a column that the register lacks, most likely by a typo. The place is refused,
+    /// since the rule may have been meant to bar it.
     UnknownColumn(&'a str),
 }
 

@@ -71,7 +71,7 @@ impl Catalogue {
         Ok(())
     }
 
-    /// The town's, for a type that has none of its own or is gone.
+    /// Falls back on the town's time limits if the type sets none, or has left the catalogue.
     pub fn terms(&self, permit_type: &str) -> Terms<'_> {
         let (town, permit) = (&self.town, self.permit_type(permit_type).ok());
         Terms {
@@ -110,12 +110,13 @@ impl Catalogue {
         )
     }
 
-    /// Falls back on the kind's name, because an old application may name one that is gone.
+    /// Falls back on the kind's name, because an old application may name a kind that has left the
+    /// catalogue.
     pub fn document_title(&self, kind: &DocumentKind) -> String {
         self.documents.get(kind).map_or_else(|| kind.to_string(), |document| document.title.clone())
     }
 
-    /// Whether a text cannot stand in for it.
+    /// Whether a document of this kind must be a file, and cannot be a typed text.
     pub fn needs_file(&self, kind: &DocumentKind) -> bool {
         self.documents.get(kind).is_some_and(|document| document.needs_file)
     }

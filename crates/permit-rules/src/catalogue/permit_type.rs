@@ -36,12 +36,12 @@ pub struct PermitType {
     fees: Vec<Fee>,
     #[serde(default)]
     refunds: Refunds,
-    /// In place of the town's.
+    /// Overrides the town's `days_to_decide`.
     pub(crate) days_to_decide: Option<u16>,
     pub(crate) when_unanswered: Option<Unanswered>,
 }
 
-/// A document that is needed only where one of these sizes is exceeded.
+/// A document that is needed only where the event exceeds any of the limits below.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct DocumentAbove {
@@ -65,7 +65,8 @@ impl PermitType {
         Refusal::if_any(self.rules.against_plan(plan, town, now).into_iter().chain(not_offered))
     }
 
-    /// Only if it limits or prices them, or else anyone could keep a place for nothing.
+    /// Set-up days are allowed only if this type limits or prices them. Otherwise anyone could keep
+    /// a place for nothing.
     pub fn has_setup_days(&self) -> bool {
         match self.rules.max_setup_days {
             Some(most) => most > 0,
@@ -77,7 +78,7 @@ impl PermitType {
         self.has_room(plan, place.area_m2) && self.is_allowed_by(place.attributes)
     }
 
-    /// It depends on no plan, so a search can work it out in advance.
+    /// The answer depends on no plan, so a search can work it out in advance.
     pub fn is_allowed_by(&self, attributes: &Attributes) -> bool {
         self.rules.against_attributes(&Place { area_m2: 0, attributes }).next().is_none()
     }
@@ -91,7 +92,7 @@ impl PermitType {
         self.rules.against_size(plan, area_m2).next().is_none()
     }
 
-    /// The only way to a [`Case`], so none exists that was not eligible when it was opened.
+    /// The only way to a [`Case`], so every case was eligible when it was opened.
     pub fn open_case(
         &self,
         plan: &Plan,
@@ -140,7 +141,7 @@ impl PermitType {
         found
     }
 
-    /// The key that is wrong, and how to mend it.
+    /// The key that is wrong, and how to correct its value.
     pub(crate) fn fault(&self, currency: Currency) -> Option<(String, String)> {
         let Refunds { denied, withdrawn, withdrawn_after_approval, revoked } = self.refunds;
         let own = if self.documents.is_empty() {

@@ -1,4 +1,4 @@
-//! What the citizen asks for: when, where, and what they state about it.
+//! What the citizen asks for: when, where, and what they state about the event.
 
 mod period;
 pub(crate) mod place;

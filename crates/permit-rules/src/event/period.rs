@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{refusal::Refusal, town::Town};
 
-/// Its end is not part of it, so one may begin as another ends.
+/// `ends_at` is not part of the period, so a period may begin just as another ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Period {
     pub starts_at: Timestamp,
@@ -16,7 +16,7 @@ impl Period {
         Self::read_as(["The start", "The end"], town, from, until)
     }
 
-    /// `names` is what a refusal calls the two.
+    /// `names` is what a refusal calls `from` and `until`.
     pub fn read_as(
         [start, end]: [&str; 2],
         town: &Town,
@@ -39,7 +39,7 @@ impl Period {
         self.starts_at < other.ends_at && other.starts_at < self.ends_at
     }
 
-    /// On the town's clocks, to follow a verb.
+    /// The period in the town's local time, worded to follow a verb.
     pub fn in_words(&self, town: &Town) -> String {
         let [from, until] = [self.starts_at, self.ends_at]
             .map(|time| town.local(time).datetime().strftime("%F %R"));

@@ -15,7 +15,7 @@ pub struct Plan {
     pub starts_at: Timestamp,
     pub ends_at: Timestamp,
     pub attendees: u32,
-    /// Whole days before the event's first, and after its last.
+    /// Whole days before the event's first day, and after its last day.
     pub setup_days: u16,
     pub takedown_days: u16,
 }
@@ -45,7 +45,7 @@ impl Plan {
         Ok(Self { starts_at, ends_at, attendees, setup_days, takedown_days })
     }
 
-    /// For how long it needs the place, with setting up and taking down.
+    /// For how long the event needs the place, with setting up and taking down.
     pub fn held(&self, town: &Town) -> Period {
         let (first, last) = self.first_and_last_day(town);
         let (before, after) = (i32::from(self.setup_days), i32::from(self.takedown_days));
@@ -55,13 +55,14 @@ impl Plan {
         }
     }
 
-    /// The town's deadline of `days`, but no later than the place is needed, if that is still to come.
+    /// The town's deadline of `days`, brought forward to when the place is first needed, unless
+    /// that time has passed.
     pub(crate) fn deadline(&self, town: &Town, now: Timestamp, days: u16) -> Timestamp {
         let (usual, needed) = (town.deadline(now, days), self.held(town).starts_at);
         if needed > now { usual.min(needed) } else { usual }
     }
 
-    /// Each of the event's days, with how long the event lasts on it.
+    /// Each of the event's days, with how long the event lasts on that day.
     pub(crate) fn days(&self, town: &Town) -> Vec<(Date, SignedDuration)> {
         let (first, last) = self.first_and_last_day(town);
         let length_on = |date: Date| {
@@ -86,7 +87,7 @@ impl Plan {
         self.length().unsigned_abs().as_nanos().div_ceil(3600 * 1_000_000_000) as u32
     }
 
-    /// The same hours on other days. `None` where the clocks skip or repeat them.
+    /// The same hours on other days. `None` where the clocks skip or repeat those hours.
     pub(crate) fn moved_by(&self, days: i32, town: &Town) -> Option<Self> {
         let [starts_at, ends_at] =
             [self.starts_at, self.ends_at].map(|time| town.days_after(time, days));

@@ -5,7 +5,7 @@ use std::fmt;
 use jiff::civil::Date;
 use serde::Deserialize;
 
-/// A day in any year, written `MM-DD`. It is kept as that day in a leap year.
+/// A day in any year, written `MM-DD`. Held as a date in a leap year, so that 02-29 is valid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(try_from = "String")]
 struct DayOfYear(Date);
@@ -25,7 +25,7 @@ impl TryFrom<String> for DayOfYear {
     }
 }
 
-/// Both days belong to it. It may run over New Year.
+/// A season includes its first and last day, and may run over New Year.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Season {
@@ -49,7 +49,7 @@ impl fmt::Display for Season {
 #[derive(Debug, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub(crate) struct Holiday {
-    /// `None` if it comes every year.
+    /// `None` for a holiday that comes every year.
     year: Option<i16>,
     day: DayOfYear,
 }

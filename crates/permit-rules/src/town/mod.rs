@@ -79,7 +79,7 @@ impl Town {
         self.time_zone.to_timestamp(day.at(hour, 0, 0, 0)).unwrap_or(Timestamp::MAX)
     }
 
-    /// The same time of day, unless the clocks then skip or repeat it.
+    /// The same time of day, unless the clocks then skip or repeat that time.
     pub(crate) fn days_after(&self, time: Timestamp, days: i32) -> Option<Timestamp> {
         let local = self.local(time).datetime().checked_add(days.days()).ok()?;
         self.time_zone.to_ambiguous_timestamp(local).unambiguous().ok()
@@ -128,7 +128,7 @@ pub enum Unanswered {
     #[default]
     Expire,
     Deny,
-    /// A clerk decides on what there is.
+    /// A clerk decides with the documents that have been filed.
     Review,
 }
 

@@ -1,11 +1,17 @@
-//! What the money that a case holds is for, and how it changes without a payment or a refund.
+//! A case's bill and its money: consent, payment and reassessment, what the paid amount is for, and
+//! offsets and write-offs.
 
 use serde::{Deserialize, Serialize};
 
 use super::Case;
-use crate::{billing::LineKind, case::Status, money::Cents};
+use crate::{
+    billing::{Bill, BillLine, LineKind},
+    case::Status,
+    money::{Cents, Currency},
+    refusal::Refusal,
+};
 
-/// A line of the bill, with the part of it that is paid.
+/// A line of the bill, with the amount that is paid for that line.
 #[derive(Debug, PartialEq, Eq)]
 pub struct PaidLine {
     /// A [`LineKind`], or `deposit_kept`.
@@ -28,6 +34,91 @@ impl WrittenOff {
 }
 
 impl Case {
+    /// The bill, once the documents have cleared for the first time.
+    pub fn bill(&self) -> Result<&Bill, Refusal> {
+        if self.status == Status::ChecklistIssued && self.ruling.is_none() {
+            return Err(self.not_now("Fees are not assessed"));
+        }
+        Ok(&self.bill)
+    }
+
+    pub fn bill_to_agree(&self) -> Result<&Bill, Refusal> {
+        self.require(Status::FeesAssessed, "Fees cannot be agreed")?;
+        Ok(&self.bill)
+    }
+
+    /// `seen_version` is the bill that the citizen was shown.
+    pub fn consent(&self, seen_version: u32) -> Result<Self, Refusal> {
+        if self.bill_to_agree()?.version != seen_version {
+            return Err(Refusal::because(
+                "The fees have changed since they were shown. Look at them again.",
+            ));
+        }
+        Ok(Self {
+            status: Status::AwaitingPayment,
+            consented_version: Some(seen_version),
+            agreed_to_lose: self.bill.not_refundable(),
+            ..self.clone()
+        })
+    }
+
+    pub fn bill_to_pay(&self) -> Result<&Bill, Refusal> {
+        self.require(Status::AwaitingPayment, "Fees cannot be paid")?;
+        if self.consented_version != Some(self.bill.version) {
+            return Err(Refusal::because("The citizen has not agreed to these fees."));
+        }
+        Ok(&self.bill)
+    }
+
+    /// Money has arrived for this version of the bill. The case keeps no more than is agreed and
+    /// due.
+    pub fn receive(&self, amount: Cents, version: u32) -> Self {
+        let mut next = self.clone();
+        if self.bill_to_pay().is_ok_and(|bill| bill.version == version) {
+            next.paid = self.paid + amount.min(self.due());
+            if next.is_paid() {
+                next.status = Status::UnderReview;
+            }
+        }
+        next
+    }
+
+    pub fn may_reassess(&self) -> Result<(), Refusal> {
+        if self.status.is_finished() || self.status == Status::ChecklistIssued {
+            return Err(self.not_now("Fees cannot be reassessed"));
+        }
+        Ok(())
+    }
+
+    /// The consent to the old bill does not cover the new bill.
+    pub fn reassess(&self, lines: Vec<BillLine>, reason: &str) -> Result<Self, Refusal> {
+        self.may_reassess()?;
+        let bill = self.bill.reassessed(lines, reason)?;
+        let next =
+            Self { paid: self.paid.min(bill.total()), bill, reopened_as: None, ..self.clone() };
+        Ok(Self { status: next.status_once_complete(), ..next })
+    }
+
+    pub fn currency(&self) -> Currency {
+        self.bill.currency
+    }
+
+    pub fn bill_version(&self) -> u32 {
+        self.bill.version
+    }
+
+    pub fn paid(&self) -> Cents {
+        self.paid
+    }
+
+    pub fn due(&self) -> Cents {
+        if self.status.is_finished() { Cents::ZERO } else { self.bill.total() - self.paid }
+    }
+
+    pub fn is_paid(&self) -> bool {
+        self.paid == self.bill.total()
+    }
+
     /// The part of `paid` that is a deposit. The rest is the town's.
     pub fn deposit_paid(&self) -> Cents {
         if self.status.is_finished() {
@@ -36,7 +127,7 @@ impl Case {
         self.bill.deposit().min(self.paid - self.kept())
     }
 
-    /// They add up to `paid`. Fees count first for the lines that are not refundable.
+    /// The lines add up to `paid`. Fees count first for the lines that are not refundable.
     pub fn paid_lines(&self) -> Vec<PaidLine> {
         let (mut deposit, mut paid) = (self.deposit_paid(), Vec::new());
         let mut fees = self.paid - deposit;
@@ -99,7 +190,7 @@ impl Case {
         }
     }
 
-    /// Money that was counted is not there, so an open case asks for it again.
+    /// Money that was counted is not there, so an open case asks for that amount again.
     pub fn without(&self, missing: Cents) -> Self {
         let paid = self.paid - missing;
         let mut next = Self { paid, deposit_held: self.deposit_held.min(paid), ..self.clone() };
