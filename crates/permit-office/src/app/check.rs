@@ -1,4 +1,4 @@
-//! `permit-office check`: opens the office as `serve` would, and runs the checks on it.
+//! `permit-office check`: opens the office as `serve` would, and runs the checks.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! `office.toml`, and the catalogue that it names.
+//! Loads `office.toml` and the catalogue file.
 
 use std::{
     net::SocketAddr,

@@ -9,7 +9,9 @@ use super::{
     config::{Config, Settings},
     wiring::{self, Parts},
 };
-use crate::{cases::Lapses, feed::Answers, mcp, operating::retention, payments::Settling, web};
+use crate::{
+    cases::Lapses, identity::UsedRequestStates, mcp, operating::retention, payments::Settling, web,
+};
 
 const EVERY_MINUTE: &str = "0 * * * * *";
 
@@ -39,11 +41,13 @@ pub async fn serve(
     let lapses = Worker::new(Lapses::new(cases.clone()), database.clone(), clock.clone());
     tracing::info!(address = %listener.local_addr()?, "the permit office is listening");
 
+    let (tickets, sessions) = (wiring::tickets(&parts), wiring::sessions(&parts));
+    let used_states = UsedRequestStates::new(database.clone());
     let forget_expired = async || {
         subscriptions.forget_expired(clock.now()).await?;
-        web.tickets.forget_expired(clock.now()).await?;
-        Answers::new(database.clone()).forget_expired(clock.now()).await?;
-        web.sessions.forget_expired(clock.now()).await?;
+        tickets.forget_expired(clock.now()).await?;
+        used_states.forget_expired(clock.now()).await?;
+        sessions.forget_expired(clock.now()).await?;
         retention::erase_old(database, cases, &settings.retention, clock.now()).await?;
         parts.queue.refresh().await
     };
@@ -55,7 +59,7 @@ pub async fn serve(
         lapses.run(shutdown.clone()),
         keep_time(database, clock, &[], shutdown.clone()),
         vitals::keep_systemd_informed(database, shutdown.clone()),
-        http::serve(listener, routes, Some(web.pages.clone()), shutdown.clone()),
+        http::serve(listener, routes, Some(web.shared.pages.clone()), shutdown.clone()),
     );
     database.close().await;
     swept

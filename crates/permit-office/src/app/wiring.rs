@@ -11,21 +11,18 @@ use crate::{
     cases::Cases,
     cli,
     desk::{Calendar, Decisions, Letters, Permits, Queue},
-    feed::{
-        self, Answers, Callbacks, Events, Listeners, Receipts, Subscriptions, Tickets,
-        WebhookSender,
-    },
-    identity::{Authenticator, Issuers, Sessions, Tokens},
+    feed::{self, Callbacks, Events, Listeners, Receipts, Subscriptions, Tickets, WebhookSender},
+    identity::{Authenticator, Issuers, Sessions, Tokens, UsedRequestStates},
     intake::{Applications, Documents, Drafts, places::Places},
     mcp,
     model::principal::Role,
     operating::{import, metrics::Metrics, restores},
     payments::{Bookkeeping, Payments},
     store::migrations::MIGRATIONS,
-    web::{self, FilesInFlight},
+    web::{self, CaseViews, FilesInFlight},
 };
 
-/// The resources and handles that a process has only one of. No layer but this one sees them all.
+/// The resources and handles that exist once in a process. Only `app` sees them all.
 pub struct Parts {
     pub settings: Settings,
     pub site: Site,
@@ -40,13 +37,13 @@ pub struct Parts {
     pub webhook_attempts: Counters,
 }
 
-/// It also does what a restore or an upgrade has left to do.
+/// Opens the database, and finishes the work that a restore or an upgrade has left.
 pub async fn open_database(url: &DatabaseUrl, clock: &Clock) -> Result<Arc<Database>> {
     let opened = Database::open(url, MIGRATIONS).await;
     let database = opened.with_context(|| format!("database: cannot open {url}"))?;
     restores::skip_lost_numbers(&database, clock).await?;
-    let surveyed = import::survey_after_upgrade(&database).await;
-    surveyed.context("database: cannot survey the register")?;
+    let searched = import::find_overlaps_after_upgrade(&database).await;
+    searched.context("database: cannot survey the register")?;
     Ok(Arc::new(database))
 }
 
@@ -72,63 +69,122 @@ pub async fn open(config: Config, clock: Clock) -> Result<Parts> {
 }
 
 pub fn web_handles(parts: &Parts) -> Result<web::Web> {
-    let Parts { settings, database, clock, cases, .. } = parts;
-    let Settings { public_url, handoff, limits, .. } = settings;
-    Ok(Arc::new(web::Handles {
-        database: database.clone(),
-        clock: clock.clone(),
-        catalogue: cases.catalogue.clone(),
+    let Parts { database, cases, payments, settings, .. } = parts;
+    let views =
+        CaseViews::new(database.clone(), cases.catalogue.clone(), payments.clone(), tickets(parts));
+    // Uploads and downloads share one limit.
+    let in_flight = Arc::new(FilesInFlight::new(settings.limits.uploads_at_once.get() as usize));
+    Ok(web::Web {
+        shared: Arc::new(shared(parts)?),
+        sign_in: Arc::new(web::SignInHandles { tokens: tokens(parts) }),
+        citizen: Arc::new(citizen_handles(parts, views.clone(), in_flight.clone())),
+        desk: Arc::new(desk_handles(parts, views)),
+        files: Arc::new(web::FileHandles {
+            database: database.clone(),
+            catalogue: cases.catalogue.clone(),
+            permits: permits(parts),
+            in_flight,
+        }),
+        api: Arc::new(api_handles(parts)),
+    })
+}
+
+fn shared(parts: &Parts) -> Result<web::Shared> {
+    let Settings { public_url, handoff, payments, limits, .. } = &parts.settings;
+    Ok(web::Shared {
+        pages: web::pages(parts.site.clone(), public_url, handoff.as_ref(), payments)?,
         public_url: public_url.clone(),
-        pages: web::pages(parts.site.clone(), public_url, handoff.as_ref(), &settings.payments)?,
+        clock: web::TownClock::new(parts.clock.clone(), parts.cases.catalogue.clone()),
         rates: Rates::new(limits.requests_per_second),
-        files: FilesInFlight::new(limits.uploads_at_once.get() as usize),
-        sign_in: settings.sign_in.clone(),
-        sample_sign_ins: parts.sample_sign_ins.clone(),
-        authenticator: authenticator(parts),
-        issuers: parts.issuers.clone(),
-        sessions: Sessions::new(database.clone(), clock.clone()),
-        tokens: tokens(parts),
-        cases: cases.clone(),
+        sign_in: web::SignIn {
+            authenticator: authenticator(parts),
+            issuers: parts.issuers.clone(),
+            sessions: sessions(parts),
+            samples: parts.sample_sign_ins.clone(),
+        },
+    })
+}
+
+fn citizen_handles(
+    parts: &Parts,
+    views: CaseViews,
+    in_flight: Arc<FilesInFlight>,
+) -> web::CitizenHandles {
+    let Parts { database, clock, cases, .. } = parts;
+    web::CitizenHandles {
+        database: database.clone(),
+        catalogue: cases.catalogue.clone(),
+        views,
         applications: Applications::new(database.clone(), cases.clone()),
         documents: documents(parts),
-        places: parts.places.clone(),
         payments: parts.payments.clone(),
         tickets: tickets(parts),
         receipts: Receipts::new(database.clone(), clock.clone()),
-        bookkeeping: Bookkeeping::new(database.clone(), cases.clone()),
-        calendar: Calendar::new(database.clone(), cases.clone()),
+        in_flight,
+    }
+}
+
+fn desk_handles(parts: &Parts, views: CaseViews) -> web::DeskHandles {
+    let Parts { database, cases, .. } = parts;
+    web::DeskHandles {
+        database: database.clone(),
+        catalogue: cases.catalogue.clone(),
+        views,
+        queue: parts.queue.clone(),
         decisions: Decisions::new(database.clone(), cases.clone()),
         letters: Letters::new(database.clone(), cases.clone()),
-        permits: permits(parts),
-        queue: parts.queue.clone(),
+        bookkeeping: Bookkeeping::new(database.clone(), cases.clone()),
+        places: parts.places.clone(),
+        calendar: Calendar::new(database.clone(), cases.clone()),
+        takes_transfers: parts.settings.payments.transfer.is_some(),
+    }
+}
+
+fn api_handles(parts: &Parts) -> web::ApiHandles {
+    let Parts { database, clock, cases, .. } = parts;
+    web::ApiHandles {
+        cases: cases.clone(),
+        decisions: Decisions::new(database.clone(), cases.clone()),
+        bookkeeping: Bookkeeping::new(database.clone(), cases.clone()),
+        payments: parts.payments.clone(),
+        tickets: tickets(parts),
+        receipts: Receipts::new(database.clone(), clock.clone()),
         metrics: Metrics {
             database: database.clone(),
             clock: clock.clone(),
             queue: parts.queue.clone(),
             webhook_attempts: parts.webhook_attempts.clone(),
         },
-    }))
+        providers: parts.settings.sign_in.clone(),
+    }
 }
 
 pub async fn mcp_server(parts: &Parts, subscriptions: Subscriptions) -> Result<mcp::Server> {
     let Parts { database, clock, cases, .. } = parts;
     let listeners = Listeners::new(database.clone());
-    let handles = mcp::Handles {
+    let tools = mcp::ToolHandles {
         database: database.clone(),
         cases: cases.clone(),
-        authenticator: authenticator(parts),
         drafts: Drafts::new(database.clone(), cases.clone()),
         places: parts.places.clone(),
         documents: documents(parts),
         applications: Applications::new(database.clone(), cases.clone()),
         payments: parts.payments.clone(),
-        events: Events::new(database.clone(), clock.clone(), listeners.clone()),
-        subscriptions,
-        listeners,
         tickets: tickets(parts),
-        answers: Answers::new(database.clone()),
+        used_states: UsedRequestStates::new(database.clone()),
     };
-    mcp::Server::new(handles).await
+    let resources = mcp::ResourceHandles {
+        database: database.clone(),
+        cases: cases.clone(),
+        tickets: tickets(parts),
+        listeners: listeners.clone(),
+    };
+    let events = mcp::EventHandles {
+        events: Events::new(database.clone(), clock.clone(), listeners),
+        subscriptions,
+        authenticator: authenticator(parts),
+    };
+    mcp::Server::new(mcp::Handles { tools, resources, events }).await
 }
 
 pub fn cli_handles(parts: &Parts) -> cli::Handles {
@@ -147,7 +203,7 @@ pub fn cli_handles(parts: &Parts) -> cli::Handles {
     }
 }
 
-/// Apart from [`open`], so that a clerk's command sets up no HTTP client.
+/// Separate from [`open`], so that a clerk's command sets up no webhook client.
 pub fn webhooks(parts: &Parts) -> Result<(Subscriptions, WebhookSender)> {
     let Parts { settings, database, clock, webhook_attempts, .. } = parts;
     let callbacks = Callbacks::new(&settings.network, settings.handoff.as_ref())?;
@@ -156,6 +212,10 @@ pub fn webhooks(parts: &Parts) -> Result<(Subscriptions, WebhookSender)> {
         Subscriptions::new(database.clone(), clock.clone(), callbacks.clone()),
         WebhookSender::new(database.clone(), callbacks, retries, attempts),
     ))
+}
+
+pub fn sessions(parts: &Parts) -> Sessions {
+    Sessions::new(parts.database.clone(), parts.clock.clone())
 }
 
 fn tokens(parts: &Parts) -> Tokens {
@@ -170,7 +230,7 @@ fn documents(Parts { database, cases, settings, .. }: &Parts) -> Documents {
     Documents::new(database.clone(), cases.clone(), settings.limits.stored_mib_per_citizen)
 }
 
-fn tickets(Parts { database, clock, settings, .. }: &Parts) -> Tickets {
+pub fn tickets(Parts { database, clock, settings, .. }: &Parts) -> Tickets {
     let Settings { public_url, handoff, .. } = settings;
     Tickets::new(database.clone(), clock.clone(), public_url.clone(), handoff.clone())
 }

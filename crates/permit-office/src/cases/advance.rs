@@ -8,12 +8,12 @@ use lasthop_serve::public_url::PublicUrl;
 use permit_rules::{Case, Catalogue, Status};
 
 use crate::{
-    cases::{closures, money, queue},
+    cases::{closures, events, money, queue},
     model::{application::Application, history::Change, principal::Principal, report::Report},
     store::{
         applications, bookings,
         counters::{CHANGES, LEAST_REVISION},
-        events, history,
+        history,
         queues::LAPSES,
     },
 };

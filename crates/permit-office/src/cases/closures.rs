@@ -98,7 +98,7 @@ async fn overlapping(
     reader: &Reader,
     application: &Application,
 ) -> lasthop_db::Result<Vec<Booking>> {
-    match bookings::find(reader, application.id.as_str()).await? {
+    match bookings::find(reader, &application.booking_id()).await? {
         Some(hold) => bookings::during(reader, &hold.parcel_id, hold.period).await,
         None => Ok(Vec::new()),
     }

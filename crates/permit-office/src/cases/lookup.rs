@@ -7,26 +7,31 @@ use crate::{
     model::{
         application::Application,
         error::{Error, Result, refuse},
+        ids::ApplicationRef,
         principal::Citizen,
     },
     store::applications,
 };
 
 /// Anyone's application, by id or by reference. For a clerk.
-pub async fn named(reader: &Reader, id: &str) -> Result<Application> {
+pub async fn named(reader: &Reader, id: &ApplicationRef) -> Result<Application> {
     applications::find(reader, id).await?.ok_or(Error::NotFound)
 }
 
 /// Another citizen's application looks just like one that does not exist.
-pub async fn owned(reader: &Reader, citizen: &Citizen, id: &str) -> Result<Application> {
+pub async fn owned(reader: &Reader, citizen: &Citizen, id: &ApplicationRef) -> Result<Application> {
     let found = applications::find(reader, id).await?.filter(|it| it.citizen == citizen.name());
     Ok(found
         .ok_or_else(|| Refusal::because("You have no application with that application_id."))?)
 }
 
 /// With no id: the citizen's one unfinished application, or else their latest.
-pub async fn current(reader: &Reader, citizen: &Citizen, id: Option<&str>) -> Result<Application> {
-    if let Some(id) = id.filter(|id| !id.is_empty()) {
+pub async fn current(
+    reader: &Reader,
+    citizen: &Citizen,
+    id: Option<&ApplicationRef>,
+) -> Result<Application> {
+    if let Some(id) = id.filter(|id| !id.as_str().is_empty()) {
         return owned(reader, citizen, id).await;
     }
     let mut recent = applications::recent(reader, citizen).await?;

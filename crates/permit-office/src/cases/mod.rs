@@ -3,6 +3,7 @@
 
 mod advance;
 pub mod closures;
+mod events;
 pub mod holds;
 mod lapses;
 pub mod lookup;

@@ -8,7 +8,7 @@ use permit_rules::Town;
 use crate::{
     cases::{advance::schedule_lapse, holds, queue},
     model::{
-        application::Application, draft::Eligible, error::Result, history::Change,
+        application::Application, draft::Eligible, error::Result, history::Change, ids::PermitCode,
         principal::Citizen,
     },
     store::{
@@ -42,7 +42,6 @@ pub async fn open(
     Ok(application)
 }
 
-/// For [`Application::code`].
-pub fn new_permit_code() -> String {
-    random_id("permit")
+pub fn new_permit_code() -> PermitCode {
+    random_id("permit").into()
 }

@@ -12,7 +12,10 @@ use super::{
     show::{dossier, print_outline},
     tokens::Token,
 };
-use crate::model::principal::{Principal, Role};
+use crate::model::{
+    ids::ApplicationRef,
+    principal::{Principal, Role},
+};
 
 #[derive(Subcommand)]
 pub enum Admin {
@@ -30,7 +33,7 @@ pub enum Admin {
     /// Show an application with its documents, payments and history
     Show {
         /// The application's id or reference
-        id: String,
+        id: ApplicationRef,
         /// Print JSON
         #[arg(long)]
         json: bool,

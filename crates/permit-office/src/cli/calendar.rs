@@ -13,6 +13,7 @@ use crate::{
         booking::{Booking, Holder},
         cancellation::{Choice, Offer},
         error::Error,
+        ids::{BookingId, ParcelId},
         principal::Principal,
     },
     store::bookings,
@@ -21,10 +22,10 @@ use crate::{
 #[derive(Subcommand)]
 pub enum Command {
     /// List the holds and closures on a parcel's land that have not ended
-    Show { parcel_id: String },
+    Show { parcel_id: ParcelId },
     /// Close a parcel for a period. Applications that hold it already are listed, for `cancel`
     Close {
-        parcel_id: String,
+        parcel_id: ParcelId,
         /// A date, or a date and time such as 2027-06-12T14:00
         #[arg(long, value_name = "WHEN")]
         from: String,
@@ -38,7 +39,7 @@ pub enum Command {
     /// List the holds in a closure with their refunds, and then cancel them
     Cancel {
         /// A closure's id; or an application, to cancel those that clash with it
-        standing: String,
+        standing: BookingId,
         /// The code that came with the list. Without it, nothing is cancelled
         #[arg(long, value_name = "CODE", requires = "reason")]
         shown: Option<String>,
@@ -54,7 +55,7 @@ pub enum Command {
     /// End a closure
     Lift {
         /// From `calendar show`
-        closure_id: String,
+        closure_id: BookingId,
     },
 }
 
@@ -82,7 +83,7 @@ impl Command {
             Self::Close { parcel_id, from, until, reason } => {
                 let id = calendar.close(clerk, &parcel_id, &from, &until, &reason).await?;
                 print(&id)?;
-                show(&calendar.offer_to_cancel(id.as_str()).await?)
+                show(&calendar.offer_to_cancel(&id).await?)
             }
             Self::Cancel { standing, shown, reason, keep } => {
                 let offer = calendar.offer_to_cancel(&standing).await?;
@@ -96,9 +97,9 @@ impl Command {
             }
             Self::Clashes => {
                 for [one, other] in bookings::double_bookings(database, now).await? {
-                    let one = bookings::find(database, one.as_str()).await?;
+                    let one = bookings::find(database, &(&one).into()).await?;
                     if let Some((one, other)) =
-                        one.zip(bookings::find(database, other.as_str()).await?)
+                        one.zip(bookings::find(database, &(&other).into()).await?)
                     {
                         print(format_args!("{}  clashes with  {}", line(&other), line(&one)))?;
                     }
@@ -151,8 +152,8 @@ async fn cancel(
         return print("no booking is left to cancel");
     }
     let choice =
-        Choice { shown, reason, application_ids: chosen.iter().map(|it| it.id.as_str()).collect() };
-    let booking_id = offer.stays.id.as_str();
+        Choice { shown, reason, application_ids: chosen.iter().map(|it| it.id.clone()).collect() };
+    let booking_id = &offer.stays.id;
     match calendar.cancel_holds(clerk, booking_id, choice).await {
         Err(Error::Stale) => {
             show(&calendar.offer_to_cancel(booking_id).await?)?;

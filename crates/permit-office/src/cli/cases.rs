@@ -12,8 +12,9 @@ use crate::{
     model::{
         action::{Action, Despite},
         application::Application,
+        ids::{ApplicationRef, PaymentOrRefundId, RefundId},
         principal::Principal,
-        transfer::{Asking, Transfer},
+        transfer::{ConfirmationPolicy, Transfer},
     },
 };
 
@@ -22,7 +23,7 @@ pub enum Command {
     /// Decide an application that is under review, or deny one at any stage
     Decide {
         /// The application's id or reference
-        id: String,
+        id: ApplicationRef,
         verdict: Verdict,
         /// The reasons or conditions, in words for the citizen
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -60,7 +61,7 @@ pub enum Command {
     /// Return a deposit after the event
     Deposit {
         /// The application's id or reference
-        id: String,
+        id: ApplicationRef,
         /// The part that the town keeps
         #[arg(long, value_name = "AMOUNT", requires = "detail")]
         keep: Option<String>,
@@ -71,7 +72,7 @@ pub enum Command {
     /// Record a bank transfer that has arrived
     Transfer {
         /// The application's id or reference
-        id: String,
+        id: ApplicationRef,
         #[arg(long)]
         amount: String,
         /// Its line on the bank statement. The same one twice counts once
@@ -87,9 +88,9 @@ pub enum Command {
     /// Record that you have sent a refund that was owed, even if it has been offset since
     Repaid {
         /// The application's id or reference
-        id: String,
+        id: ApplicationRef,
         /// The refund's id, from `show`
-        refund: String,
+        refund: RefundId,
         /// The day on which the bank moved it, if not today
         #[arg(long, value_name = "DATE")]
         value_date: Option<Date>,
@@ -99,14 +100,14 @@ pub enum Command {
         #[command(flatten)]
         step: Step,
         /// The payment's or the refund's id, from `show`
-        entry: String,
+        entry: PaymentOrRefundId,
     },
 }
 
 #[derive(Args)]
 pub struct Step {
     /// The application's id or reference
-    id: String,
+    id: ApplicationRef,
     /// The reason, in words for the citizen
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     detail: String,
@@ -122,9 +123,10 @@ pub enum Verdict {
 impl Command {
     pub async fn execute(self, handles: &Handles, clerk: &Principal) -> Result<()> {
         let Handles { database, decisions, bookkeeping, .. } = handles;
-        let act = async |id: &str, action| decisions.act(clerk, id, None, action).await;
-        let currency_of =
-            async |id: &str| lookup::named(database, id).await.map(|it| it.case.currency());
+        let act = async |id: &ApplicationRef, action| decisions.act(clerk, id, None, action).await;
+        let currency_of = async |id: &ApplicationRef| {
+            lookup::named(database, id).await.map(|it| it.case.currency())
+        };
         let Application { reference, case, .. } = match self {
             Self::Decide { id, verdict, detail, need, by: respond_by, despite_closure } => {
                 let decision = match verdict {
@@ -178,8 +180,9 @@ impl Command {
             }
             Self::Transfer { id, amount, statement, value_date, confirm } => {
                 let amount = currency_of(&id).await?.read(&amount).context("--amount")?;
-                let (statement, asking) = (&statement, Asking::unless(confirm));
-                let transfer = Transfer { amount, statement, value_date, revision: None, asking };
+                let (statement, confirmation) = (&statement, ConfirmationPolicy::unless(confirm));
+                let transfer =
+                    Transfer { amount, statement, value_date, revision: None, confirmation };
                 bookkeeping.record_transfer(clerk, &id, transfer).await?.or_refuse("--confirm")?
             }
             Self::Repaid { id, refund, value_date } => {

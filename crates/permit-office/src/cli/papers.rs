@@ -14,7 +14,10 @@ use super::handles::Handles;
 use crate::{
     cases::lookup,
     desk::exports::Export,
-    model::export::{self, Days},
+    model::{
+        export::{self, Days},
+        ids::ApplicationRef,
+    },
 };
 
 #[derive(Subcommand)]
@@ -35,7 +38,7 @@ pub enum Papers {
     /// Write the permit of an approved application as a PDF
     Permit {
         /// The application's id or reference
-        id: String,
+        id: ApplicationRef,
         file: PathBuf,
     },
 }

@@ -7,10 +7,11 @@ use serde_json::{Value, json};
 use super::handles::Handles;
 use crate::{
     cases::lookup,
+    model::ids::ApplicationRef,
     store::{documents, history, payments, receipts, refunds},
 };
 
-pub async fn dossier(handles: &Handles, id: &str) -> Result<Value> {
+pub async fn dossier(handles: &Handles, id: &ApplicationRef) -> Result<Value> {
     let database = &handles.database;
     let application = handles.payments.settle_now(lookup::named(database, id).await?).await?;
     let mut dossier = json!(handles.cases.report(&application));

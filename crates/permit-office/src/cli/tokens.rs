@@ -4,7 +4,10 @@ use anyhow::Result;
 use clap::{Subcommand, ValueEnum};
 use lasthop_serve::process::print;
 
-use crate::{identity::Tokens, model::principal::Role};
+use crate::{
+    identity::Tokens,
+    model::{ids::TokenId, principal::Role},
+};
 
 #[derive(Subcommand)]
 pub enum Token {
@@ -24,7 +27,7 @@ pub enum Token {
     /// End a token, and the sign-ins that were made with it
     Revoke {
         /// From `token list`
-        id: String,
+        id: TokenId,
     },
 }
 

@@ -14,6 +14,7 @@ use crate::{
         application::Application,
         error::{Error, Result},
         history::Change,
+        ids::ApplicationRef,
         principal::Principal,
     },
     store::applications,
@@ -35,7 +36,7 @@ impl Decisions {
     pub async fn act(
         &self,
         clerk: &Principal,
-        id: &str,
+        id: &ApplicationRef,
         seen_revision: Option<i64>,
         action: Action,
     ) -> Result<Application> {
@@ -51,7 +52,7 @@ pub async fn act_in(
     cases: &Cases,
     transaction: &Transaction,
     clerk: &Principal,
-    id: &str,
+    id: &ApplicationRef,
     seen_revision: Option<i64>,
     action: Action,
 ) -> Result<Application> {

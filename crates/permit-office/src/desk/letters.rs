@@ -10,8 +10,9 @@ use crate::{
         application::Application,
         error::{Error, Result, refuse},
         history::Change,
+        ids::ApplicationRef,
+        notice_status::NoticeStatus,
         principal::Principal,
-        told::Told,
     },
     store::letters,
 };
@@ -31,7 +32,7 @@ impl Letters {
     pub async fn record(
         &self,
         clerk: &Principal,
-        id: &str,
+        id: &ApplicationRef,
         printed_revision: i64,
     ) -> Result<Application> {
         let transaction = self.database.write().await?;
@@ -45,7 +46,7 @@ impl Letters {
             }
             return Err(Error::Stale);
         }
-        if !Told::matters_to(&application) {
+        if !NoticeStatus::matters_to(&application) {
             return refuse("There is no decision to send a letter about.");
         }
         letters::add(&transaction, id).await?;

@@ -11,6 +11,7 @@ use crate::{
     cases::Cases,
     model::{
         application::Application,
+        ids::PermitCode,
         permit::{self, Validity},
     },
     store::permits,
@@ -45,7 +46,10 @@ impl Permits {
     }
 
     /// By the code that is printed on the permit.
-    pub async fn check(&self, code: &str) -> lasthop_db::Result<Option<(Application, Validity)>> {
+    pub async fn check(
+        &self,
+        code: &PermitCode,
+    ) -> lasthop_db::Result<Option<(Application, Validity)>> {
         let found = permits::application(&self.database, code).await?;
         Ok(found.and_then(|application| {
             let (town, now) = (&self.cases.catalogue.town, self.cases.clock.now());

@@ -13,8 +13,8 @@ use tokio::sync::{Mutex, MutexGuard};
 use crate::{
     model::{
         application::Application,
+        notice_status::NoticeStatus,
         queue::{Cursor, Filter, Index, Workload},
-        told::Told,
     },
     store::desk_queue::{self, ChangedEntry, PAGE},
 };
@@ -35,7 +35,7 @@ struct Mirror {
 }
 
 pub struct Page {
-    pub listed: Vec<(Application, Option<Told>)>,
+    pub listed: Vec<(Application, Option<NoticeStatus>)>,
     pub next: Option<Cursor>,
 }
 

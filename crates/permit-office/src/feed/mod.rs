@@ -4,7 +4,6 @@
 //! `events` and `streams`, which `listeners` wake. `tickets` hand a citizen over to the watcher, and
 //! `receipts` come back from there.
 
-mod answers;
 mod callbacks;
 mod events;
 mod listeners;
@@ -17,7 +16,6 @@ mod subscriptions;
 mod tickets;
 mod webhooks;
 
-pub use answers::Answers;
 pub use callbacks::Callbacks;
 pub use events::Events;
 pub use listeners::{Listeners, MOST_LISTENERS_PER_CITIZEN};

@@ -23,7 +23,7 @@ pub async fn authorize(
     arguments: &Object,
 ) -> Result<Interest, EventsError> {
     let Arguments { application_id, include_current } = Arguments::parse(event_name, arguments)?;
-    let application = applications::find(reader, &application_id)
+    let application = applications::find(reader, &application_id.into())
         .await?
         .filter(|application| may_follow(caller, application))
         .ok_or(EventsError::Forbidden)?;

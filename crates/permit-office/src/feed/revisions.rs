@@ -34,7 +34,7 @@ impl Revisions {
     pub async fn next(&mut self) -> String {
         loop {
             for (name, known) in &mut self.known {
-                match applications::find(&self.database, known.id.as_str()).await {
+                match applications::find(&self.database, &(&known.id).into()).await {
                     Ok(Some(current)) if current.revision != known.revision => {
                         *known = current;
                         return name.clone();

@@ -76,7 +76,7 @@ impl Tickets {
         if redeemer != watcher.to_string() {
             return Err(RedeemError::Taken);
         }
-        let application = applications::find(&transaction, subject.as_str()).await?;
+        let application = applications::find(&transaction, &(&subject).into()).await?;
         let application = application.ok_or(RedeemError::Unknown)?;
         transaction.commit().await?;
         Ok(self.grant(application, &key))

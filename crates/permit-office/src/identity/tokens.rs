@@ -8,6 +8,7 @@ use lasthop_serve::tokens::Token;
 use crate::{
     model::{
         error::{Result, refuse},
+        ids::TokenId,
         principal::{Principal, Role},
         token::IssuedToken,
     },
@@ -43,9 +44,9 @@ impl Tokens {
     }
 
     /// Ends the token's sessions too, and if it was its holder's last, their subscriptions.
-    pub async fn revoke(&self, id: &str) -> Result<Principal> {
+    pub async fn revoke(&self, id: &TokenId) -> Result<Principal> {
         let transaction = self.database.write().await?;
-        let Some(holder) = tokens::delete(&transaction, id.trim()).await? else {
+        let Some(holder) = tokens::delete(&transaction, &id.as_str().trim().into()).await? else {
             return refuse("There is no token with that id: see `permit-office token list`.");
         };
         subscriptions::delete_if_holder_has_no_token(&transaction, &holder).await?;

@@ -11,7 +11,7 @@ use crate::{
         application::Application,
         error::{Error, Result, refuse},
         history::{Change, Consent},
-        ids::ApplicationId,
+        ids::{ApplicationId, ApplicationRef},
         principal::Citizen,
         withdrawal::Withdrawal,
     },
@@ -32,7 +32,11 @@ impl Applications {
     }
 
     /// With no id: the citizen's one unfinished application, or else their latest.
-    pub async fn current(&self, citizen: &Citizen, id: Option<&str>) -> Result<Application> {
+    pub async fn current(
+        &self,
+        citizen: &Citizen,
+        id: Option<&ApplicationRef>,
+    ) -> Result<Application> {
         lookup::current(&self.database, citizen, id).await
     }
 
@@ -61,7 +65,7 @@ impl Applications {
         how: Consent,
     ) -> Result<Application> {
         let transaction = self.database.write().await?;
-        let application = lookup::owned(&transaction, citizen, id.as_str()).await?;
+        let application = lookup::owned(&transaction, citizen, &id.into()).await?;
         let case = application.case.consent(bill_version)?;
         closures::refuse_money_if_closed(&transaction, &application).await?;
         let change = Change::FeesAgreed { bill_version, amount_minor: case.due(), how };
@@ -86,7 +90,7 @@ impl Applications {
         shown: Option<(Status, Cents)>,
     ) -> Result<(Application, Cents)> {
         let transaction = self.database.write().await?;
-        let application = lookup::owned(&transaction, citizen, id.as_str()).await?;
+        let application = lookup::owned(&transaction, citizen, &id.into()).await?;
         let Withdrawal { case, refund, .. } = self.withdrawal(&transaction, &application).await?;
         if shown.is_some_and(|shown| shown != (application.case.status(), refund)) {
             return Err(Error::Stale);

@@ -9,7 +9,7 @@ use crate::{
     cases::{Cases, lookup},
     model::{
         application::Application,
-        document::{Document, Filing, Then},
+        document::{AfterFiling, Document, Filing},
         error::{Error, Result, refuse},
         filing::{self, Repeat},
         ids::ApplicationId,
@@ -40,15 +40,15 @@ impl Documents {
         citizen: &Citizen,
         id: &ApplicationId,
         filings: &[Filing],
-        then: Then,
+        after: AfterFiling,
     ) -> Result<Application> {
         let transaction = self.database.write().await?;
-        let application = lookup::owned(&transaction, citizen, id.as_str()).await?;
-        if is_repeat(&transaction, &application, filings, then).await? {
+        let application = lookup::owned(&transaction, citizen, &id.into()).await?;
+        if is_repeat(&transaction, &application, filings, after).await? {
             return Ok(transaction.commit().await.map(|()| application)?);
         }
         self.check(&application, filings)?;
-        if matches!(then, Then::SendOn(shown) if shown != application.revision) {
+        if matches!(after, AfterFiling::SendOn(shown) if shown != application.revision) {
             return Err(Error::Stale);
         }
         let counts = documents::counts(&transaction, &application.id).await?;
@@ -56,7 +56,7 @@ impl Documents {
         let bytes = documents::stored_bytes(&transaction, citizen).await?;
         filing::check_size(&application.case, filings, bytes, self.stored_mib_per_citizen)?;
 
-        let (case, change) = filing::outcome(&application.case, filings, then)?;
+        let (case, change) = filing::outcome(&application.case, filings, after)?;
         let application = self
             .cases
             .advance(&transaction, application, case, citizen.principal(), change)
@@ -82,7 +82,7 @@ impl Documents {
             }) => {
                 let filing =
                     Filing { screening: rejection.overruled(), ..Filing::text(kind, text) };
-                self.file(citizen, &application.id, &[filing], Then::Wait).await
+                self.file(citizen, &application.id, &[filing], AfterFiling::Wait).await
             }
             _ => refuse("No document of this kind has been rejected."),
         }
@@ -93,9 +93,9 @@ async fn is_repeat(
     reader: &Reader,
     application: &Application,
     filings: &[Filing],
-    then: Then,
+    after: AfterFiling,
 ) -> lasthop_db::Result<bool> {
-    match Repeat::of(&application.case, filings, then) {
+    match Repeat::of(&application.case, filings, after) {
         Repeat::No => Ok(false),
         Repeat::Yes => Ok(true),
         Repeat::IfLatest { filing, at_any_revision } => {

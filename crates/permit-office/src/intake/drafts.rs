@@ -13,6 +13,7 @@ use crate::{
         availability,
         draft::{Draft, Eligible, too_many_holds},
         error::{Result, refuse},
+        ids::ParcelId,
         principal::Citizen,
     },
     store::{applications, bookings, drafts},
@@ -55,13 +56,13 @@ impl Drafts {
         Ok(transaction.commit().await?)
     }
 
-    pub async fn check_eligibility(&self, citizen: &Citizen, parcel_id: &str) -> Result<()> {
+    pub async fn check_eligibility(&self, citizen: &Citizen, parcel_id: &ParcelId) -> Result<()> {
         self.eligible(&self.database, citizen, parcel_id).await.map(drop)
     }
 
     /// Checks again, whatever an earlier check said, and turns the draft into an application that
     /// holds the place.
-    pub async fn commit(&self, citizen: &Citizen, parcel_id: &str) -> Result<Application> {
+    pub async fn commit(&self, citizen: &Citizen, parcel_id: &ParcelId) -> Result<Application> {
         let transaction = self.database.write().await?;
         let eligible = self.eligible(&transaction, citizen, parcel_id).await?;
         let (town, now) = (&self.cases.catalogue.town, self.cases.clock.now());
@@ -75,7 +76,7 @@ impl Drafts {
         &self,
         reader: &Reader,
         citizen: &Citizen,
-        parcel_id: &str,
+        parcel_id: &ParcelId,
     ) -> Result<Eligible<'_>> {
         let Some(draft) = drafts::of(reader, citizen).await? else {
             return refuse(

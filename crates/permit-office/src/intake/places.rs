@@ -11,6 +11,7 @@ use crate::{
     model::{
         draft::Draft,
         error::Result,
+        ids::ParcelId,
         parcel::{Parcel, fill_with_nulls},
         place_index::{IndexBuilder, PlaceIndex},
         place_search::{Booked, Candidates, Found, Search},
@@ -20,8 +21,8 @@ use crate::{
 };
 
 /// The parcel with all the attributes that a rule may ask for.
-pub async fn find(reader: &Reader, typed_id: &str) -> Result<Parcel> {
-    let mut parcel = parcels::find(reader, typed_id).await?.ok_or_else(|| {
+pub async fn find(reader: &Reader, id: &ParcelId) -> Result<Parcel> {
+    let mut parcel = parcels::find(reader, id).await?.ok_or_else(|| {
         Refusal::because("There is no such parcel_id. Take one from search_location.")
     })?;
     fill_with_nulls(&mut parcel.attributes, &parcel_columns::all(reader).await?);

@@ -1,4 +1,4 @@
-//! The use cases that MCP requests call.
+//! The use cases that each kind of MCP request calls.
 
 use std::sync::Arc;
 
@@ -6,24 +6,40 @@ use lasthop_db::Database;
 
 use crate::{
     cases::Cases,
-    feed::{Answers, Events, Listeners, Subscriptions, Tickets},
-    identity::Authenticator,
+    feed::{Events, Listeners, Subscriptions, Tickets},
+    identity::{Authenticator, UsedRequestStates},
     intake::{Applications, Documents, Drafts, places::Places},
     payments::Payments,
 };
 
 pub struct Handles {
+    pub tools: ToolHandles,
+    pub resources: ResourceHandles,
+    pub events: EventHandles,
+}
+
+pub struct ToolHandles {
     pub database: Arc<Database>,
     pub cases: Cases,
-    pub authenticator: Authenticator,
     pub drafts: Drafts,
     pub places: Places,
     pub documents: Documents,
     pub applications: Applications,
     pub payments: Payments,
+    pub tickets: Tickets,
+    pub used_states: UsedRequestStates,
+}
+
+pub struct ResourceHandles {
+    pub database: Arc<Database>,
+    pub cases: Cases,
+    pub tickets: Tickets,
+    pub listeners: Listeners,
+}
+
+pub struct EventHandles {
     pub events: Events,
     pub subscriptions: Subscriptions,
-    pub listeners: Listeners,
-    pub tickets: Tickets,
-    pub answers: Answers,
+    /// To end a stream once its token is no longer valid.
+    pub authenticator: Authenticator,
 }

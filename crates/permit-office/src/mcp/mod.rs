@@ -10,6 +10,6 @@ mod resources;
 mod server;
 mod tools;
 
-pub use handles::Handles;
+pub use handles::{EventHandles, Handles, ResourceHandles, ToolHandles};
 pub use http::{HttpOptions, McpSettings, routes};
 pub use server::{Server, serve_stdio};

@@ -53,7 +53,7 @@ pub async fn serve_stdio(server: Server, caller: Principal) -> anyhow::Result<()
 
 impl Server {
     pub async fn new(handles: Handles) -> anyhow::Result<Self> {
-        let key = handles.database.key("request_state", || random_bytes(32)).await?;
+        let key = handles.tools.database.key("request_state", || random_bytes(32)).await?;
         Ok(Self {
             handles: Arc::new(handles),
             request_states: Arc::new(RequestStateCodec::try_new(key)?),
@@ -90,7 +90,7 @@ impl ServerHandler for Server {
             .build();
         capabilities.extensions = Some([(EXTENSION.to_owned(), JsonObject::new())].into());
         capabilities.extra.insert(EARLY_CAPABILITY.to_owned(), JsonObject::new().into());
-        let title = format!("{} permit office", self.handles.cases.catalogue.town.name);
+        let title = format!("{} permit office", self.handles.tools.cases.catalogue.town.name);
         ServerConfig::new(capabilities)
             .with_server_info(
                 Implementation::new("permit-office", env!("CARGO_PKG_VERSION")).with_title(title),
@@ -111,9 +111,15 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        tools::call(&self.handles, &self.request_states, self.caller(&context)?, request, &context)
-            .await
-            .inspect_err(|error| outages::note(error, &context))
+        tools::call(
+            &self.handles.tools,
+            &self.request_states,
+            self.caller(&context)?,
+            request,
+            &context,
+        )
+        .await
+        .inspect_err(|error| outages::note(error, &context))
     }
 
     async fn list_resources(
@@ -121,7 +127,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         context: Context,
     ) -> Result<ListResourcesResult, ErrorData> {
-        let resources = resources::list(&self.handles, self.caller(&context)?).await;
+        let resources = resources::list(&self.handles.resources, self.caller(&context)?).await;
         resources
             .map(ListResourcesResult::with_all_items)
             .inspect_err(|error| outages::note(error, &context))
@@ -140,7 +146,8 @@ impl ServerHandler for Server {
         request: ReadResourceRequestParams,
         context: Context,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        let contents = resources::read(&self.handles, &self.caller(&context)?, &request.uri).await;
+        let contents =
+            resources::read(&self.handles.resources, &self.caller(&context)?, &request.uri).await;
         let contents = contents.inspect_err(|error| outages::note(error, &context))?;
         Ok(ReadResourceResult::new(vec![contents]).into())
     }
@@ -154,7 +161,7 @@ impl ServerHandler for Server {
 
     async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
         let caller = self.caller(context.request_context())?;
-        resources::send_updates(&self.handles, &caller, context).await
+        resources::send_updates(&self.handles.resources, &caller, context).await
     }
 
     async fn subscribe(
@@ -163,7 +170,7 @@ impl ServerHandler for Server {
         context: Context,
     ) -> Result<(), ErrorData> {
         let caller = self.caller(&context)?;
-        self.subscriptions.add(&self.handles, &caller, request.uri, context.peer).await
+        self.subscriptions.add(&self.handles.resources, &caller, request.uri, context.peer).await
     }
 
     async fn unsubscribe(
@@ -181,7 +188,7 @@ impl ServerHandler for Server {
         context: Context,
     ) -> Result<CustomResult, ErrorData> {
         let answer =
-            events::answer(&self.handles, &self.caller(&context)?, request, &context).await;
+            events::answer(&self.handles.events, &self.caller(&context)?, request, &context).await;
         answer.map(CustomResult::new).inspect_err(|error| outages::note(error, &context))
     }
 }

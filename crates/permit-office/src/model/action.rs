@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::model::{
     application::Application,
-    error::{Error, Result, refuse},
+    error::{Error, Result},
     history::Change,
     ids::BookingId,
 };
@@ -81,17 +81,8 @@ impl Action {
                 let ruling =
                     rule(decision, &detail, (&needs, respond_by))?.due_before(plan.starts_at);
                 let decided = case.decide(ruling.clone())?;
-                match decision {
-                    Decision::Approved if plan.ends_at <= now => {
-                        return refuse("The event is over, so it can only be denied.");
-                    }
-                    Decision::MoreInfo if plan.starts_at <= now => {
-                        return refuse(
-                            "The event has begun, so it is too late to ask for documents.",
-                        );
-                    }
-                    _ => (decided, Change::Decided(ruling)),
-                }
+                application.may_decide(decision, now)?;
+                (decided, Change::Decided(ruling))
             }
             Self::Reassess { lines, reason } => {
                 case.may_reassess()?;

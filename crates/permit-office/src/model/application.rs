@@ -3,17 +3,16 @@
 use jiff::Timestamp;
 use lasthop_db::FromRow;
 use lasthop_serve::public_url::PublicUrl;
-use permit_rules::{Case, Plan, Refusal, Ruling, Statement, Status, Town};
+use permit_rules::{Case, Decision, Plan, Refusal, Ruling, Statement, Status, Town};
 
-use crate::model::ids::{ApplicationId, BookingId, ParcelId};
+use crate::model::ids::{ApplicationId, BookingId, ParcelId, PermitCode};
 
 #[derive(Clone, Debug, FromRow)]
 pub struct Application {
     pub id: ApplicationId,
     pub number: i64,
     pub reference: String,
-    /// Opens the permit's public validity page.
-    pub code: String,
+    pub code: PermitCode,
     /// Empty once the application is erased.
     pub citizen: String,
     #[row(json)]
@@ -42,7 +41,7 @@ impl Application {
 
     /// The id of its hold in the calendar.
     pub fn booking_id(&self) -> BookingId {
-        self.id.as_str().into()
+        (&self.id).into()
     }
 
     pub fn is_erased(&self) -> bool {
@@ -80,6 +79,32 @@ impl Application {
             ));
         }
         self.case.withdraw()
+    }
+
+    /// Checks the event's dates only. [`Case::decide`] checks the status.
+    pub fn may_decide(&self, decision: Decision, now: Timestamp) -> Result<(), Refusal> {
+        match decision {
+            Decision::Approved if self.plan.ends_at <= now => {
+                Err(Refusal::because("The event is over, so it can only be denied."))
+            }
+            Decision::MoreInfo if self.plan.starts_at <= now => Err(Refusal::because(
+                "The event has begun, so it is too late to ask for documents.",
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// What a clerk can choose from while the case is unfinished.
+    pub fn open_decisions(&self, now: Timestamp) -> Vec<Decision> {
+        let is_under_review = self.case.status() == Status::UnderReview;
+        let is_open = |&decision: &Decision| {
+            (is_under_review || decision == Decision::Denied)
+                && self.may_decide(decision, now).is_ok()
+        };
+        [Decision::Approved, Decision::Denied, Decision::MoreInfo]
+            .into_iter()
+            .filter(is_open)
+            .collect()
     }
 
     pub fn may_revoke(&self, town: &Town, now: Timestamp) -> Result<(), Refusal> {

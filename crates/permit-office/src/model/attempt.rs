@@ -22,6 +22,8 @@ pub enum Outcome {
     Declined,
     NeedsConfirmation,
     Unknown,
+    /// The bill is still due, and no method was given.
+    NotAttempted,
     /// The provider's page.
     GoTo(String),
 }

@@ -30,7 +30,7 @@ pub fn offset(case: &Case, owed: &[Refund], is_reopened: bool) -> Case {
 
 /// Takes up to `amount` off the `owed` refunds, in their order. Gives each refund that is to be
 /// cancelled, with what is still owed of it.
-pub fn keep_back(owed: Vec<Refund>, mut amount: Cents) -> Vec<(Refund, Cents)> {
+pub fn offset_refunds(owed: Vec<Refund>, mut amount: Cents) -> Vec<(Refund, Cents)> {
     let mut cancelled = Vec::new();
     for refund in owed {
         if amount == Cents::ZERO {
@@ -52,7 +52,7 @@ mod tests {
     fn only_as_many_refunds_are_cancelled_as_the_amount_needs() {
         let payment = Payment::sample("pay_1", Provider::Transfer, PaymentState::Succeeded, 900);
         let owed = ["a", "b", "c"].map(|key| Refund::sample(key, &payment, RefundState::Owed, 300));
-        let cancelled = keep_back(owed.into(), Cents(400));
+        let cancelled = offset_refunds(owed.into(), Cents(400));
         let rests = Vec::from_iter(cancelled.iter().map(|(it, rest)| (it.key.as_str(), rest.0)));
         assert_eq!(rests, [("a", 0), ("b", 200)]);
     }

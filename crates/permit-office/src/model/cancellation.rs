@@ -2,7 +2,7 @@
 
 use aws_lc_rs::digest::{SHA256, digest};
 
-use crate::model::{application::Application, booking::Booking};
+use crate::model::{application::Application, booking::Booking, ids::ApplicationId};
 
 /// What a clerk is shown before they cancel.
 pub struct Offer {
@@ -21,7 +21,7 @@ impl Offer {
 
     /// Whether the choice was made from this very offer.
     pub fn allows(&self, choice: &Choice) -> bool {
-        let is_offered = |id: &&str| self.applications.iter().any(|it| it.id.as_str() == *id);
+        let is_offered = |id: &ApplicationId| self.applications.iter().any(|it| it.id == *id);
         self.fingerprint() == choice.shown && choice.application_ids.iter().all(is_offered)
     }
 }
@@ -29,7 +29,7 @@ impl Offer {
 pub struct Choice<'a> {
     /// The fingerprint of the offer that the clerk saw.
     pub shown: &'a str,
-    pub application_ids: Vec<&'a str>,
+    pub application_ids: Vec<ApplicationId>,
     /// For the citizens.
     pub reason: &'a str,
 }

@@ -31,7 +31,7 @@ pub struct Filing {
 
 /// What follows a filing.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Then {
+pub enum AfterFiling {
     /// The citizen may want to replace the document, or add to it.
     Wait,
     SendOnIfComplete,

@@ -6,7 +6,7 @@ use permit_rules::Case;
 
 use crate::model::{
     holdings::Holdings,
-    ledger::{Entry, EntryKind, Note},
+    ledger::{Entry, EntryKind, Note, Subject, SubjectState},
     payment::Payment,
 };
 
@@ -43,8 +43,8 @@ impl LineChange {
     pub fn entry(&self) -> Entry<'_> {
         Entry {
             kind: EntryKind::FeeLine,
-            subject: self.bill_version.to_string(),
-            state: self.line.kind.clone(),
+            subject: Subject::BillVersion(self.bill_version),
+            state: SubjectState::FeeLine(self.line.kind.clone()),
             amount: self.amount,
             note: Note { words: &self.line.description, ..Note::default() },
             ..Entry::default()

@@ -7,7 +7,7 @@ use permit_rules::{Case, Catalogue, Decision, Refusal};
 
 use crate::model::{
     application::Application,
-    document::{Filing, LONGEST_TEXT, Then},
+    document::{AfterFiling, Filing, LONGEST_TEXT},
     history::Change,
 };
 
@@ -88,12 +88,16 @@ pub fn check_size(
 }
 
 /// The case after these filings, and its history entry.
-pub fn outcome(case: &Case, filings: &[Filing], then: Then) -> Result<(Case, Change), Refusal> {
+pub fn outcome(
+    case: &Case,
+    filings: &[Filing],
+    after: AfterFiling,
+) -> Result<(Case, Change), Refusal> {
     let filed = Vec::from_iter(filings.iter().map(|it| (it.kind.clone(), it.screening.clone())));
-    let case = match then {
-        Then::Wait => case.store(&filed)?,
-        Then::SendOnIfComplete => case.file(&filed)?,
-        Then::SendOn(_) => case.store(&filed)?.send_on()?,
+    let case = match after {
+        AfterFiling::Wait => case.store(&filed)?,
+        AfterFiling::SendOnIfComplete => case.file(&filed)?,
+        AfterFiling::SendOn(_) => case.store(&filed)?.send_on()?,
     };
     let change = match filings {
         [] => Change::SentOn,
@@ -116,13 +120,13 @@ pub enum Repeat<'a> {
 }
 
 impl<'a> Repeat<'a> {
-    pub fn of(case: &Case, filings: &'a [Filing], then: Then) -> Self {
+    pub fn of(case: &Case, filings: &'a [Filing], after: AfterFiling) -> Self {
         let has_moved_on = case.may_file().is_err();
         let if_latest = |filing| Self::IfLatest { filing, at_any_revision: has_moved_on };
-        match (then, filings) {
-            (Then::SendOn(_), []) if has_moved_on => Self::Yes,
-            (Then::SendOn(_), [answer]) if has_moved_on => if_latest(answer),
-            (Then::Wait, [one]) if !case.missing().contains(&one.kind) => if_latest(one),
+        match (after, filings) {
+            (AfterFiling::SendOn(_), []) if has_moved_on => Self::Yes,
+            (AfterFiling::SendOn(_), [answer]) if has_moved_on => if_latest(answer),
+            (AfterFiling::Wait, [one]) if !case.missing().contains(&one.kind) => if_latest(one),
             _ => Self::No,
         }
     }

@@ -3,11 +3,14 @@
 //! What an entry moves is fees, a deposit, or unallocated: a surplus, or money that left behind the
 //! office's back. Words that may name someone are a note beside the entry, where erasure reaches them.
 
+use std::fmt;
+
 use jiff::civil::Date;
 use lasthop_db::{Column, FromRow};
 
 use crate::model::{
-    discrepancy::Discrepancy,
+    discrepancy::{Discrepancy, DiscrepancyId, DiscrepancyKind},
+    ids::{PaymentId, RefundId},
     payment::{Payment, PaymentState},
     principal::Principal,
     refund::{Refund, RefundState},
@@ -31,6 +34,61 @@ pub enum EntryKind {
     FeeLine,
 }
 
+/// What an entry is about.
+#[derive(Default)]
+pub enum Subject {
+    /// The case as a whole. It is stored as an empty text.
+    #[default]
+    Case,
+    Payment(PaymentId),
+    Refund(RefundId),
+    Discrepancy(DiscrepancyId),
+    /// The provider's id of a dispute, or of a refund in its dashboard.
+    Outflow(String),
+    /// For a fee line.
+    BillVersion(u32),
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Case => Ok(()),
+            Self::Payment(id) => id.fmt(f),
+            Self::Refund(id) => id.fmt(f),
+            Self::Discrepancy(id) => id.fmt(f),
+            Self::Outflow(id) => id.fmt(f),
+            Self::BillVersion(version) => version.fmt(f),
+        }
+    }
+}
+
+/// The subject's new state, or its kind if it has no states.
+#[derive(Default)]
+pub enum SubjectState {
+    /// It is stored as an empty text.
+    #[default]
+    None,
+    Payment(PaymentState),
+    Refund(RefundState),
+    Discrepancy(DiscrepancyKind),
+    /// In the provider's word.
+    Outflow(String),
+    /// The `kind` of a [`permit_rules::PaidLine`].
+    FeeLine(String),
+}
+
+impl fmt::Display for SubjectState {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::None => Ok(()),
+            Self::Payment(state) => state.fmt(f),
+            Self::Refund(state) => state.fmt(f),
+            Self::Discrepancy(kind) => kind.fmt(f),
+            Self::Outflow(word) | Self::FeeLine(word) => word.fmt(f),
+        }
+    }
+}
+
 /// What a clerk adds to an entry.
 #[derive(Clone, Copy, Default)]
 pub struct Note<'a> {
@@ -43,10 +101,8 @@ pub struct Note<'a> {
 #[derive(Default)]
 pub struct Entry<'a> {
     pub kind: EntryKind,
-    /// The id of the payment, refund or dispute. For a fee line, the bill's version.
-    pub subject: String,
-    /// The subject's new state. For a fee line, its kind.
-    pub state: String,
+    pub subject: Subject,
+    pub state: SubjectState,
     pub amount: i64,
     /// What has really come or gone with this entry.
     pub moved: i64,
@@ -74,8 +130,8 @@ impl<'a> Entry<'a> {
     pub fn attempt_ended(payment: &Payment, state: PaymentState) -> Self {
         Self {
             kind: EntryKind::Payment,
-            subject: payment.key.to_string(),
-            state: state.to_string(),
+            subject: Subject::Payment(payment.key.clone()),
+            state: SubjectState::Payment(state),
             amount: payment.amount_minor.0,
             ..Self::default()
         }
@@ -84,8 +140,8 @@ impl<'a> Entry<'a> {
     pub fn payment_reversed(payment: &Payment, arrival: &Movement, note: Note<'a>) -> Self {
         Self {
             kind: EntryKind::Reversal,
-            subject: payment.key.to_string(),
-            state: PaymentState::Reversed.to_string(),
+            subject: Subject::Payment(payment.key.clone()),
+            state: SubjectState::Payment(PaymentState::Reversed),
             amount: -payment.amount_minor.0,
             moved: -payment.amount_minor.0,
             split: arrival.split.times(-1),
@@ -108,8 +164,8 @@ impl<'a> Entry<'a> {
         };
         Self {
             kind,
-            subject: refund.key.to_string(),
-            state: state.to_string(),
+            subject: Subject::Refund(refund.key.clone()),
+            state: SubjectState::Refund(state),
             amount,
             moved: sign * refund.amount_minor.0,
             split: refund.split.times(sign),
@@ -121,8 +177,8 @@ impl<'a> Entry<'a> {
     pub fn settlement(discrepancy: &Discrepancy, note: Note<'a>) -> Self {
         Self {
             kind: EntryKind::Settlement,
-            subject: discrepancy.id.to_string(),
-            state: discrepancy.kind.to_string(),
+            subject: Subject::Discrepancy(discrepancy.id.clone()),
+            state: SubjectState::Discrepancy(discrepancy.kind),
             amount: discrepancy.amount_minor.0,
             note,
             ..Self::default()

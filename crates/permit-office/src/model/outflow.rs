@@ -6,7 +6,9 @@ use permit_providers::Outflow;
 use crate::model::{
     application::Application,
     discrepancy::{Discrepancy, DiscrepancyKind},
-    ledger::{Entry, EntryKind},
+    ledger::{Entry, EntryKind, Subject, SubjectState},
+    payment::Payment,
+    refund::{Refund, RefundState},
 };
 
 /// A ledger entry about an outflow.
@@ -22,6 +24,29 @@ pub fn has_left(booked: &[BookedOutflow]) -> bool {
     booked.iter().map(|it| it.moved_minor).sum::<i64>() < 0
 }
 
+/// What a change in a payment's outflows does to a refund.
+pub enum RefundEffect {
+    /// The citizen may have the money already.
+    Hold,
+    /// The money is back, so the refund is due after all.
+    Release,
+}
+
+/// `before` and `after` are the payment's booked outflows, around the provider's latest news.
+pub fn effect_on(
+    refund: &Refund,
+    payment: &Payment,
+    before: &[BookedOutflow],
+    after: &[BookedOutflow],
+) -> Option<RefundEffect> {
+    match (refund.state, has_left(before), has_left(after)) {
+        _ if refund.payment != payment.key => None,
+        (RefundState::Owed, false, true) => Some(RefundEffect::Hold),
+        (RefundState::Held, true, false) => Some(RefundEffect::Release),
+        _ => None,
+    }
+}
+
 /// `None` if the outflow is `booked` already, and no money has moved since.
 pub fn entry(outflow: &Outflow, booked: &[BookedOutflow]) -> Option<Entry<'static>> {
     let earlier = Vec::from_iter(booked.iter().filter(|it| it.subject == outflow.id));
@@ -29,8 +54,8 @@ pub fn entry(outflow: &Outflow, booked: &[BookedOutflow]) -> Option<Entry<'stati
     let moved = gone - earlier.iter().map(|it| it.moved_minor).sum::<i64>();
     (moved != 0 || earlier.is_empty()).then(|| Entry {
         kind: if outflow.is_dispute { EntryKind::Dispute } else { EntryKind::OutsideRefund },
-        subject: outflow.id.clone(),
-        state: outflow.status.clone(),
+        subject: Subject::Outflow(outflow.id.clone()),
+        state: SubjectState::Outflow(outflow.status.clone()),
         amount: if moved == 0 { -outflow.amount.0 } else { moved },
         moved,
         ..Entry::default()

@@ -13,9 +13,9 @@ use lasthop_db::FromRow;
 use serde::Serialize;
 
 use crate::model::{
+    notice_status::NoticeStatus,
     queue_words::{Search, Words},
     stage::{Stage, Turn},
-    told::Told,
 };
 
 #[derive(FromRow)]
@@ -25,7 +25,7 @@ pub struct Entry {
     pub deadline: Option<Timestamp>,
     #[row(from = String)]
     pub permit_type: Box<str>,
-    pub told: Option<Told>,
+    pub told: Option<NoticeStatus>,
     #[row(from = String)]
     pub words: Words,
 }
@@ -76,7 +76,7 @@ pub struct Filter<'a> {
     pub permit_type: Option<&'a str>,
     pub due_before: Option<Timestamp>,
     /// Any one of these.
-    pub told: Option<&'a [Told]>,
+    pub told: Option<&'a [NoticeStatus]>,
 }
 
 impl Filter<'_> {
@@ -104,7 +104,7 @@ pub struct Index {
 
 impl Index {
     pub fn put(&mut self, entry: Entry) {
-        let is_unseen = |entry: &Entry| entry.told.is_some_and(Told::is_unseen);
+        let is_unseen = |entry: &Entry| entry.told.is_some_and(NoticeStatus::is_unseen);
         let cursor = Cursor::of(&entry);
         let old =
             self.cursors.insert(entry.number, cursor).and_then(|it| self.in_order.remove(&it));

@@ -21,23 +21,24 @@ pub struct Transfer<'a> {
     pub value_date: Option<Date>,
     /// The application's revision when the clerk looked at it.
     pub revision: Option<i64>,
-    pub asking: Asking,
+    pub confirmation: ConfirmationPolicy,
 }
 
+/// When a clerk must confirm a transfer before it is recorded.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Asking {
+pub enum ConfirmationPolicy {
     /// At the desk, where an answer is one click.
-    AboutAnyDoubt,
+    OnAnyWarning,
     /// For commands and programs, which record part payments and surpluses as a matter of course.
-    AboutLikelySlips,
-    /// The clerk has confirmed it.
-    Nothing,
+    OnLikelySlips,
+    /// The clerk has confirmed the transfer already.
+    Confirmed,
 }
 
 /// Why a transfer is not recorded until the clerk has confirmed it.
 #[derive(Serialize)]
 #[serde(tag = "doubt", rename_all = "kebab-case")]
-pub enum Doubt {
+pub enum TransferWarning {
     Changed,
     Shared {
         reference: String,
@@ -62,16 +63,16 @@ pub enum Doubt {
 
 pub enum Recorded {
     Yes(Box<Application>),
-    NotYet(Vec<Doubt>),
+    NotYet(Vec<TransferWarning>),
 }
 
-impl Asking {
+impl ConfirmationPolicy {
     pub fn unless(is_confirmed: bool) -> Self {
-        if is_confirmed { Self::Nothing } else { Self::AboutLikelySlips }
+        if is_confirmed { Self::Confirmed } else { Self::OnLikelySlips }
     }
 }
 
-impl Doubt {
+impl TransferWarning {
     pub fn in_words(self) -> String {
         match self {
             Self::Changed => Error::Stale.to_string(),
@@ -90,13 +91,15 @@ impl Doubt {
 impl Recorded {
     /// For a caller who cannot be asked. `how` says how they confirm.
     pub fn or_refuse(self, how: &str) -> Result<Application> {
-        let doubts = match self {
+        let warnings = match self {
             Self::Yes(application) => return Ok(*application),
-            Self::NotYet(doubts) => doubts,
+            Self::NotYet(warnings) => warnings,
         };
         let advice = format!("If it is right, confirm it with {how}.");
-        Err(Refusal { reasons: doubts.into_iter().map(Doubt::in_words).chain([advice]).collect() }
-            .into())
+        Err(Refusal {
+            reasons: warnings.into_iter().map(TransferWarning::in_words).chain([advice]).collect(),
+        }
+        .into())
     }
 }
 
@@ -121,6 +124,14 @@ pub fn check_value_date(day: Option<Date>, today: Date) -> Result<()> {
 
 pub fn awaits_consent(case: &Case) -> bool {
     case.due() > Cents::ZERO && case.bill_to_pay().is_err()
+}
+
+/// Without the citizen's consent the case keeps none of a transfer. A clerk would have to refund the
+/// whole amount, only for the citizen to send it again after agreeing.
+pub fn refusal_until_agreed(warnings: Vec<TransferWarning>) -> Refusal {
+    let shared = warnings.into_iter().filter(|it| matches!(it, TransferWarning::Shared { .. }));
+    let advice = "Record it once the citizen has agreed to the fees that stand.".into();
+    Refusal { reasons: shared.map(TransferWarning::in_words).chain([advice]).collect() }
 }
 
 /// How much of a transfer the case would keep. `lacking` is what is missing or was overpaid.
@@ -173,32 +184,33 @@ impl Transfer<'_> {
     pub fn asks_about_the_amount(&self, case: &Case, wanted: Cents) -> bool {
         let is_implausible = self.amount > wanted
             && case.bill().is_ok_and(|bill| self.amount >= bill.total().times(IMPLAUSIBLE));
-        self.asking != Asking::AboutLikelySlips || is_implausible
+        self.confirmation != ConfirmationPolicy::OnLikelySlips || is_implausible
     }
 
     /// `payments` are the case's own.
-    pub fn doubts_about_the_amount(
+    pub fn warnings_about_the_amount(
         &self,
         case: &Case,
         wanted: Cents,
         payments: &[Payment],
-    ) -> Vec<Doubt> {
+    ) -> Vec<TransferWarning> {
         let (amount, show) = (self.amount, |amount| case.currency().show(amount));
         let is_twin = |it: &Payment| {
             (it.provider, it.state, it.amount_minor)
                 == (Provider::Transfer, PaymentState::Succeeded, amount)
         };
-        let mut doubts = Vec::from_iter(payments.iter().any(is_twin).then_some(Doubt::Twin));
+        let mut warnings =
+            Vec::from_iter(payments.iter().any(is_twin).then_some(TransferWarning::Twin));
         if amount < wanted {
-            doubts.push(Doubt::Short { amount: show(wanted - amount) });
+            warnings.push(TransferWarning::Short { amount: show(wanted - amount) });
         } else if amount > wanted {
             let amount = show(amount - wanted);
-            doubts.push(match case.status().holds_the_place() {
-                false => Doubt::Ended { amount },
-                true if awaits_consent(case) => Doubt::Closed { amount },
-                true => Doubt::Surplus { amount },
+            warnings.push(match case.status().holds_the_place() {
+                false => TransferWarning::Ended { amount },
+                true if awaits_consent(case) => TransferWarning::Closed { amount },
+                true => TransferWarning::Surplus { amount },
             });
         }
-        doubts
+        warnings
     }
 }

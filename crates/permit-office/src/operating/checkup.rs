@@ -91,7 +91,7 @@ impl Checks<'_> {
             let advice = "Give a key that may read and write PaymentIntents, Checkout Sessions and refunds, and read disputes.";
             checkup.note(
                 "payments.stripe",
-                stripe.rehearse().await.map(|()| "it takes the secret_key"),
+                stripe.check_connection().await.map(|()| "it takes the secret_key"),
                 advice,
             );
         }
@@ -99,7 +99,8 @@ impl Checks<'_> {
             [(Role::Citizen, "sign_in.citizens"), (Role::Clerk, "sign_in.clerks")]
         {
             if let Some(issuer) = self.issuers.of(role) {
-                let found = issuer.rehearse().await.map(|()| "the provider has published its keys");
+                let found =
+                    issuer.check_connection().await.map(|()| "the provider has published its keys");
                 checkup.note(subject, found, "Give the issuer exactly as its own metadata has it.");
             }
         }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use lasthop_db::{Database, Reader, Result, Transaction};
 use permit_register::{Changes, Comparison, ImportReport, Register};
 
-use super::survey::Survey;
+use super::overlap_search::OverlapSearch;
 use crate::{
     model::ids::ParcelId,
     store::{bookings, counters::IMPORTS, imports, overlaps, parcel_columns},
@@ -22,7 +22,7 @@ pub async fn import_parcels(
     if report.added + report.changed == 0 {
         return Ok(report);
     }
-    let survey = Survey::start(&transaction, changes.outlines()).await?;
+    let search = OverlapSearch::start(&transaction, changes.outlines()).await?;
 
     let mut columns = HashSet::new();
     let records = changes.records().inspect(|it| columns.extend(it.attributes.keys().copied()));
@@ -32,7 +32,7 @@ pub async fn import_parcels(
     }
     parcel_columns::add(&transaction, columns).await?;
 
-    let overlaps = survey.finish(&transaction).await?;
+    let overlaps = search.finish(&transaction).await?;
     if overlaps > 0 {
         report.remark(format!("{overlaps} pairs share land, and exclude each other"));
         let clashes = bookings::double_bookings(&transaction, now).await?.len();
@@ -53,7 +53,7 @@ pub async fn dry_run(reader: &Reader, register: &Register, now: Timestamp) -> Re
 
 /// Finds the overlaps and columns of a register that an earlier release stored. The upgrade step is
 /// removed in the same commit, so another node waits here, and after a crash it is done again.
-pub async fn survey_after_upgrade(database: &Database) -> Result<()> {
+pub async fn find_overlaps_after_upgrade(database: &Database) -> Result<()> {
     if !overlaps::is_upgrade_due(database).await? {
         return Ok(());
     }
@@ -61,11 +61,11 @@ pub async fn survey_after_upgrade(database: &Database) -> Result<()> {
     if !overlaps::claim_upgrade(&transaction).await? {
         return Ok(());
     }
-    let survey = Survey::start_for_all(&transaction).await?;
+    let search = OverlapSearch::start_for_all(&transaction).await?;
     let columns = parcel_columns::in_use(&transaction).await?;
     let columns = HashSet::from_iter(columns.iter().map(String::as_str));
     parcel_columns::add(&transaction, columns).await?;
-    let pairs = survey.finish(&transaction).await?;
+    let pairs = search.finish(&transaction).await?;
     transaction.commit().await?;
     tracing::info!(pairs, "found the parcels that share land");
     Ok(())

@@ -3,6 +3,6 @@
 pub mod checkup;
 pub mod import;
 pub mod metrics;
+mod overlap_search;
 pub mod restores;
 pub mod retention;
-mod survey;

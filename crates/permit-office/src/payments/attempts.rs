@@ -51,7 +51,7 @@ impl Payments {
         }
     }
 
-    /// How things stand, with no new attempt. No page is opened, so a `GoTo` has an empty URL.
+    /// How things stand, with no new attempt.
     pub async fn outcome_without_token(&self, application: Application) -> Result<Outcome> {
         let application = self.settle_now(application).await?;
         if attempt::is_paid_up(&application) {
@@ -61,7 +61,7 @@ impl Payments {
             return Ok(Outcome::Unknown);
         }
         application.case.bill_to_pay()?;
-        Ok(Outcome::GoTo(String::new()))
+        Ok(Outcome::NotAttempted)
     }
 
     /// Asks about the unresolved attempt, so that money which was taken shows at once.
@@ -99,8 +99,9 @@ impl Payments {
         shown: Shown,
     ) -> Result<Option<Current>> {
         let (transaction, now) = (self.database.write().await?, self.cases.clock.now());
-        let application = lookup::owned(&transaction, citizen, id.as_str()).await?;
-        // Each way out commits, since what we read may be another caller's, in this same batch.
+        let application = lookup::owned(&transaction, citizen, &id.into()).await?;
+        // Writers are committed in batches, so a payment that we read here may not be durable yet.
+        // Every `Ok` therefore commits first, even if this call has written nothing.
         if attempt::is_paid_up(&application) {
             transaction.commit().await?;
             return Ok(None);

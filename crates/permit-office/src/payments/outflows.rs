@@ -8,8 +8,11 @@ use super::{handle::Payments, refunds::hold};
 use crate::{
     cases::money,
     model::{
-        application::Application, discrepancy::DiscrepancyId, ids::PaymentId, outflow,
-        payment::Payment, refund::RefundState,
+        application::Application,
+        discrepancy::DiscrepancyId,
+        ids::PaymentId,
+        outflow::{self, RefundEffect},
+        payment::Payment,
     },
     store::{self, applications, discrepancies, ledger, refunds},
 };
@@ -24,24 +27,23 @@ pub async fn follow(payments: &Payments, key: &PaymentId) -> Result<bool> {
 
     let (transaction, now) = (payments.database.write().await?, payments.cases.clock.now());
     let application = applications::existing(&transaction, &payment.application_id).await?;
-    let had_left = outflow::has_left(&ledger::outflows(&transaction, &payment).await?);
+    let before = ledger::outflows(&transaction, &payment).await?;
     for outflow in &outflows {
         book(&transaction, &application, &payment, outflow, now).await?;
     }
-    let has_left = outflow::has_left(&ledger::outflows(&transaction, &payment).await?);
+    let after = ledger::outflows(&transaction, &payment).await?;
     for refund in refunds::of(&transaction, &application.id).await? {
-        match refund.state {
-            _ if refund.payment != payment.key => {}
-            RefundState::Owed if has_left && !had_left => {
+        match outflow::effect_on(&refund, &payment, &before, &after) {
+            Some(RefundEffect::Hold) => {
                 hold(&transaction, &refund, &payment, RETURNED_OUTSIDE, now).await?;
             }
-            // Under a new key, since Stripe would replay its refusal of the old one.
-            RefundState::Held if had_left && !has_left => {
+            // Under a new key, since Stripe would replay its refusal of the old key.
+            Some(RefundEffect::Release) => {
                 money::cancel_refund(&transaction, &refund, now).await?;
                 let (case, amount) = (&application.case, refund.amount_minor);
                 money::order_refund(&transaction, case, &payment, amount, now).await?;
             }
-            _ => {}
+            None => {}
         }
     }
     transaction.commit().await.map(|()| is_complete)

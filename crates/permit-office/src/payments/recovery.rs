@@ -70,7 +70,8 @@ async fn recover_charge(
     books: &Books,
 ) -> Result<()> {
     if store::payments::find(transaction, &charge.key.as_str().into()).await?.is_none() {
-        let Some(application) = applications::find(transaction, &charge.application_id).await?
+        let Some(application) =
+            applications::find(transaction, &charge.application_id.as_str().into()).await?
         else {
             return match Discrepancy::of_stray(charge, books) {
                 Some(stray) => money::list_discrepancy(transaction, &stray).await,

@@ -5,16 +5,19 @@ use lasthop_db::{Json, Reader, Result, Transaction, sql};
 use permit_rules::Case;
 
 use crate::model::{
-    application::Application, draft::Eligible, ids::ApplicationId, principal::Citizen,
+    application::Application,
+    draft::Eligible,
+    ids::{ApplicationId, ApplicationRef, PermitCode},
+    principal::Citizen,
 };
 
 const MOST_RECENT: u32 = 20;
 
 /// Anyone's application, by id or by reference.
-pub async fn find(reader: &Reader, id_or_reference: &str) -> Result<Option<Application>> {
+pub async fn find(reader: &Reader, id: &ApplicationRef) -> Result<Option<Application>> {
     sql("SELECT * FROM applications WHERE id = $1 OR reference = $1")
         .keyed()
-        .bind(id_or_reference.trim())
+        .bind(id.as_str().trim())
         .optional(reader)
         .await
 }
@@ -73,7 +76,7 @@ pub struct NewApplication<'a> {
     pub id: ApplicationId,
     pub number: i64,
     pub reference: String,
-    pub code: String,
+    pub code: PermitCode,
     pub citizen: &'a Citizen,
     pub eligible: Eligible<'a>,
 }

@@ -24,7 +24,8 @@ pub async fn all(reader: &Reader, period: Option<Period>) -> Result<String> {
 
 /// Looks only at `ids`, of which there are at most [`SHORTLIST`].
 pub async fn among(reader: &Reader, period: Option<Period>, ids: &[&ParcelId]) -> Result<String> {
-    // The sum keeps the planner from the index by time, which would read a whole season.
+    // `ends_at + 0` stops the planner from using the index on `ends_at`, which would read every
+    // booking of the season. The index on `parcel_id` reads only those of `ids`.
     static QUERY: LazyLock<String> = LazyLock::new(|| {
         let ids = Vec::from_iter((4..SHORTLIST + 4).map(|number| format!("${number}"))).join(", ");
         format!(

@@ -46,11 +46,11 @@ impl FromRow for Booking {
 }
 
 /// A closure by its id, or a hold by its application's id or reference.
-pub async fn find(reader: &Reader, id: &str) -> Result<Option<Booking>> {
+pub async fn find(reader: &Reader, id: &BookingId) -> Result<Option<Booking>> {
     sql("SELECT bookings.*, name, reference FROM bookings JOIN parcels ON parcels.id = bookings.parcel_id
          LEFT JOIN applications ON applications.id = application_id
          WHERE bookings.id = COALESCE((SELECT id FROM applications WHERE reference = $1), $1)")
-        .bind(id.trim())
+        .bind(id.as_str().trim())
         .optional(reader)
         .await
 }

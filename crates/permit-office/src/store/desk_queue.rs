@@ -2,7 +2,9 @@
 
 use lasthop_db::{FromRow, Reader, Result, Transaction, sql};
 
-use crate::model::{application::Application, queue::Entry, queue_words, stage::Stage, told::Told};
+use crate::model::{
+    application::Application, notice_status::NoticeStatus, queue::Entry, queue_words, stage::Stage,
+};
 
 /// As many as the query in [`applications`] has parameters.
 pub const PAGE: usize = 25;
@@ -10,7 +12,7 @@ pub const PAGE: usize = 25;
 pub async fn put(
     transaction: &Transaction,
     application: &Application,
-    told: Option<Told>,
+    told: Option<NoticeStatus>,
 ) -> Result<()> {
     let Application { reference, statement, citizen, place, case, .. } = application;
     let holder = statement.holder.as_deref().unwrap_or_default();

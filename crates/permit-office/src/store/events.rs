@@ -2,10 +2,9 @@
 
 use jiff::Timestamp;
 use lasthop_db::{FromRow, Reader, Result, Transaction, sql};
-use lasthop_serve::tokens::random_id;
 use serde::Deserialize;
 
-use super::{counters::POSITIONS, subscriptions, webhooks};
+use super::counters::POSITIONS;
 use crate::model::{
     cursor::{Position, Unseen},
     event::{Event, EventId},
@@ -13,24 +12,23 @@ use crate::model::{
     report::Report,
 };
 
-/// Adds the event, and a webhook for each subscriber, to the transaction that made the change.
-pub async fn publish(transaction: &Transaction, report: &Report, now: Timestamp) -> Result<()> {
-    let (position, event) = (Position(POSITIONS.next(transaction).await?), random_id("evt"));
-    tracing::info!(event, reference = report.reference, status = %report.status, "raised");
+/// Stores the event at the next position.
+pub async fn add(
+    transaction: &Transaction,
+    id: &EventId,
+    report: &Report,
+    now: Timestamp,
+) -> Result<Position> {
+    let position = Position(POSITIONS.next(transaction).await?);
     sql("INSERT INTO events (position, id, application_id, at, data) VALUES ($1, $2, $3, $4, $5)")
         .bind(position)
-        .bind(&event)
+        .bind(id)
         .bind(&report.application_id)
         .bind(now)
         .bind_json(report)
         .execute(transaction)
         .await?;
-    for (subscription, origin) in
-        subscriptions::of_application(transaction, &report.application_id, now).await?
-    {
-        webhooks::add(transaction, &subscription, &origin, position, now).await?;
-    }
-    Ok(())
+    Ok(position)
 }
 
 /// The latest position that has been handed out, to any application.

@@ -7,7 +7,7 @@ use crate::model::{
     fee_line::PaidLine,
     holdings::Settled,
     ids::ApplicationId,
-    ledger::{Entry, Movement, Note},
+    ledger::{Entry, Movement, Note, Subject},
     outflow::BookedOutflow,
     payment::Payment,
     principal::Principal,
@@ -31,8 +31,8 @@ pub async fn add(
         .bind(now)
         .bind(value_date.map(|day| day.to_string()))
         .bind(entry.kind)
-        .bind(entry.subject)
-        .bind(entry.state)
+        .bind(entry.subject.to_string())
+        .bind(entry.state.to_string())
         .bind(entry.amount)
         .bind(entry.moved)
         .bind(entry.split.fees)
@@ -62,11 +62,15 @@ pub async fn splits(reader: &Reader, application: &ApplicationId) -> Result<Vec<
 }
 
 /// The last entry that moved money for `subject`, which is the payment or one of its refunds.
-pub async fn last_movement(reader: &Reader, payment: &Payment, subject: &str) -> Result<Movement> {
+pub async fn last_movement(
+    reader: &Reader,
+    payment: &Payment,
+    subject: &Subject,
+) -> Result<Movement> {
     sql("SELECT * FROM ledger WHERE application_id = $1 AND subject = $2 AND moved_minor <> 0
          ORDER BY position DESC LIMIT 1")
     .bind(&payment.application_id)
-    .bind(subject)
+    .bind(subject.to_string())
     .one(reader)
     .await
 }

@@ -1,6 +1,5 @@
 //! All SQL, the rows that it gives, and the names of the queues. It decides nothing.
 
-pub mod answers;
 pub mod applications;
 pub mod approved_despite;
 pub mod booked_parcels;
@@ -29,6 +28,7 @@ pub mod permits;
 pub mod queues;
 pub mod receipts;
 pub mod refunds;
+pub mod request_states;
 pub mod restores;
 pub mod retention;
 pub mod sandbox;

@@ -8,10 +8,11 @@ use permit_register::ParcelOutline;
 use crate::{model::ids::ParcelId, store::parcels::ROWS_PER_PAGE};
 
 const PAIRS_PER_STATEMENT: usize = 64;
-/// The migration that adds the table leaves this step, since SQL cannot do geometry.
+/// A row in `upgrade_steps`. The migration that adds `parcel_overlaps` cannot fill the table, since
+/// SQL cannot do geometry, so it leaves this row to have the overlaps found at the next start.
 const UPGRADE_STEP: &str = "survey_register";
 
-/// Of every parcel that has one.
+/// The outline of every parcel that has a geometry.
 pub async fn outlines(reader: &Reader) -> Result<Vec<ParcelOutline>> {
     let mut all: Vec<ParcelOutline> = Vec::new();
     loop {

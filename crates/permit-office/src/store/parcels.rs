@@ -12,7 +12,7 @@ use crate::model::{
 pub const ROWS_PER_PAGE: u32 = 2000;
 
 /// With the attributes in which the parcel has a value.
-pub async fn find(reader: &Reader, typed_id: &str) -> Result<Option<Parcel>> {
+pub async fn find(reader: &Reader, id: &ParcelId) -> Result<Option<Parcel>> {
     #[derive(FromRow)]
     struct Found {
         #[row(flatten)]
@@ -21,7 +21,7 @@ pub async fn find(reader: &Reader, typed_id: &str) -> Result<Option<Parcel>> {
         attributes: Attributes,
     }
     let query = sql("SELECT id, name, area_m2, lon, lat, attributes FROM parcels WHERE id = $1");
-    let found = query.bind(typed_id.trim()).optional(reader).await?;
+    let found = query.bind(id.as_str().trim()).optional(reader).await?;
     Ok(found.map(|Found { parcel, attributes }| Parcel { attributes, ..parcel }))
 }
 

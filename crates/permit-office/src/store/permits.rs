@@ -3,10 +3,10 @@
 use jiff::Timestamp;
 use lasthop_db::{Json, Reader, Result, sql};
 
-use crate::model::{application::Application, history::Change};
+use crate::model::{application::Application, history::Change, ids::PermitCode};
 
 /// By the code that is printed on its permit.
-pub async fn application(reader: &Reader, code: &str) -> Result<Option<Application>> {
+pub async fn application(reader: &Reader, code: &PermitCode) -> Result<Option<Application>> {
     sql("SELECT * FROM applications WHERE code = $1").bind(code).optional(reader).await
 }
 

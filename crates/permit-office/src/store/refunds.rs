@@ -48,18 +48,21 @@ pub async fn find(reader: &Reader, key: &RefundId) -> Result<Option<Refund>> {
     sql("SELECT * FROM refunds WHERE idempotency_key = $1").bind(key).optional(reader).await
 }
 
+/// The oldest come first. One step refunds the latest payment first, so that breaks a tie.
 pub async fn of(reader: &Reader, application: &ApplicationId) -> Result<Vec<Refund>> {
-    sql("SELECT * FROM refunds WHERE application_id = $1 ORDER BY created_at, idempotency_key")
-        .bind(application)
-        .all(reader)
-        .await
+    sql("SELECT refunds.* FROM refunds JOIN payments ON payments.idempotency_key = refunds.payment
+         WHERE refunds.application_id = $1
+         ORDER BY refunds.created_at, payments.attempt DESC, refunds.idempotency_key")
+    .bind(application)
+    .all(reader)
+    .await
 }
 
 /// The oldest come first.
 pub async fn owed(reader: &Reader) -> Result<Vec<OwedRefund>> {
     sql("SELECT id, reference, refunds.amount_minor, currency FROM refunds
          JOIN applications ON id = refunds.application_id JOIN payments ON payments.idempotency_key = payment
-         WHERE refunds.state = 'owed' ORDER BY refunds.created_at LIMIT 100")
+         WHERE refunds.state = 'owed' ORDER BY refunds.created_at, payments.attempt DESC LIMIT 100")
         .all(reader)
         .await
 }

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use lasthop_db::{FromRow, Reader, Result, Transaction, sql};
 use lasthop_serve::tokens::Token;
 
-use crate::model::{principal::Principal, token::IssuedToken};
+use crate::model::{ids::TokenId, principal::Principal, token::IssuedToken};
 
 /// The same length is in the text of [`delete`].
 const ID_LENGTH: usize = 12;
@@ -19,7 +19,7 @@ struct TokenRow {
 
 impl From<TokenRow> for IssuedToken {
     fn from(TokenRow { hash, name, role, created_at }: TokenRow) -> Self {
-        Self { id: hash[..ID_LENGTH].to_owned(), name, role, created_at }
+        Self { id: hash[..ID_LENGTH].into(), name, role, created_at }
     }
 }
 
@@ -50,7 +50,7 @@ pub async fn all(reader: &Reader) -> Result<Vec<IssuedToken>> {
 }
 
 /// Gives the token's holder, if there was a token with this id. Its sessions go with it.
-pub async fn delete(transaction: &Transaction, id: &str) -> Result<Option<Principal>> {
+pub async fn delete(transaction: &Transaction, id: &TokenId) -> Result<Option<Principal>> {
     sql("DELETE FROM tokens WHERE SUBSTR(hash, 1, 12) = $1 RETURNING name, role")
         .bind(id)
         .optional(transaction)

@@ -1,4 +1,4 @@
-//! A file is held in memory while it is uploaded or downloaded, so only so many may be at once.
+//! Limits the uploads and downloads that run at once, since each holds its file in memory.
 
 use std::{sync::Arc, time::Duration};
 
@@ -16,7 +16,7 @@ pub struct FilesInFlight {
     by_caller: Shares,
 }
 
-/// Room for one file, until it is dropped.
+/// A permit to hold one file in memory. Dropping the permit frees the room.
 pub struct Room(#[expect(dead_code, reason = "it is only held")] [OwnedSemaphorePermit; 2]);
 
 impl FilesInFlight {

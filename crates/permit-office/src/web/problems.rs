@@ -28,7 +28,8 @@ impl From<Error> for Problem {
     }
 }
 
-/// For a form. After a second click or from a stale page, the fresh page is the best explanation.
+/// Turns a refusal into `None`, for a form. After a second click or from a stale page, the fresh
+/// page is the best explanation.
 pub fn unless_refused<T>(outcome: Result<T, Error>) -> Result<Option<T>, Problem> {
     outcome
         .map(Some)

@@ -20,11 +20,13 @@ use tower_http::csrf::CsrfLayer;
 
 use super::{
     access::{oidc, sign_in, unsent},
-    api::{bearers, clerks, handoff},
+    api::{bearers, clerks, handoff, stripe},
     citizen::{application, documents, payment, withdrawal},
     desk,
     files::{downloads, papers},
-    state::{Web, back_to},
+    links::back_to,
+    shared::Shared,
+    state::Web,
 };
 use crate::{
     feed::HandoffSettings,
@@ -48,7 +50,8 @@ const TEMPLATES: &[(&str, &str)] = lasthop_serve::embed!["../../pages/":
 /// The longest text, in a script whose letters take nine bytes each in a form.
 const LARGEST_FORM: usize = 10 * LONGEST_TEXT;
 
-/// Their forms may also lead to the watcher and to the provider's checkout.
+/// Loads the templates. The pages' forms may also lead to the watcher and to the provider's
+/// checkout.
 pub fn pages(
     site: Site,
     public_url: &PublicUrl,
@@ -68,10 +71,11 @@ pub fn pages(
 }
 
 pub fn routes(web: &Web) -> anyhow::Result<Router> {
-    let pages = &web.pages;
-    // Beyond a file's own limit, so that a larger one can be read to its end and be refused in words.
+    let Shared { pages, public_url, rates, .. } = &*web.shared;
+    // Above the limit for a file, so that an oversized file can be read to its end and be refused
+    // with a page that says why.
     let room_for_a_file = DefaultBodyLimit::max(10 * LARGEST_FILE);
-    let keep_unsent = middleware::from_fn_with_state(web.clone(), unsent::keep);
+    let keep_unsent = middleware::from_fn_with_state(web.shared.clone(), unsent::keep);
     let uploads = Router::new()
         .route("/applications/{id}/documents", get(documents::show).post(documents::upload))
         .route_layer(keep_unsent.clone())
@@ -98,8 +102,8 @@ pub fn routes(web: &Web) -> anyhow::Result<Router> {
         .merge(uploads)
         .method_not_allowed_fallback(back_to_the_page)
         .merge(papers::routes())
-        .route_layer(CsrfLayer::new().add_trusted_origin(web.public_url.origin())?)
-        .route_layer(middleware::map_request_with_state(web.rates.clone(), Rates::by_address))
+        .route_layer(CsrfLayer::new().add_trusted_origin(public_url.origin())?)
+        .route_layer(middleware::map_request_with_state(rates.clone(), Rates::by_address))
         .route_layer(middleware::from_fn_with_state(pages.clone(), Pages::explain))
         .merge(pages.assets());
     let for_programs = Router::new()
@@ -114,19 +118,19 @@ pub fn routes(web: &Web) -> anyhow::Result<Router> {
         .route("/v1/applications/{id}/cancellation", post(clerks::cancel))
         .route("/v1/applications/{id}/reopening", post(clerks::reopen))
         .route("/v1/applications/{id}/deposit", post(clerks::return_deposit))
-        .route("/v1/stripe/webhook", post(payment::stripe_webhook))
+        .route("/v1/stripe/webhook", post(stripe::webhook))
         .route("/v1/receipts", post(handoff::receipt))
         .route("/v1/tickets/redeem", post(handoff::redeem));
     Ok(for_browsers.merge(for_programs).with_state(web.clone()))
 }
 
-/// For a form's address that is loaded as a page, as a restored tab does.
+/// Redirects a GET of a form's target, as from a restored tab, to the page that has the form.
 async fn back_to_the_page(
-    State(web): State<Web>,
+    State(shared): State<Arc<Shared>>,
     method: Method,
     uri: Uri,
 ) -> Result<Redirect, StatusCode> {
     let page = Some(unsent::page_of(uri.path()))
         .filter(|page| method == Method::GET && *page != uri.path());
-    page.map(|page| back_to(&web, page)).ok_or(StatusCode::METHOD_NOT_ALLOWED)
+    page.map(|page| back_to(&shared, page)).ok_or(StatusCode::METHOD_NOT_ALLOWED)
 }

@@ -1,74 +1,95 @@
-//! What the handlers work with, and links within the site.
+//! The handles of each part of the site. A handler extracts only its own part's handles.
 
 use std::sync::Arc;
 
-use axum::response::Redirect;
-use lasthop_db::{Clock, Database};
-use lasthop_serve::{pages::Pages, public_url::PublicUrl, rates::Rates};
+use axum::extract::FromRef;
+use lasthop_db::Database;
 use permit_rules::Catalogue;
 
-use super::in_flight::FilesInFlight;
+use super::{in_flight::FilesInFlight, shared::Shared, views::CaseViews};
 use crate::{
     cases::Cases,
     desk::{Calendar, Decisions, Letters, Permits, Queue},
     feed::{Receipts, Tickets},
-    identity::{Authenticator, Issuers, Sessions, SignInConfig, Tokens},
+    identity::{SignInConfig, Tokens},
     intake::{Applications, Documents, places::Places},
-    model::principal::Role,
     operating::metrics::Metrics,
     payments::{Bookkeeping, Payments},
 };
 
-pub type Web = Arc<Handles>;
+/// The router's state. No handler takes the whole.
+#[derive(Clone)]
+pub struct Web {
+    pub shared: Arc<Shared>,
+    pub sign_in: Arc<SignInHandles>,
+    pub citizen: Arc<CitizenHandles>,
+    pub desk: Arc<DeskHandles>,
+    pub files: Arc<FileHandles>,
+    pub api: Arc<ApiHandles>,
+}
 
-pub struct Handles {
-    pub database: Arc<Database>,
-    pub clock: Clock,
-    pub catalogue: Arc<Catalogue>,
-    pub public_url: PublicUrl,
-    pub pages: Arc<Pages>,
-    pub rates: Rates,
-    pub files: FilesInFlight,
-
-    pub sign_in: SignInConfig,
-    /// Tokens that the sign-in page offers to anyone, in the demo.
-    pub sample_sign_ins: Vec<(Role, String)>,
-    pub authenticator: Authenticator,
-    pub issuers: Issuers,
-    pub sessions: Sessions,
+pub struct SignInHandles {
     pub tokens: Tokens,
+}
 
-    pub cases: Cases,
+pub struct CitizenHandles {
+    pub database: Arc<Database>,
+    pub catalogue: Arc<Catalogue>,
+    pub views: CaseViews,
     pub applications: Applications,
     pub documents: Documents,
-    pub places: Places,
     pub payments: Payments,
     pub tickets: Tickets,
     pub receipts: Receipts,
+    pub in_flight: Arc<FilesInFlight>,
+}
 
-    pub bookkeeping: Bookkeeping,
-    pub calendar: Calendar,
+pub struct DeskHandles {
+    pub database: Arc<Database>,
+    pub catalogue: Arc<Catalogue>,
+    pub views: CaseViews,
+    pub queue: Queue,
     pub decisions: Decisions,
     pub letters: Letters,
+    pub bookkeeping: Bookkeeping,
+    pub places: Places,
+    pub calendar: Calendar,
+    pub takes_transfers: bool,
+}
+
+pub struct FileHandles {
+    pub database: Arc<Database>,
+    pub catalogue: Arc<Catalogue>,
     pub permits: Permits,
-    pub queue: Queue,
+    pub in_flight: Arc<FilesInFlight>,
+}
+
+pub struct ApiHandles {
+    pub cases: Cases,
+    pub decisions: Decisions,
+    pub bookkeeping: Bookkeeping,
+    pub payments: Payments,
+    pub tickets: Tickets,
+    pub receipts: Receipts,
     pub metrics: Metrics,
+    pub providers: SignInConfig,
 }
 
-pub fn link(web: &Web, path: &str) -> String {
-    format!("{}{path}", web.public_url.base_path())
+macro_rules! substates {
+    ($($field:ident: $handles:ty),+ $(,)?) => {$(
+        impl FromRef<Web> for Arc<$handles> {
+            fn from_ref(web: &Web) -> Self {
+                web.$field.clone()
+            }
+        }
+    )+};
 }
 
-pub fn back_to(web: &Web, path: &str) -> Redirect {
-    Redirect::to(&link_back(web, path))
-}
-
-/// Only to a plain path, so that this cannot lead off the site.
-pub fn link_back(web: &Web, path: &str) -> String {
-    let is_word = |word: &str| {
-        word.starts_with(|c| c != '.')
-            && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c))
-    };
-    let is_plain = path.strip_prefix('/').is_some_and(|rest| rest.split('/').all(is_word));
-    link(web, if is_plain { path } else { "/" })
+substates! {
+    shared: Shared,
+    sign_in: SignInHandles,
+    citizen: CitizenHandles,
+    desk: DeskHandles,
+    files: FileHandles,
+    api: ApiHandles,
 }

@@ -1,5 +1,5 @@
-//! The form that carries a file. It is always read to its end, or the browser would show a broken
-//! connection in place of our answer.
+//! The form that carries a file. The request is always read to its end, or the browser would show a
+//! broken connection in place of our answer.
 
 use axum::extract::{Multipart, multipart::MultipartError};
 
@@ -15,14 +15,14 @@ pub struct Upload {
     /// `true`, or `first` from a page on which there was nothing to replace yet.
     pub adds: String,
     pub file: Vec<u8>,
-    /// Even if it was not kept.
+    /// Whether a file was sent, even if its bytes were not kept.
     pub has_file: bool,
     /// A file was chosen, and has no bytes.
     is_file_empty: bool,
 }
 
 impl Upload {
-    /// It keeps no more of a field than shows it to be too long.
+    /// Keeps at most one byte over each field's limit, which is enough to refuse the field.
     pub async fn read(
         &mut self,
         mut form: Multipart,
@@ -36,7 +36,8 @@ impl Upload {
                 ("file", false) => 1,
                 _ => LARGEST_TEXT + 1,
             };
-            // Growing it would leave copies behind. What is never filled takes no memory.
+            // A growing buffer would leave copies behind. Capacity that is never filled takes no
+            // memory.
             let mut bytes = Vec::with_capacity(most);
             while let Some(chunk) = field.chunk().await? {
                 bytes.extend_from_slice(&chunk[..chunk.len().min(most - bytes.len())]);

@@ -1,8 +1,10 @@
 //! An application as the templates see it.
 
-use lasthop_db::Result;
+use std::sync::Arc;
+
+use lasthop_db::{Database, Result};
 use lasthop_serve::public_url::escape;
-use permit_rules::{Bill, BillLine, Cents, DocumentKind, Ruling};
+use permit_rules::{Bill, BillLine, Catalogue, Cents, DocumentKind, Ruling};
 use serde_json::{Value, json};
 
 use super::visit::Visit;
@@ -12,6 +14,7 @@ use crate::{
         money::{is_being_confirmed, shortfall},
         queue,
     },
+    feed::Tickets,
     model::{
         application::Application,
         booking::Booking,
@@ -22,12 +25,147 @@ use crate::{
         refund::RefundState,
         stage::Stage,
     },
+    payments::Payments,
     store::{discrepancies, documents, history, payments, refunds},
 };
 
-/// What needs no query.
+/// Reads what a page shows of a case, for the citizen and for the desk alike.
+#[derive(Clone)]
+pub struct CaseViews {
+    database: Arc<Database>,
+    catalogue: Arc<Catalogue>,
+    payments: Payments,
+    tickets: Tickets,
+}
+
+impl CaseViews {
+    pub fn new(
+        database: Arc<Database>,
+        catalogue: Arc<Catalogue>,
+        payments: Payments,
+        tickets: Tickets,
+    ) -> Self {
+        Self { database, catalogue, payments, tickets }
+    }
+
+    /// The [`headline`], with the decision and the bill.
+    pub async fn summary(&self, visit: &Visit, application: &Application) -> Result<Value> {
+        let case = &application.case;
+        let currency = case.currency();
+        let if_any = |amount: Cents| (amount > Cents::ZERO).then(|| currency.show(amount));
+        let line = |BillLine { description, amount, kind }: &BillLine| {
+            let (amount, figure) = (currency.show(*amount), currency.figure(*amount));
+            json!({"description": description, "amount": amount, "figure": figure, "kind": kind})
+        };
+        let missing = shortfall(&self.database, application).await?;
+        let bill = |bill: &Bill| {
+            json!({
+                "version": bill.version,
+                "lines": Value::from_iter(bill.lines.iter().map(line)),
+                "packed_lines": hex::encode(json!(bill.lines).to_string()),
+                "total": currency.show(bill.total()),
+                "deposit": if_any(bill.deposit()),
+                "deposit_held": if_any(case.deposit_held()),
+                "paid": if_any(case.paid() - missing),
+                "missing": if_any(missing),
+                "due": if_any(case.due()),
+                "refunds": bill.refunds,
+            })
+        };
+        let mut view = headline(visit, application);
+        if is_being_confirmed(&self.database, application).await? {
+            view["stage"] = "Confirming".into();
+        }
+        view["closures"] = (closures::on(&self.database, application).await?.iter())
+        .map(|Booking { id, period, .. }| {
+            json!({"id": id, "from": visit.date_and_time(period.starts_at), "until": visit.date_and_time(period.ends_at)})
+        })
+        .collect();
+        view["detail"] = json!(case.detail());
+        view["appeal"] = json!(case.ruling().and_then(Ruling::appeal));
+        view["bill"] = json!(case.bill().ok().map(bill));
+        view["sandbox"] = self.payments.settings().is_pretend().into();
+        view["pretend"] = self.payments.is_pretend(application).await?.into();
+        view["told"] = json!(queue::notice_status(&self.database, application).await?);
+        view["can_notify"] = self.tickets.notify_url(application).is_some().into();
+        view["can_withdraw"] =
+            application.as_withdrawn(&self.catalogue.town, visit.shared.clock.now()).is_ok().into();
+        Ok(view)
+    }
+
+    /// The summary, with the application's documents, money and history.
+    pub async fn whole(&self, visit: &Visit, application: &Application) -> Result<Value> {
+        let case = &application.case;
+        let mut view = self.summary(visit, application).await?;
+
+        let filed = documents::of(&self.database, &application.id).await?;
+        let mut kinds = Vec::from_iter(case.checklist());
+        for document in &filed {
+            kinds.extend(Some(&document.kind).filter(|kind| !kinds.contains(kind)));
+        }
+        let of_kind = |kind: &DocumentKind| {
+            json!({
+                "kind": kind,
+                "kind_in_a_link": escape(&kind.to_string()),
+                "title": self.catalogue.document_title(kind),
+                "missing": case.missing().contains(kind),
+                "needs_file": self.catalogue.needs_file(kind),
+                "filed": Vec::from_iter(filed.iter().filter(|document| document.kind == *kind)),
+                "is_answer": *kind == ANSWER.into(),
+            })
+        };
+        view["documents"] = kinds.into_iter().map(of_kind).collect();
+
+        view["money"] = self.money(visit, application).await?;
+        let discrepancies = discrepancies::of(&self.database, &application.id).await?;
+        view["discrepancies"] = discrepancies.iter().map(discrepancy).collect();
+
+        let mut entries = history::of(&self.database, &application.id).await?;
+        entries.sort_by_key(|entry| entry.at);
+        view["history"] =
+            entries.iter().map(|entry| happening(visit, application, entry)).collect();
+        Ok(view)
+    }
+
+    /// The application's payments and refunds, the oldest first.
+    async fn money(&self, visit: &Visit, application: &Application) -> Result<Value> {
+        let (database, currency) = (&self.database, application.case.currency());
+        let (payments, mut rows) = (payments::of(database, &application.id).await?, Vec::new());
+        for payment in payments.iter().filter(|it| it.state != PaymentState::Cancelled) {
+            let is_a_line = payment.provider == Provider::Transfer && !application.is_erased();
+            let row = json!({
+                "what": format!("payment-{}", payment.state),
+                "by": if payment.pretend { Provider::Sandbox } else { payment.provider },
+                "statement": is_a_line.then_some(&payment.method),
+                "reversible": payment.is_reversible(),
+                "may_have_been_sent": false,
+            });
+            rows.push((payment.created_at, payment.key.to_string(), payment.amount_minor, row));
+        }
+        for refund in refunds::of(database, &application.id).await? {
+            let is_pretend = payments.iter().any(|it| it.key == refund.payment && it.pretend);
+            let row = json!({
+                "what": format!("refund-{}", refund.state),
+                "by": is_pretend.then_some(Provider::Sandbox),
+                "statement": null,
+                "reversible": refund.state == RefundState::Repaid,
+                "may_have_been_sent": payments.iter().any(|it| refund.may_have_been_sent(it)),
+            });
+            rows.push((refund.created_at, refund.key.to_string(), refund.amount_minor, row));
+        }
+        rows.sort_by_key(|(at, ..)| *at);
+        let complete = |(at, id, amount, mut row): (_, String, _, Value)| {
+            (row["id"], row["amount"]) = (id.into(), currency.show(amount).into());
+            row["when"] = visit.date_and_time(at).into();
+            row
+        };
+        Ok(rows.into_iter().map(complete).collect())
+    }
+}
+
+/// The part of the view that needs no query.
 pub fn headline(visit: &Visit, application: &Application) -> Value {
-    let (case, now) = (&application.case, visit.web.clock.now());
+    let (case, now) = (&application.case, visit.shared.clock.now());
     let stage = Stage::of(case);
     json!({
         "id": application.id,
@@ -46,7 +184,7 @@ pub fn headline(visit: &Visit, application: &Application) -> Value {
         "takedown_days": application.plan.takedown_days,
         "stage": stage,
         "turn": stage.turn(),
-        "has_begun": application.has_begun(&visit.web.catalogue.town, now),
+        "has_begun": application.has_begun(visit.shared.clock.town(), now),
         "is_over": application.plan.ends_at <= now,
         "is_reopened": case.is_just_reopened() && !case.status().is_finished(),
         "is_cancelled": case.is_cancelled(),
@@ -59,119 +197,6 @@ pub fn headline(visit: &Visit, application: &Application) -> Value {
         "respond_by": case.ruling().and_then(Ruling::respond_by).map(|time| visit.date(time)),
         "appeal_by": case.ruling().and_then(Ruling::appeal_by).map(|time| visit.date(time)),
     })
-}
-
-/// With the decision and the bill.
-pub async fn summary(visit: &Visit, application: &Application) -> Result<Value> {
-    let (web, case) = (&visit.web, &application.case);
-    let currency = case.currency();
-    let if_any = |amount: Cents| (amount > Cents::ZERO).then(|| currency.show(amount));
-    let line = |BillLine { description, amount, kind }: &BillLine| {
-        let (amount, figure) = (currency.show(*amount), currency.figure(*amount));
-        json!({"description": description, "amount": amount, "figure": figure, "kind": kind})
-    };
-    let missing = shortfall(&web.database, application).await?;
-    let bill = |bill: &Bill| {
-        json!({
-            "version": bill.version,
-            "lines": Value::from_iter(bill.lines.iter().map(line)),
-            "packed_lines": hex::encode(json!(bill.lines).to_string()),
-            "total": currency.show(bill.total()),
-            "deposit": if_any(bill.deposit()),
-            "deposit_held": if_any(case.deposit_held()),
-            "paid": if_any(case.paid() - missing),
-            "missing": if_any(missing),
-            "due": if_any(case.due()),
-            "refunds": bill.refunds,
-        })
-    };
-    let mut view = headline(visit, application);
-    if is_being_confirmed(&web.database, application).await? {
-        view["stage"] = "Confirming".into();
-    }
-    view["closures"] = (closures::on(&web.database, application).await?.iter())
-        .map(|Booking { id, period, .. }| {
-            json!({"id": id, "from": visit.date_and_time(period.starts_at), "until": visit.date_and_time(period.ends_at)})
-        })
-        .collect();
-    view["detail"] = json!(case.detail());
-    view["appeal"] = json!(case.ruling().and_then(Ruling::appeal));
-    view["bill"] = json!(case.bill().ok().map(bill));
-    view["sandbox"] = web.payments.settings().is_pretend().into();
-    view["pretend"] = web.payments.is_pretend(application).await?.into();
-    view["told"] = json!(queue::told(&web.database, application).await?);
-    view["can_notify"] = web.tickets.notify_url(application).is_some().into();
-    view["can_withdraw"] =
-        application.as_withdrawn(&web.catalogue.town, web.clock.now()).is_ok().into();
-    Ok(view)
-}
-
-/// With its documents, its money and its history.
-pub async fn whole(visit: &Visit, application: &Application) -> Result<Value> {
-    let (web, case) = (&visit.web, &application.case);
-    let mut view = summary(visit, application).await?;
-
-    let filed = documents::of(&web.database, &application.id).await?;
-    let mut kinds = Vec::from_iter(case.checklist());
-    for document in &filed {
-        kinds.extend(Some(&document.kind).filter(|kind| !kinds.contains(kind)));
-    }
-    let of_kind = |kind: &DocumentKind| {
-        json!({
-            "kind": kind,
-            "kind_in_a_link": escape(&kind.to_string()),
-            "title": web.catalogue.document_title(kind),
-            "missing": case.missing().contains(kind),
-            "needs_file": web.catalogue.needs_file(kind),
-            "filed": Vec::from_iter(filed.iter().filter(|document| document.kind == *kind)),
-            "is_answer": *kind == ANSWER.into(),
-        })
-    };
-    view["documents"] = kinds.into_iter().map(of_kind).collect();
-
-    view["money"] = money(visit, application).await?;
-    let discrepancies = discrepancies::of(&web.database, &application.id).await?;
-    view["discrepancies"] = discrepancies.iter().map(discrepancy).collect();
-
-    let mut entries = history::of(&web.database, &application.id).await?;
-    entries.sort_by_key(|entry| entry.at);
-    view["history"] = entries.iter().map(|entry| happening(visit, application, entry)).collect();
-    Ok(view)
-}
-
-/// Its payments and refunds, the oldest first.
-pub async fn money(visit: &Visit, application: &Application) -> Result<Value> {
-    let (database, currency) = (&visit.web.database, application.case.currency());
-    let (payments, mut rows) = (payments::of(database, &application.id).await?, Vec::new());
-    for payment in payments.iter().filter(|it| it.state != PaymentState::Cancelled) {
-        let is_a_line = payment.provider == Provider::Transfer && !application.is_erased();
-        let row = json!({
-            "what": format!("payment-{}", payment.state),
-            "by": if payment.pretend { Provider::Sandbox } else { payment.provider },
-            "statement": is_a_line.then_some(&payment.method),
-            "reversible": payment.is_reversible(),
-            "may_have_been_sent": false,
-        });
-        rows.push((payment.created_at, payment.key.to_string(), payment.amount_minor, row));
-    }
-    for refund in refunds::of(database, &application.id).await? {
-        let is_pretend = payments.iter().any(|it| it.key == refund.payment && it.pretend);
-        let row = json!({
-            "what": format!("refund-{}", refund.state),
-            "by": is_pretend.then_some(Provider::Sandbox),
-            "statement": null,
-            "reversible": refund.state == RefundState::Repaid,
-            "may_have_been_sent": payments.iter().any(|it| refund.may_have_been_sent(it)),
-        });
-        rows.push((refund.created_at, refund.key.to_string(), refund.amount_minor, row));
-    }
-    rows.sort_by_key(|(at, ..)| *at);
-    let complete = |(at, id, amount, mut row): (_, String, _, Value)| {
-        (row["id"], row["amount"]) = (id.into(), currency.show(amount).into());
-        row["when"] = visit.date_and_time(at).into();
-        row
-    };
-    Ok(rows.into_iter().map(complete).collect())
 }
 
 pub fn discrepancy(discrepancy: &Discrepancy) -> Value {

@@ -1,7 +1,7 @@
-use std::convert::Infallible;
+use std::{convert::Infallible, sync::Arc};
 
 use axum::{
-    extract::FromRequestParts,
+    extract::{FromRef, FromRequestParts},
     http::{HeaderMap, StatusCode, request::Parts},
     response::Response,
 };
@@ -9,36 +9,39 @@ use jiff::Timestamp;
 use lasthop_wording::{Language, Variables};
 use serde_json::Value;
 
-use super::state::Web;
+use super::shared::Shared;
 
 /// A request for a page, in the browser's language.
 pub struct Visit {
-    pub web: Web,
+    pub shared: Arc<Shared>,
     pub language: String,
 }
 
 impl Visit {
-    pub fn new(web: &Web, headers: &HeaderMap) -> Self {
-        Self { web: web.clone(), language: web.pages.language(None, headers).tag.to_owned() }
+    pub fn new(shared: &Arc<Shared>, headers: &HeaderMap) -> Self {
+        Self {
+            shared: shared.clone(),
+            language: shared.pages.language(None, headers).tag.to_owned(),
+        }
     }
 
     pub fn language(&self) -> Language<'_> {
-        self.web.pages.site.wording.choose([&*self.language])
+        self.shared.pages.site.wording.choose([&*self.language])
     }
 
     pub fn page(&self, status: StatusCode, template: &str, view: Value) -> Response {
-        self.web.pages.render(status, &self.language, template, view)
+        self.shared.pages.render(status, &self.language, template, view)
     }
 
     pub fn date(&self, time: Timestamp) -> String {
-        self.language().date(self.web.cases.local(time))
+        self.language().date(self.shared.clock.local(time))
     }
 
     pub fn date_and_time(&self, time: Timestamp) -> String {
-        self.language().date_and_time(self.web.cases.local(time))
+        self.language().date_and_time(self.shared.clock.local(time))
     }
 
-    /// A principal, from the form in which it is stored.
+    /// Words a stored principal, such as `clerk:ada`, in the visitor's language.
     pub fn actor(&self, stored: &str) -> String {
         let (message, name) = match stored.split_once(':') {
             Some(("clerk", "the office")) => ("office", ""),
@@ -51,10 +54,13 @@ impl Visit {
     }
 }
 
-impl FromRequestParts<Web> for Visit {
+impl<S: Sync> FromRequestParts<S> for Visit
+where
+    Arc<Shared>: FromRef<S>,
+{
     type Rejection = Infallible;
 
-    async fn from_request_parts(parts: &mut Parts, web: &Web) -> Result<Self, Infallible> {
-        Ok(Self::new(web, &parts.headers))
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Infallible> {
+        Ok(Self::new(&Arc::from_ref(state), &parts.headers))
     }
 }

@@ -54,7 +54,7 @@ impl Stripe {
     }
 
     /// Tries the secret key with requests that change nothing.
-    pub async fn rehearse(&self) -> Result<(), &'static str> {
+    pub async fn check_connection(&self) -> Result<(), &'static str> {
         for (path, fault) in [
             (
                 "/v1/payment_intents",

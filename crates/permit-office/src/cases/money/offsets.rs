@@ -35,7 +35,7 @@ pub async fn offset(
         return Ok(case);
     }
     let after = balance::offset(&case, &owed(transaction, application).await?, is_reopened);
-    keep_back(transaction, application, &after, after.paid() - case.paid(), now).await?;
+    offset_refunds(transaction, application, &after, after.paid() - case.paid(), now).await?;
     Ok(after)
 }
 
@@ -50,7 +50,7 @@ pub async fn cover_loss(
     let case = &application.case;
     let holdings = holdings(transaction, application).await?;
     let lacking = (case.paid() - holdings.held()) + holdings.deficit();
-    keep_back(transaction, application, case, lacking, now).await?;
+    offset_refunds(transaction, application, case, lacking, now).await?;
     let missing = missing(transaction, application).await?;
     if !case.status().is_finished() {
         return Ok(case.without(missing));
@@ -64,14 +64,14 @@ pub async fn cover_loss(
 }
 
 /// Takes up to `amount` off the refunds that a clerk has yet to send.
-async fn keep_back(
+async fn offset_refunds(
     transaction: &Transaction,
     application: &Application,
     case: &Case,
     amount: Cents,
     now: Timestamp,
 ) -> Result<()> {
-    for (refund, rest) in balance::keep_back(owed(transaction, application).await?, amount) {
+    for (refund, rest) in balance::offset_refunds(owed(transaction, application).await?, amount) {
         let payment = payments::existing(transaction, &refund.payment).await?;
         cancel_refund(transaction, &refund, now).await?;
         add_refund(transaction, case, &payment, rest, RefundState::Owed, now).await?;

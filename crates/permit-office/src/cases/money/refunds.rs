@@ -9,7 +9,7 @@ use super::totals::unbooked;
 use crate::{
     model::{
         ids::RefundId,
-        ledger::{Entry, Note},
+        ledger::{Entry, Note, Subject},
         payment::Payment,
         refund::{KEY_PREFIX, Refund, RefundState},
         settling::SettlingJob,
@@ -67,7 +67,8 @@ pub async fn move_refund(
     refunds::set_state(transaction, &refund.key, state).await?;
     discrepancies::remove(transaction, &(&refund.key).into()).await?;
     let reverses = if refund.state.is_sent() && !state.is_sent() {
-        Some(ledger::last_movement(transaction, &payment, refund.key.as_str()).await?.position)
+        let subject = Subject::Refund(refund.key.clone());
+        Some(ledger::last_movement(transaction, &payment, &subject).await?.position)
     } else {
         None
     };

@@ -12,6 +12,7 @@ use crate::{
         application::Application,
         cancellation::{Choice, Offer},
         error::{Error, Result, refuse},
+        ids::BookingId,
         principal::Principal,
     },
     store::{applications, bookings},
@@ -19,7 +20,7 @@ use crate::{
 
 impl Calendar {
     /// `booking_id` names the closure or the hold that stays.
-    pub async fn offer_to_cancel(&self, booking_id: &str) -> Result<Offer> {
+    pub async fn offer_to_cancel(&self, booking_id: &BookingId) -> Result<Offer> {
         offer(&self.database, booking_id, self.cases.clock.now()).await
     }
 
@@ -27,7 +28,7 @@ impl Calendar {
     pub async fn cancel_holds(
         &self,
         clerk: &Principal,
-        booking_id: &str,
+        booking_id: &BookingId,
         choice: Choice<'_>,
     ) -> Result<()> {
         let transaction = self.database.write().await?;
@@ -43,16 +44,16 @@ impl Calendar {
             return refuse("Choose at least one booking to cancel.");
         }
         for Application { id, .. } in &offer.applications {
-            if choice.application_ids.contains(&id.as_str()) {
+            if choice.application_ids.contains(id) {
                 let action = Action::Cancel { reason: choice.reason.into() };
-                act_in(&self.cases, &transaction, clerk, id.as_str(), None, action).await?;
+                act_in(&self.cases, &transaction, clerk, &id.into(), None, action).await?;
             }
         }
         Ok(transaction.commit().await?)
     }
 }
 
-async fn offer(reader: &Reader, booking_id: &str, now: Timestamp) -> Result<Offer> {
+async fn offer(reader: &Reader, booking_id: &BookingId, now: Timestamp) -> Result<Offer> {
     let Some(stays) = bookings::find(reader, booking_id).await? else {
         return refuse("There is no such closure or booking, or it no longer stands.");
     };
@@ -66,7 +67,10 @@ async fn offer(reader: &Reader, booking_id: &str, now: Timestamp) -> Result<Offe
 /// Whether the choice has been carried out already, as after a second click.
 async fn is_repeat(reader: &Reader, choice: &Choice<'_>) -> Result<bool> {
     for id in &choice.application_ids {
-        if !applications::find(reader, id).await?.is_some_and(|it| choice.has_cancelled(&it)) {
+        if !applications::find(reader, &id.into())
+            .await?
+            .is_some_and(|it| choice.has_cancelled(&it))
+        {
             return Ok(false);
         }
     }

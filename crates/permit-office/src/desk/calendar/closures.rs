@@ -11,7 +11,7 @@ use crate::{
         booking::Booking,
         error::{Error, Result, refuse},
         history::Change,
-        ids::BookingId,
+        ids::{BookingId, ParcelId},
         new_closure::NewClosure,
         principal::Principal,
     },
@@ -24,7 +24,7 @@ impl Calendar {
     pub async fn close(
         &self,
         clerk: &Principal,
-        parcel_id: &str,
+        parcel_id: &ParcelId,
         from: &str,
         until: &str,
         reason: &str,
@@ -41,7 +41,7 @@ impl Calendar {
         }
         let id = BookingId::from(random_id("closure"));
         bookings::add_closure(&transaction, &id, &parcel_id, period, reason, clerk).await?;
-        let closure = bookings::find(&transaction, id.as_str()).await?.expect("it was just added");
+        let closure = bookings::find(&transaction, &id).await?.expect("it was just added");
         for application in applications_in(&transaction, &closure, cases.clock.now()).await? {
             let case = application.case.clone();
             cases.advance(&transaction, application, case, clerk, Change::PlaceClosed).await?;
@@ -51,7 +51,7 @@ impl Calendar {
     }
 
     /// Citizens who could not pay during the closure get their time to pay again.
-    pub async fn lift(&self, clerk: &Principal, closure_id: &str) -> Result<()> {
+    pub async fn lift(&self, clerk: &Principal, closure_id: &BookingId) -> Result<()> {
         let Self { database, cases } = self;
         let (transaction, now) = (database.write().await?, cases.clock.now());
         let found = bookings::find(&transaction, closure_id).await?;

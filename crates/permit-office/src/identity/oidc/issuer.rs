@@ -56,7 +56,7 @@ impl Issuer {
     }
 
     /// Checks that the provider's endpoints and keys can be had.
-    pub async fn rehearse(&self) -> Result<(), IssuerDown> {
+    pub async fn check_connection(&self) -> Result<(), IssuerDown> {
         self.discovery.published(None).await.map(drop)
     }
 

@@ -14,7 +14,7 @@ use super::{errors::error, streams};
 use crate::{
     mcp::{
         context::{Context, http_request, is_legacy},
-        handles::Handles,
+        handles::EventHandles,
     },
     model::{
         event::{Arguments, EventsError, NAME},
@@ -24,7 +24,7 @@ use crate::{
 };
 
 pub async fn answer(
-    handles: &Handles,
+    handles: &EventHandles,
     caller: &Principal,
     request: CustomRequest,
     context: &Context,

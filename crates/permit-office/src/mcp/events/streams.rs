@@ -17,7 +17,7 @@ use tokio::time::{Instant, timeout_at};
 use crate::{
     mcp::{
         context::{Context, http_request},
-        handles::Handles,
+        handles::EventHandles,
     },
     model::principal::{Principal, Role},
 };
@@ -29,7 +29,7 @@ const QUICKEST_HEARTBEAT_MS: u64 = 1000;
 
 /// Runs until the client cancels it.
 pub async fn serve(
-    handles: &Handles,
+    handles: &EventHandles,
     caller: &Principal,
     request: StreamParams,
     context: &Context,
@@ -77,7 +77,7 @@ pub async fn serve(
 }
 
 /// Whether the stream's token has been revoked or has expired. An outage does not end a stream.
-async fn has_lost_access(handles: &Handles, context: &Context) -> bool {
+async fn has_lost_access(handles: &EventHandles, context: &Context) -> bool {
     let token = http_request(context).and_then(|parts| Token::bearer(&parts.headers));
     let Some(token) = token else { return false };
     matches!(handles.authenticator.authenticate(&token, Role::Citizen).await, Ok(None))

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::{
     cases::lookup,
-    mcp::{handles::Handles, outages::unavailable, tools::ApplicationStatus},
+    mcp::{handles::ResourceHandles, outages::unavailable, tools::ApplicationStatus},
     model::{application::Application, principal::Principal},
     store::applications,
 };
@@ -22,7 +22,10 @@ pub fn template() -> ResourceTemplate {
         .with_mime_type(JSON)
 }
 
-pub async fn list(handles: &Handles, caller: Principal) -> Result<Vec<Resource>, ErrorData> {
+pub async fn list(
+    handles: &ResourceHandles,
+    caller: Principal,
+) -> Result<Vec<Resource>, ErrorData> {
     let Some(citizen) = caller.into_citizen() else { return Ok(Vec::new()) };
     let recent = applications::recent(&handles.database, &citizen).await;
     let resource = |Application { id, reference, permit, place, .. }| {
@@ -33,16 +36,17 @@ pub async fn list(handles: &Handles, caller: Principal) -> Result<Vec<Resource>,
 }
 
 pub async fn read(
-    handles: &Handles,
+    handles: &ResourceHandles,
     caller: &Principal,
     uri: &str,
 ) -> Result<ResourceContents, ErrorData> {
-    let status = ApplicationStatus::of(handles, &application_at(handles, caller, uri).await?);
+    let application = application_at(handles, caller, uri).await?;
+    let status = ApplicationStatus::of(&handles.cases, &handles.tickets, &application);
     Ok(ResourceContents::text(json!(status).to_string(), uri).with_mime_type(JSON))
 }
 
 pub async fn application_at(
-    handles: &Handles,
+    handles: &ResourceHandles,
     caller: &Principal,
     uri: &str,
 ) -> Result<Application, ErrorData> {
@@ -54,7 +58,7 @@ pub async fn application_at(
     };
     let citizen = caller.clone().into_citizen().ok_or_else(missing)?;
     let id = uri.strip_prefix(PREFIX).ok_or_else(missing)?;
-    let found = lookup::owned(&handles.database, &citizen, id).await;
+    let found = lookup::owned(&handles.database, &citizen, &id.into()).await;
     found.map_err(|error| {
         error.into_refusal().map_or_else(|cause| unavailable(&cause), |_| missing())
     })

@@ -13,13 +13,13 @@ use tokio_util::task::AbortOnDropHandle;
 use super::applications::application_at;
 use crate::{
     feed::{MOST_LISTENERS_PER_CITIZEN, Revisions},
-    mcp::handles::Handles,
+    mcp::handles::ResourceHandles,
     model::principal::Principal,
 };
 
 /// For revision 2026-07-28, where the updates last as long as the request.
 pub async fn send_updates(
-    handles: &Handles,
+    handles: &ResourceHandles,
     caller: &Principal,
     context: SubscriptionContext,
 ) -> Result<(), ErrorData> {
@@ -39,7 +39,7 @@ pub struct SessionSubscriptions(Mutex<HashMap<String, AbortOnDropHandle<()>>>);
 impl SessionSubscriptions {
     pub async fn add(
         &self,
-        handles: &Handles,
+        handles: &ResourceHandles,
         caller: &Principal,
         uri: String,
         peer: Peer<RoleServer>,
@@ -59,7 +59,7 @@ impl SessionSubscriptions {
 }
 
 async fn follow(
-    handles: &Handles,
+    handles: &ResourceHandles,
     caller: &Principal,
     uris: Vec<String>,
 ) -> Result<Revisions, ErrorData> {

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::model::{
     application::Application,
-    document::{Filing, Then},
+    document::{AfterFiling, Filing},
     submission::{SCREENER, Submission},
 };
 
@@ -78,7 +78,9 @@ impl Tool for SubmitDocuments {
         let verdicts = call.host.sample(&subject, SCREENER, &prompts).await?;
         let filings = submission.screened(catalogue, verdicts);
 
-        match documents.file(&call.citizen, &application.id, &filings, Then::SendOnIfComplete).await
+        match documents
+            .file(&call.citizen, &application.id, &filings, AfterFiling::SendOnIfComplete)
+            .await
         {
             Ok(filed) => {
                 let missing = filed.case.missing().iter();

@@ -158,7 +158,7 @@ impl Tool for CheckEligibility {
     type Output = Eligibility;
 
     async fn call(self, Call { handles, citizen, .. }: Call<'_>) -> Result<Eligibility, Stop> {
-        handles.drafts.check_eligibility(&citizen, &self.parcel_id).await?;
+        handles.drafts.check_eligibility(&citizen, &self.parcel_id.into()).await?;
         Ok(Eligibility { eligible: true })
     }
 
@@ -196,7 +196,7 @@ impl Tool for CommitLocation {
         self,
         Call { handles, citizen, about, .. }: Call<'_>,
     ) -> Result<Commitment, Stop> {
-        let application = handles.drafts.commit(&citizen, &self.parcel_id).await?;
+        let application = handles.drafts.commit(&citizen, &self.parcel_id.into()).await?;
         about.get_or_init(|| application.id.clone());
         Ok(Commitment {
             committed: true,

@@ -18,7 +18,7 @@ use rmcp::{
 use serde_json::{Value, json};
 
 use crate::{
-    feed::Answers,
+    identity::UsedRequestStates,
     mcp::context::{Context, is_legacy},
 };
 
@@ -29,7 +29,7 @@ const ANSWER_TIMEOUT: SignedDuration = SignedDuration::from_secs(50);
 
 pub struct Host<'a> {
     pub clock: &'a Clock,
-    pub answers: &'a Answers,
+    pub used_states: &'a UsedRequestStates,
     pub context: &'a Context,
     pub codec: &'a RequestStateCodec,
     pub request_state: Option<String>,
@@ -139,7 +139,7 @@ impl Host<'_> {
             .as_ref()
             .and_then(|it| self.codec.open_with(it, subject.as_bytes()).ok());
         if let Some(question) = opened.map(hex::encode)
-            && self.answers.record(&question, self.clock.now()).await.unwrap_or(false)
+            && self.used_states.record(&question, self.clock.now()).await.unwrap_or(false)
         {
             return Ok(self.responses.clone());
         }

@@ -3,7 +3,7 @@
 
 use crate::{
     cases::{closures, money::is_being_confirmed},
-    mcp::handles::Handles,
+    mcp::handles::ToolHandles,
     model::{
         ids::ApplicationId,
         next_step::{Circumstances, NextStep},
@@ -23,10 +23,10 @@ pub const FIELDS: [(&str, &str); 4] = [
 
 /// Gives those of [`FIELDS`] that apply, with their values.
 pub async fn for_application(
-    handles: &Handles,
+    handles: &ToolHandles,
     id: &ApplicationId,
 ) -> lasthop_db::Result<Vec<(&'static str, String)>> {
-    let Handles { database, cases, tickets, .. } = handles;
+    let ToolHandles { database, cases, tickets, .. } = handles;
     let application = &applications::existing(database, id).await?;
     let circumstances = Circumstances {
         is_place_closed: closures::is_closed(database, application).await?,

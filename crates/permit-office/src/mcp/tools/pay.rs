@@ -66,7 +66,9 @@ impl Tool for Pay {
             Outcome::NeedsConfirmation => {
                 Some(("The citizen's bank asks them to confirm, and nothing was taken.", Retry::PaymentUrl))
             }
-            Outcome::GoTo(_) => Some(("No method_token was given, and nothing was taken.", Retry::PaymentUrl)),
+            Outcome::NotAttempted | Outcome::GoTo(_) => {
+                Some(("No method_token was given, and nothing was taken.", Retry::PaymentUrl))
+            }
             Outcome::Unknown => Some((
                 "The provider's reply was lost to a timeout, or is yet to come. Retry the same call: it cannot charge twice.",
                 Retry::SameCall,

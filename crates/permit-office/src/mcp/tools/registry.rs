@@ -19,7 +19,7 @@ use super::{
     tool::{Call, Effect, Stop, Tool},
 };
 use crate::{
-    mcp::{context::Context, handles::Handles, outages::unavailable},
+    mcp::{context::Context, handles::ToolHandles, outages::unavailable},
     model::principal::Principal,
 };
 
@@ -30,7 +30,7 @@ macro_rules! tools {
         }
 
         pub async fn call(
-            handles: &Handles,
+            handles: &ToolHandles,
             codec: &RequestStateCodec,
             caller: Principal,
             request: CallToolRequestParams,
@@ -84,7 +84,7 @@ fn describe<T: Tool>() -> rmcp::model::Tool {
 }
 
 async fn run<T: Tool>(
-    handles: &Handles,
+    handles: &ToolHandles,
     codec: &RequestStateCodec,
     caller: Principal,
     request: CallToolRequestParams,
@@ -93,7 +93,7 @@ async fn run<T: Tool>(
     let about = OnceLock::new();
     let host = Host {
         clock: &handles.cases.clock,
-        answers: &handles.answers,
+        used_states: &handles.used_states,
         context,
         codec,
         request_state: request.request_state,

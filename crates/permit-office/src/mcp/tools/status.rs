@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::tool::{Call, Effect, Stop, Tool};
 use crate::{
-    mcp::handles::Handles,
+    cases::Cases,
+    feed::Tickets,
     model::{application::Application, report::Report},
 };
 
@@ -27,11 +28,8 @@ pub struct ApplicationStatus {
 }
 
 impl ApplicationStatus {
-    pub fn of(handles: &Handles, application: &Application) -> Self {
-        Self {
-            report: handles.cases.report(application),
-            notify_url: handles.tickets.notify_url(application),
-        }
+    pub fn of(cases: &Cases, tickets: &Tickets, application: &Application) -> Self {
+        Self { report: cases.report(application), notify_url: tickets.notify_url(application) }
     }
 }
 
@@ -44,7 +42,8 @@ impl Tool for CheckStatus {
     type Output = ApplicationStatus;
 
     async fn call(self, call: Call<'_>) -> Result<ApplicationStatus, Stop> {
-        Ok(ApplicationStatus::of(call.handles, &call.application(self.application_id).await?))
+        let application = call.application(self.application_id).await?;
+        Ok(ApplicationStatus::of(&call.handles.cases, &call.handles.tickets, &application))
     }
 }
 

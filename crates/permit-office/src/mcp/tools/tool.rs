@@ -9,8 +9,13 @@ use serde_json::{Value, json};
 
 use super::host::{AskAgain, Host};
 use crate::{
-    mcp::handles::Handles,
-    model::{application::Application, error::Error, ids::ApplicationId, principal::Citizen},
+    mcp::handles::ToolHandles,
+    model::{
+        application::Application,
+        error::Error,
+        ids::{ApplicationId, ApplicationRef},
+        principal::Citizen,
+    },
 };
 
 pub trait Tool: DeserializeOwned + JsonSchema {
@@ -46,7 +51,7 @@ pub enum Effect {
 }
 
 pub struct Call<'a> {
-    pub handles: &'a Handles,
+    pub handles: &'a ToolHandles,
     pub citizen: Citizen,
     pub host: Host<'a>,
     /// The id of the application that the call is about, once that is known.
@@ -55,7 +60,8 @@ pub struct Call<'a> {
 
 impl Call<'_> {
     pub async fn application(&self, id: Option<String>) -> Result<Application, Error> {
-        let application = self.handles.applications.current(&self.citizen, id.as_deref()).await?;
+        let id = id.map(ApplicationRef::from);
+        let application = self.handles.applications.current(&self.citizen, id.as_ref()).await?;
         self.about.get_or_init(|| application.id.clone());
         Ok(application)
     }

@@ -3,7 +3,6 @@
 use jiff::civil::Date;
 use lasthop_db::{Reader, Transaction};
 use lasthop_serve::tokens::random_id;
-use permit_rules::Refusal;
 
 use super::handle::Bookkeeping;
 use crate::{
@@ -13,11 +12,12 @@ use crate::{
         discrepancy::SENT_ANYWAY,
         error::{Result, refuse},
         history::Change,
+        ids::{ApplicationRef, RefundId},
         ledger::Note,
         payment::{Payment, PaymentState, Provider},
         principal::Principal,
         refund::{Refund, RefundState},
-        transfer::{self, Asking, Doubt, Recorded, Transfer},
+        transfer::{self, ConfirmationPolicy, Recorded, Transfer, TransferWarning},
     },
     payments::arrivals,
     store::{
@@ -31,7 +31,7 @@ impl Bookkeeping {
     pub async fn record_transfer(
         &self,
         clerk: &Principal,
-        id: &str,
+        id: &ApplicationRef,
         transfer: Transfer<'_>,
     ) -> Result<Recorded> {
         let (line, statement_key) = transfer.line()?;
@@ -45,19 +45,15 @@ impl Bookkeeping {
             transaction.commit().await?;
             return Ok(Recorded::Yes(application.into()));
         }
-        let doubts = doubts(&transaction, &application, &transfer, &of_the_line).await?;
-        // It would all be owed back, only for the citizen to send it again.
+        let warnings = warnings(&transaction, &application, &transfer, &of_the_line).await?;
         if transfer::awaits_consent(&application.case)
             && closures::on(&transaction, &application).await?.is_empty()
         {
-            let shared = doubts.into_iter().filter(|it| matches!(it, Doubt::Shared { .. }));
-            let advice = "Record it once the citizen has agreed to the fees that stand.".into();
-            let reasons = shared.map(Doubt::in_words).chain([advice]).collect();
-            return Err(Refusal { reasons }.into());
+            return Err(transfer::refusal_until_agreed(warnings).into());
         }
-        if !doubts.is_empty() {
+        if !warnings.is_empty() {
             transaction.commit().await?;
-            return Ok(Recorded::NotYet(doubts));
+            return Ok(Recorded::NotYet(warnings));
         }
 
         let new = NewPayment {
@@ -77,13 +73,14 @@ impl Bookkeeping {
         Ok(Recorded::Yes(application.into()))
     }
 
-    /// A clerk says that they have sent the refund themselves. If it has been cancelled meanwhile, the
-    /// case then lacks that money, so `is_meant` says whether they know, given the case's revision.
+    /// A clerk says that they have sent the refund themselves. If the refund was cancelled meanwhile,
+    /// the case will lack that money. `is_meant` then takes the application's revision, and says
+    /// whether the clerk has confirmed this.
     pub async fn mark_repaid(
         &self,
         clerk: &Principal,
-        id: &str,
-        key: &str,
+        id: &ApplicationRef,
+        key: &RefundId,
         value_date: Option<Date>,
         is_meant: impl Fn(i64) -> bool,
     ) -> Result<Application> {
@@ -91,7 +88,7 @@ impl Bookkeeping {
         let (transaction, now) = (self.database.write().await?, self.cases.clock.now());
         let application = lookup::named(&transaction, id).await?;
         let refunds = refunds::of(&transaction, &application.id).await?;
-        let refund = match refunds.into_iter().find(|it| it.key.as_str() == key) {
+        let refund = match refunds.into_iter().find(|it| it.key == *key) {
             Some(refund) if refund.state == RefundState::Owed => refund,
             Some(refund) if may_have_been_sent(&transaction, &refund).await? => {
                 application.refuse_if_erased()?;
@@ -120,26 +117,30 @@ async fn may_have_been_sent(transaction: &Transaction, refund: &Refund) -> Resul
     Ok(refund.may_have_been_sent(&payments::existing(transaction, &refund.payment).await?))
 }
 
-async fn doubts(
+async fn warnings(
     reader: &Reader,
     application: &Application,
     transfer: &Transfer<'_>,
     of_the_line: &[Payment],
-) -> Result<Vec<Doubt>> {
-    let mut doubts = Vec::from_iter(transfer.is_stale(application).then_some(Doubt::Changed));
-    if transfer.asking == Asking::Nothing && doubts.is_empty() {
-        return Ok(doubts);
+) -> Result<Vec<TransferWarning>> {
+    let mut warnings =
+        Vec::from_iter(transfer.is_stale(application).then_some(TransferWarning::Changed));
+    if transfer.confirmation == ConfirmationPolicy::Confirmed && warnings.is_empty() {
+        return Ok(warnings);
     }
     for other in of_the_line {
         let reference = applications::existing(reader, &other.application_id).await?.reference;
-        doubts.push(Doubt::Shared { reference, amount: other.currency.show(other.amount_minor) });
+        warnings.push(TransferWarning::Shared {
+            reference,
+            amount: other.currency.show(other.amount_minor),
+        });
     }
     let lacking =
         money::missing(reader, application).await? + money::overpaid(reader, application).await?;
     let (case, wanted) = (&application.case, transfer::wanted(&application.case, lacking));
     if transfer.asks_about_the_amount(case, wanted) {
         let payments = payments::of(reader, &application.id).await?;
-        doubts.extend(transfer.doubts_about_the_amount(case, wanted, &payments));
+        warnings.extend(transfer.warnings_about_the_amount(case, wanted, &payments));
     }
-    Ok(doubts)
+    Ok(warnings)
 }

@@ -10,12 +10,13 @@ use crate::{
     model::{
         application::Application,
         discrepancy::REVERSED,
-        error::{Error, Result, refuse},
+        error::{Error, Result},
         history::Change,
-        ledger::{Entry, Note},
-        payment::{Payment, PaymentState},
+        ids::{ApplicationRef, PaymentOrRefundId},
+        ledger::{Entry, Note, Subject},
+        payment::Payment,
         principal::Principal,
-        refund::{Refund, RefundState},
+        reversal::{self, Reversal},
     },
     store::{discrepancies, ledger, payments, refunds},
 };
@@ -26,9 +27,9 @@ impl Bookkeeping {
     pub async fn reverse(
         &self,
         clerk: &Principal,
-        id: &str,
+        id: &ApplicationRef,
         revision: Option<i64>,
-        key: &str,
+        key: &PaymentOrRefundId,
         reason: &str,
     ) -> Result<Application> {
         let reason = read_reason(reason).map_err(Error::Invalid)?;
@@ -37,31 +38,19 @@ impl Bookkeeping {
         application.refuse_if_erased()?;
         let note = Note { by: Some(clerk), words: &reason, value_date: None };
         let payments = payments::of(&transaction, &application.id).await?;
-        let payment = payments.into_iter().find(|it| it.key.as_str() == key);
         let refunds = refunds::of(&transaction, &application.id).await?;
-        let refund = refunds.into_iter().find(|it| it.key.as_str() == key);
         let is_stale = revision.is_some_and(|seen| seen != application.revision);
-        let amount_minor = match (payment, refund) {
-            (Some(Payment { state: PaymentState::Reversed, .. }), _)
-            | (_, Some(Refund { state: RefundState::Owed | RefundState::Cancelled, .. })) => {
+        let amount_minor = match Reversal::of(key, &payments, &refunds, is_stale)? {
+            Reversal::AlreadyDone => {
                 return Ok(transaction.commit().await.map(|()| application)?);
             }
-            _ if is_stale => return Err(Error::Stale),
-            (Some(payment), _) if payment.is_reversible() => {
-                reverse_payment(&transaction, &payment, note, now).await?;
+            Reversal::Payment(payment) => {
+                reverse_payment(&transaction, payment, note, now).await?;
                 payment.amount_minor
             }
-            (_, Some(refund)) if refund.state == RefundState::Repaid => {
-                let payment = payments::existing(&transaction, &refund.payment).await?;
-                let stands = payment.state == PaymentState::Succeeded;
-                let state = if stands { RefundState::Owed } else { RefundState::Cancelled };
-                money::move_refund(&transaction, &refund, state, note, now).await?;
+            Reversal::Refund(refund, state) => {
+                money::move_refund(&transaction, refund, state, note, now).await?;
                 refund.amount_minor
-            }
-            _ => {
-                return refuse(
-                    "Give the id of one of this application's bank transfers or pretend payments, or of a refund that a clerk has marked as sent.",
-                );
             }
         };
         let case = money::cover_loss(&transaction, &application, REVERSED, now).await?;
@@ -80,13 +69,13 @@ async fn reverse_payment(
 ) -> Result<()> {
     payments::mark_reversed(transaction, &payment.key).await?;
     discrepancies::remove(transaction, &(&payment.key).into()).await?;
-    let arrival = ledger::last_movement(transaction, payment, payment.key.as_str()).await?;
+    let subject = Subject::Payment(payment.key.clone());
+    let arrival = ledger::last_movement(transaction, payment, &subject).await?;
     ledger::add(transaction, payment, Entry::payment_reversed(payment, &arrival, note), now)
         .await?;
 
     for refund in refunds::of(transaction, &payment.application_id).await? {
-        let is_unsent = matches!(refund.state, RefundState::Owed | RefundState::Held);
-        if is_unsent && refund.payment == payment.key {
+        if reversal::cancels(payment, &refund) {
             money::cancel_refund(transaction, &refund, now).await?;
         }
     }

@@ -1,17 +1,17 @@
 //! Takes a discrepancy off the list, once a clerk has dealt with it.
 
-use permit_rules::{Cents, Refusal, read_reason};
+use permit_rules::{Cents, read_reason};
 
 use super::handle::Bookkeeping;
 use crate::{
     cases::money,
     model::{
-        discrepancy::{Discrepancy, DiscrepancyKind},
-        error::{Error, Result, refuse},
+        discrepancy::Discrepancy,
+        error::{Error, Result},
         history::Change,
         ledger::{Entry, Note},
         principal::Principal,
-        refund::RefundState,
+        settlement::{self, Settlement},
     },
     store::{applications, discrepancies, ledger, payments, refunds},
 };
@@ -30,33 +30,18 @@ impl Bookkeeping {
         let Some(listed) = discrepancies::find(&transaction, &shown.id).await? else {
             return Ok(transaction.commit().await?);
         };
-        let Discrepancy { kind, amount_minor, currency, .. } = listed;
-        if (kind, amount_minor) != (shown.kind, shown.amount_minor) {
-            return Err(Error::Stale);
-        }
-        if kind == DiscrepancyKind::RefundStuck {
-            return refuse(
-                "This refund is still being tried. It leaves the list when the provider takes it.",
-            );
-        }
         let refund = refunds::find(&transaction, &listed.id.as_str().into()).await?;
-        let held = refund.filter(|it| it.state == RefundState::Held);
-        let most = held.as_ref().map_or(Cents::ZERO, |it| it.amount_minor);
-        if to_send > most {
-            let advice = format!("No more than {} of it can be refunded.", currency.show(most));
-            return Err(Error::Invalid(Refusal::because(advice)));
-        }
+        let Settlement { held, replacements, written_off } =
+            Settlement::of(&listed, shown, refund, to_send)?;
         discrepancies::remove(&transaction, &listed.id).await?;
         let Some(id) = &listed.application_id else { return Ok(transaction.commit().await?) };
 
         let application = applications::existing(&transaction, id).await?;
-        // Nothing would erase the clerk's words any more.
-        let reason = if application.is_erased() { String::new() } else { reason };
+        let reason = settlement::reason_to_store(&application, reason);
         if let Some(refund) = held {
             money::cancel_refund(&transaction, &refund, now).await?;
             let payment = payments::existing(&transaction, &refund.payment).await?;
-            let parts = [(to_send, RefundState::Owed), (most - to_send, RefundState::Settled)];
-            for (amount, state) in parts {
+            for (amount, state) in replacements {
                 money::add_refund(&transaction, &application.case, &payment, amount, state, now)
                     .await?;
             }
@@ -65,10 +50,8 @@ impl Bookkeeping {
             let note = Note { by: Some(clerk), words: &reason, value_date: None };
             ledger::add(&transaction, &payment, Entry::settlement(&listed, note), now).await?;
         }
-        let written_off =
-            if kind == DiscrepancyKind::Shortfall { amount_minor } else { Cents::ZERO };
         let case = application.case.write_off(written_off);
-        let change = Change::Settled { amount_minor, reason };
+        let change = Change::Settled { amount_minor: listed.amount_minor, reason };
         self.cases.advance(&transaction, application, case, clerk, change).await?;
         Ok(transaction.commit().await?)
     }

@@ -7,25 +7,26 @@ use lasthop_serve::{problem::Problem, tokens::Token};
 
 use crate::{
     model::principal::{Principal, Role},
-    web::state::{Web, link},
+    web::{links::link, shared::Shared},
 };
 
-/// In place of a session, so that the next sign-in does not pass as the same person unasked.
+/// Stored in place of a session, so that the identity provider asks again at the next sign-in and
+/// does not let the same person straight back in.
 const SIGNED_OUT: &str = "signed-out";
 
 pub async fn start_session(
-    web: &Web,
+    shared: &Shared,
     jar: CookieJar,
     principal: &Principal,
     with: Option<&Token>,
 ) -> Result<CookieJar, Problem> {
-    let session = web.sessions.start(principal, with).await;
-    let cookie = cookie(web, principal.role, session.map_err(Problem::unavailable)?.reveal());
+    let session = shared.sign_in.sessions.start(principal, with).await;
+    let cookie = cookie(shared, principal.role, session.map_err(Problem::unavailable)?.reveal());
     Ok(jar.add(cookie))
 }
 
-pub fn signed_out(web: &Web, role: Role) -> Cookie<'static> {
-    cookie(web, role, SIGNED_OUT)
+pub fn signed_out(shared: &Shared, role: Role) -> Cookie<'static> {
+    cookie(shared, role, SIGNED_OUT)
 }
 
 pub fn has_signed_out(jar: &CookieJar, role: Role) -> bool {
@@ -37,12 +38,12 @@ pub fn session(jar: &CookieJar, role: Role) -> Option<Token> {
     Some(jar.get(&format!("permit_{role}"))?.value().to_owned().into())
 }
 
-pub fn cookie(web: &Web, name: impl Display, value: &str) -> Cookie<'static> {
+pub fn cookie(shared: &Shared, name: impl Display, value: &str) -> Cookie<'static> {
     Cookie::build((format!("permit_{name}"), value.to_owned()))
-        .path(link(web, "/"))
+        .path(link(shared, "/"))
         .http_only(true)
-        // Not Strict, or the link in a mail would always lead to the sign-in form.
+        // With `Strict`, the link in a mail would always lead to the sign-in form.
         .same_site(SameSite::Lax)
-        .secure(web.public_url.url().scheme() == "https")
+        .secure(shared.public_url.url().scheme() == "https")
         .build()
 }

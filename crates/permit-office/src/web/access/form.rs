@@ -1,4 +1,5 @@
-//! The sign-in form. It can carry another form that was sent after the sign-in had ended.
+//! The sign-in form. Its hidden fields can carry another form, which was sent after the session had
+//! ended.
 
 use axum::{http::StatusCode, response::Response};
 use lasthop_serve::public_url::escape;
@@ -8,12 +9,13 @@ use serde_json::json;
 use crate::{
     model::principal::Role,
     web::{
-        state::{Web, link, link_back},
+        links::{link, link_back},
+        shared::Shared,
         visit::Visit,
     },
 };
 
-/// Begins the name of each field that a sign-in form carries for the form before it.
+/// The prefix of each field that the sign-in form carries for an unsent form.
 const CARRIED: &str = "unsent.";
 
 #[derive(Serialize)]
@@ -25,15 +27,15 @@ pub struct Unsent {
 }
 
 impl Unsent {
-    /// From the fields of a sign-in form.
-    pub fn carried_by(web: &Web, form: &[(String, String)]) -> Option<Self> {
+    /// Reads the unsent form back from the fields of a sign-in form.
+    pub fn carried_by(shared: &Shared, form: &[(String, String)]) -> Option<Self> {
         let field = |name: &str| form.iter().find(|(key, _)| key == name).map(|(_, value)| value);
         let carried = |(name, value): &(String, String)| {
             Some((name.strip_prefix(CARRIED)?.to_owned(), value.clone()))
         };
-        let path = field("action")?.strip_prefix(&link(web, ""))?;
+        let path = field("action")?.strip_prefix(&link(shared, ""))?;
         Some(Self {
-            action: link_back(web, path),
+            action: link_back(shared, path),
             fields: form.iter().filter_map(carried).collect(),
             is_upload: field("is_upload").is_some(),
             had_file: field("had_file").is_some(),
@@ -47,13 +49,13 @@ pub fn role_for(path: &str) -> Role {
 
 pub fn form(visit: &Visit, next: &str, failed: bool, unsent: Option<&Unsent>) -> Response {
     let role = role_for(next);
-    let sample = visit.web.sample_sign_ins.iter().find(|(sample, _)| *sample == role);
+    let sample = visit.shared.sign_in.samples.iter().find(|(sample, _)| *sample == role);
     let view = json!({
         "next": next,
         "error": failed,
         "unsent": unsent,
         "role": role.to_string(),
-        "provider_query": visit.web.issuers.of(role).map(|_| escape(next)),
+        "provider_query": visit.shared.sign_in.issuers.of(role).map(|_| escape(next)),
         "sample_token": sample.map(|(_, token)| token),
     });
     visit.page(

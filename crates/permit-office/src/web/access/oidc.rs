@@ -17,7 +17,7 @@ use super::{
 use crate::{
     identity::{Login, Unsure},
     web::{
-        state::{back_to, link_back},
+        links::{back_to, link_back},
         visit::Visit,
     },
 };
@@ -38,7 +38,8 @@ pub struct Callback {
     iss: Option<String>,
 }
 
-/// A cookie for each sign-in that is under way, so that two tabs do not spoil each other's.
+/// A cookie for each sign-in that is under way, so that two tabs do not overwrite each other's
+/// state.
 fn cookie_name(state: &str) -> String {
     format!("login_{state:.16}")
 }
@@ -49,12 +50,12 @@ pub async fn start(
     Query(Start { next }): Query<Start>,
 ) -> Result<Response, Problem> {
     let (role, login) = (role_for(&next), Login::begin());
-    let issuer = visit.web.issuers.of(role);
+    let issuer = visit.shared.sign_in.issuers.of(role);
     let issuer =
         issuer.ok_or_else(|| Problem::not_found("this office has no identity provider"))?;
     let url = issuer.login_url(&login, has_signed_out(&jar, role)).await.map_err(Unsure::from)?;
     let kept = format!("{}.{}", login.0.reveal(), hex::encode(format!("{next:.LONGEST_PATH$}")));
-    let mut under_way = cookie(&visit.web, cookie_name(&login.state()), &kept);
+    let mut under_way = cookie(&visit.shared, cookie_name(&login.state()), &kept);
     under_way.set_max_age(std::time::Duration::from_hours(1).try_into().ok());
     Ok((jar.add(under_way), Redirect::to(url.as_str())).into_response())
 }
@@ -64,27 +65,29 @@ pub async fn finish(
     jar: CookieJar,
     Query(callback): Query<Callback>,
 ) -> Result<Response, Problem> {
-    let web = &visit.web;
-    let used = cookie(web, cookie_name(&callback.state), "");
+    let shared = &visit.shared;
+    let used = cookie(shared, cookie_name(&callback.state), "");
     let begun = jar.get(used.name()).and_then(|kept| {
         let (verifier, next) = kept.value().split_once('.')?;
         Some((Login(verifier.to_owned().into()), String::from_utf8(hex::decode(next).ok()?).ok()?))
     });
     let begun = begun.filter(|(login, _)| login.state() == callback.state);
     let Some((login, next)) = begun else { return Ok(refusal(&visit, "not-signed-in", "/")) };
-    let Some((issuer, code)) = web.issuers.of(role_for(&next)).zip(callback.code) else {
+    let Some((issuer, code)) = shared.sign_in.issuers.of(role_for(&next)).zip(callback.code) else {
         return Ok(refusal(&visit, "not-signed-in", &next));
     };
     match issuer.finish(&login, &code, callback.iss.as_deref()).await {
         Ok(Some(principal)) => {
-            let jar = start_session(web, jar.remove(used), &principal, None).await?;
-            Ok((jar, back_to(web, &next)).into_response())
+            let jar = start_session(shared, jar.remove(used), &principal, None).await?;
+            Ok((jar, back_to(shared, &next)).into_response())
         }
-        // Or the provider would offer the same account each time.
-        Ok(None) => {
-            Ok((jar.add(signed_out(web, role_for(&next))), refusal(&visit, "not-admitted", &next))
-                .into_response())
-        }
+        // This account is not admitted. Mark the browser as signed out, so that the provider asks
+        // again next time and does not return the same account.
+        Ok(None) => Ok((
+            jar.add(signed_out(shared, role_for(&next))),
+            refusal(&visit, "not-admitted", &next),
+        )
+            .into_response()),
         Err(fault) => {
             tracing::warn!("{fault}");
             Ok(refusal(&visit, "not-signed-in", &next))
@@ -93,6 +96,6 @@ pub async fn finish(
 }
 
 fn refusal(visit: &Visit, message: &str, next: &str) -> Response {
-    let view = json!({"message": message, "back": link_back(&visit.web, next)});
+    let view = json!({"message": message, "back": link_back(&visit.shared, next)});
     visit.page(StatusCode::FORBIDDEN, "not-signed-in.html", view)
 }

@@ -1,5 +1,7 @@
 //! Signing in with a token, and signing out.
 
+use std::sync::Arc;
+
 use axum::{
     Form,
     extract::{Query, RawQuery, State},
@@ -18,7 +20,9 @@ use super::{
 use crate::{
     model::principal::Role,
     web::{
-        state::{Web, back_to, link_back},
+        links::{back_to, link_back},
+        shared::Shared,
+        state::SignInHandles,
         visit::Visit,
     },
 };
@@ -29,12 +33,16 @@ pub struct Onward {
     next: String,
 }
 
-/// The page that it leads to asks for a sign-in, if there is none.
-pub async fn show(State(web): State<Web>, Query(Onward { next }): Query<Onward>) -> Redirect {
-    back_to(&web, if next.starts_with("/sign-") { "/" } else { &next })
+/// Redirects to `next`. That page shows the sign-in form if the visitor has no session.
+pub async fn show(
+    State(shared): State<Arc<Shared>>,
+    Query(Onward { next }): Query<Onward>,
+) -> Redirect {
+    back_to(&shared, if next.starts_with("/sign-") { "/" } else { &next })
 }
 
 pub async fn sign_in(
+    State(handles): State<Arc<SignInHandles>>,
     visit: Visit,
     jar: CookieJar,
     Form(fields): Form<Vec<(String, String)>>,
@@ -42,29 +50,29 @@ pub async fn sign_in(
     let field =
         |name: &str| fields.iter().find(|(key, _)| key == name).map_or("", |(_, value)| value);
     let (token, next) = (Token::from(field("token").to_owned()), field("next"));
-    let (web, unsent) = (&visit.web, Unsent::carried_by(&visit.web, &fields));
-    let holder = web.tokens.holder_of(&token).await.map_err(Problem::unavailable)?;
+    let (shared, unsent) = (&visit.shared, Unsent::carried_by(&visit.shared, &fields));
+    let holder = handles.tokens.holder_of(&token).await.map_err(Problem::unavailable)?;
     let Some(principal) = holder.filter(|principal| principal.role == role_for(next)) else {
         return Ok(form(&visit, next, true, unsent.as_ref()));
     };
-    let jar = start_session(web, jar, &principal, Some(&token)).await?;
-    let Some(unsent) = unsent else { return Ok((jar, back_to(web, next)).into_response()) };
-    let view = json!({"unsent": unsent, "back": link_back(web, next), "home": home_of(next)});
+    let jar = start_session(shared, jar, &principal, Some(&token)).await?;
+    let Some(unsent) = unsent else { return Ok((jar, back_to(shared, next)).into_response()) };
+    let view = json!({"unsent": unsent, "back": link_back(shared, next), "home": home_of(next)});
     Ok((jar, visit.page(StatusCode::OK, "send-again.html", view)).into_response())
 }
 
 pub async fn sign_out(
-    State(web): State<Web>,
+    State(shared): State<Arc<Shared>>,
     mut jar: CookieJar,
     RawQuery(from): RawQuery,
 ) -> Result<(CookieJar, Redirect), Problem> {
     for role in [Role::Citizen, Role::Clerk] {
         if let Some(session) = session(&jar, role) {
-            web.sessions.end(&session).await.map_err(Problem::unavailable)?;
+            shared.sign_in.sessions.end(&session).await.map_err(Problem::unavailable)?;
         }
-        jar = jar.add(signed_out(&web, role));
+        jar = jar.add(signed_out(&shared, role));
     }
-    Ok((jar, back_to(&web, if from.as_deref() == Some("desk") { "/desk" } else { "/" })))
+    Ok((jar, back_to(&shared, if from.as_deref() == Some("desk") { "/desk" } else { "/" })))
 }
 
 fn home_of(path: &str) -> &'static str {

@@ -1,4 +1,7 @@
-//! Callers that show a bearer token, and how one that has none finds out where to get it (RFC 9728).
+//! Callers that show a bearer token, and how a caller without a token learns where to get one (RFC
+//! 9728).
+
+use std::sync::Arc;
 
 use axum::{
     Json, Router,
@@ -13,19 +16,22 @@ use serde_json::json;
 use crate::{
     identity::Rejected,
     model::principal::{Principal, Role},
-    web::state::Web,
+    web::{
+        shared::Shared,
+        state::{ApiHandles, Web},
+    },
 };
 
 pub const METADATA: &str = "/.well-known/oauth-protected-resource/mcp";
 
-/// At `/mcp`, in any role.
+/// A caller at `/mcp`, in any role.
 struct Caller(Principal);
 
 pub struct Clerk(pub Principal);
 
 pub struct Watcher(pub Principal);
 
-/// A problem, and what its `WWW-Authenticate` says if that is more than `Bearer` (RFC 6750).
+/// A problem, with its `WWW-Authenticate` header if a bare `Bearer` is not enough (RFC 6750).
 pub struct Refusal(Problem, Option<HeaderValue>);
 
 impl From<Problem> for Refusal {
@@ -40,20 +46,22 @@ impl IntoResponse for Refusal {
     }
 }
 
-async fn bearer(parts: &Parts, web: &Web, wanted: Role) -> Result<Principal, Refusal> {
+async fn bearer(parts: &Parts, shared: &Shared, wanted: Role) -> Result<Principal, Refusal> {
     let verdict = match Token::bearer(&parts.headers) {
-        Some(token) => web.authenticator.verify(&token, wanted).await.map_err(Problem::from)?,
+        Some(token) => {
+            shared.sign_in.authenticator.verify(&token, wanted).await.map_err(Problem::from)?
+        }
         None => Err(Rejected::Invalid),
     };
-    let caller = verdict.map_err(|rejected| refuse(parts, web, wanted, rejected))?;
-    web.rates.admit(caller.to_string())?;
+    let caller = verdict.map_err(|rejected| refuse(parts, shared, wanted, rejected))?;
+    shared.rates.admit(caller.to_string())?;
     Ok(caller)
 }
 
-fn refuse(parts: &Parts, web: &Web, wanted: Role, rejected: Rejected) -> Refusal {
-    let Some(issuer) = web.issuers.of(wanted) else {
+fn refuse(parts: &Parts, shared: &Shared, wanted: Role, rejected: Rejected) -> Refusal {
+    let Some(issuer) = shared.sign_in.issuers.of(wanted) else {
         let advice = "send `Authorization: Bearer` with a token from `permit-office token create`";
-        return web.rates.refuse(parts, Problem::unauthorized(advice)).into();
+        return shared.rates.refuse(parts, Problem::unauthorized(advice)).into();
     };
     let scopes = issuer.scopes().join(" ");
     let (problem, error) = match rejected {
@@ -67,7 +75,7 @@ fn refuse(parts: &Parts, web: &Web, wanted: Role, rejected: Rejected) -> Refusal
             (Problem::new(StatusCode::FORBIDDEN, advice), Some("insufficient_scope"))
         }
     };
-    let metadata = web.public_url.join(METADATA);
+    let metadata = shared.public_url.join(METADATA);
     let parameters = [
         (wanted == Role::Citizen).then(|| format!(r#"resource_metadata="{metadata}""#)),
         (!scopes.is_empty()).then(|| format!(r#"scope="{scopes}""#)),
@@ -75,20 +83,22 @@ fn refuse(parts: &Parts, web: &Web, wanted: Role, rejected: Rejected) -> Refusal
     ];
     let challenge =
         format!("Bearer {}", Vec::from_iter(parameters.into_iter().flatten()).join(", "));
-    Refusal(web.rates.refuse(parts, problem), challenge.trim_end().try_into().ok())
+    Refusal(shared.rates.refuse(parts, problem), challenge.trim_end().try_into().ok())
 }
 
-async fn in_role(parts: &Parts, web: &Web, role: Role) -> Result<Principal, Refusal> {
+async fn in_role(parts: &Parts, shared: &Shared, role: Role) -> Result<Principal, Refusal> {
     let refusal =
         || Problem::new(StatusCode::FORBIDDEN, format!("only a {role}'s token can do this")).into();
-    Some(bearer(parts, web, role).await?).filter(|caller| caller.role == role).ok_or_else(refusal)
+    Some(bearer(parts, shared, role).await?)
+        .filter(|caller| caller.role == role)
+        .ok_or_else(refusal)
 }
 
 impl FromRequestParts<Web> for Clerk {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, web: &Web) -> Result<Self, Refusal> {
-        in_role(parts, web, Role::Clerk).await.map(Self)
+        in_role(parts, &web.shared, Role::Clerk).await.map(Self)
     }
 }
 
@@ -96,24 +106,29 @@ impl FromRequestParts<Web> for Watcher {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, web: &Web) -> Result<Self, Refusal> {
-        in_role(parts, web, Role::Watcher).await.map(Self)
+        in_role(parts, &web.shared, Role::Watcher).await.map(Self)
     }
 }
 
-pub async fn metrics(State(web): State<Web>, parts: Parts) -> Result<Scrape, Refusal> {
-    in_role(&parts, &web, Role::Metrics).await?;
-    Ok(web.metrics.scrape().await.map_err(Problem::unavailable)?)
+pub async fn metrics(
+    State(shared): State<Arc<Shared>>,
+    State(handles): State<Arc<ApiHandles>>,
+    parts: Parts,
+) -> Result<Scrape, Refusal> {
+    in_role(&parts, &shared, Role::Metrics).await?;
+    Ok(handles.metrics.scrape().await.map_err(Problem::unavailable)?)
 }
 
 impl FromRequestParts<Web> for Caller {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, web: &Web) -> Result<Self, Refusal> {
-        bearer(parts, web, Role::Citizen).await.map(Self)
+        bearer(parts, &web.shared, Role::Citizen).await.map(Self)
     }
 }
 
-/// Refuses a request that has no valid token, and puts the `Principal` in the others' extensions.
+/// Refuses a request that has no valid token, and puts the `Principal` in the extensions of any
+/// other request.
 pub fn authenticate(web: &Web, routes: Router) -> Router {
     let name_the_caller = async |Caller(caller): Caller, mut request: Request| {
         request.extensions_mut().insert(caller);
@@ -122,13 +137,16 @@ pub fn authenticate(web: &Web, routes: Router) -> Router {
     routes.route_layer(middleware::map_request_with_state(web.clone(), name_the_caller))
 }
 
-pub async fn metadata(State(web): State<Web>) -> Result<Response, Problem> {
-    let provider = web.sign_in.citizens.as_ref();
+pub async fn metadata(
+    State(shared): State<Arc<Shared>>,
+    State(handles): State<Arc<ApiHandles>>,
+) -> Result<Response, Problem> {
+    let provider = handles.providers.citizens.as_ref();
     let provider =
         provider.ok_or_else(|| Problem::not_found("this office has no identity provider"))?;
     let mut metadata = json!({
-        "resource": web.public_url.join("/mcp"),
-        "resource_name": web.pages.site.name,
+        "resource": shared.public_url.join("/mcp"),
+        "resource_name": shared.pages.site.name,
         "authorization_servers": [provider.issuer],
         "bearer_methods_supported": ["header"],
     });

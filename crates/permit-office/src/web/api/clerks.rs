@@ -1,5 +1,7 @@
 //! The routes that a clerk's own software calls.
 
+use std::sync::Arc;
+
 use axum::{Json, extract::State};
 use jiff::civil::Date;
 use lasthop_serve::problem::{JsonBody, Problem, Segment};
@@ -10,24 +12,25 @@ use super::bearers::Clerk;
 use crate::{
     model::{
         action::{Action, Despite},
+        ids::{ApplicationRef, PaymentOrRefundId},
         principal::Principal,
         report::Report,
-        transfer::{self, Asking},
+        transfer::{self, ConfirmationPolicy},
     },
-    web::state::Web,
+    web::state::ApiHandles,
 };
 
 type Answer = Result<Json<Report>, Problem>;
 
 /// Each body may name the `revision` that the clerk has seen.
 async fn act(
-    web: &Web,
+    handles: &ApiHandles,
     clerk: &Principal,
-    id: &str,
+    id: &ApplicationRef,
     revision: Option<i64>,
     action: Action,
 ) -> Answer {
-    Ok(Json(web.cases.report(&web.decisions.act(clerk, id, revision, action).await?)))
+    Ok(Json(handles.cases.report(&handles.decisions.act(clerk, id, revision, action).await?)))
 }
 
 #[derive(Deserialize)]
@@ -43,16 +46,16 @@ pub struct Verdict {
 }
 
 pub async fn decide(
-    State(web): State<Web>,
+    State(handles): State<Arc<ApiHandles>>,
     Clerk(clerk): Clerk,
-    Segment(id): Segment<String>,
+    Segment(id): Segment<ApplicationRef>,
     JsonBody(Verdict { decision, detail, needs, respond_by, despite_closure, revision }): JsonBody<
         Verdict,
     >,
 ) -> Answer {
     let (detail, needs) = (detail.unwrap_or_default(), needs.unwrap_or_default());
     act(
-        &web,
+        &handles,
         &clerk,
         &id,
         revision,
@@ -86,9 +89,9 @@ struct Line {
 }
 
 pub async fn reassess(
-    State(web): State<Web>,
+    State(handles): State<Arc<ApiHandles>>,
     Clerk(clerk): Clerk,
-    Segment(id): Segment<String>,
+    Segment(id): Segment<ApplicationRef>,
     JsonBody(Reassessment { lines, detail: reason, revision }): JsonBody<Reassessment>,
 ) -> Answer {
     let line = |Line { description, amount_minor: amount, refundable, deposit }| BillLine {
@@ -97,7 +100,7 @@ pub async fn reassess(
         kind: LineKind::of(refundable.unwrap_or(true), deposit),
     };
     let lines = lines.into_iter().map(line).collect();
-    act(&web, &clerk, &id, revision, Action::Reassess { lines, reason }).await
+    act(&handles, &clerk, &id, revision, Action::Reassess { lines, reason }).await
 }
 
 #[derive(Deserialize)]
@@ -108,30 +111,30 @@ pub struct Reason {
 }
 
 pub async fn revoke(
-    State(web): State<Web>,
+    State(handles): State<Arc<ApiHandles>>,
     Clerk(clerk): Clerk,
-    Segment(id): Segment<String>,
+    Segment(id): Segment<ApplicationRef>,
     JsonBody(Reason { detail: reason, revision }): JsonBody<Reason>,
 ) -> Answer {
-    act(&web, &clerk, &id, revision, Action::Revoke { reason }).await
+    act(&handles, &clerk, &id, revision, Action::Revoke { reason }).await
 }
 
 pub async fn cancel(
-    State(web): State<Web>,
+    State(handles): State<Arc<ApiHandles>>,
     Clerk(clerk): Clerk,
-    Segment(id): Segment<String>,
+    Segment(id): Segment<ApplicationRef>,
     JsonBody(Reason { detail: reason, revision }): JsonBody<Reason>,
 ) -> Answer {
-    act(&web, &clerk, &id, revision, Action::Cancel { reason }).await
+    act(&handles, &clerk, &id, revision, Action::Cancel { reason }).await
 }
 
 pub async fn reopen(
-    State(web): State<Web>,
+    State(handles): State<Arc<ApiHandles>>,
     Clerk(clerk): Clerk,
-    Segment(id): Segment<String>,
+    Segment(id): Segment<ApplicationRef>,
     JsonBody(Reason { detail: reason, revision }): JsonBody<Reason>,
 ) -> Answer {
-    act(&web, &clerk, &id, revision, Action::Reopen { reason }).await
+    act(&handles, &clerk, &id, revision, Action::Reopen { reason }).await
 }
 
 #[derive(Default, Deserialize)]
@@ -143,12 +146,12 @@ pub struct DepositReturn {
 }
 
 pub async fn return_deposit(
-    State(web): State<Web>,
+    State(handles): State<Arc<ApiHandles>>,
     Clerk(clerk): Clerk,
-    Segment(id): Segment<String>,
+    Segment(id): Segment<ApplicationRef>,
     JsonBody(DepositReturn { kept_minor: kept, detail: reason, revision }): JsonBody<DepositReturn>,
 ) -> Answer {
-    act(&web, &clerk, &id, revision, Action::ReturnDeposit { kept, reason }).await
+    act(&handles, &clerk, &id, revision, Action::ReturnDeposit { kept, reason }).await
 }
 
 #[derive(Deserialize)]
@@ -163,34 +166,36 @@ pub struct Transfer {
 }
 
 pub async fn record_transfer(
-    State(web): State<Web>,
+    State(handles): State<Arc<ApiHandles>>,
     Clerk(clerk): Clerk,
-    Segment(id): Segment<String>,
+    Segment(id): Segment<ApplicationRef>,
     JsonBody(body): JsonBody<Transfer>,
 ) -> Answer {
     let Transfer { amount_minor: amount, value_date, revision, .. } = body;
-    let (statement, asking) = (&body.statement, Asking::unless(body.confirmed));
-    let transfer = transfer::Transfer { amount, statement, value_date, revision, asking };
-    let recorded = web.bookkeeping.record_transfer(&clerk, &id, transfer).await?;
-    Ok(Json(web.cases.report(&recorded.or_refuse("`confirmed: true`")?)))
+    let (statement, confirmation) = (&body.statement, ConfirmationPolicy::unless(body.confirmed));
+    let transfer = transfer::Transfer { amount, statement, value_date, revision, confirmation };
+    let recorded = handles.bookkeeping.record_transfer(&clerk, &id, transfer).await?;
+    Ok(Json(handles.cases.report(&recorded.or_refuse("`confirmed: true`")?)))
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Reversal {
-    /// Of the payment or the refund.
-    id: String,
+    /// The id of the payment or the refund.
+    id: PaymentOrRefundId,
     detail: String,
     revision: Option<i64>,
 }
 
 pub async fn reverse(
-    State(web): State<Web>,
+    State(handles): State<Arc<ApiHandles>>,
     Clerk(clerk): Clerk,
-    Segment(id): Segment<String>,
+    Segment(id): Segment<ApplicationRef>,
     JsonBody(Reversal { id: key, detail, revision }): JsonBody<Reversal>,
 ) -> Answer {
     Ok(Json(
-        web.cases.report(&web.bookkeeping.reverse(&clerk, &id, revision, &key, &detail).await?),
+        handles
+            .cases
+            .report(&handles.bookkeeping.reverse(&clerk, &id, revision, &key, &detail).await?),
     ))
 }

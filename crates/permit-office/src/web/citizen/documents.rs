@@ -1,5 +1,7 @@
 //! `upload_url`: the citizen files, replaces and adds documents, and then sends the case on.
 
+use std::sync::Arc;
+
 use axum::{
     Form,
     extract::{Multipart, Query, State},
@@ -15,21 +17,17 @@ use crate::{
     cases::lookup,
     model::{
         application::Application,
-        document::{ANSWER, Filing, Format, LARGEST_FILE, LONGEST_TEXT, Then},
+        document::{ANSWER, AfterFiling, Filing, Format, LARGEST_FILE, LONGEST_TEXT},
         error::Error,
         ids::ApplicationId,
     },
     web::{
-        access::visitors::Own,
-        problems::unless_refused,
-        state::{Web, back_to},
-        upload::Upload,
-        views,
-        visit::Visit,
+        access::visitors::Own, links::back_to, problems::unless_refused, shared::Shared,
+        state::CitizenHandles, upload::Upload, visit::Visit,
     },
 };
 
-/// A form that was not stored, with what was typed into it.
+/// A form that was not stored, with what the citizen had typed.
 #[derive(Default, Serialize)]
 struct Refused {
     message: &'static str,
@@ -45,25 +43,27 @@ pub struct Chosen {
 }
 
 pub async fn show(
+    State(handles): State<Arc<CitizenHandles>>,
     visit: Visit,
     Own(_, application): Own,
     Query(Chosen { kind }): Query<Chosen>,
 ) -> Result<Response, Problem> {
     if application.case.may_file().is_err() {
-        return Ok(back_to(&visit.web, &application.path()).into_response());
+        return Ok(back_to(&visit.shared, &application.path()).into_response());
     }
-    page(&visit, &application.id, StatusCode::OK, kind, None).await
+    page(&handles, &visit, &application.id, StatusCode::OK, kind, None).await
 }
 
 async fn page(
+    handles: &CitizenHandles,
     visit: &Visit,
     id: &ApplicationId,
     status: StatusCode,
     chosen: Option<String>,
     refused: Option<Refused>,
 ) -> Result<Response, Problem> {
-    let application = lookup::named(&visit.web.database, id.as_str()).await?;
-    let mut view = views::whole(visit, &application).await.map_err(Problem::unavailable)?;
+    let application = lookup::named(&handles.database, &id.into()).await?;
+    let mut view = handles.views.whole(visit, &application).await.map_err(Problem::unavailable)?;
     view["chosen"] = json!(chosen);
     (view["error"], view["megabytes"]) = (json!(refused), json!(LARGEST_FILE >> 20));
     Ok(match application.case.may_file() {
@@ -73,19 +73,20 @@ async fn page(
 }
 
 pub async fn upload(
+    State(handles): State<Arc<CitizenHandles>>,
     visit: Visit,
     Own(citizen, application): Own,
     form: Multipart,
 ) -> Result<Response, Problem> {
-    let (web, mut upload) = (&visit.web, Upload::default());
-    let room = visit.web.files.room_for(citizen.principal()).await;
+    let mut upload = Upload::default();
+    let room = handles.in_flight.room_for(citizen.principal()).await;
     let mut status = StatusCode::UNPROCESSABLE_ENTITY;
     let fault = match upload.read(form, room.is_some()).await {
         Ok(()) if room.is_none() => {
             status = StatusCode::TOO_MANY_REQUESTS;
             Some("upload.busy")
         }
-        Ok(()) => upload.fault(web.catalogue.needs_file(&(&upload.kind).into())),
+        Ok(()) => upload.fault(handles.catalogue.needs_file(&(&upload.kind).into())),
         Err(error) if error.status() == StatusCode::PAYLOAD_TOO_LARGE => Some("upload.too-large"),
         Err(error) => return Err(Problem::new(error.status(), error)),
     };
@@ -97,8 +98,12 @@ pub async fn upload(
         None => {
             let file = Format::of(&file).map(|format| (format, file));
             let filing = Filing { file, adds, ..Filing::text((&kind).into(), text.clone()) };
-            match web.documents.file(&citizen, &application.id, &[filing], Then::Wait).await {
-                Ok(_) => return Ok(back_here(&visit.web, &application).into_response()),
+            match handles
+                .documents
+                .file(&citizen, &application.id, &[filing], AfterFiling::Wait)
+                .await
+            {
+                Ok(_) => return Ok(back_here(&visit.shared, &application).into_response()),
                 Err(error) => {
                     ("upload.refused", error.into_refusal().map_err(Problem::unavailable)?.reasons)
                 }
@@ -106,6 +111,7 @@ pub async fn upload(
         }
     };
     page(
+        &handles,
         &visit,
         &application.id,
         status,
@@ -123,18 +129,19 @@ pub struct Completion {
 }
 
 pub async fn send_on(
+    State(handles): State<Arc<CitizenHandles>>,
     visit: Visit,
     Own(citizen, application): Own,
     Form(form): Form<Completion>,
 ) -> Result<Response, Problem> {
-    let (web, text) = (&visit.web, form.answer.replace("\r\n", "\n"));
+    let text = form.answer.replace("\r\n", "\n");
     let answer = Vec::from_iter((!text.trim().is_empty()).then(|| Filing::answer(text.clone())));
-    let message = match web
+    let message = match handles
         .documents
-        .file(&citizen, &application.id, &answer, Then::SendOn(form.revision))
+        .file(&citizen, &application.id, &answer, AfterFiling::SendOn(form.revision))
         .await
     {
-        Ok(_) => return Ok(back_to(&visit.web, &application.path()).into_response()),
+        Ok(_) => return Ok(back_to(&visit.shared, &application.path()).into_response()),
         Err(Error::Database(cause)) => return Err(Problem::unavailable(cause)),
         Err(Error::Stale) => "send-on.changed",
         Err(_) if text.chars().count() > LONGEST_TEXT => "upload.too-long",
@@ -143,7 +150,8 @@ pub async fn send_on(
         Err(_) => "upload.refused",
     };
     let refused = Refused { message, kind: ANSWER.into(), text, ..Refused::default() };
-    page(&visit, &application.id, StatusCode::UNPROCESSABLE_ENTITY, None, Some(refused)).await
+    page(&handles, &visit, &application.id, StatusCode::UNPROCESSABLE_ENTITY, None, Some(refused))
+        .await
 }
 
 #[derive(Deserialize)]
@@ -152,14 +160,15 @@ pub struct Insistence {
 }
 
 pub async fn insist(
-    State(web): State<Web>,
+    State(handles): State<Arc<CitizenHandles>>,
+    visit: Visit,
     Own(citizen, application): Own,
     Form(Insistence { kind }): Form<Insistence>,
 ) -> Result<Redirect, Problem> {
-    unless_refused(web.documents.insist(&citizen, &application, &kind).await)?;
-    Ok(back_here(&web, &application))
+    unless_refused(handles.documents.insist(&citizen, &application, &kind).await)?;
+    Ok(back_here(&visit.shared, &application))
 }
 
-fn back_here(web: &Web, application: &Application) -> Redirect {
-    back_to(web, &format!("{}/documents", application.path()))
+fn back_here(shared: &Shared, application: &Application) -> Redirect {
+    back_to(shared, &format!("{}/documents", application.path()))
 }

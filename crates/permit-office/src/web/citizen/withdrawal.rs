@@ -1,8 +1,10 @@
-//! Withdrawing an application. The form holds the refund that it showed.
+//! Withdrawing an application. The form sends back the refund that the citizen was shown.
+
+use std::sync::Arc;
 
 use axum::{
     Form,
-    extract::rejection::FormRejection,
+    extract::{State, rejection::FormRejection},
     http::StatusCode,
     response::{IntoResponse, Response},
 };
@@ -14,7 +16,7 @@ use serde_json::json;
 use crate::{
     cases::lookup,
     model::{application::Application, error::Error, withdrawal::Withdrawal},
-    web::{access::visitors::Own, state::back_to, views, visit::Visit},
+    web::{access::visitors::Own, links::back_to, state::CitizenHandles, visit::Visit},
 };
 
 #[derive(Deserialize)]
@@ -23,17 +25,21 @@ pub struct Shown {
     refund_minor: Cents,
 }
 
-pub async fn ask(visit: Visit, Own(_, application): Own) -> Result<Response, Problem> {
-    Ok(page(&visit, &application, false).await?)
+pub async fn ask(
+    State(handles): State<Arc<CitizenHandles>>,
+    visit: Visit,
+    Own(_, application): Own,
+) -> Result<Response, Problem> {
+    Ok(page(&handles, &visit, &application, false).await?)
 }
 
 pub async fn withdraw(
+    State(handles): State<Arc<CitizenHandles>>,
     visit: Visit,
     Own(citizen, application): Own,
     form: Result<Form<Shown>, FormRejection>,
 ) -> Result<Response, Problem> {
-    let web = &visit.web;
-    let withdraw = |shown| web.applications.withdraw(&citizen, &application.id, shown);
+    let withdraw = |shown| handles.applications.withdraw(&citizen, &application.id, shown);
     let outcome = match form {
         Ok(Form(Shown { status, refund_minor })) => withdraw(Some((status, refund_minor))).await,
         // A program sends no form, and was shown nothing.
@@ -42,29 +48,30 @@ pub async fn withdraw(
     };
     if let Err(error) = outcome {
         error.into_refusal().map_err(Problem::unavailable)?;
-        let now = lookup::owned(&web.database, &citizen, application.id.as_str()).await?;
+        let now = lookup::owned(&handles.database, &citizen, &(&application.id).into()).await?;
         if now.case.status() != Status::Withdrawn {
-            return Ok(page(&visit, &now, true).await?);
+            return Ok(page(&handles, &visit, &now, true).await?);
         }
     }
-    Ok(back_to(&visit.web, &application.path()).into_response())
+    Ok(back_to(&visit.shared, &application.path()).into_response())
 }
 
 async fn page(
+    handles: &CitizenHandles,
     visit: &Visit,
     application: &Application,
     has_changed: bool,
 ) -> Result<Response, Error> {
-    let (web, case) = (&visit.web, &application.case);
-    let mut view = views::whole(visit, application).await?;
+    let case = &application.case;
+    let mut view = handles.views.whole(visit, application).await?;
     view["error"] = json!(has_changed.then_some("withdraw.changed"));
     let status = if has_changed { StatusCode::CONFLICT } else { StatusCode::OK };
     let Withdrawal { held, refund, .. } =
-        match web.applications.preview_withdrawal(application).await {
+        match handles.applications.preview_withdrawal(application).await {
             Ok(withdrawal) => withdrawal,
             Err(error @ Error::Database(_)) => return Err(error),
             Err(_) if has_changed => return Ok(visit.page(status, "application.html", view)),
-            Err(_) => return Ok(back_to(&visit.web, &application.path()).into_response()),
+            Err(_) => return Ok(back_to(&visit.shared, &application.path()).into_response()),
         };
     view["shown"] = json!({"status": case.status(), "refund_minor": refund});
     view["refund"] = json!((held > Cents::ZERO).then(|| case.currency().show(refund)));

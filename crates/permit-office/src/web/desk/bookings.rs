@@ -15,12 +15,12 @@ use crate::{
     web::visit::Visit,
 };
 
-/// An id is the town's own, and may hold any character.
+/// A parcel's id comes from the town's register, and may hold any character.
 pub fn parcel_path(id: &ParcelId) -> String {
     format!("/desk/parcels/{}", escape(id.as_str()).replace('+', "%20"))
 }
 
-/// In groups of three digits, set apart by the space that every language can read.
+/// Groups the digits in threes with a narrow space, which no language takes for a decimal mark.
 pub fn area(square_metres: i64) -> String {
     let digits = square_metres.to_string();
     let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);

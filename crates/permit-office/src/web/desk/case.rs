@@ -1,60 +1,58 @@
-//! The case page, and the way back to it from one of its forms.
+//! The case page, and what its forms have in common.
+
+use std::sync::Arc;
 
 use axum::{
     Form,
-    extract::{FromRequest, FromRequestParts, Request},
+    extract::{FromRequest, FromRequestParts, Request, State},
     http::StatusCode,
     response::{IntoResponse, Response},
 };
 use lasthop_serve::problem::{Problem, Segment};
-use permit_rules::Status;
 use serde_json::{Value, json};
 
 use super::bookings;
 use crate::{
     cases::{closures, lookup},
-    model::{action::Action, application::Application, error::Error, principal::Principal},
+    model::{
+        action::Action, application::Application, error::Error, ids::ApplicationRef,
+        principal::Principal,
+    },
     web::{
         access::visitors::AtTheDesk,
-        state::{Web, back_to},
-        views,
+        links::back_to,
+        state::{DeskHandles, Web},
         visit::Visit,
     },
 };
 
 pub async fn show(
+    State(handles): State<Arc<DeskHandles>>,
     visit: Visit,
     _: AtTheDesk,
-    Segment(id): Segment<String>,
+    Segment(id): Segment<ApplicationRef>,
 ) -> Result<Response, Problem> {
-    let view = view(&visit, &id).await?;
+    let view = view(&handles, &visit, &id).await?;
     Ok(visit.page(StatusCode::OK, "desk/case.html", view))
 }
 
-async fn view(visit: &Visit, id: &str) -> Result<Value, Error> {
-    let web = &visit.web;
-    let application = lookup::named(&web.database, id).await?;
-    let (case, catalogue) = (&application.case, &web.catalogue);
-    let mut view = views::whole(visit, &application).await?;
-    view["parcel"] = json!(bookings::parcel(&web.database, &application.parcel_id).await?);
+async fn view(handles: &DeskHandles, visit: &Visit, id: &ApplicationRef) -> Result<Value, Error> {
+    let application = lookup::named(&handles.database, id).await?;
+    let (case, catalogue) = (&application.case, &handles.catalogue);
+    let mut view = handles.views.whole(visit, &application).await?;
+    view["parcel"] = json!(bookings::parcel(&handles.database, &application.parcel_id).await?);
     view["kinds"] = catalogue
         .document_kinds()
         .map(|kind| json!([kind, catalogue.document_title(kind)]))
         .collect();
-    view["first_day"] = json!(web.cases.local(application.plan.starts_at).date());
+    view["first_day"] = json!(visit.shared.clock.local(application.plan.starts_at).date());
     view["currency"] = json!(case.currency().code());
-    let (is_under_review, now) = (case.status() == Status::UnderReview, web.clock.now());
-    let decisions = [
-        ("APPROVED", is_under_review && now < application.plan.ends_at),
-        ("DENIED", true),
-        ("MORE_INFO", is_under_review && now < application.plan.starts_at),
-    ];
-    view["decisions"] =
-        decisions.iter().filter(|(_, is_open)| *is_open).map(|(name, _)| *name).collect();
-    let obstacles = closures::obstacles(&web.database, &application, now).await?;
+    let now = visit.shared.clock.now();
+    view["decisions"] = json!(application.open_decisions(now));
+    let obstacles = closures::obstacles(&handles.database, &application, now).await?;
     view["obstacles"] = obstacles.iter().map(|it| bookings::booking(visit, it)).collect();
     let (is_closed, town) =
-        (closures::is_closed(&web.database, &application).await?, &catalogue.town);
+        (closures::is_closed(&handles.database, &application).await?, &catalogue.town);
     view["offered"] = json!({
         "decision": !case.status().is_finished(),
         "cancel": application.may_cancel(is_closed, town, now).is_ok(),
@@ -62,7 +60,7 @@ async fn view(visit: &Visit, id: &str) -> Result<Value, Error> {
         "revoke": application.may_revoke(town, now).is_ok(),
         "reopen": application.may_reopen(town, now).is_ok(),
         "deposit": application.may_return_deposit(now).is_ok(),
-        "transfer": web.payments.settings().transfer.is_some() && !application.is_erased(),
+        "transfer": handles.takes_transfers && !application.is_erased(),
     });
     (view["citizen"], view["typed"]) = (application.citizen.into(), json!({}));
     Ok(view)
@@ -70,9 +68,10 @@ async fn view(visit: &Visit, id: &str) -> Result<Value, Error> {
 
 /// One of the case page's forms, as a clerk has sent it.
 pub struct Submitted {
+    pub handles: Arc<DeskHandles>,
     pub visit: Visit,
     pub clerk: Principal,
-    pub id: String,
+    pub id: ApplicationRef,
     /// The application's revision when the form was shown.
     pub revision: Option<i64>,
     /// Pairs, because a name can come several times.
@@ -87,10 +86,11 @@ impl FromRequest<Web> for Submitted {
         let AtTheDesk(clerk) = AtTheDesk::from_request_parts(&mut parts, web).await?;
         let segment = Segment::from_request_parts(&mut parts, web).await;
         let Segment(id) = segment.map_err(IntoResponse::into_response)?;
-        let visit = Visit::new(web, &parts.headers);
+        let visit = Visit::new(&web.shared, &parts.headers);
         let form = Form::from_request(Request::from_parts(parts, body), web).await;
         let Form(fields) = form.map_err(IntoResponse::into_response)?;
-        let submitted = Self { visit, clerk, id, revision: None, fields };
+        let submitted =
+            Self { handles: web.desk.clone(), visit, clerk, id, revision: None, fields };
         let revision = submitted.all("revision").next().map(str::parse).transpose();
         let revision = revision.map_err(|error| Problem::invalid(error).into_response())?;
         Ok(Self { revision, ..submitted })
@@ -107,10 +107,11 @@ impl Submitted {
     }
 
     pub async fn act(&self, action: Action) -> Result<Application, Error> {
-        self.visit.web.decisions.act(&self.clerk, &self.id, self.revision, action).await
+        self.handles.decisions.act(&self.clerk, &self.id, self.revision, action).await
     }
 
-    /// Back to the case. If nothing was saved, it says why, and its form still holds what was `typed`.
+    /// Leads back to the case page. If nothing was saved, the page says why, and the form still
+    /// holds what was `typed`.
     pub async fn answer(
         &self,
         outcome: Result<Application, Error>,
@@ -119,14 +120,14 @@ impl Submitted {
     ) -> Result<Response, Problem> {
         let (status, message, reasons) = match outcome {
             Ok(Application { id, .. }) => {
-                return Ok(back_to(&self.visit.web, &format!("/desk/{id}")).into_response());
+                return Ok(back_to(&self.visit.shared, &format!("/desk/{id}")).into_response());
             }
             Err(Error::Invalid(it)) => (StatusCode::UNPROCESSABLE_ENTITY, if_wrong, it.reasons),
             Err(Error::Refused(it)) => (StatusCode::CONFLICT, if_refused, it.reasons),
             Err(Error::Stale) => (StatusCode::CONFLICT, "desk-case.stale", Vec::new()),
             Err(error) => return Err(error.into()),
         };
-        let mut view = view(&self.visit, &self.id).await?;
+        let mut view = view(&self.handles, &self.visit, &self.id).await?;
         (view["error"], view["reasons"]) = (message.into(), reasons.into());
         (view["typed"], view["seen_revision"]) = (typed, json!(self.revision));
         Ok(self.visit.page(status, "desk/case.html", view))

@@ -1,8 +1,10 @@
 //! The list of bookings that clash, and the form that cancels them.
 
+use std::sync::Arc;
+
 use axum::{
     Form,
-    extract::Query,
+    extract::{Query, State},
     http::StatusCode,
     response::{IntoResponse, Redirect, Response},
 };
@@ -15,9 +17,12 @@ use serde_json::{Value, json};
 
 use super::bookings::booking;
 use crate::{
-    model::{application::Application, cancellation::Choice, error::Error},
+    model::{application::Application, cancellation::Choice, error::Error, ids::BookingId},
     store::{applications, bookings},
-    web::{access::visitors::AtTheDesk, problems::unless_refused, state::link, visit::Visit},
+    web::{
+        access::visitors::AtTheDesk, links::link, problems::unless_refused, state::DeskHandles,
+        visit::Visit,
+    },
 };
 
 const MOST_PAIRS_LISTED: usize = 200;
@@ -29,30 +34,35 @@ pub struct Done {
 }
 
 pub async fn list(
+    State(handles): State<Arc<DeskHandles>>,
     visit: Visit,
     _: AtTheDesk,
     Query(done): Query<Done>,
 ) -> Result<Response, Problem> {
-    let view = listed(&visit, done).await.map_err(Problem::unavailable)?;
+    let view = listed(&handles, &visit, done).await.map_err(Problem::unavailable)?;
     Ok(visit.page(StatusCode::OK, "desk/clashes.html", view))
 }
 
-async fn listed(visit: &Visit, Done { cancelled }: Done) -> lasthop_db::Result<Value> {
-    let (database, now) = (&visit.web.database, visit.web.clock.now());
+async fn listed(
+    handles: &DeskHandles,
+    visit: &Visit,
+    Done { cancelled }: Done,
+) -> lasthop_db::Result<Value> {
+    let (database, now) = (&handles.database, visit.shared.clock.now());
     let all = bookings::double_bookings(database, now).await?;
     let mut pairs = Vec::new();
     for [one, other] in all.iter().take(MOST_PAIRS_LISTED) {
-        let pair = bookings::find(database, one.as_str())
+        let pair = bookings::find(database, &one.into())
             .await?
-            .zip(bookings::find(database, other.as_str()).await?);
+            .zip(bookings::find(database, &other.into()).await?);
         pairs.extend(pair.map(|(one, other)| [booking(visit, &one), booking(visit, &other)]));
     }
-    let closures = visit.web.calendar.closures_with_holds().await?;
+    let closures = handles.calendar.closures_with_holds().await?;
     let closures = Value::from_iter(closures.iter().map(|(closure, holds)| {
         let holds = Value::from_iter(holds.iter().map(|hold| booking(visit, hold)));
         json!({"closure": booking(visit, closure), "holds": holds})
     }));
-    let cancelled = applications::find(database, &cancelled.unwrap_or_default()).await?;
+    let cancelled = applications::find(database, &cancelled.unwrap_or_default().into()).await?;
     let told = cancelled.as_ref().map(|it| &it.case).filter(|case| case.is_cancelled());
     Ok(json!({
         "pairs": pairs,
@@ -63,18 +73,20 @@ async fn listed(visit: &Visit, Done { cancelled }: Done) -> lasthop_db::Result<V
 }
 
 pub async fn offer(
+    State(handles): State<Arc<DeskHandles>>,
     visit: Visit,
     _: AtTheDesk,
-    Segment(id): Segment<String>,
+    Segment(id): Segment<BookingId>,
 ) -> Result<Response, Problem> {
-    let view = form(&visit, &id, None).await?;
+    let view = form(&handles, &visit, &id, None).await?;
     Ok(visit.page(StatusCode::OK, "desk/cancel-bookings.html", view))
 }
 
 pub async fn cancel(
+    State(handles): State<Arc<DeskHandles>>,
     visit: Visit,
     AtTheDesk(clerk): AtTheDesk,
-    Segment(id): Segment<String>,
+    Segment(id): Segment<BookingId>,
     Form(fields): Form<Vec<(String, String)>>,
 ) -> Result<Response, Problem> {
     let all = |name: &str| {
@@ -82,12 +94,12 @@ pub async fn cancel(
     };
     let (ticked, shown) = (all("cancel"), all("shown").concat());
     let reason = all("reason").concat().replace("\r\n", "\n");
-    let choice = Choice { shown: &shown, application_ids: ticked.clone(), reason: &reason };
-    let (status, error, reasons) = match visit.web.calendar.cancel_holds(&clerk, &id, choice).await
-    {
+    let application_ids = ticked.iter().map(|&id| id.into()).collect();
+    let choice = Choice { shown: &shown, application_ids, reason: &reason };
+    let (status, error, reasons) = match handles.calendar.cancel_holds(&clerk, &id, choice).await {
         Ok(()) => {
             let first = escape(ticked[0]);
-            let list = link(&visit.web, &format!("/desk/clashes?cancelled={first}"));
+            let list = link(&visit.shared, &format!("/desk/clashes?cancelled={first}"));
             return Ok(Redirect::to(&list).into_response());
         }
         Err(Error::Stale) => (StatusCode::CONFLICT, "cancelling.changed", Vec::new()),
@@ -97,15 +109,20 @@ pub async fn cancel(
         Err(Error::Refused(it)) => (StatusCode::CONFLICT, "cancelling.wrong", it.reasons),
         Err(error) => return Err(error.into()),
     };
-    let mut view = form(&visit, &id, Some(&ticked)).await?;
+    let mut view = form(&handles, &visit, &id, Some(&ticked)).await?;
     (view["error"], view["reasons"], view["typed"]) = (error.into(), reasons.into(), json!(reason));
     Ok(visit.page(status, "desk/cancel-bookings.html", view))
 }
 
-/// At first all are ticked. After that the clerk's ticks stay, and a new booking has none.
-async fn form(visit: &Visit, id: &str, ticked: Option<&[&str]>) -> Result<Value, Problem> {
-    let web = &visit.web;
-    let Some(offer) = unless_refused(web.calendar.offer_to_cancel(id).await)? else {
+/// At first every booking is ticked. When the form comes back, the clerk's ticks stay, and a new
+/// booking is not ticked.
+async fn form(
+    handles: &DeskHandles,
+    visit: &Visit,
+    id: &BookingId,
+    ticked: Option<&[&str]>,
+) -> Result<Value, Problem> {
+    let Some(offer) = unless_refused(handles.calendar.offer_to_cancel(id).await)? else {
         return Ok(json!({"standing": null, "bookings": [], "error": null, "typed": ""}));
     };
     let row = |Application { id, reference, permit, place, plan, case, .. }: &Application| {

@@ -1,6 +1,9 @@
 //! A decision on paper, for a citizen whom no notice has reached.
 
+use std::sync::Arc;
+
 use axum::{
+    extract::State,
     http::StatusCode,
     response::{IntoResponse, Response},
 };
@@ -12,9 +15,12 @@ use serde_json::{Value, json};
 use super::case::Submitted;
 use crate::{
     cases::lookup,
-    model::{application::Application, payment::PaymentState, told::Told},
+    model::{
+        application::Application, ids::ApplicationRef, notice_status::NoticeStatus,
+        payment::PaymentState,
+    },
     store::payments,
-    web::{access::visitors::AtTheDesk, state::back_to, views, visit::Visit},
+    web::{access::visitors::AtTheDesk, links::back_to, state::DeskHandles, visit::Visit},
 };
 
 /// What the window of a DL envelope shows, at the letter's type size.
@@ -30,7 +36,7 @@ fn fits_the_window(statement: &Statement) -> bool {
         <= WINDOW_LINES
 }
 
-/// All that has come in, and how much of it the town does not keep.
+/// The total that the citizen has paid, and how much of that total is refunded.
 async fn refunded(reader: &Reader, application: &Application) -> lasthop_db::Result<Value> {
     let payments = payments::of(reader, &application.id).await?;
     let taken = payments.iter().filter(|payment| payment.state == PaymentState::Succeeded);
@@ -44,31 +50,34 @@ async fn refunded(reader: &Reader, application: &Application) -> lasthop_db::Res
 }
 
 pub async fn show(
+    State(handles): State<Arc<DeskHandles>>,
     visit: Visit,
     _: AtTheDesk,
-    Segment(id): Segment<String>,
+    Segment(id): Segment<ApplicationRef>,
 ) -> Result<Response, Problem> {
-    let web = &visit.web;
-    let application = lookup::named(&web.database, &id).await?;
-    if !Told::matters_to(&application) {
-        return Ok(back_to(&visit.web, &format!("/desk/{}", application.id)).into_response());
+    let application = lookup::named(&handles.database, &id).await?;
+    if !NoticeStatus::matters_to(&application) {
+        return Ok(back_to(&visit.shared, &format!("/desk/{}", application.id)).into_response());
     }
-    // The letter is in the town's language. Only the controls around it are in the clerk's.
-    let town =
-        Visit { web: visit.web.clone(), language: web.pages.site.wording.choose([]).tag.into() };
-    let mut view = views::whole(&town, &application).await.map_err(Problem::unavailable)?;
+    // The letter is in the town's language. Only the page's controls are in the clerk's language.
+    let town = Visit {
+        shared: visit.shared.clone(),
+        language: visit.shared.pages.site.wording.choose([]).tag.into(),
+    };
+    let mut view = handles.views.whole(&town, &application).await.map_err(Problem::unavailable)?;
     view["fits_the_window"] = fits_the_window(&application.statement).into();
-    view["refunded"] = refunded(&web.database, &application).await.map_err(Problem::unavailable)?;
-    view["today"] = town.date(web.clock.now()).into();
-    view["status_url"] = web.cases.status_url(&application).into();
+    view["refunded"] =
+        refunded(&handles.database, &application).await.map_err(Problem::unavailable)?;
+    view["today"] = town.date(visit.shared.clock.now()).into();
+    view["status_url"] = application.status_url(&visit.shared.public_url).into();
     view["town_language"] = town.language.into();
     Ok(visit.page(StatusCode::OK, "desk/letter.html", view))
 }
 
 pub async fn record(form: Submitted) -> Result<Response, Problem> {
     let printed = form.revision.ok_or_else(|| Problem::invalid("the revision is missing"))?;
-    match form.visit.web.letters.record(&form.clerk, &form.id, printed).await {
-        Ok(_) => Ok(back_to(&form.visit.web, "/desk/unseen").into_response()),
+    match form.handles.letters.record(&form.clerk, &form.id, printed).await {
+        Ok(_) => Ok(back_to(&form.visit.shared, "/desk/unseen").into_response()),
         failed => form.answer(failed, json!({"form": "letter"}), ["desk-case.refused"; 2]).await,
     }
 }

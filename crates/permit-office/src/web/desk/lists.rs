@@ -1,6 +1,12 @@
 //! The queue, and the decisions that are still unseen.
 
-use axum::{extract::Query, http::StatusCode, response::Response};
+use std::sync::Arc;
+
+use axum::{
+    extract::{Query, State},
+    http::StatusCode,
+    response::Response,
+};
 use lasthop_serve::problem::Problem;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
@@ -11,15 +17,15 @@ use crate::{
     desk::Page,
     model::{
         application::Application,
+        notice_status::NoticeStatus,
         queue::{Cursor, Filter},
         stage::Stage,
-        told::Told,
     },
     store::{bookings, discrepancies, refunds},
-    web::{access::visitors::AtTheDesk, views, visit::Visit},
+    web::{access::visitors::AtTheDesk, state::DeskHandles, views, visit::Visit},
 };
 
-/// As a form sends it: a filter that is not set is empty.
+/// The filters as the form sends them: an unset filter is an empty text.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Asked {
@@ -36,7 +42,7 @@ impl Asked {
         given(&self.after).map(str::parse).transpose().map_err(Problem::invalid)
     }
 
-    /// The query that asks for the same again, from the start.
+    /// The query string for the first page with the same filters.
     fn filters(&self) -> String {
         let Self { q, stage, permit_type, overdue, told, after: _ } = self;
         let filters = [
@@ -60,11 +66,12 @@ fn chosen<T: DeserializeOwned>(text: &str) -> Result<Option<T>, Problem> {
 }
 
 pub async fn queue(
+    State(handles): State<Arc<DeskHandles>>,
     visit: Visit,
     _: AtTheDesk,
     Query(asked): Query<Asked>,
 ) -> Result<Response, Problem> {
-    let (web, now) = (&visit.web, visit.web.clock.now());
+    let now = visit.shared.clock.now();
     let filter = Filter {
         search: &asked.q,
         stage: chosen(&asked.stage)?,
@@ -72,23 +79,23 @@ pub async fn queue(
         due_before: given(&asked.overdue).map(|_| now),
         told: None,
     };
-    let page = web.queue.page(&filter, asked.after()?).await;
+    let page = handles.queue.page(&filter, asked.after()?).await;
     let mut view = listing(&visit, &asked, page.map_err(Problem::unavailable)?);
-    let workload = web.queue.workload(now).await;
+    let workload = handles.queue.workload(now).await;
     view["workload"] = json!(workload.map_err(Problem::unavailable)?);
     view["stages"] = json!(Stage::VARIANTS);
     view["permit_types"] =
-        web.catalogue.permit_types.iter().map(|it| json!([it.id, it.title])).collect();
+        handles.catalogue.permit_types.iter().map(|it| json!([it.id, it.title])).collect();
     let is_front_page = asked.filters().is_empty() && asked.after.is_empty();
     if is_front_page {
-        let owed = refunds::owed(&web.database).await.map_err(Problem::unavailable)?;
+        let owed = refunds::owed(&handles.database).await.map_err(Problem::unavailable)?;
         view["owed"] = owed
             .iter()
             .map(|it| json!([it.id, it.reference, it.currency.show(it.amount_minor)]))
             .collect();
-        let clashes = bookings::double_bookings(&web.database, now).await;
+        let clashes = bookings::double_bookings(&handles.database, now).await;
         view["clashes"] = clashes.map_err(Problem::unavailable)?.len().into();
-        let unexplained = discrepancies::all(&web.database).await;
+        let unexplained = discrepancies::all(&handles.database).await;
         view["discrepancies"] =
             unexplained.map_err(Problem::unavailable)?.iter().map(views::discrepancy).collect();
     }
@@ -96,22 +103,24 @@ pub async fn queue(
 }
 
 pub async fn unseen(
+    State(handles): State<Arc<DeskHandles>>,
     visit: Visit,
     _: AtTheDesk,
     Query(asked): Query<Asked>,
 ) -> Result<Response, Problem> {
-    let (web, chosen) = (&visit.web, chosen::<Told>(&asked.told)?);
-    let told =
-        Vec::from_iter(Told::UNSEEN.into_iter().filter(|&it| chosen.is_none_or(|one| one == it)));
+    let chosen = chosen::<NoticeStatus>(&asked.told)?;
+    let told = Vec::from_iter(
+        NoticeStatus::UNSEEN.into_iter().filter(|&it| chosen.is_none_or(|one| one == it)),
+    );
     let filter = Filter { search: &asked.q, told: Some(&told), ..Filter::default() };
-    let page = web.queue.page(&filter, asked.after()?).await;
+    let page = handles.queue.page(&filter, asked.after()?).await;
     let mut view = listing(&visit, &asked, page.map_err(Problem::unavailable)?);
-    view["reasons"] = json!(Told::UNSEEN);
+    view["reasons"] = json!(NoticeStatus::UNSEEN);
     Ok(visit.page(StatusCode::OK, "desk/unseen.html", view))
 }
 
 fn listing(visit: &Visit, asked: &Asked, page: Page) -> Value {
-    let row = |(application, told): &(Application, Option<Told>)| {
+    let row = |(application, told): &(Application, Option<NoticeStatus>)| {
         let mut row = views::headline(visit, application);
         (row["told"], row["citizen"]) = (json!(told), json!(application.citizen));
         row

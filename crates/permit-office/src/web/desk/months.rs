@@ -4,20 +4,20 @@ use jiff::{SignedDuration, ToSpan, civil::Date};
 use serde_json::{Value, json};
 
 use crate::{
-    cases::Cases,
     model::booking::{Booking, Holder},
+    web::shared::TownClock,
 };
 
 const SHOWN: i32 = 4;
 
-/// From the month that holds `from`, or from this one if that is later.
-pub fn view(cases: &Cases, bookings: &[Booking], from: Option<Date>) -> Value {
-    let today = cases.local(cases.clock.now()).date();
+/// Starts at the month of `from`, but no earlier than the current month.
+pub fn view(clock: &TownClock, bookings: &[Booking], from: Option<Date>) -> Value {
+    let today = clock.local(clock.now()).date();
     let first = from.unwrap_or(today).max(today).first_of_month();
     let spans = Vec::from_iter(bookings.iter().map(|Booking { period, holder, .. }| {
         // A booking that ends at midnight takes nothing of the day that then begins.
         let last_moment = period.ends_at - SignedDuration::from_millis(1);
-        let days = cases.local(period.starts_at).date()..=cases.local(last_moment).date();
+        let days = clock.local(period.starts_at).date()..=clock.local(last_moment).date();
         (days, matches!(holder, Holder::Closure { .. }))
     }));
     let state = |day: Date| {

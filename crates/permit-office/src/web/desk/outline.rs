@@ -15,13 +15,13 @@ type Ring = Vec<[f64; 2]>;
 #[derive(Serialize)]
 pub struct Outline {
     path: String,
-    /// A round distance, and how long it is in the picture.
+    /// The scale bar: a round distance, and the bar's length in the picture.
     scale_metres: f64,
     scale_length: f64,
 }
 
 impl Outline {
-    /// Of a GeoJSON geometry, if it has a polygon in degrees.
+    /// `None` unless the GeoJSON geometry has a polygon in degrees.
     pub fn of(geometry: &Value) -> Option<Self> {
         let rings = rings(geometry);
         let range = |axis: usize| {
@@ -67,7 +67,7 @@ fn rings(geometry: &Value) -> Vec<Ring> {
     }
 }
 
-/// To 1, 2 or 5 times a power of ten.
+/// Rounds down to 1, 2 or 5 times a power of ten.
 fn round_down(metres: f64) -> f64 {
     let power = 10_f64.powf(metres.log10().floor());
     [5.0, 2.0].into_iter().map(|step| step * power).find(|&round| round <= metres).unwrap_or(power)

@@ -1,10 +1,10 @@
-//! Finding a parcel, and its page: the calendar, and closing it for a period.
+//! Finding a parcel, and the parcel's page, with its calendar and its closures.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::Arc};
 
 use axum::{
     Form, Router,
-    extract::Query,
+    extract::{Query, State},
     http::StatusCode,
     response::{IntoResponse, Redirect, Response},
     routing::{get, post},
@@ -20,12 +20,16 @@ use super::{
 };
 use crate::{
     cases::holds,
-    model::{error::Error, ids::ParcelId},
+    model::{
+        error::Error,
+        ids::{BookingId, ParcelId},
+    },
     store,
     web::{
         access::visitors::AtTheDesk,
+        links::link,
         problems::unless_refused,
-        state::{Web, link},
+        state::{DeskHandles, Web},
         visit::Visit,
     },
 };
@@ -49,11 +53,12 @@ pub struct Search {
 }
 
 pub async fn search(
+    State(handles): State<Arc<DeskHandles>>,
     visit: Visit,
     _: AtTheDesk,
     Query(Search { q }): Query<Search>,
 ) -> Result<Response, Problem> {
-    let found = visit.web.places.search_by_name(&q, MOST_FOUND).await?;
+    let found = handles.places.search_by_name(&q, MOST_FOUND).await?;
     let found = Value::from_iter(found.iter().map(|it| {
         json!({"id": it.parcel_id, "path": parcel_path(&it.parcel_id), "name": it.name, "area": area(it.area_m2)})
     }));
@@ -67,12 +72,13 @@ pub struct Shown {
 }
 
 pub async fn show(
+    State(handles): State<Arc<DeskHandles>>,
     visit: Visit,
     _: AtTheDesk,
     Segment(id): Segment<ParcelId>,
     Query(Shown { from }): Query<Shown>,
 ) -> Result<Response, Problem> {
-    Ok(visit.page(StatusCode::OK, "desk/parcel.html", page(&visit, &id, from).await?))
+    Ok(visit.page(StatusCode::OK, "desk/parcel.html", page(&handles, &visit, &id, from).await?))
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -86,6 +92,7 @@ pub struct Closure {
 }
 
 pub async fn close(
+    State(handles): State<Arc<DeskHandles>>,
     visit: Visit,
     AtTheDesk(clerk): AtTheDesk,
     Segment(id): Segment<ParcelId>,
@@ -97,14 +104,14 @@ pub async fn close(
     };
     let from = moment(&typed.from, &typed.from_time);
     let until = moment(&typed.until, &typed.until_time);
-    let closing = visit.web.calendar.close(&clerk, id.as_str(), &from, &until, &typed.reason).await;
+    let closing = handles.calendar.close(&clerk, &id, &from, &until, &typed.reason).await;
     let (status, refusal) = match closing {
-        Ok(_) => return Ok(Redirect::to(&link(&visit.web, &parcel_path(&id))).into_response()),
+        Ok(_) => return Ok(Redirect::to(&link(&visit.shared, &parcel_path(&id))).into_response()),
         Err(Error::Invalid(refusal)) => (StatusCode::UNPROCESSABLE_ENTITY, refusal),
         Err(Error::Refused(refusal)) => (StatusCode::CONFLICT, refusal),
         Err(error) => return Err(error.into()),
     };
-    let mut view = page(&visit, &id, None).await?;
+    let mut view = page(&handles, &visit, &id, None).await?;
     (view["error"], view["reasons"]) = ("closure.wrong".into(), refusal.reasons.into());
     view["typed"] = json!(typed);
     Ok(visit.page(status, "desk/parcel.html", view))
@@ -112,30 +119,35 @@ pub async fn close(
 
 #[derive(Deserialize)]
 pub struct Lifted {
-    closure: String,
+    closure: BookingId,
 }
 
 pub async fn lift(
+    State(handles): State<Arc<DeskHandles>>,
     visit: Visit,
     AtTheDesk(clerk): AtTheDesk,
     Segment(id): Segment<ParcelId>,
     Form(Lifted { closure }): Form<Lifted>,
 ) -> Result<Redirect, Problem> {
-    unless_refused(visit.web.calendar.lift(&clerk, &closure).await)?;
-    Ok(Redirect::to(&link(&visit.web, &parcel_path(&id))))
+    unless_refused(handles.calendar.lift(&clerk, &closure).await)?;
+    Ok(Redirect::to(&link(&visit.shared, &parcel_path(&id))))
 }
 
-async fn page(visit: &Visit, id: &ParcelId, from: Option<Date>) -> Result<Value, Problem> {
-    let web = &visit.web;
-    let parcel = bookings::parcel(&web.database, id).await.map_err(Problem::unavailable)?;
+async fn page(
+    handles: &DeskHandles,
+    visit: &Visit,
+    id: &ParcelId,
+    from: Option<Date>,
+) -> Result<Value, Problem> {
+    let parcel = bookings::parcel(&handles.database, id).await.map_err(Problem::unavailable)?;
     let parcel = parcel.ok_or_else(|| Problem::not_found("there is no such parcel"))?;
-    let bookings = store::bookings::upcoming(&web.database, id, web.clock.now()).await;
+    let bookings = store::bookings::upcoming(&handles.database, id, visit.shared.clock.now()).await;
     let bookings = bookings.map_err(Problem::unavailable)?;
 
     let (mut rows, mut offers, mut closed_holds) = (Vec::new(), Vec::new(), HashSet::new());
     let closures = Vec::from_iter(bookings.iter().filter(|it| it.is_closure()));
     for closure in closures {
-        let holds = holds::against(&web.database, closure, web.clock.now()).await;
+        let holds = holds::against(&handles.database, closure, visit.shared.clock.now()).await;
         let holds = holds.map_err(Problem::unavailable)?;
         if !holds.is_empty() {
             offers.push(bookings::booking(visit, closure));
@@ -154,7 +166,7 @@ async fn page(visit: &Visit, id: &ParcelId, from: Option<Date>) -> Result<Value,
         "parcel": parcel,
         "bookings": rows,
         "offers": offers,
-        "calendar": months::view(&web.cases, &bookings, from),
+        "calendar": months::view(&visit.shared.clock, &bookings, from),
         "typed": Closure::default(),
     }))
 }

@@ -1,4 +1,6 @@
-//! The way back out for a file: only ever as a download.
+//! Serves an uploaded file, always as a download and never inline.
+
+use std::sync::Arc;
 
 use axum::{
     body::Bytes,
@@ -10,16 +12,16 @@ use lasthop_serve::problem::{Problem, Segment};
 
 use crate::{
     cases::lookup,
-    model::{application::Application, principal::Principal},
+    model::{application::Application, ids::ApplicationRef, principal::Principal},
     store::documents,
     web::{
         access::visitors::{AtTheDesk, Own},
         in_flight::Room,
-        state::Web,
+        state::FileHandles,
     },
 };
 
-/// It keeps its room until the last byte has gone.
+/// A response body that holds its [`Room`] until the last byte is sent.
 struct Sending {
     content: Vec<u8>,
     _room: Room,
@@ -32,30 +34,30 @@ impl AsRef<[u8]> for Sending {
 }
 
 pub async fn own(
-    State(web): State<Web>,
+    State(handles): State<Arc<FileHandles>>,
     Own(citizen, application): Own,
-    Segment((_, revision)): Segment<(String, i64)>,
+    Segment((_, revision)): Segment<(ApplicationRef, i64)>,
 ) -> Result<Response, Problem> {
-    attachment(&web, citizen.principal(), &application, revision).await
+    attachment(&handles, citizen.principal(), &application, revision).await
 }
 
 pub async fn at_the_desk(
-    State(web): State<Web>,
+    State(handles): State<Arc<FileHandles>>,
     AtTheDesk(clerk): AtTheDesk,
-    Segment((id, revision)): Segment<(String, i64)>,
+    Segment((id, revision)): Segment<(ApplicationRef, i64)>,
 ) -> Result<Response, Problem> {
-    attachment(&web, &clerk, &lookup::named(&web.database, &id).await?, revision).await
+    attachment(&handles, &clerk, &lookup::named(&handles.database, &id).await?, revision).await
 }
 
 async fn attachment(
-    web: &Web,
+    handles: &FileHandles,
     caller: &Principal,
     application: &Application,
     revision: i64,
 ) -> Result<Response, Problem> {
     let busy = || Problem::new(StatusCode::TOO_MANY_REQUESTS, "too many files are under way");
-    let room = web.files.room_for(caller).await.ok_or_else(busy)?;
-    let found = documents::file_at(&web.database, &application.id, revision).await;
+    let room = handles.in_flight.room_for(caller).await.ok_or_else(busy)?;
+    let found = documents::file_at(&handles.database, &application.id, revision).await;
     let (kind, format, content) = found
         .map_err(Problem::unavailable)?
         .ok_or_else(|| Problem::not_found("there is no such file"))?;

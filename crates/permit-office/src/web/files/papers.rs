@@ -1,4 +1,6 @@
-//! What leaves the office as a file: the permit and the exports. And the page that vouches for a permit.
+//! The permit as a PDF, the public page that says whether a permit is valid, and the exports.
+
+use std::sync::Arc;
 
 use axum::{
     Router,
@@ -20,17 +22,20 @@ use crate::{
     model::{
         application::Application,
         export::{Days, Decimal, Table},
+        ids::{ApplicationRef, PermitCode},
         permit::{Validity, last_minute},
     },
     web::{
         access::visitors::{AtTheDesk, Own},
-        state::Web,
+        state::{FileHandles, Web},
         visit::Visit,
     },
 };
 
 pub fn routes() -> Router<Web> {
-    let table = |table| get(move |visit, clerk, wanted| export(visit, clerk, wanted, table));
+    let table = |table| {
+        get(move |handles, visit, clerk, wanted| export(handles, visit, clerk, wanted, table))
+    };
     Router::new()
         .route("/applications/{id}/permit.pdf", get(own_permit))
         .route("/desk/{id}/permit.pdf", get(permit_at_the_desk))
@@ -40,38 +45,52 @@ pub fn routes() -> Router<Web> {
         .route("/permits/{code}", get(validity))
 }
 
-async fn own_permit(visit: Visit, Own(_, application): Own) -> Result<Response, Problem> {
-    permit(&visit, &application).await
+async fn own_permit(
+    State(handles): State<Arc<FileHandles>>,
+    visit: Visit,
+    Own(_, application): Own,
+) -> Result<Response, Problem> {
+    permit(&handles, &visit, &application).await
 }
 
 async fn permit_at_the_desk(
-    State(web): State<Web>,
+    State(handles): State<Arc<FileHandles>>,
     visit: Visit,
     _: AtTheDesk,
-    Segment(id): Segment<String>,
+    Segment(id): Segment<ApplicationRef>,
 ) -> Result<Response, Problem> {
-    permit(&visit, &lookup::named(&web.database, &id).await?).await
+    permit(&handles, &visit, &lookup::named(&handles.database, &id).await?).await
 }
 
-async fn permit(visit: &Visit, application: &Application) -> Result<Response, Problem> {
-    let Some(pdf) = visit.web.permits.pdf(application).await.map_err(Problem::unavailable)? else {
-        return Ok(visit.web.pages.say(StatusCode::NOT_FOUND, &visit.language, "no-paper"));
+async fn permit(
+    handles: &FileHandles,
+    visit: &Visit,
+    application: &Application,
+) -> Result<Response, Problem> {
+    let Some(pdf) = handles.permits.pdf(application).await.map_err(Problem::unavailable)? else {
+        return Ok(visit.shared.pages.say(StatusCode::NOT_FOUND, &visit.language, "no-paper"));
     };
     let name = deunicode::deunicode(&application.reference);
     let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
     Ok(file("application/pdf", &format!(r#"inline; filename="{name}.pdf""#), pdf.into()))
 }
 
-/// Anyone may open it, so its view is built here, from nothing that a person wrote or is called.
-async fn validity(visit: Visit, Segment(code): Segment<String>) -> Result<Response, Problem> {
-    let (web, language) = (&visit.web, visit.language());
+/// Anyone may open this page, so it has a view of its own, with no name and no text that a person
+/// wrote.
+async fn validity(
+    State(handles): State<Arc<FileHandles>>,
+    visit: Visit,
+    Segment(code): Segment<PermitCode>,
+) -> Result<Response, Problem> {
+    let language = visit.language();
     let Some((application, validity)) =
-        web.permits.check(&code).await.map_err(Problem::unavailable)?
+        handles.permits.check(&code).await.map_err(Problem::unavailable)?
     else {
-        return Ok(visit.web.pages.say(StatusCode::NOT_FOUND, language.tag, "validity-unknown"));
+        return Ok(visit.shared.pages.say(StatusCode::NOT_FOUND, language.tag, "validity-unknown"));
     };
-    let (plan, when) = (&application.plan, |time| language.date_and_time(web.cases.local(time)));
-    let held = plan.held(&web.catalogue.town);
+    let (plan, when) =
+        (&application.plan, |time| language.date_and_time(visit.shared.clock.local(time)));
+    let held = plan.held(&handles.catalogue.town);
     let tone = match validity {
         Validity::Valid => "good",
         Validity::NotYet | Validity::SettingUp | Validity::TakingDown => "attention",
@@ -87,12 +106,12 @@ async fn validity(visit: Visit, Segment(code): Segment<String>) -> Result<Respon
         "ends": when(plan.ends_at),
         "setup_from": (plan.setup_days > 0).then(|| when(held.starts_at)),
         "takedown_until": (plan.takedown_days > 0).then(|| when(last_minute(held))),
-        "now": when(web.clock.now()),
+        "now": when(visit.shared.clock.now()),
     });
     Ok(visit.page(StatusCode::OK, "validity.html", view))
 }
 
-/// A form sends a date that is left out as an empty one.
+/// The form sends an empty text for a date that is left out.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Wanted {
@@ -109,22 +128,27 @@ impl Wanted {
 }
 
 async fn export(
+    State(handles): State<Arc<FileHandles>>,
     visit: Visit,
     _: AtTheDesk,
     Query(wanted): Query<Wanted>,
     table: Table,
 ) -> Result<Response, Problem> {
-    let web = &visit.web;
     let Ok(days) = wanted.days() else {
-        return Ok(web.pages.say(
+        return Ok(visit.shared.pages.say(
             StatusCode::UNPROCESSABLE_ENTITY,
             &visit.language,
             "bad-export-days",
         ));
     };
-    let export =
-        Export::begin(web.database.clone(), web.catalogue.clone(), table, &days, wanted.decimal)
-            .await;
+    let export = Export::begin(
+        handles.database.clone(),
+        handles.catalogue.clone(),
+        table,
+        &days,
+        wanted.decimal,
+    )
+    .await;
     let pieces =
         stream::try_unfold(export.map_err(Problem::unavailable)?, |mut export| async move {
             anyhow::Ok(export.next().await?.map(|piece| (piece, export)))

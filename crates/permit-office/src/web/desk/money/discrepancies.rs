@@ -1,7 +1,10 @@
 //! The page on which a clerk settles money that does not add up.
 
+use std::sync::Arc;
+
 use axum::{
     Form,
+    extract::State,
     http::StatusCode,
     response::{IntoResponse, Response},
 };
@@ -16,38 +19,47 @@ use crate::{
         error::Error,
     },
     store::discrepancies,
-    web::{access::visitors::AtTheDesk, state::back_to, views, visit::Visit},
+    web::{access::visitors::AtTheDesk, links::back_to, state::DeskHandles, views, visit::Visit},
 };
 
 #[derive(Serialize, Deserialize)]
 pub struct Settlement {
     discrepancy: DiscrepancyId,
-    /// Its amount, as the page had it.
+    /// The discrepancy's amount, as the page showed it.
     shown: Cents,
     #[serde(default)]
     refund: String,
     reason: String,
 }
 
-pub async fn list(visit: Visit, _: AtTheDesk) -> Result<Response, Problem> {
-    page(&visit, StatusCode::OK, json!({"typed": null})).await
+pub async fn list(
+    State(handles): State<Arc<DeskHandles>>,
+    visit: Visit,
+    _: AtTheDesk,
+) -> Result<Response, Problem> {
+    page(&handles, &visit, StatusCode::OK, json!({"typed": null})).await
 }
 
-async fn page(visit: &Visit, status: StatusCode, mut view: Value) -> Result<Response, Problem> {
-    let all = discrepancies::all(&visit.web.database).await.map_err(Problem::unavailable)?;
+async fn page(
+    handles: &DeskHandles,
+    visit: &Visit,
+    status: StatusCode,
+    mut view: Value,
+) -> Result<Response, Problem> {
+    let all = discrepancies::all(&handles.database).await.map_err(Problem::unavailable)?;
     view["discrepancies"] = all.iter().map(views::discrepancy).collect();
     Ok(visit.page(status, "desk/discrepancies.html", view))
 }
 
 pub async fn settle(
+    State(handles): State<Arc<DeskHandles>>,
     visit: Visit,
     AtTheDesk(clerk): AtTheDesk,
     Form(typed): Form<Settlement>,
 ) -> Result<Response, Problem> {
-    let web = &visit.web;
     let outcome = async {
-        // After a second click it is gone.
-        let Some(listed) = discrepancies::find(&web.database, &typed.discrepancy).await? else {
+        // After a second click the discrepancy is off the list already.
+        let Some(listed) = discrepancies::find(&handles.database, &typed.discrepancy).await? else {
             return Ok(());
         };
         let to_send = match typed.refund.trim() {
@@ -55,15 +67,15 @@ pub async fn settle(
             figure => listed.currency.read(figure).map_err(Error::Invalid)?,
         };
         let shown = Discrepancy { amount_minor: typed.shown, ..listed };
-        web.bookkeeping.settle_discrepancy(&clerk, &shown, to_send, &typed.reason).await
+        handles.bookkeeping.settle_discrepancy(&clerk, &shown, to_send, &typed.reason).await
     };
     let Err(error) = outcome.await else {
-        return Ok(back_to(&visit.web, "/desk/discrepancies").into_response());
+        return Ok(back_to(&visit.shared, "/desk/discrepancies").into_response());
     };
     let status = match error {
         Error::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
         _ => StatusCode::CONFLICT,
     };
     let reasons = error.into_refusal().map_err(Problem::unavailable)?.reasons;
-    page(&visit, status, json!({"typed": typed, "reasons": reasons})).await
+    page(&handles, &visit, status, json!({"typed": typed, "reasons": reasons})).await
 }

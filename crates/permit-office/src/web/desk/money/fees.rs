@@ -47,7 +47,8 @@ pub async fn reassess(form: Submitted) -> Result<Response, Problem> {
         Ok(lines) => form.act(Action::Reassess { lines, reason: reason.clone() }).await,
         Err(error) => Err(error),
     };
-    // The form comes back for the bill that stands, so it must hold what a colleague has changed.
+    // If the form is shown again, it applies to the current bill. So its rows must include any
+    // change that a colleague has made meanwhile.
     let (now, mut replaced) = (current(&form).await?, Vec::new());
     if let Ok(bill) = now.case.bill()
         && form.revision.is_some_and(|shown| shown != now.revision)
@@ -60,7 +61,8 @@ pub async fn reassess(form: Submitted) -> Result<Response, Problem> {
     form.answer(outcome, typed, ["reassess.wrong", "reassess.too-late"]).await
 }
 
-/// Makes the changes from `shown` to `bill` in `rows` too. Gives the clerk's own rows that gave way.
+/// Applies the differences between `shown` and `bill` to `rows`. Gives the clerk's own edits that
+/// were overwritten.
 fn merge(rows: &mut Vec<Row>, shown: &[BillLine], bill: &Bill) -> Vec<Row> {
     let is_among = |lines: &[BillLine], row: &Row| {
         lines.iter().any(|line| {

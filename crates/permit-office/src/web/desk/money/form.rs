@@ -14,7 +14,7 @@ pub async fn amount_in(form: &Submitted, figure: &str) -> Result<Cents, Error> {
 }
 
 pub async fn current(form: &Submitted) -> Result<Application, Error> {
-    lookup::named(&form.visit.web.database, &form.id).await
+    lookup::named(&form.handles.database, &form.id).await
 }
 
 pub fn value_date(form: &Submitted) -> Result<Option<Date>, Error> {

@@ -9,13 +9,13 @@ use tokio::task::{JoinHandle, spawn_blocking};
 use crate::store::overlaps;
 
 /// A search for the overlaps of newly drawn parcels, which runs while they are written.
-pub struct Survey {
+pub struct OverlapSearch {
     /// The newly drawn ones first.
     outlines: Arc<Vec<ParcelOutline>>,
     pairs: JoinHandle<Vec<[u32; 2]>>,
 }
 
-impl Survey {
+impl OverlapSearch {
     /// Also removes the overlaps of the parcels in `drawn` that were stored with another outline.
     pub async fn start(transaction: &Transaction, mut drawn: Vec<ParcelOutline>) -> Result<Self> {
         let count = drawn.len();

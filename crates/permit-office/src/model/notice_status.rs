@@ -1,6 +1,7 @@
 //! Whether the citizen knows of the latest decision.
 
 use lasthop_db::Column;
+use lasthop_wire::handoff::NoticeState;
 use serde::{Deserialize, Serialize};
 
 use crate::model::{
@@ -14,7 +15,7 @@ use crate::model::{
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
-pub enum Told {
+pub enum NoticeStatus {
     /// No watcher has reported on it, as when the citizen never signed up.
     Nobody,
     Unreachable,
@@ -23,7 +24,7 @@ pub enum Told {
     Seen,
 }
 
-impl Told {
+impl NoticeStatus {
     pub const UNSEEN: [Self; 3] = [Self::Unreachable, Self::Nobody, Self::Sent];
 
     /// Whether there is a decision that the citizen should know of. Fees that a clerk has raised or
@@ -35,6 +36,17 @@ impl Told {
             stage => stage.turn() != Turn::Nobody && application.case.is_just_reopened(),
         };
         is_decided && !application.is_erased()
+    }
+
+    /// `best` is the furthest state that any watcher has reported.
+    pub fn of(best: Option<NoticeState>, is_posted: bool) -> Self {
+        match best {
+            Some(NoticeState::Seen) => Self::Seen,
+            _ if is_posted => Self::Posted,
+            Some(NoticeState::Sent) => Self::Sent,
+            Some(NoticeState::Unreachable) => Self::Unreachable,
+            None => Self::Nobody,
+        }
     }
 
     pub fn is_unseen(self) -> bool {

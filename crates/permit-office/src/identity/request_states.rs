@@ -6,17 +6,17 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{Database, Result};
 
-use crate::store::answers;
+use crate::store::request_states;
 
 /// Longer than a `requestState` lasts.
 const REMEMBERED_FOR: SignedDuration = SignedDuration::from_hours(1);
 
 #[derive(Clone)]
-pub struct Answers {
+pub struct UsedRequestStates {
     database: Arc<Database>,
 }
 
-impl Answers {
+impl UsedRequestStates {
     pub fn new(database: Arc<Database>) -> Self {
         Self { database }
     }
@@ -24,13 +24,13 @@ impl Answers {
     /// Records that the question is answered. Says whether this is the first answer to it.
     pub async fn record(&self, question: &str, now: Timestamp) -> Result<bool> {
         let transaction = self.database.write().await?;
-        let is_first = answers::insert(&transaction, question, now + REMEMBERED_FOR).await?;
+        let is_first = request_states::insert(&transaction, question, now + REMEMBERED_FOR).await?;
         transaction.commit().await.map(|()| is_first)
     }
 
     pub async fn forget_expired(&self, now: Timestamp) -> Result<()> {
         let transaction = self.database.write().await?;
-        answers::delete_expired(&transaction, now).await?;
+        request_states::delete_expired(&transaction, now).await?;
         transaction.commit().await
     }
 }
