@@ -103,6 +103,13 @@ impl Reader {
 }
 
 impl Writing {
+    pub async fn allow_pauses(&mut self) -> Result<()> {
+        match self {
+            Self::Sqlite(_) => Ok(()),
+            Self::Postgres(connection) => connection.script(postgres::ALLOW_PAUSES).await,
+        }
+    }
+
     /// Short statements with no values, separated by `;`.
     pub async fn script(&mut self, statements: &'static str) -> Result<()> {
         match self {

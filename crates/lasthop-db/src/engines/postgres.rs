@@ -22,6 +22,7 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 const BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED;
     SET LOCAL idle_in_transaction_session_timeout = '5s';
     SELECT current_setting('transaction_read_only'), pg_advisory_xact_lock(hashtext(current_schema()))";
+pub const ALLOW_PAUSES: &str = "SET LOCAL idle_in_transaction_session_timeout = '5min'";
 /// Whatever limits the server or the role has. Older servers lack the last.
 const NO_TIME_LIMITS: &str = "SELECT set_config(name, '0', false) FROM pg_settings
     WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout')";

@@ -45,6 +45,15 @@ impl Transaction {
         outcome.await.map_err(|_| Error::Closed)?
     }
 
+    /// For a caller that computes for long between statements, as an import does. PostgreSQL would
+    /// take it for a frozen node after a few seconds, and end the transaction.
+    pub async fn allow_pauses(&self) -> Result<()> {
+        match &self.reader.0 {
+            Route::Transaction(writing, _) => writing.lock().await.allow_pauses().await,
+            Route::Pool(_) => Ok(()),
+        }
+    }
+
     pub(crate) fn wake_workers(&self, queue: QueueName) {
         let mut queues = self.added_to.lock().expect("never poisoned");
         if !queues.contains(&queue) {

@@ -94,6 +94,19 @@ async fn release(database: &Database, job: &Job, next: Next) {
         .await;
 }
 
+#[tokio::test]
+async fn a_transaction_that_allows_pauses_outlasts_the_limit_for_a_frozen_node() {
+    let (database, _place) = fresh().await;
+    let transaction = read_then_write(&database).await;
+
+    transaction.allow_pauses().await.unwrap();
+    // The limit is on PostgreSQL's own clock.
+    tokio::time::sleep(std::time::Duration::from_millis(5500)).await;
+
+    transaction.commit().await.unwrap();
+    assert_eq!(count(&database).await, 1);
+}
+
 #[tokio::test(flavor = "multi_thread")]
 async fn transactions_of_two_programs_that_read_and_then_write_at_once_all_commit() {
     let (one, place) = fresh().await;

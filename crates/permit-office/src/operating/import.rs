@@ -18,6 +18,7 @@ pub async fn import_parcels(
     now: Timestamp,
 ) -> Result<ImportReport> {
     let transaction = database.write().await?;
+    transaction.allow_pauses().await?;
     let (mut report, changes) = compare(&transaction, register, now).await?;
     if report.added + report.changed == 0 {
         return Ok(report);
@@ -58,6 +59,7 @@ pub async fn find_overlaps_after_upgrade(database: &Database) -> Result<()> {
         return Ok(());
     }
     let transaction = database.write().await?;
+    transaction.allow_pauses().await?;
     if !overlaps::claim_upgrade(&transaction).await? {
         return Ok(());
     }
