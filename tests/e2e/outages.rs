@@ -88,6 +88,33 @@ async fn a_probe_uses_up_no_attempt_before_its_time_and_an_outage_outlasts_the_s
 }
 
 #[tokio::test]
+async fn a_mail_whose_last_retry_falls_due_during_a_probe_is_held_and_not_given_up() {
+    let mut watcher = Watcher::alone(Mode::InProcess).await;
+    let retry = "deliveries.retry = [{ every = '24h', times = 1 }]\npush.contact";
+    watcher.edit_config("push.contact", retry);
+    let mut valve = watcher.valve().await;
+    watcher.relay.stop().await;
+    let notice = watcher.tell("ada", "Sample").await;
+    watcher.until_notice(&notice, "attempts", json!([1])).await;
+    valve.silence_the_next();
+    eventually("a probe that hangs", async || {
+        watcher.clock.advance(SignedDuration::from_secs(1));
+        valve.has_silenced_it().then_some(())
+    })
+    .await;
+
+    watcher.clock.advance(SignedDuration::from_hours(24));
+    valve.stop().await;
+
+    eventually("the mail to be held", async || {
+        let state = watcher.get(&notice).await.ok()["deliveries"][0]["state"].take();
+        assert_eq!(state, "queued");
+        watcher.cli(&["check"]).await.stdout.find("1 held until our set-up is mended")
+    })
+    .await;
+}
+
+#[tokio::test]
 async fn a_relay_that_says_nothing_is_timed_out_and_retried_while_other_deliveries_go_on() {
     let mut watcher = Watcher::alone(Mode::InProcess).await;
     let valve = watcher.valve().await;

@@ -48,6 +48,10 @@ impl Valve {
         self.state.silence_the_next.store(true, SeqCst);
     }
 
+    pub fn has_silenced_it(&self) -> bool {
+        !self.state.silence_the_next.load(SeqCst)
+    }
+
     /// While set, an SMTP server takes messages, but its `250` for them does not get through.
     pub fn hold_receipts(&self, hold: bool) {
         self.state.holds_receipts.send_replace(hold);
