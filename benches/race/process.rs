@@ -19,7 +19,7 @@ use crate::{
     usage::Usage,
 };
 
-const PATIENCE: Duration = Duration::from_secs(90);
+const PROCESS_TIMEOUT: Duration = Duration::from_secs(90);
 const LOOK_EVERY: Duration = Duration::from_millis(2);
 const LOG: &str = "log";
 
@@ -76,7 +76,11 @@ impl Process {
     async fn until_ended(&mut self) -> Result<()> {
         let began = Instant::now();
         while self.child.try_wait()?.is_none() {
-            ensure!(began.elapsed() < PATIENCE, "{:?} does not stop", self.command.get_program());
+            ensure!(
+                began.elapsed() < PROCESS_TIMEOUT,
+                "{:?} does not stop",
+                self.command.get_program()
+            );
             sleep(LOOK_EVERY).await;
         }
         Ok(())
@@ -85,7 +89,7 @@ impl Process {
     async fn until_ready(&mut self) -> Result<()> {
         let (address, began) = (self.address, Instant::now());
         let request = http::request(address, &format!("GET {}", self.ready_path), &[], "");
-        while self.child.try_wait()?.is_none() && began.elapsed() < PATIENCE {
+        while self.child.try_wait()?.is_none() && began.elapsed() < PROCESS_TIMEOUT {
             let answer = async { Connection::open(address).await?.exchange(&request).await };
             if answer.await.is_ok_and(|answer| answer.is_success()) {
                 return Ok(());

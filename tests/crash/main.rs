@@ -24,7 +24,7 @@ use tokio::{sync::watch, time::sleep};
 const PROCESS_LOGS: &str = lasthop_serve::process::USUAL_LOGS;
 const CALLERS: usize = 16;
 /// With no news for this long, what has not arrived counts as lost.
-const PATIENCE: Duration = Duration::from_secs(120);
+const LOST_AFTER: Duration = Duration::from_secs(120);
 
 #[derive(Parser)]
 struct Options {
@@ -89,7 +89,7 @@ async fn main() -> ExitCode {
 
 async fn until_all_have_arrived(rig: &Rig, citizens: usize) {
     let (mut before, mut last_news) = (0, Instant::now());
-    while before < 2 * citizens && last_news.elapsed() < PATIENCE {
+    while before < 2 * citizens && last_news.elapsed() < LOST_AFTER {
         sleep(Duration::from_millis(500)).await;
         let reached = rig.arrivals().iter().map(|(_, arrivals)| by_contact(arrivals).len()).sum();
         if reached > before {

@@ -40,6 +40,20 @@ async fn only_the_package_with_the_binaries_reaches_both_sides() {
 }
 
 #[tokio::test]
+async fn the_watcher_alone_is_built_without_the_office() {
+    let offices_crates = async |features: &[&str]| {
+        let tree = ["tree", "--offline", "--edges=normal", "--prefix=none", "--package=lasthop"];
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let output = run(env!("CARGO"), folder, &[&tree, features].concat()).await;
+        assert_mentions(&output.stdout, "lasthop-watcher");
+        output.stdout.lines().filter(|line| line.starts_with("permit-")).count()
+    };
+
+    assert_eq!(offices_crates(&["--no-default-features"]).await, 0);
+    assert_ne!(offices_crates(&[]).await, 0);
+}
+
+#[tokio::test]
 async fn the_rules_and_the_wire_types_can_do_no_io() {
     let workspace = workspace().await;
     let io = |name| {

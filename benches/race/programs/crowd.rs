@@ -10,7 +10,7 @@ use crate::{
     load::{Event, Load},
     process::Process,
     rows::{self, Copying},
-    sinks::{Channel, PATIENCE, Sink},
+    sinks::{Channel, LOST_AFTER, Sink},
     source::{FIRST_REVISION, Source},
     stage::Stage,
 };
@@ -88,7 +88,7 @@ impl Crowd {
         api.enrol(0..1, &relay).await?;
         let first = source.approvals(process.address, &[0], FIRST_REVISION)?;
         let taken = Load::connect(&[process.address]).await?.burst(&first).await;
-        ensure!(relay.wait_for(&taken, PATIENCE).await == 1, "the first mail has not arrived");
+        ensure!(relay.wait_for(&taken, LOST_AFTER).await == 1, "the first mail has not arrived");
 
         let mut crowd = Self { watches, process, api, source, relay, revision: FIRST_REVISION };
         crowd.process.stop().await?;

@@ -19,7 +19,7 @@ use tokio::time::sleep;
 use crate::{load::Taken, sample, server::Server, stage::Stage};
 
 /// How long nothing must arrive for the rest to count as lost. It outlasts lasthop's leases.
-pub const PATIENCE: Duration = Duration::from_secs(15);
+pub const LOST_AFTER: Duration = Duration::from_secs(15);
 const LOOK_EVERY: Duration = Duration::from_millis(5);
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

@@ -9,7 +9,7 @@ use crate::{
     load::{self, Load},
     programs::crowd::Crowd,
     report::{Bound, Report, count, figure, percentile, table},
-    sinks::{Channel, PATIENCE, Sink},
+    sinks::{Channel, LOST_AFTER, Sink},
     source::FIRST_REVISION,
     stage::Stage,
 };
@@ -50,12 +50,12 @@ pub async fn measure(stage: &Stage, crowd: &mut Crowd, mails: usize) -> Result<B
     crowd.relay.server.come_up()?;
     let back_at = Instant::now();
     while crowd.relay.arrived() == 0 {
-        ensure!(back_at.elapsed() < PATIENCE, "lasthop has not noticed that the relay is back");
+        ensure!(back_at.elapsed() < LOST_AFTER, "lasthop has not noticed that the relay is back");
         sleep(Duration::from_millis(1)).await;
     }
     let pushed = load::pace(address, &pushes, PUSHING_PER_MAIL * (mails / PUSHES) as u32).await?;
-    let arrived = crowd.relay.wait_for(&taken, PATIENCE).await
-        + push_service.wait_for(&pushed, PATIENCE).await;
+    let arrived = crowd.relay.wait_for(&taken, LOST_AFTER).await
+        + push_service.wait_for(&pushed, LOST_AFTER).await;
     usage.settle().await?;
 
     let times = crowd.relay.arrival_times();

@@ -10,7 +10,7 @@ use crate::{
     process::Process,
     programs::{Entrant, Program, Runner},
     report::{Bound, Report, count, figure, milliseconds, percentile, spread, table},
-    sinks::{Channel, PATIENCE, Sink},
+    sinks::{Channel, LOST_AFTER, Sink},
     stage::Stage,
     usage::Usage,
 };
@@ -51,7 +51,7 @@ impl Burst {
         let began = Instant::now();
         let taken = load.burst(events).await;
         ensure!(!taken.is_empty(), "{what} has refused every event");
-        sink.wait_for(&taken, PATIENCE).await;
+        sink.wait_for(&taken, LOST_AFTER).await;
         for usage in &measured {
             usage.settle().await?;
         }
@@ -128,7 +128,7 @@ async fn run_once(stage: &Stage, entrant: Entrant) -> Result<Run> {
     let events = runner.prepare(stage.sizes.burst + stage.sizes.burst.div_ceil(10)).await?;
     let (counted, warming) = events.split_at(stage.sizes.burst);
     let taken = Load::connect(&[runner.process.address]).await?.burst(warming).await;
-    runner.sink.wait_for(&taken, PATIENCE).await;
+    runner.sink.wait_for(&taken, LOST_AFTER).await;
     let what = format!("{} by {}", entrant.program, entrant.channel);
     let burst = Burst::measure(&what, (&[&runner.process], &[]), &runner.sink, counted).await?;
     let owed = if entrant.program == Program::LasthopWithReceipts { events.len() } else { 0 };

@@ -12,7 +12,7 @@ use crate::{
     load::{Load, Taken},
     programs::{Entrant, Runner},
     report::{Report, count, spread, table},
-    sinks::PATIENCE,
+    sinks::LOST_AFTER,
     stage::Stage,
 };
 
@@ -32,11 +32,11 @@ pub async fn run(stage: &Stage, entrants: &[Entrant], report: &Report) -> Result
     let results = Results::of_rounds(stage.sizes.runs, without_receipts(entrants), crash).await?;
     // They crash one at a time, and are waited for together.
     let runs = results.0.iter().flat_map(|(_, runs)| runs);
-    join_all(runs.map(|run| run.runner.sink.wait_for(&run.taken, PATIENCE))).await;
+    join_all(runs.map(|run| run.runner.sink.wait_for(&run.taken, LOST_AFTER))).await;
 
     let method = format!(
         "A burst of {} events, with kill -9 when half are acknowledged, and a restart. No event is \
-         sent again or can be polled. The rest is lost when nothing has come for {PATIENCE:?}.",
+         sent again or can be polled. The rest is lost when nothing has come for {LOST_AFTER:?}.",
         count(stage.sizes.crash)
     );
     let rows = results.rows(|runs| {

@@ -9,7 +9,7 @@ use super::{backlog, burst::Burst};
 use crate::{
     programs::crowd::Crowd,
     report::{Bound, Report, count, figure, median, milliseconds, percentile, spread, table},
-    sinks::PATIENCE,
+    sinks::LOST_AFTER,
     stage::Stage,
 };
 
@@ -93,7 +93,7 @@ async fn subscribes_each_second(crowd: &mut Crowd, observed_for: Duration) -> Re
     crowd.process.resume().await?;
     let started = Instant::now();
     while heard.borrow().subscribed_at.is_empty() {
-        ensure!(started.elapsed() < PATIENCE, "lasthop refreshes no subscription");
+        ensure!(started.elapsed() < LOST_AFTER, "lasthop refreshes no subscription");
         sleep(Duration::from_millis(10)).await;
     }
     sleep(observed_for).await;

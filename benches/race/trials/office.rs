@@ -13,7 +13,7 @@ use crate::{
         shuffled,
     },
     report::{Report, count, percentile, spread, table},
-    sinks::{Channel, PATIENCE, Sink},
+    sinks::{Channel, LOST_AFTER, Sink},
     stage::Stage,
 };
 
@@ -49,7 +49,7 @@ pub async fn run(stage: &Stage, report: &Report) -> Result<()> {
             (Connection::open(office.process.address).await?, vec![]);
         for decision in singles {
             let taken = [load::send_one(&mut connection, decision).await?];
-            ensure!(relay.wait_for(&taken, PATIENCE).await == 1, "a decision's mail is lost");
+            ensure!(relay.wait_for(&taken, LOST_AFTER).await == 1, "a decision's mail is lost");
             single_ms.extend(relay.latencies(&taken));
         }
         report.note_loss("a burst of decisions", burst.lost);

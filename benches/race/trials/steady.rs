@@ -9,7 +9,7 @@ use crate::{
     load,
     programs::{Entrant, Runner},
     report::{Bound, Report, percentile, spread, table},
-    sinks::PATIENCE,
+    sinks::LOST_AFTER,
     stage::Stage,
 };
 
@@ -55,7 +55,7 @@ async fn run_once(stage: &Stage, entrant: Entrant) -> Result<Run> {
     runner.process.usage().settle().await?;
     let every = Duration::from_secs(1) / PER_SECOND;
     let taken = load::pace(runner.process.address, &events, every).await?;
-    let arrived = runner.sink.wait_for(&taken, PATIENCE).await;
+    let arrived = runner.sink.wait_for(&taken, LOST_AFTER).await;
     let latencies = runner.sink.latencies(&taken[WARM_UP..]);
     let [p50_ms, p99_ms] = [50, 99].map(|percent| percentile(&latencies, percent));
     Ok(Run { p50_ms, p99_ms, lost: events.len() - arrived })

@@ -6,6 +6,7 @@ use std::{
     collections::{BTreeMap, BTreeSet},
     fs,
     path::Path,
+    sync::LazyLock,
 };
 
 use source::Source;
@@ -22,24 +23,28 @@ const MOST_AT_THE_TOP: usize = 13;
 const MOST_FILES_WITH_METHODS: usize = 4;
 const NONE: [&str; 0] = [];
 
-fn sources_of(name: &str) -> Vec<Source> {
-    source::read_all(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name).join("src"), &[])
-}
+static CRATES: LazyLock<BTreeMap<String, Vec<Source>>> = LazyLock::new(|| {
+    let folders = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("..")).unwrap();
+    let read = |folder: fs::DirEntry| {
+        (
+            folder.file_name().into_string().unwrap(),
+            source::read_all(&folder.path().join("src"), &[]),
+        )
+    };
+    folders.map(Result::unwrap).filter(|it| it.path().is_dir()).map(read).collect()
+});
 
 /// What `find` finds in each crate, after the crate's name.
 fn in_every_crate(find: fn(&[Source]) -> Vec<String>) -> Vec<String> {
-    let crates = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("..")).unwrap();
-    let names = crates.map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    let in_crate = |name: String| {
-        Vec::from_iter(find(&sources_of(&name)).iter().map(|found| format!("{name}: {found}")))
-    };
-    names.flat_map(in_crate).collect()
+    let found = CRATES
+        .iter()
+        .flat_map(|(name, sources)| find(sources).into_iter().map(move |it| (name, it)));
+    found.map(|(name, found)| format!("{name}: {found}")).collect()
 }
 
 /// The files of both services that `offend`.
 fn in_the_services(offends: impl Fn(&str, &Source) -> bool) -> Vec<String> {
-    let files =
-        LAYERS.iter().flat_map(|(name, _)| sources_of(name).into_iter().map(move |it| (name, it)));
+    let files = LAYERS.iter().flat_map(|(name, _)| CRATES[*name].iter().map(move |it| (name, it)));
     let offending =
         files.filter(|(_, it)| it.module.first().is_some_and(|layer| offends(layer, it)));
     offending.map(|(name, source)| format!("{name}: {}", source.name())).collect()
@@ -77,13 +82,14 @@ fn imports_from_the_root(sources: &[Source]) -> Vec<String> {
 }
 
 fn scattered_types(sources: &[Source]) -> Vec<String> {
-    // One file defines it, and each of these adds to it.
-    let mut elsewhere = BTreeMap::<_, usize>::new();
-    for name in sources.iter().flat_map(|it| it.extended_types.difference(&it.types)) {
-        *elsewhere.entry(name).or_default() += 1;
-    }
-    elsewhere.retain(|_, files| 1 + *files > MOST_FILES_WITH_METHODS);
-    elsewhere.into_keys().cloned().collect()
+    let is_scattered = |name: &&String| {
+        let files = sources.iter().filter(|it| it.extended_types.contains(*name));
+        // Several files may each define a type of that name, and only one of those is meant elsewhere.
+        let (defining, others): (Vec<_>, Vec<_>) = files.partition(|it| it.types.contains(*name));
+        defining.len().min(1) + others.len() > MOST_FILES_WITH_METHODS
+    };
+    let names = BTreeSet::from_iter(sources.iter().flat_map(|it| &it.extended_types));
+    names.into_iter().filter(is_scattered).cloned().collect()
 }
 
 #[test]
@@ -105,7 +111,7 @@ fn imports_go_one_way_in_every_folder_of_every_crate() {
 fn each_layer_of_a_service_imports_only_those_before_it() {
     for (name, layers) in LAYERS {
         let rank = |layer: &String| layers.split(' ').position(|it| it == layer).expect(layer);
-        for source in sources_of(name).iter().filter(|it| !it.module.is_empty()) {
+        for source in CRATES[name].iter().filter(|it| !it.module.is_empty()) {
             let own = rank(&source.module[0]);
             let upwards = source.imports.iter().find(|path| rank(&path[0]) > own);
             assert_eq!(upwards, None, "{name}: {}", source.name());
@@ -149,7 +155,7 @@ fn the_model_does_no_io_and_the_ledger_and_the_cases_only_in_a_given_transaction
 #[test]
 fn one_statement_inserts_a_notice() {
     let inserts = |source: &Source| source.text.matches("INSERT INTO notices").count();
-    assert_eq!(sources_of("lasthop-watcher").iter().map(inserts).sum::<usize>(), 1);
+    assert_eq!(CRATES["lasthop-watcher"].iter().map(inserts).sum::<usize>(), 1);
 }
 
 #[test]
@@ -160,6 +166,7 @@ fn these_checks_find_what_they_look_for() {
         file("a/one", "use super::{three, two::{self, Two}}; impl Big {}"),
         file("a/two", "fn f(_: impl Big) { crate::a::one::g() } #[a] impl<T: Send> Big<T> {}"),
         file("a/three", "use crate::Big; impl Big {} impl Send for Small {}"),
+        file("big", "pub struct Big; impl Big {}"),
         file("b", "mod tests { use super::super::a; } impl Big {} pub struct Small; impl Small {}"),
     ];
 

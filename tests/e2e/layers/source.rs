@@ -63,6 +63,8 @@ impl Source {
                     let (name, is_inside_a_path) =
                         (name.to_string(), before(1) == ":" && before(2) == ":");
                     match name.as_str() {
+                        // A macro that other crates use names its own by `$crate`.
+                        "crate" if before(1) == "$" => {}
                         "crate" | "super"
                             if !is_inside_a_path && word(Some(at + 1)).as_deref() == Some(":") =>
                         {

@@ -42,7 +42,7 @@ use crate::{
 /// How long a shutdown waits for open requests.
 const GRACE: Duration = Duration::from_secs(5);
 /// How long a client may take over its headers, or pause in its body or between requests.
-const PATIENCE: Duration = Duration::from_secs(75);
+const CLIENT_TIMEOUT: Duration = Duration::from_secs(75);
 const LARGEST_HEADERS: usize = 64 << 10;
 /// A body that may be longer takes turns with others from the same address.
 const SMALL_BODY: u64 = 16 << 10;
@@ -69,14 +69,17 @@ pub async fn serve(
             )
         })
         .layer(DefaultBodyLimit::max(LARGEST_BODY))
-        .layer(RequestBodyTimeoutLayer::new(PATIENCE));
+        .layer(RequestBodyTimeoutLayer::new(CLIENT_TIMEOUT));
     if let Some(pages) = pages {
         routes = routes.layer(middleware::from_fn_with_state(pages, Pages::explain_to_browsers));
     }
 
     // Not `axum::serve`, which waits for a silent client for ever.
     let mut protocol = http1::Builder::new();
-    protocol.timer(TokioTimer::new()).header_read_timeout(PATIENCE).max_buf_size(LARGEST_HEADERS);
+    protocol
+        .timer(TokioTimer::new())
+        .header_read_timeout(CLIENT_TIMEOUT)
+        .max_buf_size(LARGEST_HEADERS);
     let routes = TowerToHyperService::new(routes);
     let mut connections = Connections::new(files::room_for_connections());
     let (graceful, turns) = (GracefulShutdown::new(), Arc::new(Shares::new(BODIES_PER_ADDRESS)));

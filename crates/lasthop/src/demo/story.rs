@@ -23,7 +23,7 @@ use crate::conversation::{Conversation, Era, http_client};
 const ADDRESS: &str = "sample.citizen@example.org";
 const CONDITIONS: &str =
     "Amplified music must end by 22:00. Leave the paths clear for emergency vehicles.";
-const PATIENCE: Duration = Duration::from_secs(30);
+const STEP_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub async fn tell(
     town: &Town,
@@ -47,7 +47,7 @@ pub async fn tell(
     chapter("3. The app asks the watcher to tell the citizen, and is closed")?;
     let http = http_client()?;
     let watching =
-        tokio::time::timeout(PATIENCE, watch(&http, town, &application["application_id"]));
+        tokio::time::timeout(STEP_TIMEOUT, watch(&http, town, &application["application_id"]));
     watching.await.context("the watcher did not reach the office")??;
     errand.0.close().await?;
     say("MCP", "disconnected: from here on, the office has no way to reach the citizen")?;
@@ -65,7 +65,7 @@ pub async fn tell(
     .await?;
     say(&reference, "APPROVED, and a signed webhook goes to the watcher")?;
 
-    let mail = tokio::time::timeout(PATIENCE, inbox.mail_about(&reference))
+    let mail = tokio::time::timeout(STEP_TIMEOUT, inbox.mail_about(&reference))
         .await
         .context("no mail arrived")??;
     chapter(&format!(
