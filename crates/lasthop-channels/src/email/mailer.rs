@@ -10,16 +10,19 @@ use jiff::Timestamp;
 use lettre::Address;
 
 use super::{
-    ConfigFault, EmailAddress, EmailConfig, Mail, Mailbox,
     access::Access,
+    address::EmailAddress,
+    config::EmailConfig,
     connection::Connection,
     dkim::Signer,
+    imap::Mailbox,
+    message,
     replies::{Cause, Failure, Stage},
     server::Security,
 };
-use crate::Outcome;
+use crate::channel::{ConfigFault, Full, Outcome};
 
-/// Relays and firewalls drop quiet connections, some without a word.
+/// Relays and firewalls drop idle connections, some without telling us.
 const LONGEST_IDLE: Duration = Duration::from_secs(30);
 
 /// Opens a connection whenever none is idle, so the caller's concurrency is the pool's size.
@@ -38,7 +41,7 @@ struct Envelope<'a> {
 
 impl Mailer {
     /// Reads the files that the config names, relative to `folder`.
-    pub fn new(config: EmailConfig, folder: &Path) -> Result<Self, ConfigFault> {
+    pub(super) fn new(config: EmailConfig, folder: &Path) -> Result<Self, ConfigFault> {
         let access = Arc::new(Access::new(&config, folder)?);
         let dkim = config.dkim.as_ref().map(|it| Signer::new(it, config.from.domain(), folder));
         Ok(Self { dkim: dkim.transpose()?, config, access, idle: Mutex::default() })
@@ -49,9 +52,9 @@ impl Mailer {
         Some(Mailbox::new(self.config.imap.clone()?, self.access.clone()))
     }
 
-    pub async fn send(&self, to: &EmailAddress, mail: Mail, now: Timestamp) -> Outcome {
+    pub async fn send(&self, to: &EmailAddress, mail: Full, now: Timestamp) -> Outcome {
         let from = self.return_path_of(&mail.id);
-        let message = match mail.build(&self.config, to) {
+        let message = match message::build(mail, &self.config, to) {
             Ok(message) => message,
             Err(error) => return Outcome::Refused(format!("cannot build the mail: {error}")),
         };
@@ -66,13 +69,14 @@ impl Mailer {
         }
     }
 
-    /// Connects, logs in and names the sender, and sends nothing. Says whether that was over TLS.
-    pub async fn rehearse(&self, now: Timestamp) -> Result<bool, String> {
+    /// Connects, logs in and names the sender, and sends nothing. Says whether the connection used
+    /// TLS.
+    pub(super) async fn probe(&self, now: Timestamp) -> Result<bool, String> {
         let EmailConfig { smtp_url, from, .. } = &self.config;
         let trial = async {
             let connection =
                 Connection::open(&smtp_url.0, &self.access, from.domain(), now).await?;
-            let is_encrypted = connection.rehearse(&self.return_path_of("check")).await?;
+            let is_encrypted = connection.probe(&self.return_path_of("check")).await?;
             Ok(is_encrypted || smtp_url.0.security == Security::Tls)
         };
         trial
@@ -101,7 +105,8 @@ impl Mailer {
         let EmailConfig { smtp_url, from, .. } = &self.config;
         let open = || Connection::open(&smtp_url.0, &self.access, from.domain(), now);
         let connection = match open().await {
-            // The token may have been revoked. It is forgotten now, so this fetches another.
+            // The token may have been revoked. The failed login has dropped it from the cache, so
+            // this fetches a new token.
             Err(Failure { stage: Stage::Login, cause: Cause::Reply { .. } })
                 if smtp_url.0.needs_oauth() =>
             {

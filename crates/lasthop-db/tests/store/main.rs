@@ -2,6 +2,7 @@
 
 mod faults;
 mod migrating;
+mod rows;
 
 use std::sync::{Arc, Mutex};
 
@@ -22,12 +23,7 @@ const fn migration(script: &'static str) -> Migration {
 }
 
 const MIGRATIONS: &[Migration] = &[
-    migration(
-        "CREATE TABLE counter (n BIGINT); INSERT INTO counter VALUES (0);
-         CREATE TABLE jobs (queue TEXT, subject TEXT, lane TEXT, due_at BIGINT, lease BIGINT,
-             failures BIGINT, again BIGINT, PRIMARY KEY (queue, subject));
-         CREATE TABLE paces (lane TEXT PRIMARY KEY, free_at BIGINT)",
-    ),
+    migration("CREATE TABLE counter (n BIGINT); INSERT INTO counter VALUES (0)"),
     migration("UPDATE counter SET n = n + 1000"),
 ];
 
@@ -60,7 +56,7 @@ async fn fresh() -> (Arc<Database>, Place) {
 }
 
 async fn count(reader: &lasthop_db::Reader) -> i64 {
-    sql("SELECT n FROM counter").one(reader, |row| row.get("n")).await.unwrap()
+    sql("SELECT n FROM counter").one(reader).await.unwrap()
 }
 
 async fn read_then_write(database: &Database) -> Transaction {
@@ -96,6 +92,19 @@ async fn claim(database: &Database, now: Timestamp) -> Option<Job> {
 async fn release(database: &Database, job: &Job, next: Next) {
     committed(database, async |transaction| QUEUE.release(transaction, job, next, START).await)
         .await;
+}
+
+#[tokio::test]
+async fn a_transaction_that_allows_pauses_outlasts_the_limit_for_a_frozen_node() {
+    let (database, _place) = fresh().await;
+    let transaction = read_then_write(&database).await;
+
+    transaction.allow_pauses().await.unwrap();
+    // The limit is on PostgreSQL's own clock.
+    tokio::time::sleep(std::time::Duration::from_millis(5500)).await;
+
+    transaction.commit().await.unwrap();
+    assert_eq!(count(&database).await, 1);
 }
 
 #[tokio::test(flavor = "multi_thread")]

@@ -5,25 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Subcommand;
 use jiff::Timestamp;
-use lasthop_db::Backups;
+use lasthop_db::DatabaseUrl;
 use lasthop_serve::process::print;
 
-use crate::{Config, migrations::MIGRATIONS};
-
-/// A host may hold the id of a notice that the backup lacks, so ids go on from the time.
-const SKIP_NOTICE_IDS: &[&str] = &[
-    "DELETE FROM sqlite_sequence WHERE name = 'notices' AND seq < $1 * 1000",
-    "INSERT INTO sqlite_sequence (name, seq) SELECT 'notices', $1 * 1000
-     WHERE NOT EXISTS (SELECT seq FROM sqlite_sequence WHERE name = 'notices')",
-];
-
-const BACKUPS: Backups = Backups {
-    program: "lasthop",
-    migrations: MIGRATIONS,
-    own_table: "people",
-    on_backup: SKIP_NOTICE_IDS,
-    on_restore: SKIP_NOTICE_IDS,
-};
+use crate::store::backups::BACKUPS;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -40,8 +25,8 @@ pub enum Command {
 }
 
 impl Command {
-    pub async fn run(self, config: Config) -> Result<()> {
-        let (database, now) = (&config.settings.database, Timestamp::now());
+    pub fn run(self, database: &DatabaseUrl) -> Result<()> {
+        let now = Timestamp::now();
         match self {
             Self::Backup { file } => {
                 let taken = BACKUPS.take(database, &file, now);

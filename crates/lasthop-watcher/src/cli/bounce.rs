@@ -1,19 +1,15 @@
 //! `lasthop bounce`, for the end of a mail server's pipe.
 
-use std::{
-    io::{self, Read},
-    path::Path,
-};
+use std::io::{self, Read};
 
 use anyhow::{Context, Result};
 use lasthop_channels::email::{Report, Verdict};
-use lasthop_db::Clock;
 use lasthop_serve::process::print;
 use serde_json::json;
 
-use crate::{Config, watcher::Watcher};
+use crate::workers::bounces::Effect;
 
-/// `EX_TEMPFAIL`, on which a mail server keeps the mail and pipes it again later.
+/// `EX_TEMPFAIL`. On this exit code a mail server keeps the mail, and pipes it again later.
 pub const TRY_AGAIN: u8 = 75;
 
 #[derive(clap::Args)]
@@ -27,17 +23,14 @@ pub struct Bounce {
 }
 
 impl Bounce {
-    pub async fn run(self, config: &Path) -> Result<()> {
+    /// A dry run never calls `handle`, and so needs no config.
+    pub async fn run(self, handle: impl AsyncFnOnce(&Report) -> Result<Effect>) -> Result<()> {
         let report = Report::read(&read_start_of_stdin().context("cannot read stdin")?);
         let mut result = json!({"kind": report.kind, "status": report.status()});
         let kind = result["kind"].as_str().unwrap_or_default();
         let mut line = report.status().map_or(kind.to_owned(), |status| format!("{kind} {status}"));
         if !self.dry_run {
-            let watcher = Watcher::open(Config::load(config)?, Clock::default()).await?;
-            let transaction = watcher.database.write().await?;
-            let effect = watcher.take_back(&transaction, &report).await?;
-            transaction.commit().await?;
-            watcher.database.close().await;
+            let effect = handle(&report).await?;
             (result["effect"], line) = (json!(effect), format!("{line}: {effect}"));
         } else if let Some(verdict) = report.verdict() {
             line += match verdict {
@@ -50,7 +43,8 @@ impl Bounce {
     }
 }
 
-/// The rest is read too, or the mail server would take the broken pipe for a failure.
+/// The rest of stdin is read and dropped, or the mail server would take the broken pipe for a
+/// failure.
 fn read_start_of_stdin() -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
     io::stdin().take(Report::ENOUGH as u64).read_to_end(&mut start)?;

@@ -1,11 +1,15 @@
 use anyhow::Result;
-use clap::Subcommand;
+use clap::{Subcommand, ValueEnum};
+use lasthop_db::Database;
 use lasthop_serve::process::{print, printable};
 
 use crate::{
-    api_keys::{Issued, Role},
-    people::PersonId,
-    watcher::Watcher,
+    model::{
+        api_key::{self, ApiKey},
+        person::PersonId,
+    },
+    people::keys,
+    store::api_keys,
 };
 
 #[derive(Subcommand)]
@@ -33,20 +37,40 @@ pub enum Command {
     },
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Role {
+    /// Calls the API, and may read /metrics
+    Host,
+    /// Opens the page at /operator, and may read /metrics
+    Operator,
+    /// Only reads /metrics
+    Metrics,
+}
+
+impl From<Role> for api_key::Role {
+    fn from(role: Role) -> Self {
+        match role {
+            Role::Host => Self::Host,
+            Role::Operator => Self::Operator,
+            Role::Metrics => Self::Metrics,
+        }
+    }
+}
+
 impl Command {
-    pub async fn run(self, watcher: &Watcher) -> Result<()> {
+    pub async fn run(self, database: &Database) -> Result<()> {
         match self {
             Self::Create { name, person: Some(person), .. } => {
-                print(watcher.replace_key_of(&person, &name).await?.reveal())
+                print(keys::replace_for_person(database, &person, &name).await?.reveal())
             }
             Self::Create { name, role, .. } => {
-                print(crate::api_keys::create(&watcher.database, &name, role).await?.reveal())
+                print(keys::create(database, &name, role.into()).await?.reveal())
             }
             Self::List { json: true } => {
-                print(serde_json::to_string_pretty(&watcher.keys().await?)?)
+                print(serde_json::to_string_pretty(&api_keys::all(database).await?)?)
             }
-            Self::List { json: false } => watcher.keys().await?.iter().try_for_each(
-                |Issued { id, created_at, role, name, person }| {
+            Self::List { json: false } => api_keys::all(database).await?.iter().try_for_each(
+                |ApiKey { id, created_at, role, name, person }| {
                     let whose =
                         person.as_ref().map_or(String::new(), |person| format!(" ({person})"));
                     print(printable(&format!("{id}  {created_at:.0}  {role:8}  {name}{whose}")))
@@ -54,7 +78,7 @@ impl Command {
             ),
             Self::Revoke { id } => print(format_args!(
                 "revoked the key of {}",
-                printable(&watcher.revoke_key(&id).await?)
+                printable(&keys::revoke(database, &id).await?)
             )),
         }
     }

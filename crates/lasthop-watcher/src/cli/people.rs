@@ -3,10 +3,13 @@ use clap::Subcommand;
 use lasthop_channels::email::EmailAddress;
 use lasthop_serve::process::print;
 
+use super::handles::Handles;
 use crate::{
-    contacts::{Address, ContactState},
-    people::{self, PersonId, Preferences},
-    watcher::Watcher,
+    model::{
+        contact::ContactState,
+        person::{PersonId, Preferences},
+    },
+    store::people,
 };
 
 #[derive(Subcommand)]
@@ -27,18 +30,18 @@ pub enum Command {
 }
 
 impl Command {
-    pub async fn run(self, watcher: &Watcher) -> Result<()> {
+    pub async fn run(self, handles: &Handles) -> Result<()> {
         let Self::Set { id, email, locale, time_zone } = self;
         let (locale, time_zone) = (locale.map(Some), time_zone.map(Some));
-        watcher.put_person(&id, Preferences { locale, time_zone, quiet_hours: None }).await?;
+        handles.people.put(&id, Preferences { locale, time_zone, quiet_hours: None }).await?;
         if let Some(email) = email {
-            let contact = watcher.add_contact(&id, Address::Email(email), true).await?;
+            let contact = handles.contacts.add(&id, email.into(), true).await?;
             if contact.state != ContactState::Active {
                 eprintln!(
                     "warning: this address is dead or unsubscribed: see `lasthop unsuppress`"
                 );
             }
         }
-        print(watcher.signup_url(&people::find(&watcher.database, id.as_str()).await?))
+        print(handles.links.signup_url(&people::require(&handles.database, &id).await?))
     }
 }

@@ -3,10 +3,8 @@ use clap::Args;
 use lasthop_serve::process::{print, printable};
 use serde_json::json;
 
-use crate::{
-    sources::{Description, describe},
-    watcher::Watcher,
-};
+use super::handles::Handles;
+use crate::watching::{Description, describe};
 
 #[derive(Args)]
 pub struct Sources {
@@ -16,9 +14,8 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub async fn run(self, watcher: &Watcher) -> Result<()> {
-        let sources = describe(watcher.sources.values().collect(), watcher.clock.now()).await;
-        watcher.close().await;
+    pub async fn run(self, handles: &Handles) -> Result<()> {
+        let sources = describe(handles.sources.iter().collect(), handles.clock.now()).await;
         match &sources[..] {
             _ if self.json => print(json!({"sources": sources})),
             [] => print("The config has no [sources.NAME] table."),

@@ -4,12 +4,16 @@ use lasthop_serve::process::{print, printable};
 use lasthop_wire::events::{Object, canonical};
 use serde_json::json;
 
-use super::warn_unless_served;
+use super::handles::{Handles, warn_unless_served};
 use crate::{
-    contacts,
-    people::{self, PersonId},
-    watcher::Watcher,
-    watches::{self, NewWatch, Target, Watch, Wish},
+    model::{
+        ids::WatchId,
+        person::PersonId,
+        topic::{Target, TopicRequest},
+        watch::{StoppedBy, Watch},
+    },
+    store::{contacts, people, watches},
+    watching::NewWatch,
 };
 
 #[derive(Subcommand)]
@@ -24,7 +28,7 @@ pub enum Command {
         json: bool,
     },
     /// Stop a watch
-    Cancel { id: String },
+    Cancel { id: WatchId },
 }
 
 #[derive(Args)]
@@ -58,35 +62,35 @@ pub struct Add {
 }
 
 impl Command {
-    pub async fn run(self, watcher: &Watcher) -> Result<()> {
+    pub async fn run(self, handles: &Handles) -> Result<()> {
         match self {
-            Self::Add(add) => add.run(watcher).await,
+            Self::Add(add) => add.run(handles).await,
             Self::List { person, json } => {
-                people::find(&watcher.database, person.as_str()).await?;
-                warn_unless_served(watcher).await?;
-                let watches = watches::of_person(&watcher.database, person.as_str()).await?;
+                people::require(&handles.database, &person).await?;
+                warn_unless_served(&handles.service).await?;
+                let watches = watches::of_person(&handles.database, &person).await?;
                 if json {
                     return print(json!({"watches": watches}));
                 }
                 watches.iter().try_for_each(|watch| print(printable(&line(watch))))
             }
-            Self::Cancel { id } => Ok(watcher.stop_watch(&id).await?),
+            Self::Cancel { id } => Ok(handles.watches.stop(&id, StoppedBy::Program).await?),
         }
     }
 }
 
 impl Add {
-    async fn run(self, watcher: &Watcher) -> Result<()> {
+    async fn run(self, handles: &Handles) -> Result<()> {
         let Self { source, person, event, tool, task, arguments, every, pointer, until } = self;
         let until = (!until.is_empty()).then(|| json!(until));
-        let topic =
-            Wish { source, event, tool, task, arguments, every, pointer, until }.into_topic()?;
-        let served = warn_unless_served(watcher).await?;
-        let watch = watcher.watch(NewWatch::of(person, topic), served).await?;
+        let topic = TopicRequest { source, event, tool, task, arguments, every, pointer, until }
+            .into_topic()?;
+        let served = warn_unless_served(&handles.service).await?;
+        let watch = handles.watches.create(NewWatch::of(person, topic), served).await?;
         if let Some(reason) = &watch.reason {
             eprintln!("warning: the watch is {}: {}", watch.state, printable(reason));
         }
-        if contacts::active_of(&watcher.database, &watch.person).await?.is_empty() {
+        if contacts::active_of(&handles.database, &watch.person).await?.is_empty() {
             eprintln!("warning: this person has no contact yet: see `lasthop person set --help`");
         }
         print(watch.id)

@@ -1,14 +1,24 @@
 //! What an operator asks and does. The page and the command line both go through here.
 
-mod checkup;
-mod mending;
-mod metrics;
-mod probes;
-mod selections;
+mod check;
+mod deliveries;
+mod monitor;
+mod reach;
+mod service_probe;
+mod source_check;
 mod stories;
+mod test_mail;
 
-pub use checkup::check;
-pub use mending::Reach;
-pub use metrics::Metrics;
-pub use selections::{Act, Acted, Channel, DeliveryId, Listed, Selection};
-pub use stories::Story;
+pub use check::Inspector;
+pub use deliveries::Deliveries;
+pub use monitor::Monitor;
+pub use reach::Restorer;
+pub use service_probe::ServiceProbe;
+pub use stories::Stories;
+pub use test_mail::TestMail;
+
+pub use crate::model::{
+    reach::Reach,
+    selection::{Act, Acted, DeliveryId, Listed, Selection},
+    story::Story,
+};

@@ -1,16 +1,22 @@
 //! Who is calling, by their key.
 
+use std::sync::Arc;
+
 use axum::{
-    extract::FromRequestParts,
+    extract::{FromRef, FromRequestParts},
     http::{StatusCode, header::WWW_AUTHENTICATE, request::Parts},
     response::{IntoResponse, Response},
 };
-use lasthop_serve::{problem::Problem, tokens::Token};
+use lasthop_db::Database;
+use lasthop_serve::{problem::Problem, rates::Rates, tokens::Token};
 
-use super::Web;
+use super::state::Web;
 use crate::{
-    api_keys::{self, Holder, Role},
-    people::PersonId,
+    model::{
+        api_key::{KeyHolder, Role},
+        person::PersonId,
+    },
+    store::api_keys,
 };
 
 pub struct HostKey;
@@ -22,17 +28,19 @@ pub struct OperatorKey;
 
 pub struct PersonKey(pub PersonId);
 
-async fn holder(key: Option<Token>, parts: &Parts, web: &Web) -> Result<Holder, Problem> {
+async fn holder(key: Option<Token>, parts: &Parts, web: &Web) -> Result<KeyHolder, Problem> {
+    let (database, rates) = (Arc::<Database>::from_ref(web), Rates::from_ref(web));
     let refusal = || {
         let advice = "send `Authorization: Bearer` with a key from `lasthop key create`";
-        web.rates.refuse(parts, Problem::unauthorized(advice))
+        rates.refuse(parts, Problem::unauthorized(advice))
     };
     let key = key.ok_or_else(refusal)?;
-    let holder = api_keys::holder_of(&web.watcher.database, &key).await?.ok_or_else(refusal)?;
-    web.rates.admit(key.hash()).map(|()| holder)
+    let holder = api_keys::holder_of(&database, &key).await;
+    let holder = holder.map_err(Problem::unavailable)?.ok_or_else(refusal)?;
+    rates.admit(key.hash()).map(|()| holder)
 }
 
-async fn bearer(parts: &Parts, web: &Web) -> Result<Holder, Problem> {
+async fn bearer(parts: &Parts, web: &Web) -> Result<KeyHolder, Problem> {
     holder(Token::bearer(&parts.headers), parts, web).await
 }
 
@@ -69,7 +77,7 @@ impl FromRequestParts<Web> for OperatorKey {
     async fn from_request_parts(parts: &mut Parts, web: &Web) -> Result<Self, Response> {
         let key = Token::bearer(&parts.headers).or_else(|| Token::password(&parts.headers));
         match holder(key, parts, web).await {
-            Ok(Holder { role: Role::Operator, .. }) => Ok(Self),
+            Ok(KeyHolder { role: Role::Operator, .. }) => Ok(Self),
             Err(problem) if problem.status() != StatusCode::UNAUTHORIZED => {
                 Err(problem.into_response())
             }

@@ -1,14 +1,14 @@
 //! Backing up and restoring.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
 use jiff::Timestamp;
-use lasthop_db::Clock;
+use lasthop_db::{Clock, Database, DatabaseUrl};
 use lasthop_serve::process::print;
 
-use crate::{Config, Office, restores::BACKUPS};
+use crate::{operating::restores::mark_restored, store::restores::BACKUPS};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -31,15 +31,20 @@ pub enum Command {
 }
 
 impl Command {
-    pub async fn run(self, config: Config) -> Result<()> {
-        let (database, now) = (config.settings.database.clone(), Timestamp::now());
+    /// Only `restored` calls `open`. The others work on the database's files.
+    pub async fn run(
+        self,
+        url: &DatabaseUrl,
+        open: impl AsyncFnOnce() -> Result<Arc<Database>>,
+    ) -> Result<()> {
+        let now = Timestamp::now();
         match self {
             Self::Backup { file } => {
-                let taken = BACKUPS.take(&database, &file, now);
-                taken.with_context(|| format!("cannot back up {database}"))
+                let taken = BACKUPS.take(url, &file, now);
+                taken.with_context(|| format!("cannot back up {url}"))
             }
             Self::Restore { file } => {
-                let restored = BACKUPS.restore(&database, &file, now);
+                let restored = BACKUPS.restore(url, &file, now);
                 match restored.with_context(|| format!("cannot restore {}", file.display()))? {
                     Some(kept) => {
                         print(format_args!("Restored. The old one is {}", kept.display()))
@@ -49,9 +54,9 @@ impl Command {
             }
             Self::Restored { since } => {
                 ensure!(since <= now, "--since: {since} is yet to come; give the backup's time");
-                let office = Office::open(config, Clock::default()).await?;
-                let marked = office.mark_restored(since).await;
-                office.close().await;
+                let database = open().await?;
+                let marked = mark_restored(&database, since, &Clock::default()).await;
+                database.close().await;
                 marked?;
                 print("Noted. `serve` will settle the payments since then.")
             }

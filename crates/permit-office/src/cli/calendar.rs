@@ -4,21 +4,28 @@ use anyhow::{Result, bail, ensure};
 use clap::Subcommand;
 use lasthop_serve::process::{print, printable};
 
+use super::handles::Handles;
 use crate::{
-    Office, Parcel,
-    applications::Application,
-    calendar::{self, Booking, Choice, Holder, Offer},
-    error::Error,
-    principals::Principal,
+    desk::Calendar,
+    intake::places,
+    model::{
+        application::Application,
+        booking::{Booking, Holder},
+        cancellation::{Choice, Offer},
+        error::Error,
+        ids::{BookingId, ParcelId},
+        principal::Principal,
+    },
+    store::bookings,
 };
 
 #[derive(Subcommand)]
 pub enum Command {
     /// List the holds and closures on a parcel's land that have not ended
-    Show { parcel_id: String },
+    Show { parcel_id: ParcelId },
     /// Close a parcel for a period. Applications that hold it already are listed, for `cancel`
     Close {
-        parcel_id: String,
+        parcel_id: ParcelId,
         /// A date, or a date and time such as 2027-06-12T14:00
         #[arg(long, value_name = "WHEN")]
         from: String,
@@ -32,7 +39,7 @@ pub enum Command {
     /// List the holds in a closure with their refunds, and then cancel them
     Cancel {
         /// A closure's id; or an application, to cancel those that clash with it
-        standing: String,
+        standing: BookingId,
         /// The code that came with the list. Without it, nothing is cancelled
         #[arg(long, value_name = "CODE", requires = "reason")]
         shown: Option<String>,
@@ -48,15 +55,16 @@ pub enum Command {
     /// End a closure
     Lift {
         /// From `calendar show`
-        closure_id: String,
+        closure_id: BookingId,
     },
 }
 
 impl Command {
-    pub async fn execute(self, office: &Office, clerk: &Principal) -> Result<()> {
-        let (database, now) = (&office.database, office.clock.now());
+    pub async fn execute(self, handles: &Handles, clerk: &Principal) -> Result<()> {
+        let Handles { database, catalogue, calendar, .. } = handles;
+        let now = handles.clock.now();
         let line = |Booking { id, period, place, holder, .. }: &Booking| {
-            let (period, place) = (period.in_words(&office.catalogue.town), printable(place));
+            let (period, place) = (period.in_words(&catalogue.town), printable(place));
             match holder {
                 Holder::Application { reference } => {
                     format!("{id}  {period}  {place}  {reference}")
@@ -68,40 +76,42 @@ impl Command {
         };
         match self {
             Self::Show { parcel_id } => {
-                let parcel = Parcel::find(database, &parcel_id).await?;
-                let upcoming = calendar::upcoming(database, &parcel.parcel_id, now).await?;
+                let parcel = places::find(database, &parcel_id).await?;
+                let upcoming = bookings::upcoming(database, &parcel.parcel_id, now).await?;
                 upcoming.iter().map(line).try_for_each(print)
             }
             Self::Close { parcel_id, from, until, reason } => {
-                let id = office.close_parcel(clerk, &parcel_id, &from, &until, &reason).await?;
+                let id = calendar.close(clerk, &parcel_id, &from, &until, &reason).await?;
                 print(&id)?;
-                show(&office.offer_to_cancel(database, &id).await?)
+                show(&calendar.offer_to_cancel(&id).await?)
             }
             Self::Cancel { standing, shown, reason, keep } => {
-                let offer = office.offer_to_cancel(database, &standing).await?;
+                let offer = calendar.offer_to_cancel(&standing).await?;
                 match shown.zip(reason) {
                     _ if offer.applications.is_empty() => print("no booking is left to cancel"),
                     None => show(&offer),
                     Some((shown, reason)) => {
-                        cancel(office, clerk, &offer, [&shown, &reason], &keep).await
+                        cancel(calendar, clerk, &offer, [&shown, &reason], &keep).await
                     }
                 }
             }
             Self::Clashes => {
-                for [one, other] in calendar::double_bookings(database, now).await? {
-                    let one = Booking::find(database, &one).await?;
-                    if let Some((one, other)) = one.zip(Booking::find(database, &other).await?) {
+                for [one, other] in bookings::double_bookings(database, now).await? {
+                    let one = bookings::find(database, &(&one).into()).await?;
+                    if let Some((one, other)) =
+                        one.zip(bookings::find(database, &(&other).into()).await?)
+                    {
                         print(format_args!("{}  clashes with  {}", line(&other), line(&one)))?;
                     }
                 }
-                for (closure, holds) in calendar::closures_with_holds(database, now).await? {
+                for (closure, holds) in calendar.closures_with_holds().await? {
                     for hold in holds {
                         print(format_args!("{}  falls in  {}", line(&hold), line(&closure)))?;
                     }
                 }
                 Ok(())
             }
-            Self::Lift { closure_id } => Ok(office.lift_closure(clerk, &closure_id).await?),
+            Self::Lift { closure_id } => Ok(calendar.lift(clerk, &closure_id).await?),
         }
     }
 }
@@ -118,20 +128,20 @@ fn show(offer: &Offer) -> Result<()> {
         .applications
         .iter()
         .try_for_each(|it| print(format_args!("still held: {}", with_refund(it))))?;
-    let (id, shown) = (&offer.standing.id, offer.fingerprint());
+    let (id, shown) = (&offer.stays.id, offer.fingerprint());
     print(format_args!(
         "to cancel them: permit-office calendar cancel {id} --shown {shown} --reason TEXT"
     ))
 }
 
 async fn cancel(
-    office: &Office,
+    calendar: &Calendar,
     clerk: &Principal,
     offer: &Offer,
     [shown, reason]: [&str; 2],
     keep: &[String],
 ) -> Result<()> {
-    let is_named = |it: &Application, name: &String| [&it.id, &it.reference].contains(&name);
+    let is_named = |it: &Application, name: &str| [it.id.as_str(), &it.reference].contains(&name);
     for name in keep {
         let is_listed = offer.applications.iter().any(|it| is_named(it, name));
         ensure!(is_listed, "--keep: {name:?} is not among the bookings, so nothing was cancelled");
@@ -142,10 +152,11 @@ async fn cancel(
         return print("no booking is left to cancel");
     }
     let choice =
-        Choice { shown, reason, application_ids: chosen.iter().map(|it| &*it.id).collect() };
-    match office.cancel_holds(clerk, &offer.standing.id, choice).await {
+        Choice { shown, reason, application_ids: chosen.iter().map(|it| it.id.clone()).collect() };
+    let booking_id = &offer.stays.id;
+    match calendar.cancel_holds(clerk, booking_id, choice).await {
         Err(Error::Stale) => {
-            show(&office.offer_to_cancel(&office.database, &offer.standing.id).await?)?;
+            show(&calendar.offer_to_cancel(booking_id).await?)?;
             bail!("the bookings or their refunds have changed, so nothing was cancelled");
         }
         outcome => outcome?,

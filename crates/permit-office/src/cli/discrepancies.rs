@@ -4,10 +4,10 @@ use anyhow::{Context, Result};
 use clap::Args;
 use lasthop_serve::process::{print, printable};
 
+use super::handles::Handles;
 use crate::{
-    Office,
-    payments::discrepancies::{self, Discrepancy},
-    principals::Principal,
+    model::{discrepancy::Discrepancy, principal::Principal},
+    store::discrepancies,
 };
 
 #[derive(Args)]
@@ -27,16 +27,16 @@ pub struct Flags {
 }
 
 impl Flags {
-    pub async fn execute(self, office: &Office, clerk: &Principal) -> Result<()> {
+    pub async fn execute(self, handles: &Handles, clerk: &Principal) -> Result<()> {
         if let Some(id) = self.clear {
-            let found = discrepancies::find(&office.database, &id).await?;
+            let found = discrepancies::find(&handles.database, &id.as_str().into()).await?;
             let found = found.with_context(|| format!("{id} is not on the list"))?;
             let to_send =
                 found.currency.read(self.refund.as_deref().unwrap_or("0")).context("--refund")?;
             let reason = self.detail.as_deref().unwrap_or("Cleared at the command line");
-            office.settle_discrepancy(clerk, &found, to_send, reason).await?;
+            handles.bookkeeping.settle_discrepancy(clerk, &found, to_send, reason).await?;
         }
-        let all = discrepancies::all(&office.database).await?;
+        let all = discrepancies::all(&handles.database).await?;
         if self.json {
             return print(serde_json::to_string_pretty(&all)?);
         }

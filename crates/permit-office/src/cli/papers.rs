@@ -7,13 +7,17 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use clap::Subcommand;
+use clap::{Subcommand, ValueEnum};
 use jiff::civil::Date;
 
+use super::handles::Handles;
 use crate::{
-    Office,
-    applications::Application,
-    exports::{Days, Decimal, Export, Table},
+    cases::lookup,
+    desk::exports::Export,
+    model::{
+        export::{self, Days},
+        ids::ApplicationRef,
+    },
 };
 
 #[derive(Subcommand)]
@@ -34,18 +38,57 @@ pub enum Papers {
     /// Write the permit of an approved application as a PDF
     Permit {
         /// The application's id or reference
-        id: String,
+        id: ApplicationRef,
         file: PathBuf,
     },
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Table {
+    Cases,
+    /// The ledger: all money that came and went
+    Payments,
+    /// What was paid for each line of a bill
+    Fees,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Decimal {
+    /// 12.50, with commas between cells
+    #[default]
+    Point,
+    /// 12,50, with semicolons between cells
+    Comma,
+}
+
+impl From<Table> for export::Table {
+    fn from(table: Table) -> Self {
+        match table {
+            Table::Cases => Self::Cases,
+            Table::Payments => Self::Payments,
+            Table::Fees => Self::Fees,
+        }
+    }
+}
+
+impl From<Decimal> for export::Decimal {
+    fn from(decimal: Decimal) -> Self {
+        match decimal {
+            Decimal::Point => Self::Point,
+            Decimal::Comma => Self::Comma,
+        }
+    }
+}
+
 impl Papers {
-    pub async fn execute(self, office: &Office) -> Result<()> {
+    pub async fn execute(self, handles: &Handles) -> Result<()> {
         match self {
             Self::Export { table, from, until, decimal } => {
                 let days = Days::new(from, until)?;
-                let mut export = Export::begin(office, table, &days, decimal).await?;
-                while let Some(piece) = export.next(office).await? {
+                let (database, catalogue) = (handles.database.clone(), handles.catalogue.clone());
+                let mut export =
+                    Export::begin(database, catalogue, table.into(), &days, decimal.into()).await?;
+                while let Some(piece) = export.next().await? {
                     match io::stdout().write_all(&piece) {
                         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => break,
                         outcome => outcome.context("cannot write the export")?,
@@ -54,8 +97,8 @@ impl Papers {
                 Ok(())
             }
             Self::Permit { id, file } => {
-                let application = Application::named(&office.database, &id).await?;
-                let pdf = office.permit(&application).await?.with_context(|| {
+                let application = lookup::named(&handles.database, &id).await?;
+                let pdf = handles.permits.pdf(&application).await?.with_context(|| {
                     let why = if application.is_erased() {
                         "erased".into()
                     } else {

@@ -4,11 +4,17 @@ use anyhow::Result;
 use lasthop_serve::process::{print, printable};
 use serde_json::{Value, json};
 
-use crate::{Office, applications::Application, documents, history, payments, receipts};
+use super::handles::Handles;
+use crate::{
+    cases::lookup,
+    model::ids::ApplicationRef,
+    store::{documents, history, payments, receipts, refunds},
+};
 
-pub async fn dossier(office: &Office, id: &str) -> Result<Value> {
-    let application = office.settle_now(Application::named(&office.database, id).await?).await?;
-    let mut dossier = json!(office.report(&application));
+pub async fn dossier(handles: &Handles, id: &ApplicationRef) -> Result<Value> {
+    let database = &handles.database;
+    let application = handles.payments.settle_now(lookup::named(database, id).await?).await?;
+    let mut dossier = json!(handles.cases.report(&application));
     dossier["citizen"] = json!(application.citizen);
     dossier["parcel_id"] = json!(application.parcel_id);
     dossier["holder"] = json!(application.statement.holder);
@@ -18,15 +24,15 @@ pub async fn dossier(office: &Office, id: &str) -> Result<Value> {
     dossier["takedown_days"] = json!(application.plan.takedown_days);
     dossier["attendees"] = json!(application.plan.attendees);
     dossier["bill"] = json!(application.case.bill().ok());
-    dossier["documents"] = json!(documents::of(&office.database, &application).await?);
-    dossier["payments"] = json!(payments::of(&office.database, &application).await?);
-    dossier["refunds"] = json!(payments::refunds::of(&office.database, &application).await?);
-    dossier["pretend"] = json!(office.is_pretend(&application).await?);
+    dossier["documents"] = json!(documents::of(database, &application.id).await?);
+    dossier["payments"] = json!(payments::of(database, &application.id).await?);
+    dossier["refunds"] = json!(refunds::of(database, &application.id).await?);
+    dossier["pretend"] = json!(handles.payments.is_pretend(&application).await?);
     dossier["currency"] = json!(application.case.currency());
     dossier["paid_minor"] = json!(application.case.paid());
     dossier["due_minor"] = json!(application.case.due());
-    dossier["notice"] = json!(receipts::standing(&office.database, &application).await?);
-    dossier["history"] = json!(history::of(&office.database, &application).await?);
+    dossier["notice"] = json!(receipts::best_state(database, &application.id).await?);
+    dossier["history"] = json!(history::of(database, &application.id).await?);
     Ok(dossier)
 }
 

@@ -1,59 +1,60 @@
-//! A clerk's word that a decision has gone out by post. It holds until the next decision.
+//! Recording that a decision has gone out by post. The record counts until the next decision.
 
-use lasthop_db::{Reader, sql};
+use std::sync::Arc;
 
-use super::Told;
+use lasthop_db::Database;
+
 use crate::{
-    Office,
-    applications::Application,
-    error::{Error, Result, refuse},
-    history::Change,
-    principals::Principal,
+    cases::{Cases, lookup},
+    model::{
+        application::Application,
+        error::{Error, Result, refuse},
+        history::Change,
+        ids::ApplicationRef,
+        notice_status::NoticeStatus,
+        principal::Principal,
+    },
+    store::letters,
 };
 
-pub async fn is_posted(reader: &Reader, application: &Application) -> lasthop_db::Result<bool> {
-    sql("SELECT position FROM letters
-         WHERE position = (SELECT MAX(position) FROM events WHERE application_id = $1)")
-    .bind(&application.id)
-    .exists(reader)
-    .await
+#[derive(Clone)]
+pub struct Letters {
+    database: Arc<Database>,
+    cases: Cases,
 }
 
-impl Office {
+impl Letters {
+    pub fn new(database: Arc<Database>, cases: Cases) -> Self {
+        Self { database, cases }
+    }
+
     /// `printed_revision` keeps a letter about one decision from counting for a later one.
-    pub(crate) async fn record_letter(
+    pub async fn record(
         &self,
         clerk: &Principal,
-        id: &str,
+        id: &ApplicationRef,
         printed_revision: i64,
     ) -> Result<Application> {
         let transaction = self.database.write().await?;
-        let application = Application::named(&transaction, id).await?;
+        let application = lookup::named(&transaction, id).await?;
+        let id = &application.id;
         if application.revision != printed_revision {
             // After a second click the letter is on record, and nothing has happened since.
-            let since =
-                sql("SELECT revision FROM history WHERE application_id = $1 AND revision > $2");
-            let since = since
-                .bind(&application.id)
-                .bind(printed_revision)
-                .all(&transaction, |_| Ok(()))
-                .await?;
-            if since.len() == 1 && is_posted(&transaction, &application).await? {
+            let since = letters::revisions_after(&transaction, id, printed_revision).await?;
+            if since.len() == 1 && letters::is_posted(&transaction, id).await? {
                 return Ok(transaction.commit().await.map(|()| application)?);
             }
             return Err(Error::Stale);
         }
-        if !Told::matters_to(&application) {
+        if !NoticeStatus::matters_to(&application) {
             return refuse("There is no decision to send a letter about.");
         }
-        sql("INSERT INTO letters (position) SELECT MAX(position) FROM events WHERE application_id = $1
-             ON CONFLICT DO NOTHING")
-            .bind(&application.id)
-            .run(&transaction)
-            .await?;
+        letters::add(&transaction, id).await?;
         let case = application.case.clone();
-        let application =
-            self.advance(&transaction, application, case, clerk, Change::LetterPosted).await?;
+        let application = self
+            .cases
+            .advance(&transaction, application, case, clerk, Change::LetterPosted)
+            .await?;
         Ok(transaction.commit().await.map(|()| application)?)
     }
 }

@@ -1,12 +1,16 @@
-//! What the clerks work from: the queue, and the decisions that citizens have yet to hear of.
+//! The clerks' side, in order: the `queue`, `decisions`, and then `permits` and `letters`. Beside
+//! those are the `calendar`, and `exports` for the town's accounts.
 
-mod index;
+mod calendar;
+mod decisions;
+pub mod exports;
 mod letters;
-pub mod queue;
-mod stage;
-mod told;
-mod words;
+mod permit_text;
+mod permits;
+mod queue;
 
-pub use index::{Cursor, Filter};
-pub use stage::Stage;
-pub use told::Told;
+pub use calendar::Calendar;
+pub use decisions::Decisions;
+pub use letters::Letters;
+pub use permits::Permits;
+pub use queue::{Page, Queue};

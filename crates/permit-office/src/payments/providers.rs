@@ -1,125 +1,37 @@
-//! The `[payments]` table, and what every provider can be asked.
+//! Puts each question to the provider that the payment began with, even if the config has moved on.
 
 use std::sync::Arc;
 
-use anyhow::Result;
-use lasthop_db::Database;
+use lasthop_db::{Database, Error, Result};
+use permit_providers::{Answer, CHECKOUT, PaymentProvider, RefundAnswer, RefundOrder, Stripe};
 use permit_rules::Refusal;
-use serde::{Deserialize, Serialize};
 
-use super::{
-    Payment,
-    refunds::Refund,
-    sandbox::Sandbox,
-    stripe::{Stripe, StripeConfig},
+use super::{sandbox::Sandbox, settings::PaymentsConfig};
+use crate::model::{
+    payment::{Payment, Provider},
+    refund::Refund,
 };
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Provider {
-    Sandbox,
-    Stripe,
-    Transfer,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct PaymentsConfig {
-    pub provider: Provider,
-    /// Lets the sandbox, or a Stripe test key, serve at a public URL.
-    #[serde(default)]
-    pub trial: bool,
-    pub stripe: Option<StripeConfig>,
-    /// With it, a bank transfer is offered beside any provider.
-    pub transfer: Option<BankAccount>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct BankAccount {
-    holder: String,
-    pub iban: String,
-    bic: Option<String>,
-}
-
-/// What a provider says of an attempt.
-#[derive(Clone, PartialEq, Eq)]
-pub enum Answer {
-    Taken {
-        charge_id: String,
-    },
-    /// A debit, which may take days.
-    UnderWay {
-        charge_id: String,
-    },
-    Declined,
-    /// A decline that the citizen can mend on the provider's own page.
-    NeedsConfirmation,
-    Open {
-        checkout_id: String,
-        url: String,
-    },
-    /// Its page has been closed unpaid.
-    Closed,
-    NeverHeardOf,
-    /// It may yet be taken, or have been.
-    Unknown,
-}
-
-/// What a provider says of a refund.
-pub enum RefundAnswer {
-    Sent,
-    UnderWay,
-    /// It has come back, and the town has the money.
-    Failed,
-    /// It will not be sent, and the citizen may have the money already. With the cause, as a code.
-    Refused(String),
-    /// It cannot go until the operator has mended something.
-    Stuck(&'static str),
-    Unknown,
-}
-
-/// Each attempt stays with the provider that it began with, even if the config has moved on.
 pub struct Providers {
     sandbox: Sandbox,
     pub stripe: Option<Stripe>,
     has_a_test_key: bool,
 }
 
-impl PaymentsConfig {
-    pub fn cannot_take(&self, currency: permit_rules::Currency) -> Option<&'static str> {
-        (self.provider == Provider::Stripe && super::stripe::MISCOUNTED.contains(&currency.code()))
-            .then_some("it cannot be taken through Stripe; use payments.provider = \"transfer\"")
-    }
-
-    /// The table that `provider` needs, if it is missing.
-    pub fn lacks(&self) -> Option<Provider> {
-        let is_there = match self.provider {
-            Provider::Sandbox => true,
-            Provider::Stripe => self.stripe.is_some(),
-            Provider::Transfer => self.transfer.is_some(),
-        };
-        (!is_there).then_some(self.provider)
-    }
-}
-
-impl Provider {
-    /// The refusal does not repeat the token: it might be a card number.
-    pub(super) fn check_method(self, method: &str) -> Result<(), Refusal> {
-        let advice = match self {
-            Self::Sandbox => Sandbox::fault_of(method),
-            Self::Stripe => Stripe::fault_of(method),
-            Self::Transfer => {
-                Some("This office takes bank transfers only. Call pay with no method_token.")
-            }
-        };
-        advice.map_or(Ok(()), |advice| Err(Refusal::because(advice)))
-    }
+/// The refusal does not repeat the token: it might be a card number.
+pub fn check_method(provider: Provider, method: &str) -> Result<(), Refusal> {
+    let advice = match provider {
+        Provider::Sandbox => Sandbox::fault_in_method(method),
+        Provider::Stripe => Stripe::fault_in_method(method),
+        Provider::Transfer => {
+            Some("This office takes bank transfers only. Call pay with no method_token.")
+        }
+    };
+    advice.map_or(Ok(()), |advice| Err(Refusal::because(advice)))
 }
 
 impl Providers {
-    pub fn new(config: &PaymentsConfig, database: Arc<Database>) -> Result<Self> {
+    pub fn new(config: &PaymentsConfig, database: Arc<Database>) -> anyhow::Result<Self> {
         Ok(Self {
             sandbox: Sandbox(database),
             stripe: config.stripe.clone().map(Stripe::new).transpose()?,
@@ -127,40 +39,51 @@ impl Providers {
         })
     }
 
-    /// `purpose` must be the same each time that an attempt is sent.
-    pub(super) async fn charge(
-        &self,
-        payment: &Payment,
-        purpose: &str,
-    ) -> lasthop_db::Result<Answer> {
-        match (payment.provider, &self.stripe) {
-            (Provider::Sandbox, _) => self.sandbox.charge(payment).await,
-            (Provider::Stripe, Some(stripe)) => Ok(stripe.charge(payment, purpose).await),
-            _ => Ok(Answer::Unknown),
+    /// `None` for a bank transfer, and for a provider that has left the config.
+    fn of(&self, payment: &Payment) -> Option<&dyn PaymentProvider<Error>> {
+        match payment.provider {
+            Provider::Sandbox => Some(&self.sandbox),
+            Provider::Stripe => Some(self.stripe.as_ref()?),
+            Provider::Transfer => None,
         }
     }
 
-    pub(super) async fn look_up(&self, payment: &Payment) -> lasthop_db::Result<Answer> {
-        match (payment.provider, &self.stripe) {
-            (Provider::Sandbox, _) => self.sandbox.look_up(payment).await,
-            (Provider::Stripe, Some(stripe)) => Ok(stripe.look_up(payment).await),
-            _ => Ok(Answer::Unknown),
+    /// Charges the attempt's method token, or opens its page.
+    pub async fn send(&self, payment: &Payment, purpose: &str, status_url: &str) -> Result<Answer> {
+        let Some(provider) = self.of(payment) else { return Ok(Answer::Unknown) };
+        match payment.method.as_str() {
+            CHECKOUT => provider.open_checkout(payment.as_attempt(), purpose, status_url).await,
+            _ => provider.charge(payment.as_attempt(), purpose).await,
         }
+    }
+
+    pub async fn look_up(&self, payment: &Payment) -> Result<Answer> {
+        let Some(provider) = self.of(payment) else { return Ok(Answer::Unknown) };
+        provider.look_up(payment.as_attempt()).await
+    }
+
+    pub async fn close_checkout(&self, payment: &Payment) -> Result<Answer> {
+        let Some(provider) = self.of(payment) else { return Ok(Answer::Unknown) };
+        provider.close_checkout(payment.as_attempt()).await
     }
 
     /// Safe to repeat.
-    pub(super) async fn refund(
+    pub async fn refund(
         &self,
         refund: &Refund,
         payment: &Payment,
-        has_left: bool,
-    ) -> lasthop_db::Result<RefundAnswer> {
-        match (payment.provider, &self.stripe) {
-            (Provider::Sandbox, _) => self.sandbox.refund(refund, payment).await,
-            // The test key has gone, and there is no money to give back.
-            _ if payment.pretend && !self.has_a_test_key => Ok(RefundAnswer::Sent),
-            (Provider::Stripe, Some(stripe)) => Ok(stripe.refund(refund, payment, has_left).await),
-            _ => Ok(RefundAnswer::Refused("provider_not_configured".into())),
+        has_outflow: bool,
+    ) -> Result<RefundAnswer> {
+        // The test key has gone, and there is no money to give back.
+        if payment.provider != Provider::Sandbox && payment.pretend && !self.has_a_test_key {
+            return Ok(RefundAnswer::Sent);
         }
+        let Some(provider) = self.of(payment) else {
+            return Ok(RefundAnswer::Refused("provider_not_configured".into()));
+        };
+        let (key, amount) = (refund.key.as_str(), refund.amount_minor);
+        provider
+            .refund(RefundOrder { key, amount, payment: payment.as_attempt(), has_outflow })
+            .await
     }
 }

@@ -1,50 +1,41 @@
 //! Follows each attempt and each refund to its end, whether or not the citizen comes back.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use jiff::Timestamp;
-use lasthop_db::{Job, Next, Queue, Result, Schedule, Transaction, Work, sql};
+use lasthop_db::{Job, Next, Queue, Result, Schedule, Transaction, Work};
 
-use super::{Payment, PaymentState, outside, recovery, refunds};
-use crate::{Office, error::Error};
+use super::{answers, handle::Payments, outflows, recovery, refunds};
+use crate::{
+    model::{ids::PaymentId, payment::PaymentState, settling::SettlingJob},
+    store::{payments, queues},
+};
 
-/// It never ends. A provider's webhook only brings the next look forward.
+/// This schedule never ends.
 static LOOKS: LazyLock<Schedule> =
     LazyLock::new(|| Schedule::of(&[(10.0, 6), (60.0, 30), (900.0, u32::MAX)]));
 
-pub struct Settling(pub Arc<Office>);
+pub struct Settling(Payments);
 
-/// After a change to the application, which may have outdated its open attempt.
-pub async fn recheck(
-    transaction: &Transaction,
-    application_id: &str,
-    now: Timestamp,
-) -> Result<()> {
-    match Payment::unresolved(transaction, application_id).await? {
-        Some(payment) => Settling::QUEUE.add(transaction, "payments", &payment.key, now).await,
-        None => Ok(()),
+impl Settling {
+    pub fn new(payments: Payments) -> Self {
+        Self(payments)
     }
-}
 
-impl Office {
-    /// A provider has news of the attempt or refund with this key, and perhaps of its charge.
-    pub(crate) async fn look_again(&self, key: &str, charge_id: Option<&str>) -> Result<()> {
-        let transaction = self.database.write().await?;
-        sql("UPDATE payments SET charge_id = $1 WHERE idempotency_key = $2 AND charge_id IS NULL")
-            .bind(charge_id)
-            .bind(key)
-            .run(&transaction)
-            .await?;
-        let lane = if key.starts_with(refunds::PREFIX) { "refunds" } else { "payments" };
-        Settling::QUEUE.add(&transaction, lane, key, self.clock.now()).await?;
-        transaction.commit().await
+    async fn settle_attempt(&self, key: &PaymentId) -> Result<bool> {
+        let payment = payments::find(&self.0.database, key).await?;
+        let Some(payment) = payment.filter(|it| it.state != PaymentState::Succeeded) else {
+            return Ok(true);
+        };
+        let state = answers::settle(&self.0, &payment).await?;
+        Ok(state.is_some_and(|state| state != PaymentState::Unresolved))
     }
 }
 
 impl Work for Settling {
-    const QUEUE: Queue = Queue("settling");
+    const QUEUE: Queue = queues::SETTLING;
 
-    /// Whether it is settled.
+    /// Whether the job's subject is settled.
     type Report = bool;
 
     fn concurrency(&self, _lane: &str) -> u32 {
@@ -52,23 +43,11 @@ impl Work for Settling {
     }
 
     async fn attempt(&self, job: &Job, _: Timestamp) -> Result<bool> {
-        if job.subject == recovery::JOB {
-            return self.0.recover().await;
-        }
-        if let Some(key) = job.subject.strip_prefix(outside::JOB) {
-            return self.0.follow_charge(key).await;
-        }
-        if job.subject.starts_with(refunds::PREFIX) {
-            return self.0.send_refund(&job.subject).await;
-        }
-        let payment = Payment::find(&self.0.database, &job.subject).await?;
-        let Some(payment) = payment.filter(|it| it.state != PaymentState::Succeeded) else {
-            return Ok(true);
-        };
-        match self.0.settle(&payment).await {
-            Ok(state) => Ok(state.is_some_and(|state| state != PaymentState::Unresolved)),
-            Err(Error::Database(error)) => Err(error),
-            Err(_) => Ok(false),
+        match SettlingJob::from_subject(&job.subject) {
+            SettlingJob::Attempt(key) => self.settle_attempt(&key).await,
+            SettlingJob::Refund(key) => refunds::send(&self.0, &key).await,
+            SettlingJob::Outflows(key) => outflows::follow(&self.0, &key).await,
+            SettlingJob::Recovery => recovery::recover(&self.0).await,
         }
     }
 

@@ -1,13 +1,13 @@
-//! A file is held in memory while it is uploaded or downloaded, so only so many may be at once.
+//! Limits the uploads and downloads that run at once, since each holds its file in memory.
 
 use std::{sync::Arc, time::Duration};
 
 use lasthop_serve::shares::Shares;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use crate::principals::Principal;
+use crate::model::principal::Principal;
 
-/// Each takes up to 10 MiB.
+/// Each file takes up to 10 MiB.
 const MOST_IN_ALL: usize = 12;
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
@@ -16,7 +16,7 @@ pub struct FilesInFlight {
     by_caller: Shares,
 }
 
-/// Room for one file, until it is dropped.
+/// A permit to hold one file in memory. Dropping the permit frees the room.
 pub struct Room(#[expect(dead_code, reason = "it is only held")] [OwnedSemaphorePermit; 2]);
 
 impl FilesInFlight {

@@ -3,13 +3,18 @@
 use jiff::Timestamp;
 
 use super::Case;
-use crate::{Cents, Plan, Ruling, Status, Terms, Town, Unanswered};
+use crate::{
+    case::{Ruling, Status},
+    event::Plan,
+    money::Cents,
+    town::{Terms, Town, Unanswered},
+};
 
 const UNANSWERED: &str = "The documents that the office asked for did not arrive in time.";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Awaited {
-    /// With the documents and the consent that come before it.
+    /// Includes the documents and the consent that come before the payment.
     Payment {
         bill_version: u32,
     },
@@ -35,21 +40,22 @@ impl Case {
         self.deadline.filter(|_| self.awaited() == Some(Awaited::Decision))
     }
 
-    /// When it changes by itself. A clerk who is late only makes it overdue.
+    /// When the case changes with nobody acting. A late decision only makes the case overdue.
     pub fn lapses_at(&self) -> Option<Timestamp> {
         self.deadline.filter(|_| self.awaited() != Some(Awaited::Decision))
     }
 
-    /// To follow each transition: the time starts anew if something else is awaited than `before`.
+    /// Call this after each transition. It sets a new deadline if the case now awaits something
+    /// other than it did `before`.
     pub fn timed(self, before: &Self, plan: &Plan, terms: &Terms, now: Timestamp) -> Self {
         if self.awaited() == before.awaited() {
             return self;
         }
         let town = terms.town;
         let deadline = self.awaited().map(|awaited| match awaited {
-            Awaited::Payment { .. } => town.deadline_before(plan, now, town.days_to_pay),
+            Awaited::Payment { .. } => plan.deadline(town, now, town.days_to_pay),
             Awaited::Documents { respond_by } => respond_by,
-            Awaited::Decision => town.deadline_before(plan, now, terms.days_to_decide),
+            Awaited::Decision => plan.deadline(town, now, terms.days_to_decide),
             Awaited::ReturnOfDeposit => {
                 town.deadline(plan.held(town).ends_at.max(now), town.days_to_return_deposit)
             }
@@ -59,17 +65,17 @@ impl Case {
 
     /// For a hold that could not be paid for until now.
     pub fn with_new_time_to_pay(&self, plan: &Plan, town: &Town, now: Timestamp) -> Self {
-        let anew = self.pay_by().map(|_| town.deadline_before(plan, now, town.days_to_pay));
+        let anew = self.pay_by().map(|_| plan.deadline(town, now, town.days_to_pay));
         Self { deadline: self.deadline.max(anew), ..self.clone() }
     }
 
-    /// `None` while its time has not run out.
+    /// The case after its deadline has passed, or `None` until then.
     pub fn lapse(&self, terms: &Terms, now: Timestamp) -> Option<Self> {
         self.lapses_at().filter(|&at| at <= now)?;
         let in_review = || Self { status: Status::UnderReview, ruling: None, ..self.clone() };
         match (self.awaited()?, terms.when_unanswered) {
             (Awaited::ReturnOfDeposit, _) => self.return_deposit(Cents::ZERO, "").ok(),
-            // The citizen has only not pressed the last button.
+            // Everything is filed, and the citizen only forgot to send the case on.
             (Awaited::Documents { .. }, _) if self.is_complete() => self.send_on().ok(),
             (Awaited::Documents { .. }, Unanswered::Review) => Some(in_review()),
             (Awaited::Documents { .. }, Unanswered::Deny) => {

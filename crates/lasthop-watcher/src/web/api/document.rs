@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use axum::{Json, extract::State};
+use lasthop_serve::public_url::PublicUrl;
 use utoipa::{
     OpenApi as _,
     openapi::{
@@ -11,9 +12,10 @@ use utoipa::{
         security::{HttpAuthScheme, HttpBuilder, SecurityRequirement, SecurityScheme},
     },
 };
+use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::{Shared, probes, problems, with_a_key, without_a_key};
-use crate::schemas::Problem;
+use super::{probes, refusals, table};
+use crate::web::{schemas::Problem, state::Web};
 
 const SCHEME: &str = "key";
 
@@ -37,29 +39,33 @@ const SCHEME: &str = "key";
 )]
 struct Frame;
 
+pub fn route() -> OpenApiRouter<Web> {
+    OpenApiRouter::default().routes(routes!(show))
+}
+
 /// Get this document
 #[utoipa::path(
     get, path = "/openapi.json", operation_id = "get_openapi", tag = "service",
     responses((status = 200, description = "OpenAPI 3.1.", body = Object)),
 )]
-pub async fn show(State(watcher): Shared) -> Json<OpenApi> {
-    // Most watchers are never asked, and so never hold it.
+async fn show(State(public_url): State<PublicUrl>) -> Json<OpenApi> {
+    // Most watchers are never asked for the document, and so never build it.
     static DOCUMENT: OnceLock<OpenApi> = OnceLock::new();
     let mut document = DOCUMENT.get_or_init(assemble).clone();
-    document.servers = Some(vec![Server::new(watcher.settings.public_url.join(""))]);
+    document.servers = Some(vec![Server::new(public_url.join(""))]);
     Json(document)
 }
 
 fn assemble() -> OpenApi {
-    let mut keyed = with_a_key().into_openapi().merge_from(probes::with_a_key());
+    let mut keyed = table::with_a_key().into_openapi().merge_from(probes::with_a_key());
     for operation in operations(&mut keyed) {
         operation.security = Some(vec![SecurityRequirement::new(SCHEME, [""; 0])]);
     }
-    let mut document =
-        Frame::openapi().merge_from(keyed).merge_from(without_a_key().into_openapi());
-    operations(&mut document).for_each(problems::add_those_of_extractors);
+    let open = table::without_a_key().merge(route()).into_openapi();
+    let mut document = Frame::openapi().merge_from(keyed).merge_from(open);
+    operations(&mut document).for_each(refusals::add_those_of_extractors);
     document.merge(probes::without_a_key());
-    operations(&mut document).for_each(problems::add_bodies);
+    operations(&mut document).for_each(refusals::add_bodies);
     operations(&mut document).for_each(allow_empty_body);
     // The macro copies the crate's, which is not that of the service.
     document.info.license = None;

@@ -1,17 +1,22 @@
+//! A host sends a notice of its own, and reads what has been sent.
+
+use std::sync::Arc;
+
 use axum::{
     Json,
     extract::State,
     http::{HeaderMap, StatusCode},
 };
+use lasthop_db::Database;
 use lasthop_serve::problem::{JsonBody, Problem, Segment};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Shared;
+use super::requests::DirectNotice;
 use crate::{
-    direct::DirectNotice,
-    notices::{self, Notice},
-    people::{self, PersonId},
+    model::{ids::NoticeId, person::PersonId},
+    store::{notices, people},
+    web::{replies::Notice, schemas},
 };
 
 const MOST_LISTED: u32 = 100;
@@ -22,7 +27,7 @@ const MOST_LISTED: u32 = 100;
 #[utoipa::path(
     post, path = "/v1/people/{id}/notices", operation_id = "create_notice", tag = "notices",
     params(
-        ("id" = PersonId, Path),
+        ("id" = schemas::PersonId, Path),
         ("Idempotency-Key" = String, Header, min_length = 1, max_length = 255, example = "order-1-shipped",
             description = "In ASCII. The same key for the same person is the same notice."),
     ),
@@ -37,7 +42,8 @@ const MOST_LISTED: u32 = 100;
     ),
 )]
 pub async fn create(
-    watcher: Shared,
+    State(notices): State<crate::people::Notices>,
+    database: State<Arc<Database>>,
     Segment(person): Segment<PersonId>,
     headers: HeaderMap,
     JsonBody(notice): JsonBody<DirectNotice>,
@@ -48,8 +54,8 @@ pub async fn create(
                 "send an Idempotency-Key header, in ASCII, so that a repeat is not sent twice";
             Problem::new(StatusCode::BAD_REQUEST, detail)
         })?;
-    let id = watcher.tell(&person, key, notice).await?;
-    show(watcher, Segment(id)).await
+    let id = notices.tell(&person, key, notice.into()).await?;
+    show(database, Segment(id)).await
 }
 
 /// Get a notice and its deliveries
@@ -62,11 +68,12 @@ pub async fn create(
     ),
 )]
 pub async fn show(
-    State(watcher): Shared,
-    Segment(id): Segment<i64>,
+    State(database): State<Arc<Database>>,
+    Segment(id): Segment<NoticeId>,
 ) -> Result<Json<Notice>, Problem> {
-    let notice = notices::find(&watcher.database, id).await.map_err(Problem::unavailable)?;
-    notice.map(Json).ok_or_else(|| Problem::not_found("there is no notice with this id"))
+    let notice = notices::find(&database, id).await.map_err(Problem::unavailable)?;
+    let notice = notice.ok_or_else(|| Problem::not_found("there is no notice with this id"))?;
+    Ok(Json(notice.into()))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -78,17 +85,18 @@ pub struct Notices {
 /// List a person's latest notices
 #[utoipa::path(
     get, path = "/v1/people/{id}/notices", operation_id = "list_notices", tag = "notices",
-    params(("id" = PersonId, Path)),
+    params(("id" = schemas::PersonId, Path)),
     responses(
         (status = 200, description = "The oldest comes first.", body = Notices),
         (status = 404, description = "There is no such person."),
     ),
 )]
 pub async fn list(
-    State(watcher): Shared,
+    State(database): State<Arc<Database>>,
     Segment(person): Segment<PersonId>,
 ) -> Result<Json<Notices>, Problem> {
-    people::find(&watcher.database, person.as_str()).await?;
-    let latest = notices::latest_of(&watcher.database, person.as_str(), MOST_LISTED).await;
-    Ok(Json(Notices { notices: latest.map_err(Problem::unavailable)? }))
+    people::require(&database, &person).await?;
+    let latest = notices::latest_of(&database, &person, MOST_LISTED).await;
+    let notices = latest.map_err(Problem::unavailable)?.into_iter().map(Notice::from).collect();
+    Ok(Json(Notices { notices }))
 }

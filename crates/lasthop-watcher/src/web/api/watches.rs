@@ -1,25 +1,25 @@
-use std::borrow::Cow;
+//! A host finds out what can be watched, and makes, reads and stops watches.
+
+use std::sync::Arc;
 
 use axum::{Json, extract::State, http::StatusCode};
+use lasthop_db::{Clock, Database};
 use lasthop_serve::{
     problem::{JsonBody, Problem, Segment},
     tokens::Token,
 };
-use lasthop_wire::events::Object;
 use serde::{Deserialize, Serialize};
-use utoipa::{
-    PartialSchema, ToSchema,
-    openapi::{ObjectBuilder, OneOfBuilder, Ref, RefOr, Schema, Type},
-};
+use utoipa::ToSchema;
 
-use super::Shared;
+use super::requests::WatchRequest;
 use crate::{
-    error::{Error, read_fields},
-    notices::{self, Notice},
-    people::{self, PersonId},
-    schemas,
-    sources::{self, Description},
-    watches::{self, NewWatch, Served, Watch, Wish},
+    model::{error::Error, ids::WatchId, person::PersonId, watch::StoppedBy},
+    store::{notices, people, watches},
+    watching::{self, Served, describe, find_watch},
+    web::{
+        replies::{Notice, Source, Watch},
+        schemas,
+    },
 };
 
 #[derive(Serialize, ToSchema)]
@@ -28,36 +28,6 @@ pub struct WithNotices {
     #[serde(flatten)]
     watch: Watch,
     notices: Vec<Notice>,
-}
-
-#[derive(Deserialize)]
-pub struct Order {
-    person: PersonId,
-    token: Option<Token>,
-    #[serde(flatten)]
-    wish: Object,
-}
-
-impl ToSchema for Order {
-    fn name() -> Cow<'static, str> {
-        "NewWatch".into()
-    }
-}
-
-/// One object, since `allOf` cannot join a part that denies unknown fields.
-impl PartialSchema for Order {
-    fn schema() -> RefOr<Schema> {
-        let RefOr::T(Schema::Object(mut order)) = Wish::schema() else {
-            unreachable!("a struct's schema is an object")
-        };
-        let null = ObjectBuilder::new().schema_type(Type::Null);
-        let token =
-            OneOfBuilder::new().item(null).item(Ref::from_schema_name(schemas::Token::name()));
-        order.properties.insert("token".into(), token.into());
-        order.properties.insert("person".into(), Ref::from_schema_name(PersonId::name()).into());
-        order.required.push("person".into());
-        RefOr::T(Schema::Object(order))
-    }
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -69,7 +39,7 @@ pub struct NewToken {
 
 #[derive(Serialize, ToSchema)]
 pub struct Sources {
-    sources: Vec<Description>,
+    sources: Vec<Source>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -84,9 +54,12 @@ pub struct Watches {
     get, path = "/v1/sources", operation_id = "list_sources", tag = "watches",
     responses((status = 200, description = "Every source in the config.", body = Sources)),
 )]
-pub async fn sources(State(watcher): Shared) -> Json<Sources> {
-    let sources = sources::describe(watcher.sources.values().collect(), watcher.clock.now()).await;
-    Json(Sources { sources })
+pub async fn sources(
+    State(sources): State<watching::Sources>,
+    State(clock): State<Clock>,
+) -> Json<Sources> {
+    let sources = describe(sources.iter().collect(), clock.now()).await;
+    Json(Sources { sources: sources.into_iter().map(Source::from).collect() })
 }
 
 /// Watch an event, a tool or a task
@@ -96,7 +69,7 @@ pub async fn sources(State(watcher): Shared) -> Json<Sources> {
 /// config's. A person can have 1,000 watches, unless the config says otherwise.
 #[utoipa::path(
     post, path = "/v1/watches", operation_id = "create_watch", tag = "watches",
-    request_body(content = Order, examples(
+    request_body(content = WatchRequest, examples(
         ("event" = (value = json!({
             "person": "ada", "source": "office", "event": "permit.decision",
             "arguments": {"application_id": "app_sample"}
@@ -116,11 +89,11 @@ pub async fn sources(State(watcher): Shared) -> Json<Sources> {
     ),
 )]
 pub async fn create(
-    State(watcher): Shared,
-    JsonBody(Order { person, token, wish }): JsonBody<Order>,
+    State(watches): State<watching::Watches>,
+    JsonBody(request): JsonBody<WatchRequest>,
 ) -> Result<Json<Watch>, Problem> {
-    let new = NewWatch { token, ..NewWatch::of(person, read_fields::<Wish>(wish)?.into_topic()?) };
-    watcher.watch(new, Served::Here).await.map(Json).map_err(|error| match error {
+    let watch = watches.create(request.try_into()?, Served::Here).await;
+    watch.map(|watch| Json(watch.into())).map_err(|error| match error {
         Error::NoSuchPerson => Problem::invalid(format_args!("person: {error}")),
         other => other.into(),
     })
@@ -136,32 +109,31 @@ pub async fn create(
     ),
 )]
 pub async fn show(
-    State(watcher): Shared,
-    Segment(id): Segment<String>,
+    State(database): State<Arc<Database>>,
+    Segment(id): Segment<WatchId>,
 ) -> Result<Json<WithNotices>, Problem> {
-    let watch = Watch::find(&watcher.database, &id).await?;
-    let notices = notices::of(&watcher.database, &watch).await.map_err(Problem::unavailable)?;
-    Ok(Json(WithNotices { watch, notices }))
+    let watch = find_watch(&database, &id).await?;
+    let notices = notices::of_watch(&database, &id).await.map_err(Problem::unavailable)?;
+    let notices = notices.into_iter().map(Notice::from).collect();
+    Ok(Json(WithNotices { watch: watch.into(), notices }))
 }
 
 /// List a person's watches
 #[utoipa::path(
     get, path = "/v1/people/{id}/watches", operation_id = "list_watches", tag = "watches",
-    params(("id" = PersonId, Path)),
+    params(("id" = schemas::PersonId, Path)),
     responses(
         (status = 200, description = "Ended ones too. The oldest comes first.", body = Watches),
         (status = 404, description = "There is no such person."),
     ),
 )]
 pub async fn list(
-    State(watcher): Shared,
+    State(database): State<Arc<Database>>,
     Segment(person): Segment<PersonId>,
 ) -> Result<Json<Watches>, Problem> {
-    people::find(&watcher.database, person.as_str()).await?;
-    let watches = watches::of_person(&watcher.database, person.as_str())
-        .await
-        .map_err(Problem::unavailable)?;
-    Ok(Json(Watches { watches }))
+    people::require(&database, &person).await?;
+    let watches = watches::of_person(&database, &person).await.map_err(Problem::unavailable)?;
+    Ok(Json(Watches { watches: watches.into_iter().map(Watch::from).collect() }))
 }
 
 /// Replace the token that a watch was made with
@@ -178,11 +150,11 @@ pub async fn list(
     ),
 )]
 pub async fn replace_token(
-    State(watcher): Shared,
-    Segment(id): Segment<String>,
+    State(watches): State<watching::Watches>,
+    Segment(id): Segment<WatchId>,
     JsonBody(NewToken { token }): JsonBody<NewToken>,
 ) -> Result<StatusCode, Problem> {
-    watcher.replace_token(&id, &token).await?;
+    watches.replace_token(&id, &token).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -198,9 +170,9 @@ pub async fn replace_token(
     ),
 )]
 pub async fn stop(
-    State(watcher): Shared,
-    Segment(id): Segment<String>,
+    State(watches): State<watching::Watches>,
+    Segment(id): Segment<WatchId>,
 ) -> Result<StatusCode, Problem> {
-    watcher.stop_watch(&id).await?;
+    watches.stop(&id, StoppedBy::Program).await?;
     Ok(StatusCode::NO_CONTENT)
 }

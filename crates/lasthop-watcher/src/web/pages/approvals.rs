@@ -1,16 +1,19 @@
 //! The two ways in for a contact that waits: approval, and starting afresh.
 
-use axum::{Form, http::StatusCode, response::Response};
+use axum::{Form, extract::State, http::StatusCode, response::Response};
 use lasthop_serve::problem::Problem;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::visitor::Visitor;
-use crate::{error::Error, links::Authority};
+use super::{view, visitor::Visitor};
+use crate::{
+    model::{error::Error, ids::ContactId},
+    people::Contacts,
+};
 
 #[derive(Deserialize)]
 pub struct Approval {
-    contact: String,
+    contact: ContactId,
 }
 
 /// The ids of the contacts that the page showed, with spaces between. So a second tap drops no more.
@@ -26,16 +29,19 @@ fn allow(is_allowed: bool) -> Result<(), Problem> {
 }
 
 pub async fn ask_to_approve(visitor: Visitor) -> Result<Response, Problem> {
-    if visitor.authority != Authority::Owner {
+    if !visitor.authority.may_approve() {
         return Ok(visitor.back("waiting"));
     }
-    visitor.page(StatusCode::OK, "approve.html", json!({})).await
+    view::page(&visitor, StatusCode::OK, "approve.html", json!({})).await
 }
 
-pub async fn approve(visitor: Visitor, Form(form): Form<Approval>) -> Result<Response, Problem> {
-    allow(visitor.authority == Authority::Owner)?;
-    let watcher = visitor.visit.watcher();
-    match watcher.approve(&visitor.person.id, &form.contact).await {
+pub async fn approve(
+    State(contacts): State<Contacts>,
+    visitor: Visitor,
+    Form(form): Form<Approval>,
+) -> Result<Response, Problem> {
+    allow(visitor.authority.may_approve())?;
+    match contacts.approve(&visitor.person.id, &form.contact).await {
         Ok(Some(contact)) => {
             Ok(visitor.back(if contact.is_confirmed { "added" } else { "approved" }))
         }
@@ -46,14 +52,19 @@ pub async fn approve(visitor: Visitor, Form(form): Form<Approval>) -> Result<Res
 }
 
 pub async fn ask_to_start_afresh(visitor: Visitor) -> Result<Response, Problem> {
-    allow(visitor.authority == Authority::Ticket)?;
-    visitor.page(StatusCode::OK, "afresh.html", json!({})).await
+    allow(visitor.authority.may_start_afresh())?;
+    view::page(&visitor, StatusCode::OK, "afresh.html", json!({})).await
 }
 
-pub async fn start_afresh(visitor: Visitor, Form(form): Form<Afresh>) -> Result<Response, Problem> {
-    allow(visitor.authority == Authority::Ticket)?;
-    let [old, new] = [&form.old, &form.new].map(|ids| Vec::from_iter(ids.split_whitespace()));
-    match visitor.visit.watcher().start_afresh(&visitor.person.id, &old, &new).await {
+pub async fn start_afresh(
+    State(contacts): State<Contacts>,
+    visitor: Visitor,
+    Form(form): Form<Afresh>,
+) -> Result<Response, Problem> {
+    allow(visitor.authority.may_start_afresh())?;
+    let [old, new] = [&form.old, &form.new]
+        .map(|ids| Vec::from_iter(ids.split_whitespace().map(ContactId::from)));
+    match contacts.start_afresh(&visitor.person.id, &old, &new).await {
         Ok(()) => Ok(visitor.back("afresh")),
         Err(Error::TooMany(_)) => Ok(too_many(&visitor)),
         Err(other) => Err(other.into()),

@@ -2,24 +2,32 @@
 
 use axum::{
     Form,
+    extract::State,
     http::StatusCode,
     response::{IntoResponse, Redirect, Response},
 };
-use lasthop_channels::email::EmailAddress;
+use lasthop_channels::{Address, email::EmailAddress, push::PushSubscription};
+use lasthop_db::Database;
 use lasthop_serve::problem::Problem;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    Visit, manage, view,
+    manage, view,
+    visit::Visit,
     visitor::{Link, Visitor},
 };
 use crate::{
-    contacts::{self, Address, Contact, ContactState, Farewell},
-    error::{Error, Result},
-    links::{Authority, Opened},
-    people::{self, Person, Preferences},
-    signer::Purpose,
+    model::{
+        admission::{Farewell, is_last_active},
+        contact::{Contact, ContactState},
+        error::{Error, Result},
+        link::{Authority, Opened},
+        person::{Person, Preferences},
+        signer::Purpose,
+    },
+    people::{Contacts, People},
+    store::{contacts, people},
 };
 
 /// `time_zone` is filled in by the page's script, if that runs.
@@ -34,20 +42,26 @@ pub struct Fields {
     sure: bool,
 }
 
-pub async fn add_email(visitor: Visitor, Form(fields): Form<Fields>) -> Result<Response, Problem> {
+pub async fn add_email(
+    State(people): State<People>,
+    State(contacts): State<Contacts>,
+    visitor: Visitor,
+    Form(fields): Form<Fields>,
+) -> Result<Response, Problem> {
     let refuse = async |status, message| {
         let error = json!({"message": message, "field": "email"});
-        again(&visitor, status, json!({"error": error, "typed": fields.email})).await
+        show_form_again(&visitor, status, json!({"error": error, "typed": fields.email})).await
     };
     let Ok(address) = fields.email.trim().parse::<EmailAddress>() else {
         return refuse(StatusCode::UNPROCESSABLE_ENTITY, "email.invalid").await;
     };
-    match add(&visitor, Address::Email(address.clone()), &fields.time_zone).await {
+    match add(&people, &contacts, &visitor, address.clone().into(), &fields.time_zone).await {
         Ok(contact) if contact.state == ContactState::Active => Ok(visitor.back("added")),
         Ok(contact) if contact.awaits_approval => Ok(visitor.back("waiting")),
-        // As they typed it, whoever they are, so that they can spot a slip.
+        // As they typed it, whoever they are, so that they can spot a typo.
         Ok(_) => {
-            visitor.page(StatusCode::OK, "check-email.html", json!({"address": address})).await
+            view::page(&visitor, StatusCode::OK, "check-email.html", json!({"address": address}))
+                .await
         }
         Err(Error::TooMany(_)) => refuse(StatusCode::TOO_MANY_REQUESTS, "email.too-many").await,
         Err(Error::Invalid(_)) => refuse(StatusCode::UNPROCESSABLE_ENTITY, "email.no-room").await,
@@ -57,19 +71,24 @@ pub async fn add_email(visitor: Visitor, Form(fields): Form<Fields>) -> Result<R
 
 /// "Check your email", loaded again.
 pub async fn show_email(visitor: Visitor) -> Result<Response, Problem> {
-    let all = contacts::of(&visitor.visit.watcher().database, visitor.person.id.as_str()).await;
+    let all = contacts::of(&visitor.reads.database, &visitor.person.id).await;
     let all = all.map_err(Error::from)?;
     let Some(asked) = all.iter().rfind(|it| !it.is_confirmed && !it.awaits_approval) else {
         return Ok(Redirect::to(&visitor.path).into_response());
     };
-    let view = json!({"address": view::contact(&visitor, asked)["email"]});
-    visitor.page(StatusCode::OK, "check-email.html", view).await
+    let shown = json!({"address": view::contact(&visitor, asked)["address"]});
+    view::page(&visitor, StatusCode::OK, "check-email.html", shown).await
 }
 
-pub async fn add_browser(link: Link, Form(fields): Form<Fields>) -> Result<Response, Problem> {
-    let address = serde_json::from_str(&fields.subscription).map(Address::Push);
+pub async fn add_browser(
+    State(people): State<People>,
+    State(contacts): State<Contacts>,
+    link: Link,
+    Form(fields): Form<Fields>,
+) -> Result<Response, Problem> {
+    let address = serde_json::from_str::<PushSubscription>(&fields.subscription).map(Address::from);
     if let (Opened::Spent(person) | Opened::Expired(person), Ok(address)) = (&link.opened, &address)
-        && let Some(known) = known_browser(&link.visit, person, address).await?
+        && let Some(known) = known_browser(&link.reads.database, person, address).await?
     {
         return Ok(to_own_page(&link.visit, &known));
     }
@@ -78,12 +97,12 @@ pub async fn add_browser(link: Link, Form(fields): Form<Fields>) -> Result<Respo
         Err(page) => return Ok(page),
     };
     let added = match address {
-        Ok(address) => add(&visitor, address, &fields.time_zone).await,
+        Ok(address) => add(&people, &contacts, &visitor, address, &fields.time_zone).await,
         Err(error) => Err(Error::Invalid(error.to_string())),
     };
     let refuse = async |status, is_dead| {
         let error = json!({"message": "push.failed", "field": "push"});
-        again(&visitor, status, json!({"error": error, "is_dead": is_dead})).await
+        show_form_again(&visitor, status, json!({"error": error, "is_dead": is_dead})).await
     };
     match added {
         Ok(contact) if contact.awaits_approval => Ok(visitor.back("waiting")),
@@ -99,7 +118,7 @@ pub async fn add_browser(link: Link, Form(fields): Form<Fields>) -> Result<Respo
 
 /// The browser has spent a guest's link, so they need another to go on.
 async fn after_adding(visitor: &Visitor, browser: &Contact) -> Result<Response, Problem> {
-    let person = people::find(&visitor.visit.watcher().database, &browser.person).await?;
+    let person = people::require(&visitor.reads.database, &browser.person).await?;
     Ok(match visitor.authority {
         _ if visitor.is_a_contact() || person.link_round == visitor.person.link_round => {
             visitor.back("added")
@@ -114,20 +133,24 @@ async fn after_adding(visitor: &Visitor, browser: &Contact) -> Result<Response, 
 
 /// Only the browser itself knows its subscription's secret.
 async fn known_browser(
-    visit: &Visit,
+    database: &Database,
     person: &Person,
     address: &Address,
 ) -> Result<Option<Contact>> {
-    let active = contacts::active_of(&visit.watcher().database, person.id.as_str()).await?;
-    Ok(active.into_iter().find(|contact| json!(contact.address) == json!(address)))
+    let active = contacts::active_of(database, &person.id).await?;
+    Ok(active.into_iter().find(|contact| contact.address == *address))
 }
 
 fn to_own_page(visit: &Visit, browser: &Contact) -> Response {
-    let path = visit.link(&visit.watcher().manage_path_by_contact(&browser.id));
+    let path = visit.link(&visit.links.manage_path_by_contact(&browser.id));
     Redirect::to(&format!("{path}?done=added")).into_response()
 }
 
-pub async fn remove(link: Link, Form(fields): Form<Fields>) -> Result<Response, Problem> {
+pub async fn remove(
+    State(contacts): State<Contacts>,
+    link: Link,
+    Form(fields): Form<Fields>,
+) -> Result<Response, Problem> {
     if let Opened::Removed(person) = &link.opened {
         return Ok(link.visit.say(StatusCode::OK, Some(person), "removed"));
     }
@@ -135,31 +158,34 @@ pub async fn remove(link: Link, Form(fields): Form<Fields>) -> Result<Response, 
         Ok(visitor) => visitor,
         Err(page) => return Ok(page),
     };
-    let (watcher, person) = (visitor.visit.watcher(), &visitor.person);
-    let all = contacts::of(&watcher.database, person.id.as_str()).await.map_err(Error::from)?;
-    let Some(contact) = all.iter().find(|it| it.id == fields.contact) else {
+    let person = &visitor.person;
+    let all = contacts::of(&visitor.reads.database, &person.id).await.map_err(Error::from)?;
+    let Some(contact) = all.iter().find(|it| it.id.as_str() == fields.contact) else {
         return Ok(visitor.back("removed"));
     };
-    if !visitor.may_remove(contact) {
+    if !visitor.authority.may_remove(&person.id, contact) {
         return Err(Problem::new(StatusCode::FORBIDDEN, "this link cannot remove that contact"));
     }
-    let mut active = all.iter().filter(|it| it.state == ContactState::Active);
-    if !fields.sure && contact.state == ContactState::Active && active.all(|it| it.id == contact.id)
-    {
-        let view = json!({"contact": view::contact(&visitor, contact)});
-        return visitor.page(StatusCode::OK, "remove-last.html", view).await;
+    if !fields.sure && is_last_active(contact, &all) {
+        let shown = json!({"contact": view::contact(&visitor, contact)});
+        return view::page(&visitor, StatusCode::OK, "remove-last.html", shown).await;
     }
-    let is_own_doing = visitor.authority == Authority::Owner || visitor.came_by(contact);
-    let farewell = if is_own_doing { Farewell::None } else { Farewell::Sent };
-    watcher.remove_contact(&person.id, &contact.id, farewell).await.map_err(Error::from)?;
+    let farewell = Farewell::for_removal_by(visitor.authority, visitor.came_by(contact));
+    contacts.remove(&person.id, &contact.id, farewell).await.map_err(Error::from)?;
     Ok(match visitor.came_by(contact) {
         true => visitor.visit.say(StatusCode::OK, Some(person), "removed"),
         false => visitor.back("removed"),
     })
 }
 
-async fn add(visitor: &Visitor, address: Address, time_zone: &str) -> Result<Contact> {
-    let (watcher, person) = (visitor.visit.watcher(), &visitor.person);
+async fn add(
+    people: &People,
+    contacts: &Contacts,
+    visitor: &Visitor,
+    address: Address,
+    time_zone: &str,
+) -> Result<Contact> {
+    let person = &visitor.person;
     // First, so that the message which the contact is about to get is in the right language.
     let language = visitor.visit.language(Some(person)).tag;
     let is_zone = jiff::tz::TimeZone::get(time_zone).is_ok();
@@ -168,13 +194,17 @@ async fn add(visitor: &Visitor, address: Address, time_zone: &str) -> Result<Con
         time_zone: (person.time_zone.is_none() && is_zone).then(|| Some(time_zone.to_owned())),
         quiet_hours: None,
     };
-    watcher.change_preferences(&person.id, learned).await?;
-    watcher.offer_contact(&person.id, address, visitor.authority).await
+    people.change_preferences(&person.id, learned).await?;
+    contacts.offer(&person.id, address, visitor.authority).await
 }
 
-async fn again(visitor: &Visitor, status: StatusCode, more: Value) -> Result<Response, Problem> {
+async fn show_form_again(
+    visitor: &Visitor,
+    status: StatusCode,
+    more: Value,
+) -> Result<Response, Problem> {
     match visitor.purpose {
         Purpose::Manage => manage::page(visitor, status, more).await,
-        _ => visitor.page(status, "signup.html", more).await,
+        _ => view::page(visitor, status, "signup.html", more).await,
     }
 }

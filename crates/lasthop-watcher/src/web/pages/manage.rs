@@ -2,6 +2,7 @@
 
 use axum::{
     Form, Json,
+    extract::State,
     http::{StatusCode, header},
     response::{IntoResponse, Redirect, Response},
 };
@@ -10,13 +11,19 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    preferences,
+    preferences_form, view,
     visitor::{Link, Visitor},
 };
 use crate::{
-    error::{Error, Result},
-    links::{Authority, Opened},
-    watches::{StoppedBy, Watch},
+    model::{
+        error::{Error, Result},
+        ids::WatchId,
+        link::Opened,
+        watch::{StoppedBy, Watch},
+    },
+    people::{Export, Notices, People},
+    watching::{Watches, find_watch},
+    web::replies::Download,
 };
 
 pub async fn show(visitor: Visitor) -> Result<Response, Problem> {
@@ -34,38 +41,46 @@ pub async fn page(
     mut more: Value,
 ) -> Result<Response, Problem> {
     if more["settings"].is_null() {
-        more["settings"] = json!(preferences::stored(visitor).await?);
+        more["settings"] = json!(preferences_form::stored(visitor).await?);
     }
-    more["time_zones"] = json!(preferences::time_zones(&visitor.person));
-    visitor.page(status, "manage.html", more).await
+    more["time_zones"] = json!(preferences_form::time_zones(&visitor.person));
+    view::page(visitor, status, "manage.html", more).await
 }
 
 #[derive(Deserialize)]
 pub struct Chosen {
-    watch: String,
+    watch: WatchId,
 }
 
 async fn own_watch(visitor: &Visitor, Chosen { watch }: &Chosen) -> Result<Watch> {
-    let watch = Watch::find(&visitor.visit.watcher().database, watch).await?;
-    Some(watch).filter(|it| it.person == visitor.person.id.as_str()).ok_or(Error::NoSuchWatch)
+    let watch = find_watch(&visitor.reads.database, watch).await?;
+    Some(watch).filter(|it| it.person == visitor.person.id).ok_or(Error::NoSuchWatch)
 }
 
-pub async fn stop_watch(visitor: Visitor, Form(chosen): Form<Chosen>) -> Result<Response, Problem> {
+pub async fn stop_watch(
+    State(watches): State<Watches>,
+    visitor: Visitor,
+    Form(chosen): Form<Chosen>,
+) -> Result<Response, Problem> {
     let watch = own_watch(&visitor, &chosen).await?;
-    visitor.visit.watcher().stop_watch_for(&watch.id, StoppedBy::Person).await?;
+    watches.stop(&watch.id, StoppedBy::Person).await?;
     Ok(visitor.back("stopped"))
 }
 
 pub async fn resume_watch(
+    State(watches): State<Watches>,
     visitor: Visitor,
     Form(chosen): Form<Chosen>,
 ) -> Result<Response, Problem> {
-    visitor.visit.watcher().resume_watch(&own_watch(&visitor, &chosen).await?.id).await?;
+    watches.resume(&own_watch(&visitor, &chosen).await?.id).await?;
     Ok(visitor.back("resumed"))
 }
 
-pub async fn send_test(visitor: Visitor) -> Result<Response, Problem> {
-    match visitor.visit.watcher().send_test(visitor.person.id.as_str()).await {
+pub async fn send_test(
+    State(notices): State<Notices>,
+    visitor: Visitor,
+) -> Result<Response, Problem> {
+    match notices.send_test(&visitor.person.id).await {
         Ok(()) => Ok(visitor.back("tested")),
         Err(Error::TooMany(_) | Error::Invalid(_)) => Ok(visitor.back("test-refused")),
         Err(other) => Err(other.into()),
@@ -73,10 +88,11 @@ pub async fn send_test(visitor: Visitor) -> Result<Response, Problem> {
 }
 
 pub async fn download(visitor: Visitor) -> Result<impl IntoResponse, Problem> {
-    if visitor.authority != Authority::Owner {
+    if !visitor.authority.may_read_addresses() {
         return Err(Problem::not_found("only a link in a message leads to the download"));
     }
-    let data = visitor.visit.watcher().export(&visitor.person).await.map_err(Error::from)?;
+    let export = Export::of(&visitor.reads.database, visitor.person).await;
+    let data = json!(Download::from(export.map_err(Error::from)?));
     let headers = [
         (header::CONTENT_TYPE, "application/json"),
         (header::CONTENT_DISPOSITION, "attachment; filename=\"my-data.json\""),
@@ -86,10 +102,10 @@ pub async fn download(visitor: Visitor) -> Result<impl IntoResponse, Problem> {
 }
 
 pub async fn ask_to_erase(visitor: Visitor) -> Result<Response, Problem> {
-    visitor.page(StatusCode::OK, "erase.html", json!({})).await
+    view::page(&visitor, StatusCode::OK, "erase.html", json!({})).await
 }
 
-pub async fn erase(link: Link) -> Result<Response, Problem> {
+pub async fn erase(State(people): State<People>, link: Link) -> Result<Response, Problem> {
     if let Opened::Erased = link.opened {
         return Ok(link.visit.say(StatusCode::OK, None, "erased"));
     }
@@ -97,14 +113,14 @@ pub async fn erase(link: Link) -> Result<Response, Problem> {
         Ok(visitor) => visitor,
         Err(page) => return Ok(page),
     };
-    visit.watcher().erase(person.id.as_str()).await.map_err(Error::from)?;
+    people.erase(&person.id).await.map_err(Error::from)?;
     Ok(visit.say(StatusCode::OK, Some(&person), "erased"))
 }
 
 /// On iOS, push works only from the Home Screen, which shares nothing with the browser. So each
 /// person has a manifest of their own, which starts at their link.
 pub async fn manifest(visitor: Visitor) -> impl IntoResponse {
-    let (visit, site) = (&visitor.visit, &visitor.visit.watcher().site);
+    let (visit, site) = (&visitor.visit, visitor.visit.site());
     let media_type = site.logo.as_ref().map_or("image/svg+xml", |logo| logo.media_type);
     let manifest = json!({
         "name": site.name,

@@ -1,81 +1,28 @@
-//! A person's language, time zone and quiet hours.
+//! Saves a person's language, time zone and quiet hours.
 
 use axum::{
     Form,
+    extract::State,
     http::StatusCode,
     response::{Redirect, Response},
 };
-use jiff::civil::Time;
+use lasthop_profiles::{QuietHours, read_typed_time};
 use lasthop_serve::problem::Problem;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::json;
 
-use super::{manage, visitor::Visitor};
-use crate::{
-    error::Result,
-    people::{Person, Preferences},
-    quiet_hours::{QuietHours, read_typed_time},
-    watches::{self, Watch},
+use super::{
+    manage,
+    preferences_form::{Settings, usual_quiet_hours},
+    visitor::Visitor,
 };
+use crate::{model::person::Preferences, people::People};
 
-const REGIONS: [&str; 9] = [
-    "Africa/",
-    "America/",
-    "Antarctica/",
-    "Asia/",
-    "Atlantic/",
-    "Australia/",
-    "Europe/",
-    "Indian/",
-    "Pacific/",
-];
-
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Settings {
-    locale: String,
-    time_zone: String,
-    quiet_from: String,
-    quiet_until: String,
-}
-
-pub async fn stored(visitor: &Visitor) -> Result<Settings> {
-    let person = &visitor.person;
-    let hours =
-        person.quiet_hours.or(usual_quiet_hours(visitor).await?).filter(|it| it.from != it.until);
-    let written =
-        |time: Option<Time>| time.map(|it| it.strftime("%H:%M").to_string()).unwrap_or_default();
-    Ok(Settings {
-        locale: visitor.visit.language(Some(person)).tag.to_owned(),
-        time_zone: person.time_zone.clone().unwrap_or_default(),
-        quiet_from: written(hours.map(|hours| hours.from)),
-        quiet_until: written(hours.map(|hours| hours.until)),
-    })
-}
-
-pub fn time_zones(person: &Person) -> Vec<String> {
-    let zones = jiff::tz::db().available().map(|name| name.to_string());
-    let is_listed = |name: &String| {
-        name == "UTC"
-            || REGIONS.iter().any(|it| name.starts_with(it))
-            || person.time_zone.as_ref() == Some(name)
-    };
-    let mut zones = Vec::from_iter(zones.filter(is_listed));
-    zones.sort();
-    zones
-}
-
-/// Those of a profile, which hold until the person sets their own.
-async fn usual_quiet_hours(visitor: &Visitor) -> Result<Option<QuietHours>> {
-    let watcher = visitor.visit.watcher();
-    let of =
-        |watch: &Watch| watcher.sources.get(watch.topic.source.as_str())?.profile.rules.quiet_hours;
-    let watches = watches::of_person(&watcher.database, visitor.person.id.as_str()).await?;
-    let usual = watches.iter().find_map(of).or(watcher.direct_profile.rules.quiet_hours);
-    Ok(usual.filter(|_| visitor.person.time_zone.is_some()))
-}
-
-pub async fn save(visitor: Visitor, Form(settings): Form<Settings>) -> Result<Response, Problem> {
+pub async fn save(
+    State(people): State<People>,
+    visitor: Visitor,
+    Form(settings): Form<Settings>,
+) -> Result<Response, Problem> {
     let refuse = async |message, field| {
         let more = json!({"error": {"message": message, "field": field}, "settings": settings});
         manage::page(&visitor, StatusCode::UNPROCESSABLE_ENTITY, more).await
@@ -101,7 +48,7 @@ pub async fn save(visitor: Visitor, Form(settings): Form<Settings>) -> Result<Re
         time_zone: given(time_zone),
         quiet_hours: Some(quiet_hours),
     };
-    visitor.visit.watcher().change_preferences(&visitor.person.id, preferences).await?;
+    people.change_preferences(&visitor.person.id, preferences).await?;
     Ok(visitor.back("saved"))
 }
 
@@ -111,10 +58,11 @@ pub struct Choice {
 }
 
 pub async fn choose_language(
+    State(people): State<People>,
     visitor: Visitor,
     Form(choice): Form<Choice>,
 ) -> Result<Redirect, Problem> {
     let preferences = Preferences { locale: Some(Some(choice.locale)), ..Preferences::default() };
-    visitor.visit.watcher().change_preferences(&visitor.person.id, preferences).await?;
+    people.change_preferences(&visitor.person.id, preferences).await?;
     Ok(Redirect::to(&visitor.path))
 }

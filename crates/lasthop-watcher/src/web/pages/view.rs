@@ -1,50 +1,73 @@
 //! What both the sign-up page and the manage page show.
 
+use axum::{http::StatusCode, response::Response};
 use jiff::tz::TimeZone;
+use lasthop_channels::Label;
+use lasthop_serve::problem::Problem;
 use lasthop_wire::events::Object;
 use serde_json::{Value, json};
 
 use super::visitor::Visitor;
 use crate::{
-    contacts::{self, Address, Contact, ContactState},
-    error::Result,
-    followups::endings::UNUSED_FOR,
-    links::Authority,
-    watches::{self, Watch, WatchState},
+    model::{
+        contact::{Contact, ContactState},
+        error::Result,
+        ids::AddressHash,
+        person::UNUSED_FOR,
+        watch::{Watch, WatchState},
+    },
+    store::contacts,
+    watching::described_watches,
 };
 
-pub async fn of(visitor: &Visitor) -> Result<Object> {
-    let (watcher, id) = (visitor.visit.watcher(), visitor.person.id.as_str());
-    let contacts = contacts::of(&watcher.database, id).await?;
-    let watches =
-        watches::described(&watcher.database, id, watcher.clock.now() - UNUSED_FOR).await?;
-    let languages =
-        watcher.site.wording.languages().map(|it| json!({"tag": it.tag, "name": it.name()}));
-    let dead = contacts.iter().filter(|it| !it.is_email() && it.state == ContactState::Dead);
+/// `more` adds to what every such page shows.
+pub async fn page(
+    visitor: &Visitor,
+    status: StatusCode,
+    template: &str,
+    more: Value,
+) -> Result<Response, Problem> {
+    let mut view = common(visitor).await?;
+    view.extend(more.as_object().cloned().unwrap_or_default());
+    Ok(visitor.visit.page(status, Some(&visitor.person), template, view.into()))
+}
+
+async fn common(visitor: &Visitor) -> Result<Object> {
+    let (reads, id) = (&visitor.reads, &visitor.person.id);
+    let contacts = contacts::of(&reads.database, id).await?;
+    let watches = described_watches(&reads.database, id, reads.clock.now() - UNUSED_FOR).await?;
+    let languages = visitor
+        .visit
+        .site()
+        .wording
+        .languages()
+        .map(|it| json!({"tag": it.tag, "name": it.name()}));
+    let dead = contacts
+        .iter()
+        .filter(|it| it.address.policy().lives_in_browser && it.state == ContactState::Dead);
+    let dead = Vec::from_iter(dead.map(|it| AddressHash::of(&it.address).to_string()));
     let view = json!({
         "path": visitor.path,
         "done": visitor.done,
         "manage_path": visitor.manage_path(),
-        "is_owner": visitor.authority == Authority::Owner,
-        "may_start_afresh": visitor.authority == Authority::Ticket,
-        "needs_approval": visitor.authority != Authority::Owner && contacts.iter().any(Contact::can_approve),
+        "is_owner": visitor.authority.may_approve(),
+        "may_start_afresh": visitor.authority.may_start_afresh(),
+        "needs_approval": visitor.authority.needs_approval(&contacts),
         "is_signed_up": contacts.iter().any(|it| it.state == ContactState::Active),
         "contacts": Value::from_iter(contacts.iter().map(|it| contact(visitor, it))),
         "watches": Value::from_iter(watches.iter().map(|(it, subject)| watch(visitor, it, subject))),
         "languages": Value::from_iter(languages),
-        "push_key": watcher.push_keys.public_key(&watcher.database).await?,
-        "dead_browsers": Vec::from_iter(dead.map(|it| it.address.identity())).join(" "),
+        "push_key": reads.push_keys.public_key().await?,
+        "dead_browsers": dead.join(" "),
     });
     Ok(serde_json::from_value(view).expect("it is an object"))
 }
 
 pub fn contact(visitor: &Visitor, contact: &Contact) -> Value {
-    let email = match &contact.address {
-        Address::Email(address) if visitor.authority == Authority::Owner => {
-            Some(String::from(address.clone()))
-        }
-        Address::Email(address) => Some(address.masked()),
-        Address::Push(_) => None,
+    let (address, may_read) = (&contact.address, visitor.authority.may_read_addresses());
+    let (shown, label) = match (address.as_typed().filter(|_| may_read), address.label()) {
+        (Some(text), _) | (None, Label::Text(text)) => (Some(text), None),
+        (None, Label::Message { dated, .. }) => (None, Some(dated)),
     };
     // Whoever typed an address has no right to learn that it is suppressed.
     let state = match contact {
@@ -56,18 +79,21 @@ pub fn contact(visitor: &Visitor, contact: &Contact) -> Value {
     let added =
         visitor.visit.language(Some(&visitor.person)).date(zone.to_datetime(contact.created_at));
     json!({
-        "id": contact.id, "email": email, "added": added, "state": state,
-        "is_theirs": contact.is_theirs(), "removable": visitor.may_remove(contact),
+        "id": contact.id, "address": shown, "label": label, "added": added, "state": state,
+        "is_theirs": contact.is_theirs(),
+        "removable": visitor.authority.may_remove(&visitor.person.id, contact),
     })
 }
 
 fn watch(visitor: &Visitor, watch: &Watch, subject: &Object) -> Value {
-    let (watcher, person) = (visitor.visit.watcher(), &visitor.person);
-    let source = watcher.sources.get(watch.topic.source.as_str());
-    let link = source.and_then(|it| it.profile.link_in(subject)).filter(|_| visitor.may_manage());
+    let (reads, person) = (&visitor.reads, &visitor.person);
+    let source = reads.sources.get(watch.topic.source.as_str());
+    let link = source
+        .and_then(|it| it.profile.link_in(subject))
+        .filter(|_| visitor.authority.may_manage());
     let language = visitor.visit.language(Some(person)).tag;
     json!({
-        "id": watch.id, "name": watcher.name_watch(watch, subject, person, Some(language)), "link": link,
+        "id": watch.id, "name": reads.profiles.name_watch(watch, subject, person, Some(language)), "link": link,
         "state": watch.state, "is_stopped": watch.state == WatchState::Done,
         "is_resumable": watch.is_resumable && source.is_some(),
     })

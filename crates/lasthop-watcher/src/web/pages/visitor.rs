@@ -1,21 +1,31 @@
 //! Someone who has a person's sign-up link or manage link.
 
+use std::sync::Arc;
+
 use axum::{
-    extract::{FromRequestParts, Query},
+    extract::{FromRef, FromRequestParts, Query},
     http::{Method, StatusCode, request::Parts},
     response::{IntoResponse, Redirect, Response},
 };
+use lasthop_db::{Clock, Database};
 use lasthop_serve::problem::{Problem, Segment};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{Visit, Web, view};
+use super::visit::Visit;
 use crate::{
-    contacts::{self, Contact},
-    error::Error,
-    links::{Authority, Opened, Pass},
-    people::Person,
-    signer::Purpose,
+    ledger::Profiles,
+    model::{
+        contact::Contact,
+        ids::ContactId,
+        link::{Authority, Opened, Pass},
+        person::Person,
+        signer::Purpose,
+    },
+    store::contacts,
+    watching::Sources,
+    web::state::Web,
+    workers::push_keys::PushKeys,
 };
 
 /// What a redirect may say has been done.
@@ -32,31 +42,57 @@ const DONE: [&str; 10] = [
     "test-refused",
 ];
 
-/// A link that we have signed, whether or not it still holds.
+/// What the sign-up page and the manage page are read from. A handler that changes something
+/// extracts its use case besides.
+pub struct Reads {
+    pub database: Arc<Database>,
+    pub clock: Clock,
+    pub profiles: Arc<Profiles>,
+    pub sources: Sources,
+    pub push_keys: PushKeys,
+}
+
+/// A link that we have signed, whether or not it is still valid.
 pub struct Link {
     pub visit: Visit,
+    pub reads: Reads,
     pub opened: Opened,
     purpose: Purpose,
+    token: String,
     path: String,
     done: Option<&'static str>,
     is_a_form: bool,
 }
 
-/// Someone whose link holds.
+/// Someone whose link is valid.
 pub struct Visitor {
     pub visit: Visit,
+    pub reads: Reads,
     pub person: Person,
     pub authority: Authority,
     pub purpose: Purpose,
-    /// Of the page that they are on, for links.
+    /// The path of the page that they are on, for links.
     pub path: String,
     pub done: Option<&'static str>,
-    contact_id: Option<String>,
+    token: String,
+    contact_id: Option<ContactId>,
 }
 
 #[derive(Deserialize)]
 struct Done {
     done: String,
+}
+
+impl FromRef<Web> for Reads {
+    fn from_ref(web: &Web) -> Self {
+        Self {
+            database: FromRef::from_ref(web),
+            clock: FromRef::from_ref(web),
+            profiles: FromRef::from_ref(web),
+            sources: FromRef::from_ref(web),
+            push_keys: FromRef::from_ref(web),
+        }
+    }
 }
 
 impl FromRequestParts<Web> for Link {
@@ -66,18 +102,19 @@ impl FromRequestParts<Web> for Link {
         let Segment(token) = Segment::<String>::from_request_parts(parts, web).await?;
         let is_manage = parts.uri.path().starts_with("/manage/");
         let purpose = if is_manage { Purpose::Manage } else { Purpose::Signup };
-        let signed = web.watcher.signer.verify(purpose, &token).ok_or(Error::NoSuchPerson)?;
-        let opened = web.watcher.open_link(purpose, signed).await.map_err(Error::from)?;
         let Ok(visit) = Visit::from_request_parts(parts, web).await;
+        let opened = visit.links.open(purpose, &token).await?;
         let said =
             Query::<Done>::try_from_uri(&parts.uri).map(|query| query.0.done).unwrap_or_default();
         Ok(Self {
             path: visit.link(&format!("/{purpose}/{token}")),
             done: DONE.into_iter().find(|done| *done == said),
             is_a_form: parts.method == Method::POST,
+            reads: Reads::from_ref(web),
             visit,
             opened,
             purpose,
+            token,
         })
     }
 }
@@ -92,20 +129,29 @@ impl FromRequestParts<Web> for Visitor {
 }
 
 impl Link {
-    /// If the link no longer holds, gives the page that says why.
+    /// If the link is no longer valid, gives the page that says why.
     pub async fn enter(self) -> Result<Visitor, Response> {
-        let Self { visit, opened, purpose, path, done, is_a_form } = self;
+        let Self { visit, reads, opened, purpose, token, path, done, is_a_form } = self;
         let (status, person, message) = match opened {
             Opened::Live { person, authority, contact_id } => {
-                return Ok(Visitor { visit, person, authority, purpose, path, done, contact_id });
+                return Ok(Visitor {
+                    visit,
+                    reads,
+                    person,
+                    authority,
+                    purpose,
+                    path,
+                    done,
+                    token,
+                    contact_id,
+                });
             }
             Opened::Removed(_) | Opened::Erased => {
                 return Err(visit.say(StatusCode::NOT_FOUND, None, "bad-link"));
             }
             Opened::Expired(person) => (StatusCode::NOT_FOUND, person, "bad-link"),
             Opened::Spent(person) => {
-                let active =
-                    contacts::active_of(&visit.watcher().database, person.id.as_str()).await;
+                let active = contacts::active_of(&reads.database, &person.id).await;
                 let active = active.map_err(|error| Problem::unavailable(error).into_response())?;
                 match is_a_form || active.is_empty() {
                     true => (StatusCode::GONE, person, "link-spent"),
@@ -119,14 +165,6 @@ impl Link {
 }
 
 impl Visitor {
-    pub fn may_manage(&self) -> bool {
-        self.authority >= Authority::Ticket
-    }
-
-    pub fn may_remove(&self, contact: &Contact) -> bool {
-        contact.person == self.person.id.as_str() && (self.may_manage() || !contact.is_theirs())
-    }
-
     pub fn is_a_contact(&self) -> bool {
         self.contact_id.is_some()
     }
@@ -140,29 +178,15 @@ impl Visitor {
         Redirect::to(&format!("{}?done={done}", self.path)).into_response()
     }
 
-    /// `more` adds to what every such page shows.
-    pub async fn page(
-        &self,
-        status: StatusCode,
-        template: &str,
-        more: Value,
-    ) -> Result<Response, Problem> {
-        let mut view = view::of(self).await?;
-        view.extend(more.as_object().cloned().unwrap_or_default());
-        Ok(self.visit.page(status, Some(&self.person), template, view.into()))
-    }
-
-    /// The same pass, signed for the manage page, so that it ends when their link does.
+    /// Leads from the sign-up page to the manage page, and ends when their link does.
     pub fn manage_path(&self) -> Option<String> {
-        let (signed, _) = self.path.rsplit('/').next()?.rsplit_once('.')?;
-        let path = || self.visit.link(&self.visit.watcher().signer.link(Purpose::Manage, signed));
-        self.may_manage().then(path)
+        let token = self.authority.may_manage().then_some(&self.token)?;
+        Some(self.visit.link(&self.visit.links.manage_path_like(token)?))
     }
 
     /// For a guest whose link has just been spent by their own doing. `person` is as stored now.
     pub fn renewed_path(&self, person: &Person) -> String {
-        let watcher = self.visit.watcher();
-        let pass = Pass::new(person, self.authority, watcher.clock.now());
-        self.visit.link(&watcher.path_with(self.purpose, &pass))
+        let pass = Pass::new(person, self.authority, self.reads.clock.now());
+        self.visit.link(&self.visit.links.path_with(self.purpose, &pass))
     }
 }

@@ -2,16 +2,18 @@
 
 use std::num::NonZeroU32;
 
-use permit_rules::{Refusal, Status};
+use permit_rules::Refusal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value, json};
 
-use super::{Call, Effect, Stop, Tool, euros};
+use super::{
+    tool::{Call, Effect, Stop, Tool},
+    values::euros,
+};
 use crate::{
-    applications::Application,
-    listing::{self, Order},
-    reports::Report,
+    intake::Order,
+    model::{application::Application, report::Report},
 };
 
 #[derive(Deserialize, JsonSchema)]
@@ -37,12 +39,11 @@ impl Tool for ListApplications {
     const NEXT: &str = "Call check_status with an application_id to resume one, or list_permit_types to begin another.";
     type Output = Applications;
 
-    async fn call(self, Call { office, citizen, .. }: Call<'_>) -> Result<Applications, Stop> {
+    async fn call(self, Call { handles, citizen, .. }: Call<'_>) -> Result<Applications, Stop> {
         let (page, order) = (self.page.unwrap_or(NonZeroU32::MIN), Order::UnfinishedFirst);
-        let (listed, next_page) =
-            listing::page(&office.database, &citizen, order, page, office.clock.now()).await?;
+        let (listed, next_page) = handles.applications.page(&citizen, order, page).await?;
         Ok(Applications {
-            applications: listed.iter().map(|one| office.report(one)).collect(),
+            applications: listed.iter().map(|one| handles.cases.report(one)).collect(),
             next_page,
         })
     }
@@ -77,18 +78,8 @@ impl Tool for WithdrawApplication {
     async fn call(self, call: Call<'_>) -> Result<Withdrawal, Stop> {
         let is_named = self.application_id.as_ref().is_some_and(|id| !id.is_empty());
         let application = call.application(self.application_id).await?;
-        let (Application { reference, case, .. }, refund) = match application.case.status() {
-            Status::Withdrawn => (application, Default::default()),
-            // Or a repeated call would go on to the citizen's next application.
-            Status::Approved if !is_named => {
-                let Application { id, reference, .. } = application;
-                let advice = format!(
-                    "Nothing is unfinished. To give back the permit {reference}, give its application_id, {id}."
-                );
-                return Err(Refusal::because(advice).into());
-            }
-            _ => call.office.withdraw(&call.citizen, &application.id, None).await?,
-        };
+        let (Application { reference, case, .. }, refund) =
+            call.handles.applications.withdraw_once(&call.citizen, application, is_named).await?;
         Ok(Withdrawal {
             withdrawn: true,
             reference,

@@ -1,11 +1,14 @@
-//! Four tools that explore, and the one that commits.
+//! The draft: choosing a permit, trying places for it, and committing to one.
 
 use permit_rules::{Plan, Refusal, Statement};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Call, Effect, Stop, Tool, names};
+use super::{
+    tool::{Call, Effect, Stop, Tool},
+    values::names,
+};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -50,8 +53,8 @@ impl Tool for ListPermitTypes {
         "Ask the citizen which permit, when and for how many people, then call select_permit_type.";
     type Output = PermitTypes;
 
-    async fn call(self, Call { office, .. }: Call<'_>) -> Result<PermitTypes, Stop> {
-        let permit_types = office.catalogue.permit_types.iter().map(|permit| PermitType {
+    async fn call(self, Call { handles, .. }: Call<'_>) -> Result<PermitTypes, Stop> {
+        let permit_types = handles.cases.catalogue.permit_types.iter().map(|permit| PermitType {
             id: permit.id.clone(),
             title: permit.title.clone(),
             description: permit.description.clone(),
@@ -68,7 +71,7 @@ impl Tool for ListPermitTypes {
         });
         Ok(PermitTypes {
             permit_types: permit_types.collect(),
-            now: office.catalogue.town.rfc3339(office.clock.now()),
+            now: handles.cases.catalogue.town.rfc3339(handles.cases.clock.now()),
         })
     }
 }
@@ -111,13 +114,13 @@ impl Tool for SelectPermitType {
     const NEXT: &str = "Call search_location to find a place.";
     type Output = Selection;
 
-    async fn call(self, Call { office, citizen, .. }: Call<'_>) -> Result<Selection, Stop> {
-        let town = &office.catalogue.town;
+    async fn call(self, Call { handles, citizen, .. }: Call<'_>) -> Result<Selection, Stop> {
+        let town = &handles.cases.catalogue.town;
         let working_days = [self.setup_days, self.takedown_days].map(Option::unwrap_or_default);
         let plan = Plan::read(town, [&self.starts_at, &self.ends_at], self.attendees, working_days);
         let Self { holder, purpose, postal_address, .. } = self;
         let statement = Statement { holder, purpose, postal_address };
-        let plan = office.draft(&citizen, &self.permit_type, plan, statement).await?;
+        let plan = handles.drafts.save(&citizen, &self.permit_type, plan, statement).await?;
         Ok(Selection {
             selected: true,
             starts_at: town.rfc3339(plan.starts_at),
@@ -125,8 +128,8 @@ impl Tool for SelectPermitType {
         })
     }
 
-    async fn misfit(call: Call<'_>, refusal: Refusal) -> Result<Selection, Stop> {
-        call.office.discard_draft(&call.citizen).await?;
+    async fn on_bad_arguments(call: Call<'_>, refusal: Refusal) -> Result<Selection, Stop> {
+        call.handles.drafts.discard(&call.citizen).await?;
         Err(refusal.into())
     }
 
@@ -154,8 +157,8 @@ impl Tool for CheckEligibility {
     const NEXT: &str = "If the citizen chooses this place, call commit_location.";
     type Output = Eligibility;
 
-    async fn call(self, Call { office, citizen, .. }: Call<'_>) -> Result<Eligibility, Stop> {
-        office.check_eligibility(&citizen, &self.parcel_id).await?;
+    async fn call(self, Call { handles, citizen, .. }: Call<'_>) -> Result<Eligibility, Stop> {
+        handles.drafts.check_eligibility(&citizen, &self.parcel_id.into()).await?;
         Ok(Eligibility { eligible: true })
     }
 
@@ -189,15 +192,21 @@ impl Tool for CommitLocation {
     const EFFECT: Effect = Effect::Sets;
     type Output = Commitment;
 
-    async fn call(self, Call { office, citizen, about, .. }: Call<'_>) -> Result<Commitment, Stop> {
-        let application = office.commit(&citizen, &self.parcel_id).await?;
+    async fn call(
+        self,
+        Call { handles, citizen, about, .. }: Call<'_>,
+    ) -> Result<Commitment, Stop> {
+        let application = handles.drafts.commit(&citizen, &self.parcel_id.into()).await?;
         about.get_or_init(|| application.id.clone());
         Ok(Commitment {
             committed: true,
             status: application.case.status().to_string(),
             checklist: names(application.case.checklist()),
-            pay_by: application.case.pay_by().map(|time| office.catalogue.town.rfc3339(time)),
-            application_id: application.id,
+            pay_by: application
+                .case
+                .pay_by()
+                .map(|time| handles.cases.catalogue.town.rfc3339(time)),
+            application_id: application.id.to_string(),
             reference: application.reference,
         })
     }

@@ -5,8 +5,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value, json};
 
-use super::{Call, Effect, Stop, Tool, euros};
-use crate::{applications::Application, closures, history::Consent, mcp::host::Agreement};
+use super::{
+    host::Agreement,
+    tool::{Call, Effect, Stop, Tool},
+    values::euros,
+};
+use crate::{
+    cases::closures,
+    model::{application::Application, history::Consent},
+};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -77,7 +84,7 @@ impl Tool for GetFeeSchedule {
             total_eur: euros(bill.total(), currency),
             due_eur: euros(due, currency),
             refund_terms: refund_terms(bill),
-            sandbox: call.office.settings.payments.is_pretend(),
+            sandbox: call.handles.payments.settings().is_pretend(),
         })
     }
 }
@@ -122,7 +129,7 @@ impl Tool for AcknowledgeFees {
             Ok(bill) => bill,
             Err(refusal) => return Ok(not_given(refusal.to_string(), None, None)),
         };
-        closures::refuse_money_if_closed(&call.office.database, &application).await?;
+        closures::refuse_money_if_closed(&call.handles.database, &application).await?;
         let subject =
             format!("consent {} {} {}", application.id, application.revision, bill.version);
 
@@ -133,7 +140,8 @@ impl Tool for AcknowledgeFees {
         {
             Agreement::Accepted => {
                 let agreed = call
-                    .office
+                    .handles
+                    .applications
                     .consent(&call.citizen, &application.id, bill.version, Consent::Elicitation)
                     .await?;
                 return Ok(Acknowledgement {
@@ -177,7 +185,7 @@ fn question(call: &Call, application: &Application, bill: &Bill) -> String {
         bill.reason.iter().map(|reason| format!("The office has issued this bill anew: {reason}")),
     );
     lines.push(refund_terms(bill));
-    if call.office.settings.payments.is_pretend() {
+    if call.handles.payments.settings().is_pretend() {
         lines.push("This office uses a sandbox: no real money moves.".into());
     }
     lines.push(match case.paid() {

@@ -1,10 +1,12 @@
+//! The tool that pays the agreed fees.
+
 use permit_rules::Refusal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Call, Effect, Stop, Tool};
-use crate::payments::{Outcome, is_being_confirmed};
+use super::tool::{Call, Effect, Stop, Tool};
+use crate::model::attempt::Outcome;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -50,17 +52,11 @@ impl Tool for Pay {
     type Output = Receipt;
 
     async fn call(self, call: Call<'_>) -> Result<Receipt, Stop> {
-        let (office, application) = (call.office, call.application(self.application_id).await?);
+        let (handles, application) = (call.handles, call.application(self.application_id).await?);
         let outcome =
             match self.method_token.as_deref().map(str::trim).filter(|token| !token.is_empty()) {
-                Some(token) => office.pay(&call.citizen, &application.id, token).await?,
-                None => match office.settle_now(application.clone()).await? {
-                    settled if settled.is_paid_up() => Outcome::Paid,
-                    unpaid if is_being_confirmed(&office.database, &unpaid).await? => {
-                        Outcome::Unknown
-                    }
-                    unpaid => unpaid.case.bill_to_pay().map(|_| Outcome::GoTo(String::new()))?,
-                },
+                Some(token) => handles.payments.pay(&call.citizen, &application.id, token).await?,
+                None => handles.payments.outcome_without_token(application.clone()).await?,
             };
         let (reason, retry) = match outcome {
             Outcome::Paid => None,
@@ -70,7 +66,9 @@ impl Tool for Pay {
             Outcome::NeedsConfirmation => {
                 Some(("The citizen's bank asks them to confirm, and nothing was taken.", Retry::PaymentUrl))
             }
-            Outcome::GoTo(_) => Some(("No method_token was given, and nothing was taken.", Retry::PaymentUrl)),
+            Outcome::NotAttempted | Outcome::GoTo(_) => {
+                Some(("No method_token was given, and nothing was taken.", Retry::PaymentUrl))
+            }
             Outcome::Unknown => Some((
                 "The provider's reply was lost to a timeout, or is yet to come. Retry the same call: it cannot charge twice.",
                 Retry::SameCall,
@@ -79,9 +77,9 @@ impl Tool for Pay {
         .unzip();
         Ok(Receipt {
             paid: reason.is_none(),
-            sandbox: office.is_pretend(&application).await?,
-            status_url: office.status_url(&application),
-            notify_url: office.notify_url(&application),
+            sandbox: handles.payments.is_pretend(&application).await?,
+            status_url: handles.cases.status_url(&application),
+            notify_url: handles.tickets.notify_url(&application),
             reference: application.reference,
             next: retry.map(Retry::explained),
             reasons: Vec::from_iter(reason),
@@ -91,7 +89,7 @@ impl Tool for Pay {
     }
 
     /// The usual refusal quotes the value, which may be a card number.
-    async fn misfit(_: Call<'_>, _: Refusal) -> Result<Receipt, Stop> {
+    async fn on_bad_arguments(_: Call<'_>, _: Refusal) -> Result<Receipt, Stop> {
         Err(Refusal::because("pay takes only method_token and application_id, both as text. Never send a card number.").into())
     }
 

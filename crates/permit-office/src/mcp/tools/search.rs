@@ -1,13 +1,13 @@
 //! The tool that finds a place.
 
-use geo::Point;
+use permit_register::{Point, are_degrees};
 use permit_rules::{Period, Refusal, Town};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Call, Effect, Stop, Tool};
-use crate::parcels::{Found, Search, are_degrees};
+use super::tool::{Call, Effect, Stop, Tool};
+use crate::model::place_search::{Found, Search};
 
 const USUAL_LIMIT: u64 = 10;
 const LARGEST_LIMIT: u64 = 100;
@@ -66,10 +66,11 @@ impl Tool for SearchLocation {
         "Call check_eligibility with the parcel_id of a place that the citizen likes.";
     type Output = Locations;
 
-    async fn call(self, Call { office, citizen, .. }: Call<'_>) -> Result<Locations, Stop> {
-        let found = office.search_for(&citizen, &self.read(&office.catalogue.town)?).await?;
+    async fn call(self, Call { handles, citizen, .. }: Call<'_>) -> Result<Locations, Stop> {
+        let search = self.parse(&handles.cases.catalogue.town)?;
+        let found = handles.places.search_for(&citizen, &search).await?;
         let location = |Found { parcel, eligible, distance_m }| Location {
-            parcel_id: parcel.parcel_id,
+            parcel_id: parcel.parcel_id.to_string(),
             name: parcel.name,
             area_m2: parcel.area_m2,
             lon: parcel.lon,
@@ -86,7 +87,7 @@ impl Tool for SearchLocation {
 }
 
 impl SearchLocation {
-    fn read(self, town: &Town) -> Result<Search, Refusal> {
+    fn parse(self, town: &Town) -> Result<Search, Refusal> {
         let (least, most) = (self.min_area_m2.unwrap_or(0.0), self.max_area_m2.unwrap_or(f64::MAX));
         let near = self.near_lon.zip(self.near_lat);
         let too_long = format!("The query may have at most {LONGEST_QUERY} characters.");

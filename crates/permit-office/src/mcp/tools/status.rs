@@ -4,8 +4,12 @@ use permit_rules::Refusal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, Effect, Stop, Tool};
-use crate::{Office, applications::Application, reports::Report};
+use super::tool::{Call, Effect, Stop, Tool};
+use crate::{
+    cases::Cases,
+    feed::Tickets,
+    model::{application::Application, report::Report},
+};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -15,7 +19,7 @@ pub struct CheckStatus {
 }
 
 #[derive(Serialize, JsonSchema)]
-pub struct Standing {
+pub struct ApplicationStatus {
     #[serde(flatten)]
     report: Report,
     /// Where the citizen can sign up to be told of the decision.
@@ -23,9 +27,9 @@ pub struct Standing {
     notify_url: Option<String>,
 }
 
-impl Standing {
-    pub fn of(office: &Office, application: &Application) -> Self {
-        Self { report: office.report(application), notify_url: office.notify_url(application) }
+impl ApplicationStatus {
+    pub fn of(cases: &Cases, tickets: &Tickets, application: &Application) -> Self {
+        Self { report: cases.report(application), notify_url: tickets.notify_url(application) }
     }
 }
 
@@ -35,10 +39,11 @@ impl Tool for CheckStatus {
         Use it to resume in a later conversation. On MORE_INFO, call submit_documents with what `needs` names; \
         if it names nothing, file the citizen's answer under the kind of document that `detail` is about.";
     const EFFECT: Effect = Effect::Reads;
-    type Output = Standing;
+    type Output = ApplicationStatus;
 
-    async fn call(self, call: Call<'_>) -> Result<Standing, Stop> {
-        Ok(Standing::of(call.office, &call.application(self.application_id).await?))
+    async fn call(self, call: Call<'_>) -> Result<ApplicationStatus, Stop> {
+        let application = call.application(self.application_id).await?;
+        Ok(ApplicationStatus::of(&call.handles.cases, &call.handles.tickets, &application))
     }
 }
 
@@ -67,7 +72,7 @@ impl Tool for NotifyMe {
 
     async fn call(self, call: Call<'_>) -> Result<Invitation, Stop> {
         let application = call.application(self.application_id).await?;
-        let notify_url = call.office.notify_url(&application).ok_or_else(|| {
+        let notify_url = call.handles.tickets.notify_url(&application).ok_or_else(|| {
             Refusal::because("This office sends no notifications. Give the citizen the status_url of check_status.")
         })?;
         let question = format!("Sign up to be told about application {}.", application.reference);

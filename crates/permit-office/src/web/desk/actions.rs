@@ -6,9 +6,10 @@ use permit_rules::{Decision, Refusal};
 use serde_json::json;
 
 use super::case::Submitted;
-use crate::{
-    decisions::{Action, Despite},
+use crate::model::{
+    action::{Action, Despite},
     error::Error,
+    ids::BookingId,
 };
 
 pub async fn decide(form: Submitted) -> Result<Response, Problem> {
@@ -28,7 +29,7 @@ pub async fn decide(form: Submitted) -> Result<Response, Problem> {
             .transpose()
             .map_err(|_| Error::Invalid(Refusal::because("Write the date like 2027-06-12.")))?;
         let despite =
-            Despite::These(form.text("despite").split_whitespace().map(String::from).collect());
+            Despite::These(form.text("despite").split_whitespace().map(BookingId::from).collect());
         form.act(Action::Decide { decision, detail, needs, respond_by, despite }).await
     };
     let if_wrong = match form.text("detail").trim() {

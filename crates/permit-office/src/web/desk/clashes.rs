@@ -1,69 +1,68 @@
 //! The list of bookings that clash, and the form that cancels them.
 
+use std::sync::Arc;
+
 use axum::{
     Form,
-    extract::Query,
+    extract::{Query, State},
     http::StatusCode,
     response::{IntoResponse, Redirect, Response},
 };
-use lasthop_serve::problem::{Problem, Segment};
+use lasthop_serve::{
+    problem::{Problem, Segment},
+    public_url::escape,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use url::form_urlencoded::byte_serialize;
 
-use super::parcels;
+use super::bookings::booking;
 use crate::{
-    applications::Application,
-    calendar::{self, Booking, Choice, Holder},
-    error::Error,
-    web::{Visit, sign_in::AtTheDesk, unless_refused},
+    model::{application::Application, cancellation::Choice, error::Error, ids::BookingId},
+    store::{applications, bookings},
+    web::{
+        access::visitors::AtTheDesk, links::link, problems::unless_refused, state::DeskHandles,
+        visit::Visit,
+    },
 };
 
 const MOST_PAIRS_LISTED: usize = 200;
 
-pub fn booking(visit: &Visit, Booking { id, parcel_id, place, period, holder }: &Booking) -> Value {
-    let mut view = match holder {
-        Holder::Application { reference } => json!({"reference": reference}),
-        Holder::Closure { reason, closed_by } => {
-            json!({"reference": null, "reason": reason, "by": visit.actor(closed_by)})
-        }
-    };
-    (view["id"], view["place"]) = (json!(id), json!(place));
-    view["path"] = parcels::path(parcel_id).into();
-    view["from"] = visit.date_and_time(period.starts_at).into();
-    view["until"] = visit.date_and_time(period.ends_at).into();
-    view
-}
-
 #[derive(Deserialize)]
 pub struct Done {
-    /// The id of one that has just been cancelled.
+    /// The id of an application that has just been cancelled.
     cancelled: Option<String>,
 }
 
 pub async fn list(
+    State(handles): State<Arc<DeskHandles>>,
     visit: Visit,
     _: AtTheDesk,
     Query(done): Query<Done>,
 ) -> Result<Response, Problem> {
-    let view = listed(&visit, done).await.map_err(Problem::unavailable)?;
+    let view = listed(&handles, &visit, done).await.map_err(Problem::unavailable)?;
     Ok(visit.page(StatusCode::OK, "desk/clashes.html", view))
 }
 
-async fn listed(visit: &Visit, Done { cancelled }: Done) -> lasthop_db::Result<Value> {
-    let (database, now) = (&visit.web.office.database, visit.web.office.clock.now());
-    let all = calendar::double_bookings(database, now).await?;
+async fn listed(
+    handles: &DeskHandles,
+    visit: &Visit,
+    Done { cancelled }: Done,
+) -> lasthop_db::Result<Value> {
+    let (database, now) = (&handles.database, visit.shared.clock.now());
+    let all = bookings::double_bookings(database, now).await?;
     let mut pairs = Vec::new();
     for [one, other] in all.iter().take(MOST_PAIRS_LISTED) {
-        let pair = Booking::find(database, one).await?.zip(Booking::find(database, other).await?);
+        let pair = bookings::find(database, &one.into())
+            .await?
+            .zip(bookings::find(database, &other.into()).await?);
         pairs.extend(pair.map(|(one, other)| [booking(visit, &one), booking(visit, &other)]));
     }
-    let closures = calendar::closures_with_holds(database, now).await?;
+    let closures = handles.calendar.closures_with_holds().await?;
     let closures = Value::from_iter(closures.iter().map(|(closure, holds)| {
         let holds = Value::from_iter(holds.iter().map(|hold| booking(visit, hold)));
         json!({"closure": booking(visit, closure), "holds": holds})
     }));
-    let cancelled = Application::find(database, &cancelled.unwrap_or_default()).await?;
+    let cancelled = applications::find(database, &cancelled.unwrap_or_default().into()).await?;
     let told = cancelled.as_ref().map(|it| &it.case).filter(|case| case.is_cancelled());
     Ok(json!({
         "pairs": pairs,
@@ -74,18 +73,20 @@ async fn listed(visit: &Visit, Done { cancelled }: Done) -> lasthop_db::Result<V
 }
 
 pub async fn offer(
+    State(handles): State<Arc<DeskHandles>>,
     visit: Visit,
     _: AtTheDesk,
-    Segment(id): Segment<String>,
+    Segment(id): Segment<BookingId>,
 ) -> Result<Response, Problem> {
-    let view = form(&visit, &id, None).await?;
+    let view = form(&handles, &visit, &id, None).await?;
     Ok(visit.page(StatusCode::OK, "desk/cancel-bookings.html", view))
 }
 
 pub async fn cancel(
+    State(handles): State<Arc<DeskHandles>>,
     visit: Visit,
     AtTheDesk(clerk): AtTheDesk,
-    Segment(id): Segment<String>,
+    Segment(id): Segment<BookingId>,
     Form(fields): Form<Vec<(String, String)>>,
 ) -> Result<Response, Problem> {
     let all = |name: &str| {
@@ -93,11 +94,12 @@ pub async fn cancel(
     };
     let (ticked, shown) = (all("cancel"), all("shown").concat());
     let reason = all("reason").concat().replace("\r\n", "\n");
-    let choice = Choice { shown: &shown, application_ids: ticked.clone(), reason: &reason };
-    let (status, error, reasons) = match visit.web.office.cancel_holds(&clerk, &id, choice).await {
+    let application_ids = ticked.iter().map(|&id| id.into()).collect();
+    let choice = Choice { shown: &shown, application_ids, reason: &reason };
+    let (status, error, reasons) = match handles.calendar.cancel_holds(&clerk, &id, choice).await {
         Ok(()) => {
-            let first = String::from_iter(byte_serialize(ticked[0].as_bytes()));
-            let list = visit.web.link(&format!("/desk/clashes?cancelled={first}"));
+            let first = escape(ticked[0]);
+            let list = link(&visit.shared, &format!("/desk/clashes?cancelled={first}"));
             return Ok(Redirect::to(&list).into_response());
         }
         Err(Error::Stale) => (StatusCode::CONFLICT, "cancelling.changed", Vec::new()),
@@ -107,15 +109,20 @@ pub async fn cancel(
         Err(Error::Refused(it)) => (StatusCode::CONFLICT, "cancelling.wrong", it.reasons),
         Err(error) => return Err(error.into()),
     };
-    let mut view = form(&visit, &id, Some(&ticked)).await?;
+    let mut view = form(&handles, &visit, &id, Some(&ticked)).await?;
     (view["error"], view["reasons"], view["typed"]) = (error.into(), reasons.into(), json!(reason));
     Ok(visit.page(status, "desk/cancel-bookings.html", view))
 }
 
-/// At first all are ticked. After that the clerk's ticks stay, and one that is new has none.
-async fn form(visit: &Visit, id: &str, ticked: Option<&[&str]>) -> Result<Value, Problem> {
-    let office = &visit.web.office;
-    let Some(offer) = unless_refused(office.offer_to_cancel(&office.database, id).await)? else {
+/// At first every booking is ticked. When the form comes back, the clerk's ticks stay, and a new
+/// booking is not ticked.
+async fn form(
+    handles: &DeskHandles,
+    visit: &Visit,
+    id: &BookingId,
+    ticked: Option<&[&str]>,
+) -> Result<Value, Problem> {
+    let Some(offer) = unless_refused(handles.calendar.offer_to_cancel(id).await)? else {
         return Ok(json!({"standing": null, "bookings": [], "error": null, "typed": ""}));
     };
     let row = |Application { id, reference, permit, place, plan, case, .. }: &Application| {
@@ -131,7 +138,7 @@ async fn form(visit: &Visit, id: &str, ticked: Option<&[&str]>) -> Result<Value,
         })
     };
     Ok(json!({
-        "standing": booking(visit, &offer.standing),
+        "standing": booking(visit, &offer.stays),
         "bookings": Value::from_iter(offer.applications.iter().map(row)),
         "shown": offer.fingerprint(),
         "error": null,

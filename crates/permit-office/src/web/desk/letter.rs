@@ -1,6 +1,9 @@
 //! A decision on paper, for a citizen whom no notice has reached.
 
+use std::sync::Arc;
+
 use axum::{
+    extract::State,
     http::StatusCode,
     response::{IntoResponse, Response},
 };
@@ -11,14 +14,13 @@ use serde_json::{Value, json};
 
 use super::case::Submitted;
 use crate::{
-    applications::Application,
-    desk::Told,
-    payments::{self, PaymentState},
-    web::{
-        Visit,
-        sign_in::{AtTheDesk, back_to},
-        views,
+    cases::lookup,
+    model::{
+        application::Application, ids::ApplicationRef, notice_status::NoticeStatus,
+        payment::PaymentState,
     },
+    store::payments,
+    web::{access::visitors::AtTheDesk, links::back_to, state::DeskHandles, visit::Visit},
 };
 
 /// What the window of a DL envelope shows, at the letter's type size.
@@ -34,9 +36,9 @@ fn fits_the_window(statement: &Statement) -> bool {
         <= WINDOW_LINES
 }
 
-/// All that has come in, and how much of it the town does not keep.
+/// The total that the citizen has paid, and how much of that total is refunded.
 async fn refunded(reader: &Reader, application: &Application) -> lasthop_db::Result<Value> {
-    let payments = payments::of(reader, application).await?;
+    let payments = payments::of(reader, &application.id).await?;
     let taken = payments.iter().filter(|payment| payment.state == PaymentState::Succeeded);
     let (taken, case) =
         (Cents(taken.map(|payment| payment.amount_minor.0).sum()), &application.case);
@@ -48,32 +50,34 @@ async fn refunded(reader: &Reader, application: &Application) -> lasthop_db::Res
 }
 
 pub async fn show(
+    State(handles): State<Arc<DeskHandles>>,
     visit: Visit,
     _: AtTheDesk,
-    Segment(id): Segment<String>,
+    Segment(id): Segment<ApplicationRef>,
 ) -> Result<Response, Problem> {
-    let office = &visit.web.office;
-    let application = Application::named(&office.database, &id).await?;
-    if !Told::matters_to(&application) {
-        return Ok(back_to(&visit.web, &format!("/desk/{}", application.id)).into_response());
+    let application = lookup::named(&handles.database, &id).await?;
+    if !NoticeStatus::matters_to(&application) {
+        return Ok(back_to(&visit.shared, &format!("/desk/{}", application.id)).into_response());
     }
-    // The letter is in the town's language. Only the controls around it are in the clerk's.
-    let town =
-        Visit { web: visit.web.clone(), language: office.site.wording.choose([]).tag.into() };
-    let mut view = views::whole(&town, &application).await.map_err(Problem::unavailable)?;
+    // The letter is in the town's language. Only the page's controls are in the clerk's language.
+    let town = Visit {
+        shared: visit.shared.clone(),
+        language: visit.shared.pages.site.wording.choose([]).tag.into(),
+    };
+    let mut view = handles.views.whole(&town, &application).await.map_err(Problem::unavailable)?;
     view["fits_the_window"] = fits_the_window(&application.statement).into();
     view["refunded"] =
-        refunded(&office.database, &application).await.map_err(Problem::unavailable)?;
-    view["today"] = town.date(office.clock.now()).into();
-    view["status_url"] = office.status_url(&application).into();
+        refunded(&handles.database, &application).await.map_err(Problem::unavailable)?;
+    view["today"] = town.date(visit.shared.clock.now()).into();
+    view["status_url"] = application.status_url(&visit.shared.public_url).into();
     view["town_language"] = town.language.into();
     Ok(visit.page(StatusCode::OK, "desk/letter.html", view))
 }
 
 pub async fn record(form: Submitted) -> Result<Response, Problem> {
     let printed = form.revision.ok_or_else(|| Problem::invalid("the revision is missing"))?;
-    match form.visit.web.office.record_letter(&form.clerk, &form.id, printed).await {
-        Ok(_) => Ok(back_to(&form.visit.web, "/desk/unseen").into_response()),
+    match form.handles.letters.record(&form.clerk, &form.id, printed).await {
+        Ok(_) => Ok(back_to(&form.visit.shared, "/desk/unseen").into_response()),
         failed => form.answer(failed, json!({"form": "letter"}), ["desk-case.refused"; 2]).await,
     }
 }

@@ -1,6 +1,7 @@
 //! The clerks' pages.
 
 mod actions;
+mod bookings;
 mod case;
 mod clashes;
 mod letter;
@@ -19,7 +20,7 @@ use axum::{
 use lasthop_serve::pages::asset;
 use serde_json::json;
 
-use super::{Visit, Web, downloads, sign_in::AtTheDesk};
+use super::{access::visitors::AtTheDesk, files::downloads, state::Web, visit::Visit};
 
 pub fn routes() -> Router<Web> {
     let style = asset("text/css; charset=utf-8", include_str!("../../../pages/desk/desk.css"));

@@ -1,40 +1,50 @@
 //! Recording money that went through the bank, and reversing what was recorded by mistake.
 
 use axum::{http::StatusCode, response::Response};
-use jiff::civil::Date;
 use lasthop_serve::problem::Problem;
-use permit_rules::Refusal;
 use serde_json::json;
 
-use super::{Submitted, amount_in, current};
+use super::form::{amount_in, current, value_date};
 use crate::{
-    error::Error,
-    payments::{
-        refunds::{Refund, RefundState},
-        transfers::{Asking, Recorded, Transfer},
+    model::{
+        error::Error,
+        ids::{PaymentOrRefundId, RefundId},
+        refund::RefundState,
+        transfer::{ConfirmationPolicy, Recorded, Transfer},
     },
-    web::views,
+    store::refunds,
+    web::desk::case::Submitted,
 };
 
 pub async fn record_transfer(form: Submitted) -> Result<Response, Problem> {
     let [figure, statement, day] =
         ["amount", "statement", "value_date"].map(|name| form.text(name));
     let typed = json!({"form": "transfer", "amount": figure, "statement": statement, "value_date": day, "text": statement});
-    let asking =
-        if form.text("confirmed").is_empty() { Asking::AboutAnyDoubt } else { Asking::Nothing };
+    let confirmation = if form.text("confirmed").is_empty() {
+        ConfirmationPolicy::OnAnyWarning
+    } else {
+        ConfirmationPolicy::Confirmed
+    };
     let recorded = async {
         let (amount, value_date) = (amount_in(&form, &figure).await?, value_date(&form)?);
-        let transfer =
-            Transfer { amount, statement: &statement, value_date, revision: form.revision, asking };
-        let recorded = form.visit.web.office.record_transfer(&form.clerk, &form.id, transfer).await;
+        let transfer = Transfer {
+            amount,
+            statement: &statement,
+            value_date,
+            revision: form.revision,
+            confirmation,
+        };
+        let recorded =
+            form.handles.bookkeeping.record_transfer(&form.clerk, &form.id, transfer).await;
         recorded.map(|recorded| (recorded, amount))
     };
     let outcome = match recorded.await {
         Ok((Recorded::Yes(application), _)) => Ok(*application),
-        Ok((Recorded::NotYet(doubts), amount)) => {
+        Ok((Recorded::NotYet(warnings), amount)) => {
             let application = current(&form).await?;
-            let mut view = views::whole(&form.visit, &application).await.map_err(Error::from)?;
-            (view["doubts"], view["typed"]) = (json!(doubts), typed);
+            let mut view =
+                form.handles.views.whole(&form.visit, &application).await.map_err(Error::from)?;
+            (view["doubts"], view["typed"]) = (json!(warnings), typed);
             view["amount"] = application.case.currency().show(amount).into();
             return Ok(form.visit.page(StatusCode::CONFLICT, "desk/money-question.html", view));
         }
@@ -43,16 +53,19 @@ pub async fn record_transfer(form: Submitted) -> Result<Response, Problem> {
     form.answer(outcome, typed, ["transfer.wrong", "transfer.refused"]).await
 }
 
-/// A refund's amount never changes under its id, so the id holds what the button showed.
+/// A refund's amount never changes under its id, so the id alone confirms the amount on the button.
 pub async fn mark_repaid(form: Submitted) -> Result<Response, Problem> {
-    let (office, key) = (&form.visit.web.office, form.text("refund"));
+    let key = RefundId::from(form.text("refund"));
     let is_confirmed = !form.text("confirmed").is_empty();
     let outcome = async {
         let is_meant = |revision| is_confirmed && form.revision == Some(revision);
-        let marked =
-            office.mark_repaid(&form.clerk, &form.id, &key, value_date(&form)?, is_meant).await;
-        match Refund::find(&office.database, &key).await? {
-            // A second click.
+        let marked = form
+            .handles
+            .bookkeeping
+            .mark_repaid(&form.clerk, &form.id, &key, value_date(&form)?, is_meant)
+            .await;
+        match refunds::find(&form.handles.database, &key).await? {
+            // After a second click the refund is repaid already, which is no error.
             Some(refund) if refund.state == RefundState::Repaid => current(&form).await,
             _ => marked,
         }
@@ -66,15 +79,9 @@ pub async fn mark_repaid(form: Submitted) -> Result<Response, Problem> {
 }
 
 pub async fn reverse(form: Submitted) -> Result<Response, Problem> {
-    let (key, reason) = (form.text("entry"), form.text("reason"));
+    let (key, reason) = (PaymentOrRefundId::from(form.text("entry")), form.text("reason"));
     let outcome =
-        form.visit.web.office.reverse(&form.clerk, &form.id, form.revision, &key, &reason).await;
+        form.handles.bookkeeping.reverse(&form.clerk, &form.id, form.revision, &key, &reason).await;
     let typed = json!({"form": "reverse", "entry": key, "text": reason});
     form.answer(outcome, typed, ["desk-case.needs-reason", "desk-case.refused"]).await
-}
-
-fn value_date(form: &Submitted) -> Result<Option<Date>, Error> {
-    let typed = form.text("value_date");
-    let day = Some(typed.trim()).filter(|day| !day.is_empty()).map(str::parse).transpose();
-    day.map_err(|_| Error::Invalid(Refusal::because("Write the date like 2027-06-12.")))
 }

@@ -1,0 +1,46 @@
+//! `lasthop check`: opens the config, the channels and the database as `serve` would, and runs the
+//! checks.
+
+use std::path::Path;
+
+use lasthop_channels::ConfigFault;
+use lasthop_db::Clock;
+use lasthop_serve::checkup::{Checkup, Exposure};
+
+use super::{config::Config, parts, wiring};
+use crate::operating::Inspector;
+
+pub async fn check(path: &Path, checkup: &mut Checkup) -> Option<()> {
+    let advice = "Mend that line. `lasthop init DIR` writes a config that shows every key.";
+    let config = checkup.need("config", Config::load(path), advice)?;
+    let channels = checkup.need("config", config.channels(), advice)?;
+    checkup.ok("config", path.display());
+    let advice = "Give a file that the service's user can read.";
+    let report = |fault: ConfigFault| checkup.fail(fault.table, config.locate(&fault), advice);
+    let senders = channels.open().map_err(report).ok();
+    checkup.warn_if_new(&config.settings.database);
+    let advice = "Run this as the service's user, and see that the folder or the server is there.";
+    let parts = checkup.need("database", parts::open(config, Clock::default()).await, advice)?;
+
+    let settings = &parts.settings;
+    let inspector = Inspector {
+        database: &parts.database,
+        database_url: &settings.database,
+        clock: &parts.clock,
+        signer: &parts.ledger.signer,
+        profiles: &parts.ledger.profiles,
+        channels: &parts.channels,
+        sources: &parts.sources,
+        vault: &parts.vault,
+        probe: wiring::service_probe(&parts),
+        exposure: Exposure {
+            listen: settings.listen,
+            public_url: &settings.public_url,
+            proxies: &settings.trusted_proxies,
+            lifts_the_guard: settings.network.allows_any(),
+        },
+    };
+    inspector.run(senders.as_ref(), checkup).await;
+    parts::close(&parts).await;
+    Some(())
+}

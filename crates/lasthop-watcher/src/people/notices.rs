@@ -1,0 +1,49 @@
+//! What a host or a person does with notices directly, each in a transaction of its own.
+
+use std::sync::Arc;
+
+use lasthop_db::{Database, Result};
+
+use crate::{
+    ledger::Ledger,
+    model::{
+        direct::{DirectNotice, DirectRequest},
+        error::Error,
+        ids::{MessageId, NoticeId},
+        person::PersonId,
+    },
+};
+
+#[derive(Clone)]
+pub struct Notices {
+    pub database: Arc<Database>,
+    pub ledger: Ledger,
+}
+
+impl Notices {
+    /// The same key for the same person is the same notice.
+    pub async fn tell(
+        &self,
+        person: &PersonId,
+        key: &str,
+        notice: DirectNotice,
+    ) -> Result<NoticeId, Error> {
+        let request = DirectRequest::new(person, key, notice)?;
+        let transaction = self.database.write().await?;
+        let id = self.ledger.add_direct(&transaction, request).await?;
+        transaction.commit().await?;
+        Ok(id)
+    }
+
+    pub async fn send_test(&self, person: &PersonId) -> Result<(), Error> {
+        let transaction = self.database.write().await?;
+        self.ledger.add_test(&transaction, person).await?;
+        Ok(transaction.commit().await?)
+    }
+
+    pub async fn mark_seen(&self, message: &MessageId) -> Result<()> {
+        let transaction = self.database.write().await?;
+        self.ledger.mark_message_seen(&transaction, message).await?;
+        transaction.commit().await
+    }
+}

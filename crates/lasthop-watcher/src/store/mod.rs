@@ -1,0 +1,39 @@
+//! All SQL, the rows that it gives, and the names of the queues. A rule that selects rows or guards
+//! a write against a race sits here, in a `WHERE` clause. Other decisions belong in `model`.
+
+pub mod api_keys;
+pub mod attendance;
+pub mod backups;
+pub mod bounces;
+pub mod checks;
+pub mod confirmations;
+pub mod contact_changes;
+pub mod contacts;
+pub mod deliveries;
+pub mod export;
+pub mod findings;
+pub mod holds;
+pub mod links;
+pub mod mailboxes;
+pub mod merging;
+pub mod migrations;
+pub mod monitoring;
+pub mod new_notices;
+pub mod notices;
+pub mod outbox;
+pub mod people;
+pub mod progress;
+pub mod push_keys;
+pub mod queues;
+pub mod receipts;
+pub mod reminders;
+pub mod retention;
+pub mod selections;
+pub mod signer;
+pub mod stories;
+pub mod subscriptions;
+pub mod suppressions;
+pub mod tickets;
+pub mod tokens;
+pub mod waits;
+pub mod watches;

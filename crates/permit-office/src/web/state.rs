@@ -1,0 +1,95 @@
+//! The handles of each part of the site. A handler extracts only its own part's handles.
+
+use std::sync::Arc;
+
+use axum::extract::FromRef;
+use lasthop_db::Database;
+use permit_rules::Catalogue;
+
+use super::{in_flight::FilesInFlight, shared::Shared, views::CaseViews};
+use crate::{
+    cases::Cases,
+    desk::{Calendar, Decisions, Letters, Permits, Queue},
+    feed::{Receipts, Tickets},
+    identity::{SignInConfig, Tokens},
+    intake::{Applications, Documents, places::Places},
+    operating::metrics::Metrics,
+    payments::{Bookkeeping, Payments},
+};
+
+/// The router's state. No handler takes the whole.
+#[derive(Clone)]
+pub struct Web {
+    pub shared: Arc<Shared>,
+    pub sign_in: Arc<SignInHandles>,
+    pub citizen: Arc<CitizenHandles>,
+    pub desk: Arc<DeskHandles>,
+    pub files: Arc<FileHandles>,
+    pub api: Arc<ApiHandles>,
+}
+
+pub struct SignInHandles {
+    pub tokens: Tokens,
+}
+
+pub struct CitizenHandles {
+    pub database: Arc<Database>,
+    pub catalogue: Arc<Catalogue>,
+    pub views: CaseViews,
+    pub applications: Applications,
+    pub documents: Documents,
+    pub payments: Payments,
+    pub tickets: Tickets,
+    pub receipts: Receipts,
+    pub in_flight: Arc<FilesInFlight>,
+}
+
+pub struct DeskHandles {
+    pub database: Arc<Database>,
+    pub catalogue: Arc<Catalogue>,
+    pub views: CaseViews,
+    pub queue: Queue,
+    pub decisions: Decisions,
+    pub letters: Letters,
+    pub bookkeeping: Bookkeeping,
+    pub places: Places,
+    pub calendar: Calendar,
+    pub takes_transfers: bool,
+}
+
+pub struct FileHandles {
+    pub database: Arc<Database>,
+    pub catalogue: Arc<Catalogue>,
+    pub permits: Permits,
+    pub in_flight: Arc<FilesInFlight>,
+}
+
+pub struct ApiHandles {
+    pub cases: Cases,
+    pub decisions: Decisions,
+    pub bookkeeping: Bookkeeping,
+    pub payments: Payments,
+    pub tickets: Tickets,
+    pub receipts: Receipts,
+    pub metrics: Metrics,
+    pub providers: SignInConfig,
+}
+
+macro_rules! substates {
+    ($($field:ident: $handles:ty),+ $(,)?) => {$(
+        impl FromRef<Web> for Arc<$handles> {
+            fn from_ref(web: &Web) -> Self {
+                web.$field.clone()
+            }
+        }
+    )+};
+}
+
+substates! {
+    shared: Shared,
+    sign_in: SignInHandles,
+    citizen: CitizenHandles,
+    desk: DeskHandles,
+    files: FileHandles,
+    api: ApiHandles,
+}

@@ -1,0 +1,128 @@
+//! `catalogue.toml`: what a town permits, and on what terms.
+
+mod eligibility;
+mod permit_type;
+mod rulings;
+
+use std::collections::BTreeMap;
+
+pub use permit_type::PermitType;
+use serde::Deserialize;
+
+use crate::{
+    documents::DocumentKind,
+    refusal::{Refusal, listed},
+    town::{Terms, Town},
+};
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Catalogue {
+    pub town: Town,
+    documents: BTreeMap<DocumentKind, Document>,
+    pub permit_types: Vec<PermitType>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Document {
+    title: String,
+    screening: Option<String>,
+    #[serde(default)]
+    needs_file: bool,
+}
+
+/// Something that is wrong between the catalogue's keys.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub key: Vec<String>,
+    pub message: String,
+}
+
+impl Catalogue {
+    pub fn check(&self) -> Result<(), Fault> {
+        for (position, permit) in self.permit_types.iter().enumerate() {
+            let fault = |key: &str, message: String| {
+                let path = format!("permit_types.{position}.{key}");
+                Err(Fault { key: path.split('.').map(String::from).collect(), message })
+            };
+            if self.permit_types[..position]
+                .iter()
+                .any(|earlier| earlier.id.eq_ignore_ascii_case(&permit.id))
+            {
+                return fault(
+                    "id",
+                    format!("`{}` is the id of an earlier permit type too", permit.id),
+                );
+            }
+            let unknown = |kind: &&DocumentKind| !self.documents.contains_key(kind);
+            for (key, kind) in [
+                ("documents", permit.documents.iter().find(unknown)),
+                ("documents_above", permit.documents_above.iter().map(|it| &it.kind).find(unknown)),
+            ] {
+                if let Some(kind) = kind {
+                    return fault(key, format!("there is no [documents.{kind}] table"));
+                }
+            }
+            if let Some((key, advice)) = permit.fault(self.town.currency) {
+                return fault(&key, advice);
+            }
+        }
+        Ok(())
+    }
+
+    /// Falls back on the town's time limits if the type sets none, or has left the catalogue.
+    pub fn terms(&self, permit_type: &str) -> Terms<'_> {
+        let (town, permit) = (&self.town, self.permit_type(permit_type).ok());
+        Terms {
+            town,
+            days_to_decide: permit.and_then(|it| it.days_to_decide).unwrap_or(town.days_to_decide),
+            when_unanswered: permit
+                .and_then(|it| it.when_unanswered)
+                .unwrap_or(town.when_unanswered),
+        }
+    }
+
+    pub fn document_kinds(&self) -> impl Iterator<Item = &DocumentKind> {
+        self.documents.keys()
+    }
+
+    pub fn permit_type(&self, id: &str) -> Result<&PermitType, Refusal> {
+        self.permit_types
+            .iter()
+            .find(|permit| permit.id.eq_ignore_ascii_case(id.trim()))
+            .ok_or_else(|| {
+                let ids = listed(self.permit_types.iter().map(|permit| &permit.id));
+                Refusal::because(format!("There is no such permit_type. Choose one of: {ids}."))
+            })
+    }
+
+    pub fn check_kinds<'a>(
+        &self,
+        kinds: impl IntoIterator<Item = &'a DocumentKind>,
+    ) -> Result<(), Refusal> {
+        let known = || listed(self.documents.keys());
+        let unknown = kinds.into_iter().filter(|kind| !self.documents.contains_key(kind));
+        Refusal::if_any(
+            unknown.map(|kind| {
+                format!("{kind} is not a kind of document here. Use one of: {}.", known())
+            }),
+        )
+    }
+
+    /// Falls back on the kind's name, because an old application may name a kind that has left the
+    /// catalogue.
+    pub fn document_title(&self, kind: &DocumentKind) -> String {
+        self.documents.get(kind).map_or_else(|| kind.to_string(), |document| document.title.clone())
+    }
+
+    /// Whether a document of this kind must be a file, and cannot be a typed text.
+    pub fn needs_file(&self, kind: &DocumentKind) -> bool {
+        self.documents.get(kind).is_some_and(|document| document.needs_file)
+    }
+
+    /// The yes-or-no question that a document of this kind is screened with, if any.
+    pub fn screening_question(&self, kind: &DocumentKind) -> Option<&str> {
+        self.documents.get(kind)?.screening.as_deref()
+    }
+}
