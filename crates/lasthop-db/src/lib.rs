@@ -23,4 +23,4 @@ pub use queue::{
 pub use rows::{Cell, Column, FromRow, Json, Param, Parsed, Query, Row, ToParam, sql};
 pub use schema::{BackupError, Backups, Migration};
 pub use time::{Clock, Schedule, was_set_back};
-pub use transactions::Transaction;
+pub use transactions::{Lock, Transaction};

@@ -15,12 +15,15 @@ use crate::{
     error::Result,
     rows::sql,
     time::{Clock, was_set_back},
-    transactions::Transaction,
+    transactions::{Lock, Transaction},
 };
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 /// While nothing else is written, no wait begins, so the disk can mostly rest.
 const NOTE_WHEN_IDLE: SignedDuration = SignedDuration::from_secs(30);
+
+/// Nodes that see one step of the clock move the waits once.
+const TIME: Lock = Lock::named(0, "time");
 
 /// The time that this process noted last, and how many commits it had made by then.
 type Noted = Option<(Timestamp, u64)>;
@@ -59,6 +62,7 @@ async fn note_time(
         return Ok(noted);
     }
     let transaction = database.write().await?;
+    TIME.take(&transaction, [""]).await?;
     let (now, commits) = (clock.now(), database.writer.commits() + 1);
     let stored = sql("SELECT value FROM upkeep WHERE name = 'time'");
     let mut latest = stored.optional(&transaction).await?.unwrap_or(now);

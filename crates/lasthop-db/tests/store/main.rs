@@ -1,6 +1,8 @@
 //! These run on SQLite, or on PostgreSQL if `LASTHOP_TEST_POSTGRES` holds a database's URL.
 
+mod batches;
 mod faults;
+mod locks;
 mod migrating;
 mod rows;
 
@@ -8,8 +10,8 @@ use std::sync::{Arc, Mutex};
 
 use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{
-    Clock, Database, DatabaseUrl, Error, Health, Job, LEASE, Migration, Next, Pick, Queue, Result,
-    Transaction, Work, Worker, sql,
+    Clock, Database, DatabaseUrl, Error, Health, Job, LEASE, Lock, Migration, Next, Pick, Queue,
+    Result, Transaction, Work, Worker, sql,
 };
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tempfile::TempDir;
@@ -61,6 +63,7 @@ async fn count(reader: &lasthop_db::Reader) -> i64 {
 
 async fn read_then_write(database: &Database) -> Transaction {
     let transaction = database.write().await.unwrap();
+    Lock::named(1, "counter").take(&transaction, [""]).await.unwrap();
     let next = count(&transaction).await + 1;
     sql("UPDATE counter SET n = $1").bind(next).run(&transaction).await.unwrap();
     transaction
