@@ -9,11 +9,15 @@ use permit_rules::{Case, Catalogue, Status};
 
 use crate::{
     cases::{closures, events, money, queue},
-    model::{application::Application, history::Change, principal::Principal, report::Report},
+    model::{
+        application::Application, history::Change, notice_status::NoticeStatus,
+        principal::Principal, report::Report,
+    },
     store::{
         applications, bookings,
         counters::{CHANGES, LEAST_REVISION},
-        history,
+        desk_queue, history,
+        locks::APPLICATION,
         queues::LAPSES,
     },
 };
@@ -30,6 +34,8 @@ pub struct Cases {
 impl Cases {
     /// Stores a transition. Its deadline, its history entry, its event, its refund and the freeing
     /// of its place are part of the same transaction, so no caller can forget them.
+    ///
+    /// The caller has locked the application, and has read it since.
     pub async fn advance(
         &self,
         transaction: &Transaction,
@@ -38,6 +44,7 @@ impl Cases {
         actor: &Principal,
         change: Change,
     ) -> Result<Application> {
+        debug_assert!(APPLICATION.is_held(transaction, &application.id));
         let (before, now) = (application.case.clone(), self.clock.now());
         let terms = self.catalogue.terms(&application.permit_type);
         let case = closures::waive_fees_if_closed(transaction, &application, case).await?;
@@ -47,8 +54,6 @@ impl Cases {
         let read_revision = application.revision;
         let revision = LEAST_REVISION.latest(transaction).await?.max(read_revision + 1);
         let after = Application { case, revision, ..application };
-        let changed = CHANGES.next(transaction).await?;
-        applications::update(transaction, &after, read_revision, changed, now).await?;
         history::append(transaction, &after, actor, &change, now).await?;
 
         if before.status().holds_the_place() && !after.case.status().holds_the_place() {
@@ -63,13 +68,21 @@ impl Cases {
         if before.status() == Status::AwaitingPayment {
             money::recheck(transaction, &after.id, now).await?;
         }
+
+        // What draws a number comes last, since other writers wait from then on.
         let closure_lifted =
             matches!(change, Change::ClosureLifted) && after.case.pay_by().is_some();
-        if after.case.is_news_since(&before) || closure_lifted {
+        let told = if after.case.is_news_since(&before) || closure_lifted {
             let report = Report { closure_lifted, ..self.report(&after) };
             events::publish(transaction, &report, now).await?;
-        }
-        queue::track(transaction, &after).await?;
+            // A new event has neither a receipt nor a letter.
+            NoticeStatus::matters_to(&after).then_some(NoticeStatus::Nobody)
+        } else {
+            queue::notice_status(transaction, &after).await?
+        };
+        let changed = CHANGES.next(transaction).await?;
+        applications::update(transaction, &after, read_revision, changed, now).await?;
+        desk_queue::put(transaction, &after, told).await?;
         Ok(after)
     }
 

@@ -6,6 +6,7 @@ pub mod closures;
 mod events;
 pub mod holds;
 mod lapses;
+pub mod locking;
 pub mod lookup;
 pub mod money;
 pub mod opening;

@@ -6,7 +6,7 @@ use lasthop_db::{Database, Reader};
 use permit_rules::{DocumentKind, Refusal, Screening};
 
 use crate::{
-    cases::{Cases, lookup},
+    cases::{Cases, locking},
     model::{
         application::Application,
         document::{AfterFiling, Document, Filing},
@@ -43,7 +43,8 @@ impl Documents {
         after: AfterFiling,
     ) -> Result<Application> {
         let transaction = self.database.write().await?;
-        let application = lookup::owned(&transaction, citizen, &id.into()).await?;
+        locking::principal(&transaction, citizen.principal()).await?;
+        let application = locking::owned(&transaction, citizen, id).await?;
         if is_repeat(&transaction, &application, filings, after).await? {
             return Ok(transaction.commit().await.map(|()| application)?);
         }
