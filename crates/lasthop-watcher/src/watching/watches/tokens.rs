@@ -5,11 +5,11 @@ use lasthop_serve::tokens::Token;
 
 use super::{
     handle::{Watches, queue_check},
-    lookup::find_watch,
+    locking::lock_watch,
 };
 use crate::{
     model::{
-        error::{Result, invalid},
+        error::{Error, Result, invalid},
         ids::WatchId,
         watch::Watch,
     },
@@ -33,7 +33,7 @@ impl Watches {
     pub async fn replace_token(&self, id: &WatchId, token: &Token) -> Result<()> {
         check(token)?;
         let transaction = self.database.write().await?;
-        let watch = find_watch(&transaction, id).await?;
+        let watch = lock_watch(&transaction, id).await?.ok_or(Error::NoSuchWatch)?;
         self.store_token(&transaction, &watch, token).await?;
         Ok(transaction.commit().await?)
     }
