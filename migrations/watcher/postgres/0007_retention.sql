@@ -1,1 +1,12 @@
--- placeholder
+CREATE INDEX notices_by_age ON notices (created_at, id);
+
+-- The events whose notices were deleted for their age, so that a replay is not told again.
+CREATE TABLE told_events (
+    watch_id   TEXT NOT NULL REFERENCES watches ON DELETE CASCADE,
+    event_hash TEXT NOT NULL,
+    PRIMARY KEY (watch_id, event_hash)
+);
+
+ALTER TABLE bounces ADD COLUMN created_at BIGINT NOT NULL DEFAULT 0;
+UPDATE bounces SET created_at = EXTRACT(EPOCH FROM now())::BIGINT * 1000;
+CREATE INDEX bounces_by_age ON bounces (created_at);

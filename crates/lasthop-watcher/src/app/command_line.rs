@@ -23,7 +23,7 @@ use crate::{
     cli::{backup, bounce, deliveries, keys, people, sources, warn_unless_served, watches, why},
     mcp,
     model::{ids::AddressHash, person::PersonId},
-    workers::bounces::handle_bounce,
+    workers::bounces::{handle_bounce, lock_for},
 };
 
 /// Watches MCP servers for news, and tells people by email and Web Push
@@ -143,6 +143,7 @@ impl Cli {
                 let handle = async |report: &_| {
                     let parts = open().await?;
                     let transaction = parts.database.write().await?;
+                    lock_for(&transaction, &[report]).await?;
                     let effect = handle_bounce(&parts.ledger, &transaction, report).await?;
                     transaction.commit().await?;
                     parts.database.close().await;

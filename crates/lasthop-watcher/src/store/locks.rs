@@ -3,7 +3,11 @@
 
 use lasthop_db::{Lock, row_lock};
 
-/// One holder is one person, and a ticket is used once.
+/// Nodes that start together make one first key, and each rotation gets the next id.
+pub const PUSH_KEYS: Lock = Lock::named(0, "push keys");
+
+/// One holder is one person, a ticket is used once, and the confirmation mails that one asker
+/// causes keep to their quota. The holder gains and loses no person meanwhile.
 pub const HOLDER: Lock = Lock::named(1, "holder");
 
 /// A suppression reaches every contact that has the address, and confirmation mails keep to their

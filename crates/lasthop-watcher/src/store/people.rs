@@ -25,6 +25,10 @@ pub async fn with_handle(reader: &Reader, handle: &PersonHandle) -> Result<Optio
     query.bind(handle).optional(reader).await
 }
 
+pub async fn of_holder(reader: &Reader, holder: &HolderHash) -> Result<Vec<PersonId>> {
+    sql("SELECT id FROM people WHERE holder = $1").bind(holder).all(reader).await
+}
+
 /// Does nothing if the person exists.
 pub async fn create(
     transaction: &Transaction,

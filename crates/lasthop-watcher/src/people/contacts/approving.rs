@@ -9,19 +9,20 @@ use crate::{
         admission::{Farewell, FreshStart},
         contact::Contact,
         delivery::Missed,
-        error::Result,
+        error::{Error, Result},
         ids::ContactId,
         link::Authority,
         person::{Person, PersonId},
     },
-    store::{contact_changes, contacts, people},
+    store::{contact_changes, contacts, locking},
 };
 
 impl Contacts {
     /// For the owner. Gives `None` if the contact has been removed meanwhile.
     pub async fn approve(&self, person: &PersonId, id: &ContactId) -> Result<Option<Contact>> {
         let transaction = self.database.write().await?;
-        let person = people::require(&transaction, person).await?;
+        let person =
+            locking::around(&transaction, person, &[]).await?.ok_or(Error::NoSuchPerson)?;
         let contact = match contacts::find(&transaction, id).await? {
             Some(contact) if contact.person != person.id => None,
             Some(contact) if contact.awaits_approval => {
@@ -41,7 +42,8 @@ impl Contacts {
         new: &[ContactId],
     ) -> Result<()> {
         let transaction = self.database.write().await?;
-        let person = people::require(&transaction, person).await?;
+        let person =
+            locking::around(&transaction, person, &[]).await?.ok_or(Error::NoSuchPerson)?;
         let known = contacts::of(&transaction, &person.id).await?;
         let FreshStart { dropped, approved } = FreshStart::decide(&known, old, new);
         for contact in dropped {
