@@ -4,6 +4,7 @@ use std::{fs, net::SocketAddr, path::Path};
 
 use anyhow::{Context, Result};
 use rcgen::{KeyPair, PKCS_RSA_SHA256};
+use tokio::task::spawn_blocking;
 
 use super::api::Api;
 use crate::{
@@ -100,7 +101,9 @@ pub async fn start(stage: &Stage, settings: &Settings) -> Result<(Process, Api)>
     settings.write(folder.path(), address)?;
     let [mut create_key, mut serve] =
         [(); 2].map(|()| stage.command(stage.binary(settings.build, "lasthop"), folder.path()));
-    let key = output_of(create_key.args(["key", "create", "race"]))?;
+    // The way to the database may lead through a proxy that accepts on this thread.
+    let key =
+        spawn_blocking(move || output_of(create_key.args(["key", "create", "race"]))).await??;
     serve.arg("serve");
     let process = Process::start(serve, folder, address, "/readyz").await?;
     Ok((process, Api::new(address, &key)))
