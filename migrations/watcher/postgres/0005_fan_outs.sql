@@ -13,10 +13,10 @@ CREATE INDEX fan_outs_in_order ON fan_outs (subscription_id, id);
 -- 0 if there was none.
 ALTER TABLE watches ADD COLUMN joined_after BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE watches ADD COLUMN accepted_after BIGINT NOT NULL DEFAULT 0;
-CREATE INDEX watches_in_order ON watches (subscription_id, id);
+-- With a collation of its own, no other index can stand in for it and be sorted for each page.
+CREATE INDEX watches_in_order ON watches (subscription_id COLLATE "C", id COLLATE "C");
 
 CREATE INDEX notices_by_kind ON notices (watch_id, kind, id);
 
--- A thread's name begins with its watch's id. SQLite finds those as a range of `deliveries_queued`,
--- which a collation may break up here.
-CREATE INDEX deliveries_of_watch ON deliveries (split_part(thread, '/', 1)) WHERE state = 'queued';
+-- A thread's name begins with its watch's id. In byte order, a watch's threads are one range.
+ALTER TABLE deliveries ALTER COLUMN thread TYPE TEXT COLLATE "C";

@@ -34,7 +34,7 @@ pub struct Member {
     pub unfinished: Option<FanOutId>,
 }
 
-/// PostgreSQL gets a range: given `subscription_id = …`, it may read the whole table in order of id.
+/// On PostgreSQL the collation picks the index `watches_in_order`.
 macro_rules! read {
     ($reader:ident, $page:ident, $row:ty, $columns:literal) => {{
         let Page { subscriptions, fan_out, after, among, most } = $page;
@@ -42,9 +42,9 @@ macro_rules! read {
         let query = match among {
             None => sql(concat!("SELECT ", $columns, " FROM watches
                      WHERE subscription_id = $1 AND joined_after < $2 AND id > $3 ORDER BY id LIMIT $4"))
-                .on_postgres(concat!("SELECT page.* FROM unnest($1) AS wanted, LATERAL (SELECT ", $columns, " FROM watches
-                     WHERE (subscription_id, id) > (wanted, $3) AND subscription_id <= wanted AND joined_after < $2
-                     ORDER BY subscription_id, id LIMIT $4) AS page ORDER BY page.id"))
+                .on_postgres(concat!("SELECT page.* FROM unnest($1) AS wanted, LATERAL (SELECT ", $columns, r#" FROM watches
+                     WHERE subscription_id COLLATE "C" = wanted AND joined_after < $2 AND id COLLATE "C" > $3
+                     ORDER BY id COLLATE "C" LIMIT $4) AS page ORDER BY page.id COLLATE "C""#))
                 .bind_each(subscriptions)
                 .bind(fan_out)
                 .bind(after)

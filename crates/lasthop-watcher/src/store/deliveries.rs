@@ -80,7 +80,8 @@ pub async fn cancel_for_watches(
              WHERE thread > $1 || '/' AND thread < $1 || '0' AND state = 'queued'
                  AND ($2 IS NULL OR (SELECT revision FROM notices WHERE id = notice_id) < $2)")
         .on_postgres("SELECT notice_id FROM unnest($1, $2) AS watch (id, latest), LATERAL (
-                 SELECT notice_id FROM deliveries WHERE split_part(thread, '/', 1) = watch.id AND state = 'queued'
+                 SELECT notice_id FROM deliveries
+                 WHERE thread > watch.id || '/' AND thread < watch.id || '0' AND state = 'queued'
                      AND (latest IS NULL OR (SELECT revision FROM notices WHERE notices.id = notice_id) < latest)
                  OFFSET 0
              ) AS queued")
