@@ -117,12 +117,12 @@ async fn two_nodes_share_one_stream_and_the_other_takes_it_over_when_its_holder_
 async fn a_node_that_is_killed_and_started_again_does_not_wait_for_its_former_self() {
     let (streams, mut watcher) = streaming(Mode::Process).await;
     let former: String =
-        sql("SELECT id FROM nodes").one(&watcher.open_database().await).await.unwrap();
+        sql("SELECT id FROM nodes").one(&*watcher.open_database().await).await.unwrap();
 
     watcher.restart().await;
 
     let nodes: Vec<String> =
-        sql("SELECT id FROM nodes").all(&watcher.open_database().await).await.unwrap();
+        sql("SELECT id FROM nodes").all(&*watcher.open_database().await).await.unwrap();
     assert!(!nodes.contains(&former));
     streams.until_opened(json!([null, "e1"])).await;
 }
@@ -137,5 +137,5 @@ async fn a_stream_that_another_node_has_replaced_stores_nothing_and_is_closed() 
     let is_closed = async || streams.0.lock().unwrap()[0].1.is_closed().then_some(());
     eventually("the stream to close", is_closed).await;
     let cursor = sql("SELECT cursor FROM subscriptions");
-    assert_eq!(cursor.one::<String>(&watcher.open_database().await).await.unwrap(), "e1");
+    assert_eq!(cursor.one::<String>(&*watcher.open_database().await).await.unwrap(), "e1");
 }

@@ -33,7 +33,7 @@ impl Nodes {
     }
 
     async fn count(&self, query: &'static str) -> i64 {
-        sql(query).one(&self.watcher.open_database().await).await.unwrap()
+        sql(query).one(&*self.watcher.open_database().await).await.unwrap()
     }
 }
 
