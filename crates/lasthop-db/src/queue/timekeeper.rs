@@ -9,7 +9,7 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use tokio_util::sync::CancellationToken;
 
-use super::jobs::LEASE;
+use super::leases::LEASE;
 use crate::{
     database::Database,
     error::Result,
@@ -89,7 +89,7 @@ async fn move_waits(
     tracing::warn!(seconds = step / 1000, "the clock was set back: moving what waits with it");
     // A job for a fixed date then comes early, finds its date, and waits again.
     let jobs = "UPDATE jobs SET due_at = due_at - $2 WHERE due_at > $1 AND lease IS NULL";
-    for &statement in [jobs].iter().chain(moves) {
+    for &statement in moves.iter().chain(&[jobs]) {
         sql(statement).bind(now).bind(step).execute(transaction).await?;
     }
     // A lease may have been renewed by the new time already, and must not end under its holder.

@@ -7,4 +7,5 @@ mod writer;
 
 pub use locks::Lock;
 pub use transaction::Transaction;
+pub(crate) use transaction::{Act, Claimer, NewJobs};
 pub(crate) use writer::Writer;

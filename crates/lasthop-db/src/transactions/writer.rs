@@ -8,14 +8,14 @@ use std::{
     collections::HashMap,
     iter,
     sync::{
-        self, Arc,
+        self, Arc, Weak,
         atomic::{AtomicU64, Ordering},
     },
 };
 
 use tokio::sync::{Mutex, mpsc, oneshot, watch};
 
-use super::transaction::{Finished, QueueName, Transaction};
+use super::transaction::{Claimer, Claimers, Finished, QueueName, Transaction};
 use crate::{
     engines::{Engine, LastFailure, POSTGRES_WRITERS, Reader, Route, Writing},
     error::{Error, Result},
@@ -32,6 +32,7 @@ type Wakeups = Arc<sync::Mutex<HashMap<QueueName, watch::Sender<()>>>>;
 pub(crate) struct Writer {
     waiters: mpsc::UnboundedSender<Waiter>,
     new_jobs: Wakeups,
+    claimers: Claimers,
     commits: Arc<Commits>,
 }
 
@@ -46,12 +47,18 @@ impl Writer {
     pub fn spawn(engine: Engine) -> Self {
         let (waiters, waiting) = mpsc::unbounded_channel();
         let (new_jobs, commits) = (Wakeups::default(), Arc::<Commits>::default());
-        let waiting = Waiting::new(Mutex::new(waiting));
+        let (waiting, claimers) = (Waiting::new(Mutex::new(waiting)), Claimers::default());
         let writers = if matches!(engine, Engine::Postgres(_)) { POSTGRES_WRITERS } else { 1 };
         for _ in 0..writers {
-            tokio::spawn(run(engine.clone(), waiting.clone(), new_jobs.clone(), commits.clone()));
+            tokio::spawn(run(
+                engine.clone(),
+                waiting.clone(),
+                new_jobs.clone(),
+                claimers.clone(),
+                commits.clone(),
+            ));
         }
-        Self { waiters, new_jobs, commits }
+        Self { waiters, new_jobs, claimers, commits }
     }
 
     pub fn commits(&self) -> u64 {
@@ -72,20 +79,35 @@ impl Writer {
         turn.await.map_err(|_| Error::Closed)?
     }
 
+    pub fn set_claimer(&self, queue: QueueName, claimer: Weak<dyn Claimer>) {
+        self.claimers.lock().expect("never poisoned").insert(queue, claimer);
+    }
+
     pub fn new_jobs(&self, queue: QueueName) -> watch::Receiver<()> {
         self.new_jobs.lock().expect("never poisoned").entry(queue).or_default().subscribe()
     }
 }
 
-async fn run(engine: Engine, waiting: Waiting, new_jobs: Wakeups, commits: Arc<Commits>) {
+async fn run(
+    engine: Engine,
+    waiting: Waiting,
+    new_jobs: Wakeups,
+    claimers: Claimers,
+    commits: Arc<Commits>,
+) {
     loop {
         let Some(first) = waiting.lock().await.recv().await else { return };
-        let last_failure = commits.last_failure.clone();
-        let mut group = Group { next: Some(first), finished: Vec::new(), last_failure };
+        let (last_failure, claimers) = (commits.last_failure.clone(), claimers.clone());
+        let mut group = Group { next: Some(first), finished: Vec::new(), last_failure, claimers };
         let outcome = group.write(&engine, &waiting).await;
         let count = if outcome.is_ok() { &commits.made } else { &commits.failed };
         count.fetch_add(1, Ordering::Relaxed);
 
+        for start in group.finished.iter_mut().flat_map(|turn| turn.job_starts.drain(..)) {
+            if outcome.is_ok() {
+                start();
+            }
+        }
         for (queue, wakeup) in new_jobs.lock().expect("never poisoned").iter() {
             if outcome.is_ok() && group.finished.iter().any(|turn| turn.added_to.contains(queue)) {
                 wakeup.send_replace(());
@@ -112,6 +134,7 @@ fn next_in_line(waiting: &Waiting) -> Option<Waiter> {
 struct Group {
     next: Option<Waiter>,
     finished: Vec<Finished>,
+    claimers: Claimers,
     last_failure: LastFailure,
 }
 
@@ -155,9 +178,9 @@ impl Group {
     async fn lend(&mut self, writing: &Arc<Mutex<Writing>>, has_rivals: bool) -> bool {
         let (finish, finished) = oneshot::channel();
         let reader = Reader(Route::Transaction(writing.clone(), self.last_failure.clone()));
-        let transaction = Transaction::new(reader, has_rivals, finish);
+        let transaction = Transaction::new(reader, has_rivals, self.claimers.clone(), finish);
         // If the caller has gone away, the transaction is dropped here like any other.
-        drop(self.next.take().map(|waiter| waiter.send(Ok(transaction))));
+        drop(self.next.take().expect("a caller is waiting").send(Ok(transaction)));
         finished.await.map(|turn| self.finished.push(turn)).is_ok()
     }
 }
