@@ -102,6 +102,15 @@ async fn why_lists_older_notices_on_request_and_still_answers_for_the_latest() {
     assert_eq!(each(&older["notices"], "/event_id"), olds((0..6).rev()));
     assert_eq!([&older["told"], &older["older"]], [&json!(true), &Value::Null]);
     assert_mentions(watcher.cli(&["why", "ada"]).await.stdout, &format!("--before {before}"));
+
+    let key = watcher.cli(&["key", "create", "sample", "--role", "operator"]).await.stdout;
+    let page = async |form: &[(&str, &str)]| {
+        let post = request(Method::POST, watcher.url("/operator")).bearer_auth(key.trim());
+        Page::load(post.form(form)).await
+    };
+    let button = format!(r#"name="before" value="{before}""#);
+    page(&[("who", "ada")]).await.says(200, &button).lacks("old-0");
+    page(&[("who", "ada"), ("before", &before)]).await.says(200, "old-0").lacks("Older notices");
 }
 
 #[tokio::test]
@@ -183,4 +192,17 @@ async fn an_erasure_of_many_notices_has_left_nothing_when_it_is_answered() {
 
     watcher.get("/v1/people/ada").await.is_problem(404, "no person");
     until_count(&watcher, "SELECT COUNT(*) AS counted FROM notices", 0).await;
+}
+
+#[tokio::test]
+async fn a_watch_that_ends_by_itself_loses_all_of_many_notices() {
+    let (_source, watcher, watch) = Source::watched("default").await;
+    add_history(&watcher, &watch, MANY).await;
+    watcher.tell("ada", "Still in use").await;
+
+    let end = sql("UPDATE watches SET ends_at = $1").bind(watcher.clock.now() - days(31));
+    write(&watcher, vec![end]).await;
+
+    until_listed(&watcher, json!(["Still in use"])).await;
+    assert_eq!(watcher.show(&watch).await["state"], "done");
 }
