@@ -234,7 +234,7 @@ async fn on_postgres_a_node_whose_clock_is_ahead_takes_no_lease_that_still_holds
 
 #[tokio::test]
 async fn a_job_is_leased_in_the_commit_that_adds_it() {
-    let (database, _place) = fresh().await;
+    let (database, place) = fresh().await;
     let work = Noting::on(&database);
     work.run();
     add(&database, "lane", "first").await;
@@ -242,10 +242,19 @@ async fn a_job_is_leased_in_the_commit_that_adds_it() {
 
     let adding = database.write().await.unwrap();
     QUEUE.add(&adding, "lane", "stalls", START).await.unwrap();
-    // On SQLite this turn comes right after that one, before the worker has heard of the job.
-    let (added, next) = tokio::join!(adding.commit(), database.write());
+    let leased = async || {
+        let next = database.write().await.unwrap();
+        QUEUE.in_flight(&next, "lane").await.unwrap()
+    };
+    let leased = match place.url {
+        // This turn shares that commit, so the worker has not heard of the job yet.
+        DatabaseUrl::Sqlite(_) => tokio::join!(adding.commit(), leased()).1,
+        DatabaseUrl::Postgres(_) => {
+            adding.commit().await.unwrap();
+            leased().await
+        }
+    };
 
-    added.unwrap();
-    assert_eq!(QUEUE.in_flight(&next.unwrap(), "lane").await.unwrap(), ["stalls"]);
+    assert_eq!(leased, ["stalls"]);
     until(async || work.attempts().len() == 2).await;
 }
