@@ -39,7 +39,7 @@ impl People {
         self.database.scrub().await
     }
 
-    /// Says whether the person is gone. If not, the caller commits and calls [`Self::finish_erasing`].
+    /// Says whether the person is gone. If not, more notices are left, and their review is due.
     /// The caller has locked all around the person, and scrubs the database in the end.
     pub(super) async fn erase_in(&self, transaction: &Transaction, id: &PersonId) -> Result<bool> {
         debug_assert!(PERSON.is_held(transaction, id));
@@ -55,7 +55,7 @@ impl People {
         people::set_review_at(transaction, id, self.clock.now()).await.map(|()| false)
     }
 
-    pub(super) async fn finish_erasing(&self, id: &PersonId) -> Result<()> {
+    async fn finish_erasing(&self, id: &PersonId) -> Result<()> {
         loop {
             self.delete_history(id, None).await?;
             let transaction = self.database.write().await?;

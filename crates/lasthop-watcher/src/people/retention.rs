@@ -82,14 +82,16 @@ impl People {
         Ok(reviews.len())
     }
 
-    /// An erasure needs locks that come before the person's, so it looks again under those.
+    /// An erasure needs locks that come before the person's, so it looks again under those. With
+    /// a long history the review stays due, so each further step first asks whether they are in use.
     async fn erase_if_unused(&self, review: &Review, now: Timestamp) -> Result<()> {
         let (transaction, id) = (self.database.write().await?, &review.person);
         let is_unused = locking::around(&transaction, id, &[]).await?.is_some()
             && retention::is_review_due(&transaction, id, now).await?
             && !retention::is_in_use(&transaction, review, now - UNUSED_FOR).await?;
-        let is_unfinished = is_unused && !self.erase_in(&transaction, id).await?;
-        transaction.commit().await?;
-        if is_unfinished { self.finish_erasing(id).await } else { Ok(()) }
+        if is_unused {
+            self.erase_in(&transaction, id).await?;
+        }
+        transaction.commit().await
     }
 }
