@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jiff::{Timestamp, civil::DateTime};
-use lasthop_db::{Clock, Result, Transaction};
+use lasthop_db::{Clock, Reader, Result, Transaction};
 use lasthop_serve::public_url::PublicUrl;
 use permit_rules::{Case, Catalogue, Status};
 
@@ -52,7 +52,7 @@ impl Cases {
         let case = case.timed(&before, &application.plan, &terms, now);
 
         let read_revision = application.revision;
-        let revision = LEAST_REVISION.latest(transaction).await?.max(read_revision + 1);
+        let revision = next_revision(transaction, &application).await?;
         let after = Application { case, revision, ..application };
         history::append(transaction, &after, actor, &change, now).await?;
 
@@ -98,6 +98,11 @@ impl Cases {
     pub fn local(&self, time: Timestamp) -> DateTime {
         self.catalogue.town.local(time).datetime()
     }
+}
+
+/// The revision that [`Cases::advance`] will give, unless a restore is marked before then.
+pub async fn next_revision(reader: &Reader, application: &Application) -> Result<i64> {
+    Ok(LEAST_REVISION.latest(reader).await?.max(application.revision + 1))
 }
 
 /// A job that comes too early finds the new deadline in the application, so none is ever cancelled.

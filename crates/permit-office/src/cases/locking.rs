@@ -1,6 +1,8 @@
 //! Locks what a use case is about to change, and only then reads it.
 
-use lasthop_db::{Result, Transaction};
+use std::time::{Duration, Instant};
+
+use lasthop_db::{Database, Error, Result, Transaction};
 use permit_rules::Period;
 
 use crate::{
@@ -18,6 +20,10 @@ use crate::{
         overlaps,
     },
 };
+
+/// As long as PostgreSQL lets a statement wait for a lock.
+const IMPORT_TIMEOUT: Duration = Duration::from_secs(25);
+const IMPORT_POLL_INTERVAL: Duration = Duration::from_millis(200);
 
 /// For an id that another row refers to.
 pub async fn existing(transaction: &Transaction, id: &ApplicationId) -> Result<Application> {
@@ -51,14 +57,27 @@ pub async fn principal(transaction: &Transaction, principal: &Principal) -> Resu
     PRINCIPAL.take(transaction, [principal.to_string()]).await
 }
 
-/// Keeps imports out. [`land`] does that too, so this is for a caller that locks more in between.
-pub async fn share_register(transaction: &Transaction) -> Result<()> {
-    REGISTER.shared().take(transaction, WHOLE).await
+/// Begins a transaction that keeps imports out, and so may lock [`land`]. It waits for an import
+/// without holding a connection, since payments and decisions need those meanwhile.
+pub async fn begin_for_land(database: &Database) -> Result<Transaction> {
+    let started = Instant::now();
+    loop {
+        let transaction = database.write().await?;
+        REGISTER.shared().take_free(&transaction, WHOLE).await?;
+        if REGISTER.is_held(&transaction, WHOLE[0]) {
+            return Ok(transaction);
+        }
+        drop(transaction);
+        if started.elapsed() >= IMPORT_TIMEOUT {
+            return Err(Error::Busy);
+        }
+        tokio::time::sleep(IMPORT_POLL_INTERVAL).await;
+    }
 }
 
 /// The parcel and those that overlap it. Nobody else can then add a booking on that land.
 pub async fn land(transaction: &Transaction, parcel_id: &ParcelId) -> Result<()> {
-    share_register(transaction).await?;
+    debug_assert!(REGISTER.is_held(transaction, WHOLE[0]), "use `begin_for_land`");
     let parcel_id = ParcelId::from(parcel_id.as_str().trim());
     let overlapping = overlaps::of(transaction, &parcel_id).await?;
     LAND.take(transaction, overlapping.into_iter().chain([parcel_id])).await

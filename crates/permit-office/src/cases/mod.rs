@@ -12,5 +12,5 @@ pub mod money;
 pub mod opening;
 pub mod queue;
 
-pub use advance::Cases;
+pub use advance::{Cases, next_revision};
 pub use lapses::Lapses;

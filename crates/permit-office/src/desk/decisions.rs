@@ -39,11 +39,14 @@ impl Decisions {
         seen_revision: Option<i64>,
         action: Action,
     ) -> Result<Application> {
-        let transaction = self.database.write().await?;
-        if matches!(action, Action::Reopen { .. }) {
+        let transaction = if matches!(action, Action::Reopen { .. }) {
+            let transaction = locking::begin_for_land(&self.database).await?;
             // An application never moves to another parcel, so this may be read before the lock.
             locking::land(&transaction, &lookup::named(&transaction, id).await?.parcel_id).await?;
-        }
+            transaction
+        } else {
+            self.database.write().await?
+        };
         let application = locking::named(&transaction, id).await?;
         let application =
             act_in(&self.cases, &transaction, clerk, application, seen_revision, action).await?;

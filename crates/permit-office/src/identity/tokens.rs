@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use lasthop_db::{Clock, Database, Transaction};
+use lasthop_db::{Clock, Database};
 use lasthop_serve::tokens::Token;
 
 use crate::{
@@ -49,39 +49,31 @@ impl Tokens {
 
     /// Ends the token's sessions too, and if it was its holder's last, their subscriptions.
     ///
-    /// A watcher has many, so they go in batches. The token goes last, with those that were made
-    /// meanwhile, so a revocation that is cut short can be run again.
+    /// The token goes first, which needs no lock. A watcher has many subscriptions, so they follow
+    /// in batches. If that is cut short, the rest expire, since nobody can refresh them.
     pub async fn revoke(&self, id: &TokenId) -> Result<Principal> {
         let id = TokenId::from(id.as_str().trim());
         let Some(holder) = tokens::holder_by_id(&self.database, &id).await? else {
             return refuse("There is no token with that id: see `permit-office token list`.");
         };
-        let held = subscriptions::count_held(&self.database, &holder, Timestamp::MIN).await?;
-        for _ in 0..held / SUBSCRIPTIONS_AT_ONCE {
-            let transaction = self.database.write().await?;
-            unsubscribe_if_last(&transaction, &holder, &id, SUBSCRIPTIONS_AT_ONCE).await?;
-            transaction.commit().await?;
-        }
         let transaction = self.database.write().await?;
-        unsubscribe_if_last(&transaction, &holder, &id, u32::MAX).await?;
         tokens::delete(&transaction, &id).await?;
         transaction.commit().await?;
+        while unsubscribe_batch(&self.database, &holder).await? {}
         Ok(holder)
     }
 }
 
-/// Deletes up to `most` of the holder's subscriptions, unless they have another token.
-async fn unsubscribe_if_last(
-    transaction: &Transaction,
-    holder: &Principal,
-    token: &TokenId,
-    most: u32,
-) -> lasthop_db::Result<()> {
-    locking::principal(transaction, holder).await?;
-    if tokens::has_another(transaction, holder, token).await? {
-        return Ok(());
+/// Deletes some of the holder's subscriptions, unless they have a token. Says whether to go on.
+async fn unsubscribe_batch(database: &Database, holder: &Principal) -> lasthop_db::Result<bool> {
+    let transaction = database.write().await?;
+    locking::principal(&transaction, holder).await?;
+    if tokens::any_held_by(&transaction, holder).await? {
+        return transaction.commit().await.map(|()| false);
     }
-    let held = subscriptions::held_by(transaction, holder, most).await?;
-    APPLICATION.take(transaction, held.iter().map(|(_, id)| id)).await?;
-    subscriptions::delete_listed(transaction, &held, Timestamp::MAX).await.map(drop)
+    let held = subscriptions::held_by(&transaction, holder, SUBSCRIPTIONS_AT_ONCE).await?;
+    APPLICATION.take(&transaction, held.iter().map(|(_, id)| id)).await?;
+    subscriptions::delete_listed(&transaction, &held, Timestamp::MAX).await?;
+    transaction.commit().await?;
+    Ok(held.len() == SUBSCRIPTIONS_AT_ONCE as usize)
 }

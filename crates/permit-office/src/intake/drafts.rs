@@ -65,8 +65,7 @@ impl Drafts {
     /// Checks again, whatever an earlier check said, and turns the draft into an application that
     /// holds the place.
     pub async fn commit(&self, citizen: &Citizen, parcel_id: &ParcelId) -> Result<Application> {
-        let transaction = self.database.write().await?;
-        locking::share_register(&transaction).await?;
+        let transaction = locking::begin_for_land(&self.database).await?;
         locking::principal(&transaction, citizen.principal()).await?;
         locking::land(&transaction, parcel_id).await?;
         let eligible = self.eligible(&transaction, citizen, parcel_id).await?;

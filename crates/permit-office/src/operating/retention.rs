@@ -54,15 +54,22 @@ async fn erase_batch(database: &Database, cases: &Cases, closed_by: Timestamp) -
     let mut due = retention::erasable(&transaction, closed_by, CASES_PER_TRANSACTION).await?;
     due.retain(|it| APPLICATION.is_held(&transaction, &it.id));
     let were_any = !due.is_empty();
+    for application in &due {
+        retention::erase_details(&transaction, &application.id).await?;
+        history::erase_words(&transaction, &application.id).await?;
+    }
+    // These come last, since other writers wait once the first has drawn a number.
     for application in due {
-        erase(&transaction, cases, application).await?;
+        anonymize(&transaction, cases, application).await?;
     }
     transaction.commit().await.map(|()| were_any)
 }
 
-async fn erase(transaction: &Transaction, cases: &Cases, application: Application) -> Result<()> {
-    retention::erase_details(transaction, &application.id).await?;
-    history::erase_words(transaction, &application.id).await?;
+async fn anonymize(
+    transaction: &Transaction,
+    cases: &Cases,
+    application: Application,
+) -> Result<()> {
     let case = application.case.erased();
     let anonymous = Application {
         citizen: String::new(),

@@ -56,12 +56,10 @@ pub async fn holder_by_id(reader: &Reader, id: &TokenId) -> Result<Option<Princi
         .await
 }
 
-/// Whether the holder has a token besides the one with this id.
-pub async fn has_another(reader: &Reader, holder: &Principal, id: &TokenId) -> Result<bool> {
-    sql("SELECT hash FROM tokens WHERE name = $1 AND role = $2 AND SUBSTR(hash, 1, 12) <> $3")
+pub async fn any_held_by(reader: &Reader, holder: &Principal) -> Result<bool> {
+    sql("SELECT hash FROM tokens WHERE name = $1 AND role = $2 LIMIT 1")
         .bind(holder.name())
         .bind(holder.role)
-        .bind(id)
         .exists(reader)
         .await
 }

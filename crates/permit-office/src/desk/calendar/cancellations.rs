@@ -8,7 +8,7 @@ use super::{
     handle::Calendar,
 };
 use crate::{
-    cases::money,
+    cases::{locking, money},
     desk::decisions::act_in,
     model::{
         action::Action,
@@ -35,7 +35,7 @@ impl Calendar {
         booking_id: &BookingId,
         choice: Choice<'_>,
     ) -> Result<()> {
-        let transaction = self.database.write().await?;
+        let transaction = locking::begin_for_land(&self.database).await?;
         let stays = lock_booking(&transaction, booking_id).await?;
         let offer = offer(&transaction, stays, self.cases.clock.now()).await?;
         if !offer.allows(&choice) {
