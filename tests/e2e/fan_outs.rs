@@ -145,6 +145,20 @@ async fn a_crowd_is_warned_of_a_gap_by_a_fan_out() {
 }
 
 #[tokio::test]
+async fn the_deepest_event_is_fanned_out_and_an_unreadable_fan_out_is_a_gap() {
+    let (source, watcher, database) = crowded().await;
+    let damaged =
+        "INSERT INTO fan_outs (subscription_id, bulletin) SELECT id, '{' FROM subscriptions";
+    execute(&database, &[damaged]).await;
+
+    source.tell("e1", (0..126).fold(json!(1), |inner, _| json!({"in": inner}))).await;
+
+    until_count(&database, STORED, 0).await;
+    let told = events_of(&watcher, "wat_x399").await;
+    assert!(matches!(&told[..], [gap, event] if gap.contains("gap") && event == "e1"), "{told:?}");
+}
+
+#[tokio::test]
 async fn a_stored_event_goes_with_its_subscription() {
     let (source, watcher, database) = crowded().await;
     execute(&database, &[PAUSE]).await;

@@ -4,6 +4,7 @@ use futures_util::future::BoxFuture;
 
 use crate::{
     error::Result,
+    rows::sql,
     transactions::{Lock, Transaction},
 };
 
@@ -32,6 +33,16 @@ pub trait Batch: Send + Sync + 'static {
 }
 
 impl IfHeld {
+    /// Call it first. Some rows cannot be skipped, such as a job's. If one stays held, the batch
+    /// fails soon, and each item waits alone.
+    pub async fn limit_waits(self, transaction: &Transaction) -> Result<()> {
+        let limit = sql("SELECT 1").on_postgres("SELECT set_config('lock_timeout', '100ms', true)");
+        match self {
+            Self::Skip => limit.execute(transaction).await,
+            Self::Wait => Ok(()),
+        }
+    }
+
     pub fn take(
         self,
         lock: Lock,

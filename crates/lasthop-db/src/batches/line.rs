@@ -25,7 +25,7 @@ pub struct Batches<B: Batch> {
 enum Outcome<B: Batch> {
     Ended(Result<B::Answer>),
     Skipped(B::Item),
-    /// The fault may be another item's.
+    /// The fault may be another item's, or a row that the batch would not wait for.
     FailedWithOthers(B::Item),
 }
 
@@ -72,6 +72,7 @@ async fn serve<B: Batch>(
                 };
                 items.into_iter().zip(answers).map(outcome).collect()
             }
+            Err(Error::Held) => items.into_iter().map(Outcome::FailedWithOthers).collect(),
             Err(error) if items.len() > 1 && may_be_one_items_fault(&error) => {
                 items.into_iter().map(Outcome::FailedWithOthers).collect()
             }
@@ -86,7 +87,14 @@ async fn serve<B: Batch>(
 
 /// Any other fault is the whole database's, and each item alone would only meet it again.
 fn may_be_one_items_fault(error: &Error) -> bool {
-    matches!(error, Error::Engine(_) | Error::Unreadable { .. } | Error::NoRow | Error::Panicked)
+    matches!(
+        error,
+        Error::Engine(_)
+            | Error::Deadlock
+            | Error::Unreadable { .. }
+            | Error::NoRow
+            | Error::Panicked
+    )
 }
 
 #[cfg(test)]

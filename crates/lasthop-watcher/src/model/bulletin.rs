@@ -9,9 +9,10 @@ use std::{collections::BTreeSet, mem};
 use jiff::Timestamp;
 use lasthop_db::number_id;
 use lasthop_wire::events::Occurrence;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer, ser::Error};
 
 use super::{
+    gap::Uptime,
     ids::WatchId,
     new_event::NewEvent,
     watch::{Watch, Way},
@@ -22,7 +23,7 @@ pub const CHUNK: usize = 256;
 
 number_id!(FanOutId);
 
-/// It is stored with references to its events, and read back with `Occurrence`s.
+/// It is stored with each event as JSON text, since an event may be nested as deep as a parser allows.
 #[derive(Serialize, Deserialize)]
 pub struct Bulletin<Event> {
     /// When it came in.
@@ -74,6 +75,25 @@ impl Audience {
     }
 }
 
+impl Bulletin<Occurrence> {
+    /// What cannot be read becomes a gap, or it would block all that comes after it.
+    pub fn read(stored: &str, uptime: Uptime) -> Self {
+        let lost = Some(Gap { way: Way::Webhook, opened_at: uptime.opened_at });
+        let Ok(Bulletin::<String> { at, gap, events: texts, audience }) =
+            serde_json::from_str(stored)
+        else {
+            return Self {
+                at: uptime.now,
+                gap: lost,
+                events: vec![],
+                audience: Audience::Everyone,
+            };
+        };
+        let events = Vec::from_iter(texts.iter().filter_map(|it| serde_json::from_str(it).ok()));
+        Self { at, gap: gap.or(lost.filter(|_| events.len() < texts.len())), events, audience }
+    }
+}
+
 impl Bulletin<&NewEvent> {
     /// The watches that it is for, if it names them.
     pub fn addressees(&self) -> Option<&BTreeSet<WatchId>> {
@@ -105,7 +125,7 @@ impl Bulletin<&NewEvent> {
 
 impl Serialize for NewEvent {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.occurrence.serialize(serializer)
+        serde_json::to_string(&self.occurrence).map_err(Error::custom)?.serialize(serializer)
     }
 }
 

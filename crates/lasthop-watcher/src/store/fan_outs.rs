@@ -1,7 +1,6 @@
 //! The bulletins that are still being told. All of this is under their subscription's lock.
 
 use lasthop_db::{FromRow, NewJob, Reader, Result, Transaction, sql};
-use lasthop_wire::events::Occurrence;
 
 use super::queues::FAN_OUTS;
 use crate::model::{
@@ -17,8 +16,8 @@ const LANE: &str = "all";
 pub struct FanOut {
     pub id: FanOutId,
     pub source: SourceName,
-    #[row(json)]
-    pub bulletin: Bulletin<Occurrence>,
+    /// For [`Bulletin::read`].
+    pub bulletin: String,
     pub told_up_to: Option<WatchId>,
 }
 

@@ -55,7 +55,8 @@ impl FanOuts {
         let Some(source) = self.reporter.sources.get(source.as_str()) else {
             return Ok(Step::End(Next::Wait(self.reporter.clock.now() + WITHOUT_SOURCE_WAIT)));
         };
-        let Bulletin { at, gap, events, audience } = bulletin;
+        let Bulletin { at, gap, events, audience } =
+            Bulletin::read(&bulletin, self.reporter.uptime());
         let new = |event| NewEvent::new(&source.name, &source.profile.rules, event, None, at);
         let events = Vec::from_iter(events.into_iter().map(new));
         let bulletin = Bulletin { at, gap, events: Vec::from_iter(&events), audience };

@@ -1,10 +1,13 @@
 //! Stores the events of all webhooks that are waiting, in one transaction. Each is verified before
 //! that begins, so a forged one neither writes nor locks.
 
-use std::collections::{BTreeSet, HashMap};
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::OnceLock,
+};
 
 use lasthop_db::{Batch, IfHeld, Result};
-use lasthop_wire::signing::Signed;
+use lasthop_wire::{events::Occurrence, signing::Signed};
 
 use super::incoming::{Incoming, Intake, Rejection, concerned};
 use crate::{
@@ -30,7 +33,9 @@ pub struct Posted {
     timestamp: String,
     body: Vec<u8>,
     signatures: String,
-    event: NewEvent,
+    occurrence: Occurrence,
+    /// Worked out only once the webhook is verified.
+    event: OnceLock<NewEvent>,
 }
 
 /// A subscription with another token may be another user's, and may not read the event.
@@ -41,7 +46,7 @@ struct Addressees<'a> {
 }
 
 impl Posted {
-    pub fn new(incoming: &Incoming, event: NewEvent) -> Self {
+    pub fn new(incoming: &Incoming, occurrence: Occurrence) -> Self {
         Self {
             source: incoming.source.into(),
             remote_id: incoming.remote_id.clone(),
@@ -49,8 +54,18 @@ impl Posted {
             timestamp: incoming.message.timestamp.to_owned(),
             body: incoming.message.body.to_vec(),
             signatures: incoming.signatures.to_owned(),
-            event,
+            occurrence,
+            event: OnceLock::new(),
         }
+    }
+
+    fn event(&self, intake: &Intake) -> &NewEvent {
+        self.event.get_or_init(|| {
+            let source =
+                intake.sources.get(self.source.as_str()).expect("it was posted to a source");
+            let (rules, now) = (&source.profile.rules, intake.clock.now());
+            NewEvent::new(&source.name, rules, self.occurrence.clone(), None, now)
+        })
     }
 
     fn addressees<'a>(
@@ -60,7 +75,7 @@ impl Posted {
     ) -> Result<Addressees<'a>, Rejection> {
         let message = Signed { id: &self.id, timestamp: &self.timestamp, body: &self.body };
         let addressee = intake.verify(candidates, &message, &self.signatures)?;
-        if addressee.topic.target.event() != Some(&self.event.occurrence.name) {
+        if addressee.topic.target.event() != Some(&self.occurrence.name) {
             return Err(Rejection::OtherEvent);
         }
         let mut addressees = Addressees::default();
@@ -98,7 +113,7 @@ impl Batch for Intake {
             for &id in verdict.iter().flat_map(|it| &it.readers) {
                 let empty =
                     Bulletin { at, gap: None, events: vec![], audience: Audience::Everyone };
-                bulletins.entry(id).or_insert(empty).events.push(&post.event);
+                bulletins.entry(id).or_insert(empty).events.push(post.event(self));
             }
             verdicts.push(verdict);
         }
@@ -106,6 +121,7 @@ impl Batch for Intake {
         let mut skipped = BTreeSet::new();
         if !bulletins.is_empty() {
             let transaction = self.database.write().await?;
+            if_held.limit_waits(&transaction).await?;
             skipped = publish(&self.reporter, &transaction, &bulletins, if_held).await?;
             transaction.commit().await?;
         }

@@ -9,7 +9,7 @@ use super::{
     events::Posted,
     incoming::{Incoming, Intake, Rejection},
 };
-use crate::{model::new_event::NewEvent, watching::sources::Source};
+use crate::watching::sources::Source;
 
 #[derive(Clone)]
 pub struct Webhooks {
@@ -52,8 +52,6 @@ impl Webhooks {
         incoming: &Incoming<'_>,
         event: Occurrence,
     ) -> Result<(), Rejection> {
-        let now = self.intake.clock.now();
-        let event = NewEvent::new(&source.name, &source.profile.rules, event, None, now);
         let left_out = self.events.submit(Posted::new(incoming, event)).await??;
         if !left_out.is_empty() {
             Box::pin(self.intake.note_gap(source, &Vec::from_iter(&left_out))).await?;
