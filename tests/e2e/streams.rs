@@ -139,3 +139,25 @@ async fn a_stream_that_another_node_has_replaced_stores_nothing_and_is_closed() 
     let cursor = sql("SELECT cursor FROM subscriptions");
     assert_eq!(cursor.one::<String>(&*watcher.open_database().await).await.unwrap(), "e1");
 }
+
+#[tokio::test]
+async fn a_crowd_that_joined_while_no_node_served_gets_none_of_the_backlog() {
+    let (streams, mut watcher) = streaming(Mode::InProcess).await;
+    watcher.stop().await;
+    let people = "WITH RECURSIVE numbers (n) AS (SELECT 100 UNION ALL SELECT n + 1 FROM numbers WHERE n < 249)
+        INSERT INTO people (id, handle, quiet_hours) SELECT 'x' || n, 'p_' || n, 'null' FROM numbers";
+    execute(&watcher, people).await;
+    // Dated in 2100, so that any event is from before them.
+    let watches = "INSERT INTO watches (id, person_id, source, target, arguments, subscription_id, state, about, by_assistant, created_at)
+        SELECT 'wat_' || people.id, people.id, source, target, arguments, subscription_id, 'pending', about, 0, 4102444800000
+        FROM watches, people WHERE people.id LIKE 'x%'";
+    execute(&watcher, watches).await;
+    watcher.resume().await;
+    streams.until_opened(json!([null, "e1"])).await;
+
+    streams.tell(1, "e2");
+
+    watcher.relay.expect::<2>().await;
+    let told = sql("SELECT COUNT(*) FROM notices WHERE event_id = 'e2'");
+    assert_eq!(told.one::<i64>(&*watcher.open_database().await).await.unwrap(), 1);
+}

@@ -44,6 +44,13 @@ pub async fn ids_on(reader: &Reader, subscription: &SubscriptionId) -> Result<Ve
     sql("SELECT id FROM watches WHERE subscription_id = $1").bind(subscription).all(reader).await
 }
 
+pub async fn unaccepted_on(reader: &Reader, subscription: &SubscriptionId) -> Result<Vec<WatchId>> {
+    sql("SELECT id FROM watches WHERE subscription_id = $1 AND way IS NULL")
+        .bind(subscription)
+        .all(reader)
+        .await
+}
+
 /// What a watch's ticket and its latest notice say of its subject.
 pub async fn subject_of(reader: &Reader, id: &WatchId) -> Result<Object> {
     let found: Option<(Json<Object>, Json<Object>)> = sql("SELECT about, COALESCE((

@@ -5,7 +5,7 @@ use lasthop_db::Transaction;
 
 use super::{
     handle::{Watches, queue_check, queue_checks},
-    locking::{is_locked, lock_person_of, lock_watch},
+    locking::{despite_deadlocks, is_locked, lock_person_of, lock_watch},
     lookup::find_watch,
 };
 use crate::{
@@ -23,6 +23,14 @@ use crate::{
 
 impl Watches {
     pub async fn stop(&self, id: &WatchId, by: StoppedBy) -> Result<()> {
+        despite_deadlocks(|| self.try_to_stop(id, by)).await
+    }
+
+    pub async fn resume(&self, id: &WatchId) -> Result<()> {
+        despite_deadlocks(|| self.try_to_resume(id)).await
+    }
+
+    async fn try_to_stop(&self, id: &WatchId, by: StoppedBy) -> Result<()> {
         let (transaction, now) = (self.database.write().await?, self.clock.now());
         let watch = lock_watch(&transaction, id).await?.ok_or(Error::NoSuchWatch)?;
         if Stop::is_needless(&watch, by) {
@@ -41,7 +49,7 @@ impl Watches {
         Ok(transaction.commit().await?)
     }
 
-    pub async fn resume(&self, id: &WatchId) -> Result<()> {
+    async fn try_to_resume(&self, id: &WatchId) -> Result<()> {
         let transaction = self.database.write().await?;
         self.resume_in(&transaction, &find_watch(&transaction, id).await?).await?;
         Ok(transaction.commit().await?)

@@ -5,7 +5,7 @@ use lasthop_serve::tokens::Token;
 
 use super::{
     handle::{Watches, queue_check},
-    locking::lock_watch,
+    locking::{despite_deadlocks, lock_watch},
 };
 use crate::{
     model::{
@@ -32,6 +32,10 @@ impl Watches {
     /// The watch goes on from where it was, so nothing is missed while its token was bad.
     pub async fn replace_token(&self, id: &WatchId, token: &Token) -> Result<()> {
         check(token)?;
+        despite_deadlocks(|| self.try_to_replace_token(id, token)).await
+    }
+
+    async fn try_to_replace_token(&self, id: &WatchId, token: &Token) -> Result<()> {
         let transaction = self.database.write().await?;
         let watch = lock_watch(&transaction, id).await?.ok_or(Error::NoSuchWatch)?;
         self.store_token(&transaction, &watch, token).await?;

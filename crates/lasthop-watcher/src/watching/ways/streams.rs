@@ -61,8 +61,11 @@ async fn open(check: &Check<'_>, offer: &Offer) -> Result<(), Fault> {
     let (replies, position) =
         timeout(TIMEOUT, opening).await.unwrap_or(Err(ClientError::Silent))?;
 
-    let late_joiners =
-        check.watches.iter().filter(|watch| watch.is_unaccepted() && cursor.is_some());
+    // There may be more of them than the check has read.
+    let late_joiners = match cursor {
+        Some(_) => store::watches::unaccepted_on(check.database, id).await?,
+        None => Vec::new(),
+    };
     let heartbeat_ms = position.heartbeat_ms.unwrap_or(USUAL_HEARTBEAT_MS).clamp(1000, 86_400_000);
     let stream = StreamId::from(random_id("stream"));
     let mut listener = Listener {
@@ -73,7 +76,7 @@ async fn open(check: &Check<'_>, offer: &Offer) -> Result<(), Fault> {
         stream: stream.clone(),
         has_lost_claim: false,
         moves_cursor,
-        late_joiners: late_joiners.map(|watch| watch.id.clone()).collect(),
+        late_joiners: late_joiners.into_iter().collect(),
         longest_silence: Duration::from_millis(heartbeat_ms) * MISSED_HEARTBEATS,
         errors: Errors::since(Instant::now()),
     };
