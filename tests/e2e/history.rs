@@ -169,8 +169,10 @@ async fn the_record_of_a_returned_mail_goes_after_a_year() {
 }
 
 #[tokio::test]
-async fn an_erasure_of_many_notices_commits_in_steps_and_is_finished_after_a_fault() {
+async fn an_erasure_that_is_cut_short_holds_at_once_and_is_finished_later() {
     let (_source, watcher, watch) = Source::watched("default").await;
+    watcher.post("/v1/people/ada/key", json!({})).await.ok();
+    watcher.tell("ada", "Still in use").await;
     add_history(&watcher, &watch, MANY).await;
     // This row makes the last step fail.
     let pin = ["CREATE TABLE pins (id TEXT REFERENCES people)", "INSERT INTO pins VALUES ('ada')"];
@@ -178,7 +180,14 @@ async fn an_erasure_of_many_notices_commits_in_steps_and_is_finished_after_a_fau
 
     send(watcher.request(Method::DELETE, "/v1/people/ada")).await.is_problem(503, "try again");
 
-    until_listed(&watcher, json!([])).await;
+    watcher.get("/v1/people/ada").await.is_problem(404, "no person");
+    for live in [
+        "SELECT COUNT(*) AS counted FROM contacts WHERE removal IS NULL",
+        "SELECT COUNT(*) AS counted FROM api_keys WHERE person_id IS NOT NULL",
+        "SELECT COUNT(subscription_id) AS counted FROM watches",
+    ] {
+        until_count(&watcher, live, 0).await;
+    }
     write(&watcher, vec![sql("DELETE FROM pins")]).await;
     until_count(&watcher, "SELECT COUNT(*) AS counted FROM people", 0).await;
 }
@@ -205,4 +214,20 @@ async fn a_watch_that_ends_by_itself_loses_all_of_many_notices() {
 
     until_listed(&watcher, json!(["Still in use"])).await;
     assert_eq!(watcher.show(&watch).await["state"], "done");
+}
+
+#[tokio::test]
+async fn a_watch_that_was_stopped_long_ago_goes_with_all_of_many_notices() {
+    let (_source, watcher, watch) = Source::watched("default").await;
+    add_history(&watcher, &watch, MANY).await;
+    watcher.tell("ada", "Still in use").await;
+    watcher.stop_watch(&watch).await;
+
+    let long_ago = watcher.clock.now() - days(31);
+    let stop = sql("UPDATE watches SET is_resumable = 1, stopped_at = $1").bind(long_ago);
+    let review = sql("UPDATE people SET holder = 'sample', review_at = $1").bind(long_ago);
+    write(&watcher, vec![review, stop]).await;
+
+    until_count(&watcher, "SELECT COUNT(*) AS counted FROM watches", 0).await;
+    until_listed(&watcher, json!(["Still in use"])).await;
 }

@@ -1,14 +1,21 @@
 //! A person's right to have their data erased.
 //!
-//! Nearly everyone goes in one transaction. Someone with a long history loses their watches in the
-//! first, their notices in as many as it takes, and all the rest in the last.
+//! The first transaction decides, and for nearly everyone it is the only one. Of someone with a long
+//! history it leaves a marked row that nothing finds, until the last of their notices is gone.
 
 use lasthop_db::{Result, Transaction};
 
 use super::{contacts::merging, handle::People};
 use crate::{
-    model::{contact::Contact, ids::WatchId, person::PersonId},
-    store::{contacts, history, locking, locks::PERSON, people, retention, watches},
+    model::{contact::Contact, person::PersonId},
+    store::{
+        contacts,
+        deadlocks::despite_deadlocks,
+        locking,
+        locks::PERSON,
+        purges::{self, Purge},
+        watches,
+    },
     watching::end_watch,
 };
 
@@ -16,75 +23,73 @@ pub(super) const NOTICES_PER_COMMIT: u32 = 200;
 
 impl People {
     pub async fn erase(&self, id: &PersonId) -> Result<()> {
-        let (transaction, mut unfinished) = (self.database.write().await?, Vec::new());
+        for id in despite_deadlocks(|| self.begin_erasing(id)).await? {
+            self.finish_erasing(&id).await?;
+        }
+        self.database.scrub().await
+    }
+
+    /// Gives everyone who goes.
+    async fn begin_erasing(&self, id: &PersonId) -> Result<Vec<PersonId>> {
+        let (transaction, mut erased) = (self.database.write().await?, vec![id.clone()]);
         if let Some(person) = locking::around(&transaction, id, &[]).await? {
-            let mut erased = Vec::new();
             // Sign-ups that they never finished are theirs too.
             for sibling in merging::siblings_of(&transaction, &person).await? {
                 if !contacts::of(&transaction, &sibling).await?.iter().any(Contact::is_theirs) {
                     erased.push(sibling);
                 }
             }
-            erased.push(person.id);
-            for id in erased {
-                if !self.erase_in(&transaction, &id).await? {
-                    unfinished.push(id);
-                }
+            for id in &erased {
+                self.erase_in(&transaction, id).await?;
             }
         }
-        transaction.commit().await?;
-        for id in &unfinished {
-            self.finish_erasing(id).await?;
-        }
-        self.database.scrub().await
+        transaction.commit().await.map(|()| erased)
     }
 
-    /// Says whether the person is gone. If not, more notices are left, and their review is due.
     /// The caller has locked all around the person, and scrubs the database in the end.
-    pub(super) async fn erase_in(&self, transaction: &Transaction, id: &PersonId) -> Result<bool> {
+    pub(super) async fn erase_in(&self, transaction: &Transaction, id: &PersonId) -> Result<()> {
         debug_assert!(PERSON.is_held(transaction, id));
         for watch in watches::of_person(transaction, id).await? {
             end_watch(transaction, &self.ledger, &watch, self.clock.now()).await?;
         }
-        if history::delete_some(transaction, id, None, NOTICES_PER_COMMIT).await?
-            < NOTICES_PER_COMMIT
-        {
-            return retention::delete_person(transaction, id).await.map(|()| true);
+        let purge = Purge { person: id.clone(), watch: None };
+        if purges::advance(transaction, &purge, NOTICES_PER_COMMIT).await? == 0 {
+            let unsent = purges::mark_person(transaction, id).await?;
+            self.ledger.settle_all(transaction, unsent).await?;
         }
-        // After a crash, the review finds them with no watch.
-        people::set_review_at(transaction, id, self.clock.now()).await.map(|()| false)
+        Ok(())
     }
 
-    async fn finish_erasing(&self, id: &PersonId) -> Result<()> {
-        loop {
-            self.delete_history(id, None).await?;
+    /// Does nothing unless the person's erasure has begun. The caller then scrubs the database.
+    pub(super) async fn finish_erasing(&self, id: &PersonId) -> Result<()> {
+        let purge = Purge { person: id.clone(), watch: None };
+        while purges::is_erased(&self.database, id).await? {
             let transaction = self.database.write().await?;
-            let is_gone = locking::around(&transaction, id, &[]).await?.is_none()
-                || self.erase_in(&transaction, id).await?;
-            transaction.commit().await?;
-            if is_gone {
-                return Ok(());
+            PERSON.take(&transaction, [id]).await?;
+            // The sweep may have finished, and the id may be a new person's by now.
+            if PERSON.is_held(&transaction, id) && purges::is_erased(&transaction, id).await? {
+                purges::advance(&transaction, &purge, NOTICES_PER_COMMIT).await?;
             }
-        }
-    }
-
-    /// Deletes all the notices of a person, or of one of their watches.
-    pub(super) async fn delete_history(
-        &self,
-        id: &PersonId,
-        watch: Option<&WatchId>,
-    ) -> Result<()> {
-        let mut deleted = NOTICES_PER_COMMIT;
-        while deleted == NOTICES_PER_COMMIT {
-            let transaction = self.database.write().await?;
-            deleted = match locking::person(&transaction, id).await? {
-                Some(_) => {
-                    history::delete_some(&transaction, id, watch, NOTICES_PER_COMMIT).await?
-                }
-                None => 0,
-            };
             transaction.commit().await?;
         }
         Ok(())
+    }
+
+    /// Deletes one commit's worth of what is marked to go, and says whether there was any. It skips
+    /// whoever is locked. The caller then scrubs the database.
+    pub async fn purge_some(&self, most: u32) -> Result<bool> {
+        let due = purges::unfinished(&self.database, most).await?;
+        if due.is_empty() {
+            return Ok(false);
+        }
+        let transaction = self.database.write().await?;
+        PERSON.take_free(&transaction, Vec::from_iter(due.iter().map(|it| &it.person))).await?;
+        let mut due = purges::unfinished(&transaction, most).await?;
+        due.retain(|purge| PERSON.is_held(&transaction, &purge.person));
+        let mut room = NOTICES_PER_COMMIT;
+        for purge in &due {
+            room = purges::advance(&transaction, purge, room).await?;
+        }
+        transaction.commit().await.map(|()| !due.is_empty())
     }
 }

@@ -12,7 +12,7 @@ use crate::{
         ids::{MessageId, NoticeId},
         person::PersonId,
     },
-    store::{deliveries, locking},
+    store::{deadlocks::despite_deadlocks, deliveries, locking},
 };
 
 #[derive(Clone)]
@@ -46,6 +46,10 @@ impl Notices {
 
     /// Marks each notice that the message told.
     pub async fn mark_seen(&self, message: &MessageId) -> Result<()> {
+        despite_deadlocks(|| self.try_to_mark_seen(message)).await
+    }
+
+    async fn try_to_mark_seen(&self, message: &MessageId) -> Result<()> {
         let transaction = self.database.write().await?;
         let told = deliveries::notices_told_by(&transaction, message).await?;
         locking::notices(&transaction, &told, &[]).await?;

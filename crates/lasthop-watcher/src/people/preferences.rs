@@ -16,13 +16,20 @@ use crate::{
 impl People {
     /// Creates the person, or changes their preferences. Contacts and watches stay.
     pub async fn put(&self, id: &PersonId, preferences: Preferences) -> Result<()> {
-        let transaction = self.database.write().await?;
-        // More than once only if a rival creates the person, and another erases them.
-        while locking::person(&transaction, id).await?.is_none() {
-            people::create(&transaction, id, None).await?;
+        loop {
+            let transaction = self.database.write().await?;
+            if locking::person(&transaction, id).await?.is_none() {
+                people::create(&transaction, id, None).await?;
+            }
+            if locking::person(&transaction, id).await?.is_some() {
+                apply(&transaction, id, preferences, self.clock.now()).await?;
+                return Ok(transaction.commit().await?);
+            }
+            // The id is that of someone who is being erased.
+            transaction.commit().await?;
+            self.finish_erasing(id).await?;
+            self.database.scrub().await?;
         }
-        apply(&transaction, id, preferences, self.clock.now()).await?;
-        Ok(transaction.commit().await?)
     }
 
     pub async fn change_preferences(&self, id: &PersonId, preferences: Preferences) -> Result<()> {

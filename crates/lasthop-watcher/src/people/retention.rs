@@ -8,9 +8,11 @@ use super::{erasure::NOTICES_PER_COMMIT, handle::People};
 use crate::{
     model::{person::UNUSED_FOR, watch::Watch},
     store::{
-        history, locking,
+        deadlocks::despite_deadlocks,
+        locking,
         locks::{PERSON, SUBSCRIPTION},
         people,
+        purges::{self, Purge},
         retention::{self, Review},
     },
     watching::end_watch,
@@ -37,22 +39,15 @@ impl People {
                 && subscription_id.iter().all(|id| SUBSCRIPTION.is_held(&transaction, id))
         });
 
-        let (mut room, mut unfinished) = (NOTICES_PER_COMMIT, Vec::new());
+        let mut room = NOTICES_PER_COMMIT;
         for watch in &over {
             end_watch(&transaction, &self.ledger, watch, self.clock.now()).await?;
-            retention::clear_subject(&transaction, &watch.id).await?;
+            purges::mark_ended_watch(&transaction, &watch.id).await?;
             people::set_review_at(&transaction, &watch.person, now).await?;
-            room -=
-                history::delete_some(&transaction, &watch.person, Some(&watch.id), room).await?;
-            if room == 0 {
-                unfinished.push(watch);
-            }
+            let purge = Purge { person: watch.person.clone(), watch: Some(watch.id.clone()) };
+            room = purges::advance(&transaction, &purge, room).await?;
         }
-        transaction.commit().await?;
-        for watch in unfinished {
-            self.delete_history(&watch.person, Some(&watch.id)).await?;
-        }
-        Ok(over.len())
+        transaction.commit().await.map(|()| over.len())
     }
 
     /// Looks at up to `most` people, erases those who are no longer in use, and says how many it
@@ -69,7 +64,11 @@ impl People {
         let mut unused = Vec::new();
         for review in &reviews {
             if retention::is_in_use(&transaction, review, long_ago).await? {
-                retention::delete_watches_stopped_until(&transaction, review, long_ago).await?;
+                // A host may still read a watch that has been stopped.
+                if review.is_by_ticket {
+                    purges::mark_watches_stopped_until(&transaction, &review.person, long_ago)
+                        .await?;
+                }
                 people::set_review_at(&transaction, &review.person, now + UNUSED_FOR).await?;
             } else {
                 unused.push(review);
@@ -77,13 +76,12 @@ impl People {
         }
         transaction.commit().await?;
         for review in unused {
-            self.erase_if_unused(review, now).await?;
+            despite_deadlocks(|| self.erase_if_unused(review, now)).await?;
         }
         Ok(reviews.len())
     }
 
-    /// An erasure needs locks that come before the person's, so it looks again under those. With
-    /// a long history the review stays due, so each further step first asks whether they are in use.
+    /// An erasure needs locks that come before the person's, so it looks again under those.
     async fn erase_if_unused(&self, review: &Review, now: Timestamp) -> Result<()> {
         let (transaction, id) = (self.database.write().await?, &review.person);
         let is_unused = locking::around(&transaction, id, &[]).await?.is_some()

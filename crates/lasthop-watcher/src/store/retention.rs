@@ -1,10 +1,10 @@
-//! Finds the watches, people and contacts that are no longer needed, and deletes them.
+//! Finds the watches, people and contacts that are no longer needed.
 
 use jiff::Timestamp;
 use lasthop_db::{Reader, Result, Transaction, sql};
 
 use crate::model::{
-    ids::{ContactId, WatchId},
+    ids::ContactId,
     person::{HolderHash, PersonId},
     watch::Watch,
 };
@@ -39,13 +39,8 @@ pub async fn watches_that_are_over(
     .await
 }
 
-/// Deletes what the watch's ticket said of its subject.
-pub async fn clear_subject(transaction: &Transaction, id: &WatchId) -> Result<()> {
-    sql("UPDATE watches SET about = '{}' WHERE id = $1").bind(id).execute(transaction).await
-}
-
 pub async fn due_reviews(reader: &Reader, now: Timestamp, most: u32) -> Result<Vec<Review>> {
-    let due = sql("SELECT id, holder FROM people WHERE review_at <= $1 LIMIT $2");
+    let due = sql("SELECT id, holder FROM people WHERE review_at <= $1 AND is_erased = 0 LIMIT $2");
     let rows: Vec<(PersonId, Option<HolderHash>)> = due.bind(now).bind(most).all(reader).await?;
     let review =
         |(person, holder): (_, Option<_>)| Review { person, is_by_ticket: holder.is_some() };
@@ -68,20 +63,6 @@ pub async fn is_in_use(reader: &Reader, review: &Review, since: Timestamp) -> Re
         .bind(since)
         .bind(review.is_by_ticket)
         .exists(reader)
-        .await
-}
-
-/// Only if a ticket made the person: a host may still read a watch that has been stopped.
-pub async fn delete_watches_stopped_until(
-    transaction: &Transaction,
-    review: &Review,
-    time: Timestamp,
-) -> Result<()> {
-    sql("DELETE FROM watches WHERE person_id = $1 AND is_resumable = 1 AND stopped_at <= $2 AND $3 = 1")
-        .bind(&review.person)
-        .bind(time)
-        .bind(review.is_by_ticket)
-        .execute(transaction)
         .await
 }
 
@@ -114,9 +95,4 @@ pub async fn delete_pending_contact(
         .bind(person)
         .execute(transaction)
         .await
-}
-
-/// Everything else of the person's goes with the row. A suppression stays, as a hash, or it would not hold.
-pub async fn delete_person(transaction: &Transaction, id: &PersonId) -> Result<()> {
-    sql("DELETE FROM people WHERE id = $1").bind(id).execute(transaction).await
 }

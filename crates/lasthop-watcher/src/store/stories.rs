@@ -20,7 +20,7 @@ pub async fn people_known_as(
     address: Option<&AddressHash>,
     most: u32,
 ) -> Result<Vec<PersonId>> {
-    sql("SELECT id FROM people WHERE id = $1
+    sql("SELECT id FROM people WHERE id = $1 AND is_erased = 0
              UNION SELECT person_id FROM contacts WHERE identity = $2
              UNION SELECT person_id FROM contacts WHERE former_identity = $2 ORDER BY 1 LIMIT $3")
     .bind(id)

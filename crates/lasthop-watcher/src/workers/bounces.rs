@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use lasthop_channels::email::{Report, ReportKind, Verdict};
-use lasthop_db::{Result, Transaction};
+use lasthop_db::{Database, Result, Transaction};
 
 pub use crate::model::bounce::Effect;
 use crate::{
@@ -13,8 +13,23 @@ use crate::{
         selection::{Listed, Selection},
         suppression::Suppression,
     },
-    store::{bounces, locking, locks::ADDRESS, queues, selections},
+    store::{bounces, deadlocks::despite_deadlocks, locking, locks::ADDRESS, queues, selections},
 };
+
+/// Handles one returned mail, in a transaction of its own.
+pub async fn record_bounce(
+    database: &Database,
+    ledger: &Ledger,
+    report: &Report,
+) -> Result<Effect> {
+    despite_deadlocks(|| async {
+        let transaction = database.write().await?;
+        lock_for(&transaction, &[report]).await?;
+        let effect = handle_bounce(ledger, &transaction, report).await?;
+        transaction.commit().await.map(|()| effect)
+    })
+    .await
+}
 
 /// Locks the addresses that the reports are about, everyone who has one, and whoever got the mails.
 pub async fn lock_for(transaction: &Transaction, reports: &[&Report]) -> Result<()> {

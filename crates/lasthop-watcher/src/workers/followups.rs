@@ -34,6 +34,9 @@ impl Followups {
         while self.people.review_due(now, ROWS_PER_COMMIT).await? > 0 {
             may_have_erased = true;
         }
+        while self.people.purge_some(ROWS_PER_COMMIT).await? {
+            may_have_erased = true;
+        }
         if may_have_erased { self.database.scrub().await } else { Ok(()) }
     }
 

@@ -15,7 +15,10 @@ use crate::{
         link::Authority,
         person::{Person, PersonId},
     },
-    store::{contact_changes, contacts, links, locking, locks::ADDRESS, push_keys},
+    store::{
+        contact_changes, contacts, deadlocks::despite_deadlocks, links, locking, locks::ADDRESS,
+        push_keys,
+    },
 };
 
 impl Contacts {
@@ -46,12 +49,20 @@ impl Contacts {
         authority: Authority,
     ) -> Result<Contact> {
         self.vet(&address).await?;
+        despite_deadlocks(|| self.try_to_offer(person, &address, authority)).await
+    }
+
+    async fn try_to_offer(
+        &self,
+        person: &PersonId,
+        address: &Address,
+        authority: Authority,
+    ) -> Result<Contact> {
         let transaction = self.database.write().await?;
-        let person =
-            locking::around(&transaction, person, &AddressHash::locks_of(&address)).await?;
+        let person = locking::around(&transaction, person, &AddressHash::locks_of(address)).await?;
         let person = person.ok_or(Error::NoSuchPerson)?;
         let known = contacts::of(&transaction, &person.id).await?;
-        let Offer { replaced, admission } = Offer::decide(&person.id, known, &address, authority);
+        let Offer { replaced, admission } = Offer::decide(&person.id, known, address, authority);
         for other in &replaced {
             self.remove_in(&transaction, other, Farewell::None).await?;
         }

@@ -14,12 +14,16 @@ use crate::{
         link::Authority,
         person::{Person, PersonId},
     },
-    store::{contact_changes, contacts, locking},
+    store::{contact_changes, contacts, deadlocks::despite_deadlocks, locking},
 };
 
 impl Contacts {
     /// For the owner. Gives `None` if the contact has been removed meanwhile.
     pub async fn approve(&self, person: &PersonId, id: &ContactId) -> Result<Option<Contact>> {
+        despite_deadlocks(|| self.try_to_approve(person, id)).await
+    }
+
+    async fn try_to_approve(&self, person: &PersonId, id: &ContactId) -> Result<Option<Contact>> {
         let transaction = self.database.write().await?;
         let person =
             locking::around(&transaction, person, &[]).await?.ok_or(Error::NoSuchPerson)?;
@@ -36,6 +40,15 @@ impl Contacts {
 
     /// For someone who has lost their contacts. The `old` ones are told and removed.
     pub async fn start_afresh(
+        &self,
+        person: &PersonId,
+        old: &[ContactId],
+        new: &[ContactId],
+    ) -> Result<()> {
+        despite_deadlocks(|| self.try_to_start_afresh(person, old, new)).await
+    }
+
+    async fn try_to_start_afresh(
         &self,
         person: &PersonId,
         old: &[ContactId],

@@ -14,7 +14,9 @@ use crate::{
         person::HolderHash,
     },
     store::{
-        confirmations, contact_changes, contacts, links, locking,
+        confirmations, contact_changes, contacts,
+        deadlocks::despite_deadlocks,
+        links, locking,
         locks::{ADDRESS, HOLDER},
         suppressions,
     },
@@ -63,6 +65,10 @@ impl Contacts {
 
     /// Also lifts the address's suppression. Does nothing unless a request awaits its answer.
     pub async fn confirm(&self, contact: &Contact) -> Result<()> {
+        despite_deadlocks(|| self.try_to_confirm(contact)).await
+    }
+
+    async fn try_to_confirm(&self, contact: &Contact) -> Result<()> {
         let transaction = self.database.write().await?;
         let hashes = AddressHash::locks_of(&contact.address);
         let Some(person) = locking::around(&transaction, &contact.person, &hashes).await? else {
