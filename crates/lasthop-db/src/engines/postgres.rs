@@ -22,14 +22,16 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(3);
 /// restarted. In a burst that would be a round trip for each transaction.
 const TRUSTED_FOR: Duration = Duration::from_secs(1);
 
-/// A node that freezes or is cut off loses its locks before the others' leases run out.
+/// A node that freezes or is cut off loses its locks before the others' leases run out. The server
+/// stops waiting for a lock before we stop waiting for the server, so no backend is left behind.
 const BEGIN: &str = "BEGIN ISOLATION LEVEL READ COMMITTED;
-    SELECT current_setting('transaction_read_only'), set_config('idle_in_transaction_session_timeout', '5s', true)";
+    SELECT current_setting('transaction_read_only'), set_config('idle_in_transaction_session_timeout', '5s', true),
+        set_config('lock_timeout', '25s', true)";
 /// Programs that start together migrate one after the other.
 const MIGRATION_LOCK: &str = "SELECT pg_advisory_xact_lock(hashtext(current_schema()))";
 pub const ALLOW_PAUSES: &str = "SET LOCAL idle_in_transaction_session_timeout = '5min'";
 /// Whatever limits the server or the role has. Older servers lack the last.
-const NO_TIME_LIMITS: &str = "SELECT set_config(name, '0', false) FROM pg_settings
+const NO_TIME_LIMITS: &str = "SELECT set_config(name, '0', true) FROM pg_settings
     WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout')";
 
 #[derive(Clone)]
@@ -91,8 +93,8 @@ impl Pools {
     pub async fn begin_migration(&self) -> Result<Connection> {
         let mut connection = Connection::take(&self.writer).await?;
         connection.discard();
-        connection.script(NO_TIME_LIMITS).await?;
         refuse_read_only(&mut connection.inner, BEGIN).await?;
+        connection.script(NO_TIME_LIMITS).await?;
         connection.migrate(MIGRATION_LOCK).await?;
         Ok(connection)
     }

@@ -19,6 +19,8 @@ const NAMED_IF_FREE: &str = "SELECT key FROM unnest($1) AS key
     WHERE pg_try_advisory_xact_lock(hashtextextended(current_schema() || $2 || key, 0))";
 const NAMED_SHARED: &str = "SELECT key FROM unnest($1) AS key,
     LATERAL (SELECT pg_advisory_xact_lock_shared(hashtextextended(current_schema() || $2 || key, 0))) AS taken";
+const NAMED_SHARED_IF_FREE: &str = "SELECT key FROM unnest($1) AS key
+    WHERE pg_try_advisory_xact_lock_shared(hashtextextended(current_schema() || $2 || key, 0))";
 
 /// It has the keys already, so it borrows no iterator.
 type Locking<'t> = BoxFuture<'t, Result<()>>;
@@ -88,7 +90,7 @@ impl Lock {
     /// transaction takes one form or the other.
     pub const fn shared(self) -> Self {
         assert!(self.is_named, "only a named lock can be shared");
-        Self { waiting: NAMED_SHARED, ..self }
+        Self { waiting: NAMED_SHARED, skipping: NAMED_SHARED_IF_FREE, ..self }
     }
 
     /// Waits for the keys that the transaction does not hold yet.
