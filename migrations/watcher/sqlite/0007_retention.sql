@@ -13,7 +13,7 @@ CREATE INDEX bounces_by_age ON bounces (created_at);
 
 -- The row of an erased person stays only until their history has been deleted.
 ALTER TABLE people ADD COLUMN is_erased INTEGER NOT NULL DEFAULT 0;
-CREATE INDEX people_to_purge ON people (id) WHERE is_erased = 1;
+CREATE INDEX people_to_purge ON people (is_erased) WHERE is_erased = 1;
 -- What is still to be deleted of a watch that has ended: its `notices`, or `all` of it.
 ALTER TABLE watches ADD COLUMN to_purge TEXT;
-CREATE INDEX watches_to_purge ON watches (id) WHERE to_purge IS NOT NULL;
+CREATE INDEX watches_to_purge ON watches (to_purge) WHERE to_purge IS NOT NULL;

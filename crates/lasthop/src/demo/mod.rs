@@ -18,6 +18,7 @@ use lasthop_db::Clock;
 use lasthop_serve::{http, process};
 use mailin::SessionBuilder;
 use permit_office::{ColumnFlags, Register, SAMPLE_PARCELS};
+use tokio_util::sync::CancellationToken;
 
 /// Runs the permit office and the watcher with a sample town and a local inbox
 #[derive(Parser)]
@@ -91,23 +92,28 @@ impl Cli {
                 || if self.once { Err(anyhow!("stopped before the mail arrived")) } else { Ok(()) };
             shutdown.run_until_cancelled(visit).await.unwrap_or_else(unfinished)
         };
+        // The office and the relay outlast the watcher, which may have a mail or a receipt under way.
+        let watcher_has_stopped = CancellationToken::new();
+        let watcher = async {
+            let _then_stop_the_rest = watcher_has_stopped.drop_guard_ref();
+            lasthop_watcher::serve(watcher, listeners.watcher, Clock::default(), shutdown.clone())
+                .await
+        };
+        let office = permit_office::serve(
+            office,
+            listeners.office,
+            Clock::default(),
+            watcher_has_stopped.clone(),
+        );
         let services = async {
             let _then_stop_the_visit = shutdown.drop_guard_ref();
-            tokio::try_join!(
-                permit_office::serve(office, listeners.office, Clock::default(), shutdown.clone()),
-                lasthop_watcher::serve(
-                    watcher,
-                    listeners.watcher,
-                    Clock::default(),
-                    shutdown.clone()
-                ),
-            )
+            tokio::try_join!(office, watcher)
         };
         let (visited, served, ..) = tokio::join!(
             visit,
             services,
             http::serve(listeners.inbox, inbox_page, None, shutdown.clone()),
-            shutdown.run_until_cancelled(crate::smtp::serve(
+            watcher_has_stopped.run_until_cancelled(crate::smtp::serve(
                 listeners.smtp,
                 SessionBuilder::new("localhost"),
                 inbox.receiver()

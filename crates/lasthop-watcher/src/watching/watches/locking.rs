@@ -3,27 +3,12 @@
 use lasthop_db::{Result, Transaction};
 
 use crate::{
-    model::{error::Error, ids::WatchId, watch::Watch},
+    model::{ids::WatchId, watch::Watch},
     store::{
         self,
         locks::{PERSON, SUBSCRIPTION},
     },
 };
-
-const TRIES: u32 = 3;
-
-/// A lock that is taken late can meet a deadlock, which undoes the whole transaction.
-pub async fn despite_deadlocks<F: Future<Output = Result<(), Error>>>(
-    change: impl Fn() -> F,
-) -> Result<(), Error> {
-    for _ in 1..TRIES {
-        match change().await {
-            Err(Error::Database(lasthop_db::Error::Deadlock)) => {}
-            outcome => return outcome,
-        }
-    }
-    change().await
-}
 
 /// Gives the watch as it is then.
 pub async fn lock_watch(transaction: &Transaction, id: &WatchId) -> Result<Option<Watch>> {

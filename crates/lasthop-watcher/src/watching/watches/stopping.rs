@@ -5,7 +5,7 @@ use lasthop_db::Transaction;
 
 use super::{
     handle::{Watches, queue_check, queue_checks},
-    locking::{despite_deadlocks, is_locked, lock_person_of, lock_watch},
+    locking::{is_locked, lock_person_of, lock_watch},
     lookup::find_watch,
 };
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
         stop::{Stop, can_resume},
         watch::{StoppedBy, Watch, WatchState},
     },
-    store,
+    store::{self, deadlocks::despite_deadlocks},
     watching::subscriptions::adding,
 };
 

@@ -5,7 +5,7 @@ use lasthop_serve::tokens::Token;
 
 use super::{
     handle::{Watches, queue_check},
-    locking::{despite_deadlocks, lock_watch},
+    locking::lock_watch,
 };
 use crate::{
     model::{
@@ -14,6 +14,7 @@ use crate::{
         watch::Watch,
     },
     store,
+    store::deadlocks::despite_deadlocks,
 };
 
 const LONGEST_TOKEN: usize = 8192;
