@@ -13,8 +13,7 @@ use crate::{
         ids::WatchId,
         watch::Watch,
     },
-    store,
-    store::deadlocks::despite_deadlocks,
+    store::{self, deadlocks::despite_deadlocks},
 };
 
 const LONGEST_TOKEN: usize = 8192;
