@@ -20,9 +20,12 @@ use tokio::{
 
 use crate::support::*;
 
+/// The id of a request, and the way to send on its stream.
+type Stream = (Value, UnboundedSender<Value>);
+
 /// Each stream that was ever opened, with the cursor that it asked for.
 #[derive(Clone, Default)]
-struct Streams(Arc<Mutex<Vec<(Value, UnboundedSender<Value>)>>>);
+struct Streams(Arc<Mutex<Vec<Stream>>>);
 
 impl Streams {
     /// Gives the source's config.
