@@ -143,7 +143,8 @@ async fn keep_leases<W: Work>(shared: Arc<Shared<W>>) {
             continue;
         }
         let renewal = async {
-            let transaction = database.write().await?;
+            // If it came late, another node would repeat what this one is still working on.
+            let transaction = database.writer.urgent_turn().await?;
             W::QUEUE.renew(&transaction, &jobs, clock, clock.now()).await?;
             transaction.commit().await
         };

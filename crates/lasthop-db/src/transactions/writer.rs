@@ -31,6 +31,8 @@ type Wakeups = Arc<sync::Mutex<HashMap<QueueName, watch::Sender<()>>>>;
 #[derive(Clone)]
 pub(crate) struct Writer {
     waiters: mpsc::UnboundedSender<Waiter>,
+    /// On PostgreSQL this line has a writer to itself. On SQLite it is the same line.
+    urgent: mpsc::UnboundedSender<Waiter>,
     new_jobs: Wakeups,
     claimers: Claimers,
     commits: Arc<Commits>,
@@ -45,20 +47,31 @@ struct Commits {
 
 impl Writer {
     pub fn spawn(engine: Engine) -> Self {
-        let (waiters, waiting) = mpsc::unbounded_channel();
         let (new_jobs, commits) = (Wakeups::default(), Arc::<Commits>::default());
-        let (waiting, claimers) = (Waiting::new(Mutex::new(waiting)), Claimers::default());
-        let writers = if matches!(engine, Engine::Postgres(_)) { POSTGRES_WRITERS } else { 1 };
-        for _ in 0..writers {
-            tokio::spawn(run(
-                engine.clone(),
-                waiting.clone(),
-                new_jobs.clone(),
-                claimers.clone(),
-                commits.clone(),
-            ));
-        }
-        Self { waiters, new_jobs, claimers, commits }
+        let claimers = Claimers::default();
+        let line_for = |writers: u32| {
+            let (line, waiting) = mpsc::unbounded_channel();
+            let waiting = Waiting::new(Mutex::new(waiting));
+            for _ in 0..writers {
+                let (engine, waiting) = (engine.clone(), waiting.clone());
+                tokio::spawn(run(
+                    engine,
+                    waiting,
+                    new_jobs.clone(),
+                    claimers.clone(),
+                    commits.clone(),
+                ));
+            }
+            line
+        };
+        let (waiters, urgent) = match engine {
+            Engine::Postgres(_) => (line_for(POSTGRES_WRITERS - 1), line_for(1)),
+            Engine::Sqlite(_) => {
+                let line = line_for(1);
+                (line.clone(), line)
+            }
+        };
+        Self { waiters, urgent, new_jobs, claimers, commits }
     }
 
     pub fn commits(&self) -> u64 {
@@ -74,9 +87,12 @@ impl Writer {
     }
 
     pub async fn turn(&self) -> Result<Transaction> {
-        let (waiter, turn) = oneshot::channel();
-        self.waiters.send(waiter).map_err(|_| Error::Closed)?;
-        turn.await.map_err(|_| Error::Closed)?
+        wait_in(&self.waiters).await
+    }
+
+    /// For a transaction that waits for no lock, and must not queue behind those that do.
+    pub async fn urgent_turn(&self) -> Result<Transaction> {
+        wait_in(&self.urgent).await
     }
 
     pub fn set_claimer(&self, queue: QueueName, claimer: Weak<dyn Claimer>) {
@@ -86,6 +102,12 @@ impl Writer {
     pub fn new_jobs(&self, queue: QueueName) -> watch::Receiver<()> {
         self.new_jobs.lock().expect("never poisoned").entry(queue).or_default().subscribe()
     }
+}
+
+async fn wait_in(line: &mpsc::UnboundedSender<Waiter>) -> Result<Transaction> {
+    let (waiter, turn) = oneshot::channel();
+    line.send(waiter).map_err(|_| Error::Closed)?;
+    turn.await.map_err(|_| Error::Closed)?
 }
 
 async fn run(

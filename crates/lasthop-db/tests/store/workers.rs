@@ -258,3 +258,31 @@ async fn a_job_is_leased_in_the_commit_that_adds_it() {
     assert_eq!(leased, ["stalls"]);
     until(async || work.attempts().len() == 2).await;
 }
+
+#[tokio::test]
+async fn a_lease_is_renewed_while_every_writer_waits_for_one_lock() {
+    const BUSY: Lock = Lock::named(1, "busy");
+    let (database, place) = fresh().await;
+    let (work, clock) = (Noting::on(&database), Clock::stopped_at(START));
+    let worker = Worker::new(work.clone(), database.clone(), clock.clone());
+    tokio::spawn(worker.run(CancellationToken::new()));
+    add(&database, "lane", "stalls").await;
+    until(async || work.attempts().len() == 1).await;
+    let lease_end = async || sql("SELECT due_at FROM jobs").one::<i64>(&database).await.unwrap();
+    let before = lease_end().await;
+    clock.advance(LEASE / 2);
+
+    // SQLite has one writer, which waits for no lock.
+    let mut rivals = JoinSet::new();
+    for _ in 0..if matches!(place.url, DatabaseUrl::Postgres(_)) { 16 } else { 0 } {
+        let database = database.clone();
+        rivals.spawn(async move {
+            let transaction = database.write().await.unwrap();
+            transaction.allow_pauses().await.unwrap();
+            BUSY.take(&transaction, [""]).await.unwrap();
+            std::future::pending::<()>().await;
+        });
+    }
+
+    until(async || lease_end().await > before + 2000).await;
+}
