@@ -30,9 +30,9 @@ pub struct Taken {
 pub struct Load(Vec<Connection>);
 
 impl Load {
-    /// Each node gets as many connections as one alone would.
+    /// The nodes share the connections evenly.
     pub async fn connect(nodes: &[SocketAddr]) -> Result<Self> {
-        let nodes = nodes.iter().copied().cycle().take(CONNECTIONS * nodes.len());
+        let nodes = nodes.iter().copied().cycle().take(CONNECTIONS);
         Ok(Self(try_join_all(nodes.map(Connection::open)).await?))
     }
 

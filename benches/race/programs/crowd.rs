@@ -5,10 +5,7 @@ use std::{fs::File, io};
 use anyhow::{Result, ensure};
 use rusqlite::Connection;
 
-use super::{
-    api::Api,
-    lasthop::{self, DATABASE_FILE, Settings},
-};
+use super::lasthop::{self, Api, DATABASE_FILE, Settings};
 use crate::{
     load::{Event, Load},
     process::Process,

@@ -4,7 +4,6 @@ use std::{collections::HashMap, sync::Mutex};
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD as BASE64};
 use jiff::{SignedDuration, Timestamp};
-use reqwest::header::HeaderValue;
 use serde::Deserialize;
 use serde_json::json;
 use url::Url;
@@ -55,7 +54,7 @@ pub struct Vapid {
 }
 
 struct Issued {
-    authorization: HeaderValue,
+    authorization: String,
     at: Timestamp,
 }
 
@@ -71,7 +70,7 @@ impl Vapid {
         key: &SigningKey,
         origin: String,
         now: Timestamp,
-    ) -> HeaderValue {
+    ) -> String {
         let is_fresh = |issued: &Issued| now.duration_since(issued.at).abs() < REUSED_FOR;
         let (mut all, place) = (self.issued.lock().expect("never poisoned"), (id, origin));
         if let Some(issued) = all.get(&place).filter(|issued| is_fresh(issued)) {
@@ -79,7 +78,6 @@ impl Vapid {
         }
         let token = self.token(key, &place.1, now);
         let authorization = format!("vapid t={token}, k={}", key.public_key());
-        let authorization = HeaderValue::try_from(authorization).expect("it is printable ASCII");
         all.retain(|_, issued| is_fresh(issued));
         all.insert(place, Issued { authorization: authorization.clone(), at: now });
         authorization

@@ -1,11 +1,7 @@
-//! Runs queries: reads on a pool, and writes in transactions, under locks.
+//! Runs queries: reads on a pool, and writes in turn on one connection, with shared commits.
 
-mod locks;
 mod queries;
-mod transaction;
 mod writer;
 
-pub use locks::Lock;
-pub use transaction::Transaction;
-pub(crate) use transaction::{Act, Claimer, NewJobs};
+pub use writer::Transaction;
 pub(crate) use writer::Writer;

@@ -1,6 +1,6 @@
 //! The ways to run a query. Only a transaction can write.
 
-use super::transaction::Transaction;
+use super::writer::Transaction;
 use crate::{
     engines::Reader,
     error::{Error, Result},

@@ -23,7 +23,7 @@ use crate::{
     cli::{backup, bounce, deliveries, keys, people, sources, warn_unless_served, watches, why},
     mcp,
     model::{ids::AddressHash, person::PersonId},
-    workers::bounces::record_bounce,
+    workers::bounces::handle_bounce,
 };
 
 /// Watches MCP servers for news, and tells people by email and Web Push
@@ -142,7 +142,9 @@ impl Cli {
             Command::Bounce(bounce) => {
                 let handle = async |report: &_| {
                     let parts = open().await?;
-                    let effect = record_bounce(&parts.database, &parts.ledger, report).await?;
+                    let transaction = parts.database.write().await?;
+                    let effect = handle_bounce(&parts.ledger, &transaction, report).await?;
+                    transaction.commit().await?;
                     parts.database.close().await;
                     Ok(effect)
                 };

@@ -6,18 +6,12 @@ use lasthop_serve::process::{print, printable};
 use serde_json::json;
 
 use super::{deliveries::line, handles::Handles};
-use crate::{
-    model::ids::NoticeId,
-    operating::{Reach, Story},
-};
+use crate::operating::{Reach, Story};
 
 #[derive(Args)]
 pub struct Why {
     /// A person's id or email address, the id of a watch or an event, or a value such as a reference
     wanted: String,
-    /// List the notices that came before the one with this id
-    #[arg(long, value_name = "ID")]
-    before: Option<i64>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -25,7 +19,7 @@ pub struct Why {
 
 impl Why {
     pub async fn run(self, handles: &Handles) -> Result<()> {
-        let stories = handles.stories.find(&self.wanted, self.before.map(NoticeId)).await?;
+        let stories = handles.stories.find(&self.wanted).await?;
         let address = handles.stories.suppressed(&self.wanted).await?;
         if self.json {
             return print(json!({"people": stories, "suppressed": address}));
@@ -44,7 +38,7 @@ impl Why {
     }
 }
 
-fn lines(Story { person, answer, contacts, watches, notices, older, .. }: &Story) -> Vec<String> {
+fn lines(Story { person, answer, contacts, watches, notices, .. }: &Story) -> Vec<String> {
     let mut lines = vec![format!("{person}: {answer}")];
     lines.extend(contacts.iter().map(|it| format!("  contact  {}", contact_line(it))));
     lines.extend(watches.iter().map(|it| {
@@ -64,7 +58,6 @@ fn lines(Story { person, answer, contacts, watches, notices, older, .. }: &Story
         ));
         lines.extend(notice.deliveries.iter().map(|delivery| format!("    {}", line(delivery))));
     }
-    lines.extend(older.map(|id| format!("  For older notices, add: --before {id}")));
     lines
 }
 

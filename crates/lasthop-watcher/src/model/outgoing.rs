@@ -6,14 +6,13 @@ use lasthop_db::FromRow;
 use lasthop_profiles::QuietHours;
 
 use super::{
-    ids::{ContactId, MessageId, NoticeId, ThreadId},
+    ids::{ContactId, MessageId, NoticeId},
     notice::{Content, NoticeKind},
     person::Person,
 };
 
 #[derive(FromRow)]
 pub struct Outgoing {
-    pub thread: ThreadId,
     pub notice_id: NoticeId,
     pub event_id: String,
     pub message_id: MessageId,

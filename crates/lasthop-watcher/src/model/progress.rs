@@ -24,7 +24,6 @@ pub struct Progress {
     pub event_id: String,
     pub created_at: Timestamp,
     pub source: Option<SourceName>,
-    /// This and `arguments` are loaded only if somebody takes receipts.
     #[row(json)]
     pub target: Option<Target>,
     #[row(json)]
@@ -67,8 +66,9 @@ impl Progress {
         }
     }
 
-    pub fn next_receipt(&self, state: NoticeState, now: Timestamp) -> Receipt {
-        self.receipt(self.receipts + 1, state, now)
+    /// `None` if the last receipt already gave this state.
+    pub fn next_receipt(&self, state: NoticeState, now: Timestamp) -> Option<Receipt> {
+        (self.reported() != Some(state)).then(|| self.receipt(self.receipts + 1, state, now))
     }
 
     /// The last receipt again, with a new time.
@@ -97,7 +97,7 @@ impl Progress {
 }
 
 #[cfg(test)]
-pub(super) mod tests {
+mod tests {
     use NoticeState::{Seen, Sent, Unreachable};
 
     use super::*;
@@ -105,7 +105,7 @@ pub(super) mod tests {
 
     const START: Timestamp = Timestamp::UNIX_EPOCH;
 
-    pub fn untold() -> Progress {
+    fn untold() -> Progress {
         let person = "ada".parse().unwrap();
         Progress {
             notice: NoticeRef { id: NoticeId(1), person, watch_id: None, digest: "digest".into() },
@@ -142,9 +142,10 @@ pub(super) mod tests {
     }
 
     #[test]
-    fn receipts_are_numbered_and_a_repeat_keeps_its_number() {
+    fn only_a_change_of_state_is_a_new_receipt() {
         let sent = Progress { state: Some(Sent), receipts: 1, ..untold() };
-        assert_eq!(sent.next_receipt(Seen, START).sequence, 2);
+        assert!(sent.next_receipt(Sent, START).is_none());
+        assert_eq!(sent.next_receipt(Seen, START).unwrap().sequence, 2);
         assert_eq!(sent.last_receipt(START).unwrap().sequence, 1);
         assert!(untold().last_receipt(START).is_none());
     }

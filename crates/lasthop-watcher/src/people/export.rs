@@ -4,11 +4,8 @@ use lasthop_db::{Reader, Result};
 use serde_json::Value;
 
 use crate::{
-    model::{
-        contact::Contact, ids::NoticeId, notice::Notice, paging::Paging, person::Person,
-        watch::Watch,
-    },
-    store::{contact_changes, contacts, export, listings, watches},
+    model::{contact::Contact, ids::NoticeId, notice::Notice, person::Person, watch::Watch},
+    store::{contact_changes, contacts, export, notices, watches},
 };
 
 pub struct Export {
@@ -29,7 +26,7 @@ impl Export {
             notice_contents: export::notice_contents(reader, id).await?,
             removed_contacts: contact_changes::removed_of(reader, id).await?,
             watches: watches::of_person(reader, id).await?,
-            notices: listings::of_person(reader, id, Paging::new(None, u32::MAX)).await?.notices,
+            notices: notices::latest_of(reader, id, u32::MAX).await?,
             person,
         })
     }

@@ -9,10 +9,7 @@ use std::{
 use lasthop_channels::{KeyId, Keyring, SigningKey};
 use lasthop_db::{Database, Error, Result};
 
-use crate::store::{locks::PUSH_KEYS, push_keys};
-
-/// The lock has one key.
-const ALL: [&str; 1] = ["all"];
+use crate::store::push_keys;
 
 /// Caches each key that it has read. It always asks the database which is the newest, since a
 /// command or another node may have added one.
@@ -26,7 +23,6 @@ impl PushKeys {
     /// Makes the first key, if there is none.
     pub async fn open(database: Arc<Database>) -> Result<Self> {
         let transaction = database.write().await?;
-        PUSH_KEYS.take(&transaction, ALL).await?;
         if push_keys::newest_first(&transaction).await?.is_empty() {
             push_keys::add(&transaction, &SigningKey::generate()).await?;
         }
@@ -43,7 +39,6 @@ impl PushKeys {
     /// Gives the new public key.
     pub async fn rotate(&self) -> Result<String> {
         let transaction = self.database.write().await?;
-        PUSH_KEYS.take(&transaction, ALL).await?;
         push_keys::add(&transaction, &SigningKey::generate()).await?;
         transaction.commit().await?;
         self.public_key().await

@@ -18,7 +18,6 @@ use crate::{
     },
 };
 
-/// The caller has locked the citizen and the land.
 pub async fn open(
     transaction: &Transaction,
     citizen: &Citizen,

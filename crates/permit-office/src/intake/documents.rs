@@ -6,7 +6,7 @@ use lasthop_db::{Database, Reader};
 use permit_rules::{DocumentKind, Refusal, Screening};
 
 use crate::{
-    cases::{Cases, locking, next_revision},
+    cases::{Cases, lookup},
     model::{
         application::Application,
         document::{AfterFiling, Document, Filing},
@@ -43,8 +43,7 @@ impl Documents {
         after: AfterFiling,
     ) -> Result<Application> {
         let transaction = self.database.write().await?;
-        locking::principal(&transaction, citizen.principal()).await?;
-        let application = locking::owned(&transaction, citizen, id).await?;
+        let application = lookup::owned(&transaction, citizen, &id.into()).await?;
         if is_repeat(&transaction, &application, filings, after).await? {
             return Ok(transaction.commit().await.map(|()| application)?);
         }
@@ -58,18 +57,12 @@ impl Documents {
         filing::check_size(&application.case, filings, bytes, self.stored_mib_per_citizen)?;
 
         let (case, change) = filing::outcome(&application.case, filings, after)?;
-        // A file is slow to write, and other writers wait once `advance` has drawn a number.
-        let revision = next_revision(&transaction, &application).await?;
-        for filing in filings {
-            documents::insert(&transaction, &application.id, revision, filing).await?;
-        }
         let application = self
             .cases
             .advance(&transaction, application, case, citizen.principal(), change)
             .await?;
-        if application.revision != revision {
-            // A restore was marked meanwhile, so the documents are under the wrong revision.
-            return Err(Error::Stale);
+        for filing in filings {
+            documents::insert(&transaction, &application, filing).await?;
         }
         transaction.commit().await?;
         Ok(application)

@@ -39,7 +39,6 @@ pub fn opened() -> Application {
         plan,
         revision: 1,
         opened_at,
-        last_form: None,
     }
 }
 

@@ -16,8 +16,7 @@ use crate::{
     store::{applications, ledger},
 };
 
-/// Books the payment and advances its case. What has come late or twice goes back. The caller has
-/// locked the application.
+/// Books the payment and advances its case. What has come late or twice goes back.
 pub async fn book(
     cases: &Cases,
     transaction: &Transaction,

@@ -1,27 +1,23 @@
 //! Numbers that rise in commit order. A PostgreSQL sequence would not, and a reader could then
 //! pass over a row that commits late.
 
-use lasthop_db::{Lock, Reader, Result, Transaction, sql};
-
-use super::locks::{NUMBERING, REGISTER, WHOLE};
+use lasthop_db::{Reader, Result, Transaction, sql};
 
 /// The number in an application's reference.
-pub const NUMBERS: Counter = Counter("applications", NUMBERING);
+pub const NUMBERS: Counter = Counter("applications");
 /// Above every revision that a restore may have lost.
-pub const LEAST_REVISION: Counter = Counter("least_revision", NUMBERING);
+pub const LEAST_REVISION: Counter = Counter("least_revision");
 /// An event's position in the feed.
-pub const POSITIONS: Counter = Counter("events", NUMBERING);
+pub const POSITIONS: Counter = Counter("events");
 /// Rises with each change to any application, so that listeners can find what is new.
-pub const CHANGES: Counter = Counter("changes", NUMBERING);
+pub const CHANGES: Counter = Counter("changes");
 /// Rises with each import that changes the register, which tells other processes to read it again.
-pub const IMPORTS: Counter = Counter("imports", REGISTER);
+pub const IMPORTS: Counter = Counter("imports");
 
-/// Its name, and the lock that a transaction holds from when it draws a number until it ends.
-pub struct Counter(&'static str, Lock);
+pub struct Counter(&'static str);
 
 impl Counter {
     pub async fn next(&self, transaction: &Transaction) -> Result<i64> {
-        self.1.take(transaction, WHOLE).await?;
         sql("UPDATE counters SET value = value + 1 WHERE name = $1 RETURNING value")
             .bind(self.0)
             .one(transaction)
@@ -29,7 +25,6 @@ impl Counter {
     }
 
     pub async fn raise_to(&self, transaction: &Transaction, least: i64) -> Result<()> {
-        self.1.take(transaction, WHOLE).await?;
         let raise = sql("UPDATE counters SET value = $1 WHERE name = $2 AND value < $1");
         raise.bind(least).bind(self.0).execute(transaction).await
     }

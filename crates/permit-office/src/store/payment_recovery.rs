@@ -64,16 +64,18 @@ pub async fn mark_taken(transaction: &Transaction, charge: &Charge) -> Result<Op
     .await
 }
 
-/// Says whether the refund was missing and its payment is known.
-pub async fn add_refund(transaction: &Transaction, repayment: &Repayment) -> Result<bool> {
+/// Gives the refund's application, if the refund was missing and its payment is known.
+pub async fn add_refund(
+    transaction: &Transaction,
+    repayment: &Repayment,
+) -> Result<Option<ApplicationId>> {
     sql("INSERT INTO refunds (idempotency_key, payment, application_id, amount_minor, state, created_at)
          SELECT $1, idempotency_key, application_id, $2, 'unresolved', $3 FROM payments WHERE charge_id = $4
-         ON CONFLICT DO NOTHING")
+         ON CONFLICT DO NOTHING RETURNING application_id")
         .bind(&repayment.key)
         .bind(repayment.amount.0)
         .bind(repayment.created_at)
         .bind(&repayment.charge_id)
-        .run(transaction)
+        .optional(transaction)
         .await
-        .map(|added| added > 0)
 }

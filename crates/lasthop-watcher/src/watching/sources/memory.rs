@@ -3,10 +3,7 @@
 use std::{
     collections::HashMap,
     ops::Range,
-    sync::{
-        Mutex, MutexGuard,
-        atomic::{AtomicU32, Ordering::Relaxed},
-    },
+    sync::{Mutex, MutexGuard},
 };
 
 use jiff::Timestamp;
@@ -14,7 +11,7 @@ use lasthop_db::was_set_back;
 use tokio_util::sync::CancellationToken;
 
 use super::error::SourceError;
-use crate::model::{gap::BRIEF_BREAK, ids::SubscriptionId, subscription::StreamId};
+use crate::model::{gap::BRIEF_BREAK, ids::SubscriptionId, subscription::Subscription};
 
 /// A time in which we do not repeat what the source has refused. It is only a courtesy, which a
 /// restart may forget.
@@ -34,53 +31,44 @@ impl Pause {
     }
 }
 
-/// The checks that have worked since the last sweep.
-#[derive(Default)]
-pub struct Answered(AtomicU32);
-
-impl Answered {
-    pub fn add_one(&self) {
-        self.0.fetch_add(1, Relaxed);
-    }
-
-    pub fn take(&self) -> u32 {
-        self.0.swap(0, Relaxed)
-    }
-}
-
 #[derive(Default)]
 pub struct OpenStreams(Mutex<HashMap<SubscriptionId, Stream>>);
 
 struct Stream {
-    id: StreamId,
+    /// The token that the stream was opened with.
+    sealed_token: Option<Vec<u8>>,
     end: CancellationToken,
 }
 
 impl OpenStreams {
-    pub fn add(&self, subscription: SubscriptionId, id: StreamId, end: CancellationToken) {
-        self.live().insert(subscription, Stream { id, end });
+    pub fn add(&self, subscription: &Subscription, end: CancellationToken) {
+        let stream = Stream { sealed_token: subscription.sealed_token.clone(), end };
+        self.live().insert(subscription.id.clone(), stream);
     }
 
     pub fn count(&self) -> usize {
         self.live().len()
     }
 
-    pub fn has(&self, subscription: &SubscriptionId, id: &StreamId) -> bool {
-        self.all().get(subscription).is_some_and(|it| it.id == *id && !it.end.is_cancelled())
+    pub fn is_open(&self, id: &SubscriptionId) -> bool {
+        self.live().contains_key(id)
     }
 
-    pub fn close(&self, subscription: &SubscriptionId) {
-        if let Some(stream) = self.all().remove(subscription) {
+    /// Whether the subscription has a stream that was opened with its present token.
+    pub fn is_current(&self, subscription: &Subscription) -> bool {
+        self.live()
+            .get(&subscription.id)
+            .is_some_and(|it| it.sealed_token == subscription.sealed_token)
+    }
+
+    pub fn close(&self, id: &SubscriptionId) {
+        if let Some(stream) = self.live().remove(id) {
             stream.end.cancel();
         }
     }
 
-    fn all(&self) -> MutexGuard<'_, HashMap<SubscriptionId, Stream>> {
-        self.0.lock().expect("never poisoned")
-    }
-
     fn live(&self) -> MutexGuard<'_, HashMap<SubscriptionId, Stream>> {
-        let mut all = self.all();
+        let mut all = self.0.lock().expect("never poisoned");
         all.retain(|_, stream| !stream.end.is_cancelled());
         all
     }

@@ -9,10 +9,7 @@ use crate::{
     model::{
         error::Result, ids::SubscriptionId, person::PersonId, subscription::Interest, topic::Topic,
     },
-    store::{
-        self,
-        locks::{SUBSCRIPTION, TOPIC},
-    },
+    store,
     watching::{sources::Source, vault::Vault},
 };
 
@@ -28,20 +25,6 @@ pub fn interest_in<'a>(
     Interest { topic, own_token }
 }
 
-/// Gives the subscription if there is one. Until the transaction ends, nobody else makes or deletes it.
-pub async fn lock(
-    transaction: &Transaction,
-    interest: &Interest<'_>,
-) -> lasthop_db::Result<Option<SubscriptionId>> {
-    let identity = interest.identity();
-    TOPIC.take(transaction, [&identity]).await?;
-    let id = store::subscriptions::id_of(transaction, &identity).await?;
-    SUBSCRIPTION.take(transaction, &id).await?;
-    // A check may have deleted it while we waited.
-    Ok(id.filter(|id| SUBSCRIPTION.is_held(transaction, id)))
-}
-
-/// After [`lock`] has found none.
 pub async fn add(
     transaction: &Transaction,
     vault: &Vault,
@@ -53,6 +36,5 @@ pub async fn add(
     let secret = WebhookSecret::generate();
     store::subscriptions::insert(transaction, &id, interest, sealed.as_deref(), secret, now)
         .await?;
-    SUBSCRIPTION.take_free(transaction, [&id]).await?;
     Ok(id)
 }

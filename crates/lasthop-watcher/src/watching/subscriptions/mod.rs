@@ -3,5 +3,4 @@
 pub mod adding;
 pub mod collisions;
 pub mod secrets;
-pub mod stream_claims;
 pub mod terminations;

@@ -12,8 +12,7 @@ use crate::{model::subscription::Subscription, store, watching::sources::SourceE
 
 const PROBATION: Duration = Duration::from_secs(2);
 
-/// Only the first termination queues a check. After that, checks keep to their own schedule. The
-/// caller has locked the subscription.
+/// Only the first termination queues a check. After that, checks keep to their own schedule.
 pub async fn note(
     transaction: &Transaction,
     Subscription { id, topic, .. }: &Subscription,

@@ -4,35 +4,26 @@ use jiff::Timestamp;
 use lasthop_db::Transaction;
 
 use super::{
-    handle::{Watches, queue_check, queue_checks},
-    locking::{is_locked, lock_person_of, lock_watch},
+    handle::{Watches, queue_check},
     lookup::find_watch,
 };
 use crate::{
     ledger::Ledger,
     model::{
-        error::{Error, Result, invalid},
+        error::{Result, invalid},
         ids::WatchId,
         person::UNUSED_FOR,
         stop::{Stop, can_resume},
         watch::{StoppedBy, Watch, WatchState},
     },
-    store::{self, deadlocks::despite_deadlocks},
+    store,
     watching::subscriptions::adding,
 };
 
 impl Watches {
     pub async fn stop(&self, id: &WatchId, by: StoppedBy) -> Result<()> {
-        despite_deadlocks(|| self.try_to_stop(id, by)).await
-    }
-
-    pub async fn resume(&self, id: &WatchId) -> Result<()> {
-        despite_deadlocks(|| self.try_to_resume(id)).await
-    }
-
-    async fn try_to_stop(&self, id: &WatchId, by: StoppedBy) -> Result<()> {
         let (transaction, now) = (self.database.write().await?, self.clock.now());
-        let watch = lock_watch(&transaction, id).await?.ok_or(Error::NoSuchWatch)?;
+        let watch = find_watch(&transaction, id).await?;
         if Stop::is_needless(&watch, by) {
             return Ok(());
         }
@@ -49,22 +40,14 @@ impl Watches {
         Ok(transaction.commit().await?)
     }
 
-    async fn try_to_resume(&self, id: &WatchId) -> Result<()> {
+    pub async fn resume(&self, id: &WatchId) -> Result<()> {
         let transaction = self.database.write().await?;
         self.resume_in(&transaction, &find_watch(&transaction, id).await?).await?;
         Ok(transaction.commit().await?)
     }
 
-    /// The watch starts like a new one, but keeps its notices, so that none is told twice. It locks
-    /// as [`Self::add`] does.
+    /// The watch starts like a new one, but keeps its notices, so that none is told twice.
     pub async fn resume_in(&self, transaction: &Transaction, watch: &Watch) -> Result<()> {
-        if watch.state != WatchState::Done {
-            return Ok(());
-        }
-        let (source, now) = (self.sources.named(watch.topic.source.as_str())?, self.clock.now());
-        let interest = adding::interest_in(source, &watch.topic, None);
-        let shared = adding::lock(transaction, &interest).await?;
-        let watch = &lock_person_of(transaction, watch).await?.ok_or(Error::NoSuchWatch)?;
         if watch.state != WatchState::Done {
             return Ok(());
         }
@@ -72,7 +55,9 @@ impl Watches {
         if !can_resume(watch, &all) {
             return invalid("this watch cannot be started again");
         }
-        let subscription = match shared {
+        let (source, now) = (self.sources.named(watch.topic.source.as_str())?, self.clock.now());
+        let interest = adding::interest_in(source, &watch.topic, None);
+        let subscription = match store::subscriptions::id_of(transaction, &interest).await? {
             Some(id) => id,
             None => adding::add(transaction, &self.vault, &interest, now).await?,
         };
@@ -82,29 +67,25 @@ impl Watches {
     }
 }
 
-/// Nothing more is sent for the watch, not even what is queued. The caller has locked its
-/// subscription and its person, and read it after that.
+/// Nothing more is sent for the watch, not even what is queued.
 pub async fn end_watch(
     transaction: &Transaction,
     ledger: &Ledger,
     watch: &Watch,
     now: Timestamp,
 ) -> lasthop_db::Result<()> {
-    debug_assert!(is_locked(transaction, watch));
-    store::watches::set_done(transaction, &[&watch.id], None).await?;
+    store::watches::set_done(transaction, &watch.id, None).await?;
     // The check unsubscribes if this was the subscription's last watch.
     queue_check(transaction, watch, now).await?;
     ledger.cancel_watch(transaction, &watch.id).await
 }
 
-/// What the watches waited for has come about, and is still to be told. Locked as for [`end_watch`].
-pub async fn finish_watches(
+/// What the watch waited for has come about, and is still to be told.
+pub async fn finish_watch(
     transaction: &Transaction,
-    watches: &[&Watch],
+    watch: &Watch,
     now: Timestamp,
 ) -> lasthop_db::Result<()> {
-    debug_assert!(watches.iter().all(|watch| is_locked(transaction, watch)));
-    let ids = Vec::from_iter(watches.iter().map(|watch| &watch.id));
-    store::watches::set_done(transaction, &ids, Some(now)).await?;
-    queue_checks(transaction, watches, now).await
+    store::watches::set_done(transaction, &watch.id, Some(now)).await?;
+    queue_check(transaction, watch, now).await
 }

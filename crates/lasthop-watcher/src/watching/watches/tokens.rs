@@ -5,15 +5,15 @@ use lasthop_serve::tokens::Token;
 
 use super::{
     handle::{Watches, queue_check},
-    locking::lock_watch,
+    lookup::find_watch,
 };
 use crate::{
     model::{
-        error::{Error, Result, invalid},
+        error::{Result, invalid},
         ids::WatchId,
         watch::Watch,
     },
-    store::{self, deadlocks::despite_deadlocks},
+    store,
 };
 
 const LONGEST_TOKEN: usize = 8192;
@@ -32,12 +32,8 @@ impl Watches {
     /// The watch goes on from where it was, so nothing is missed while its token was bad.
     pub async fn replace_token(&self, id: &WatchId, token: &Token) -> Result<()> {
         check(token)?;
-        despite_deadlocks(|| self.try_to_replace_token(id, token)).await
-    }
-
-    async fn try_to_replace_token(&self, id: &WatchId, token: &Token) -> Result<()> {
         let transaction = self.database.write().await?;
-        let watch = lock_watch(&transaction, id).await?.ok_or(Error::NoSuchWatch)?;
+        let watch = find_watch(&transaction, id).await?;
         self.store_token(&transaction, &watch, token).await?;
         Ok(transaction.commit().await?)
     }

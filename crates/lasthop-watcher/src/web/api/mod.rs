@@ -4,7 +4,6 @@ mod contacts;
 mod document;
 mod hooks;
 mod notices;
-mod paging;
 mod people;
 mod probes;
 mod push;

@@ -11,16 +11,13 @@ use lasthop_serve::{
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{
-    paging::{Notices, PageQuery},
-    requests::WatchRequest,
-};
+use super::requests::WatchRequest;
 use crate::{
     model::{error::Error, ids::WatchId, person::PersonId, watch::StoppedBy},
-    store::{listings, people, watches},
+    store::{notices, people, watches},
     watching::{self, Served, describe, find_watch},
     web::{
-        replies::{Source, Watch},
+        replies::{Notice, Source, Watch},
         schemas,
     },
 };
@@ -30,8 +27,7 @@ use crate::{
 pub struct WithNotices {
     #[serde(flatten)]
     watch: Watch,
-    #[serde(flatten)]
-    page: Notices,
+    notices: Vec<Notice>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -103,10 +99,10 @@ pub async fn create(
     })
 }
 
-/// Get a watch and its latest notices
+/// Get a watch and its notices
 #[utoipa::path(
     get, path = "/v1/watches/{id}", operation_id = "get_watch", tag = "watches",
-    params(("id" = String, Path, description = "The watch's id."), PageQuery),
+    params(("id" = String, Path, description = "The watch's id.")),
     responses(
         (status = 200, description = "The watch.", body = WithNotices),
         (status = 404, description = "There is no such watch."),
@@ -115,12 +111,11 @@ pub async fn create(
 pub async fn show(
     State(database): State<Arc<Database>>,
     Segment(id): Segment<WatchId>,
-    page: PageQuery,
 ) -> Result<Json<WithNotices>, Problem> {
     let watch = find_watch(&database, &id).await?;
-    let page =
-        listings::of_watch(&database, &id, page.into()).await.map_err(Problem::unavailable)?;
-    Ok(Json(WithNotices { watch: watch.into(), page: page.into() }))
+    let notices = notices::of_watch(&database, &id).await.map_err(Problem::unavailable)?;
+    let notices = notices.into_iter().map(Notice::from).collect();
+    Ok(Json(WithNotices { watch: watch.into(), notices }))
 }
 
 /// List a person's watches

@@ -1,12 +1,10 @@
-//! The last hop, in stages: `claim` the next delivery of a batch of threads, `compose` and send each
-//! outside any transaction, and `finish` by recording a batch of outcomes.
+//! The last hop, in stages: `claim` a thread's next delivery, `compose` and send it outside any
+//! transaction, and `finish` by recording what came of it.
 
 mod claim;
 mod compose;
 mod finish;
-mod log;
 mod metrics;
-mod report;
 mod settings;
 mod worker;
 

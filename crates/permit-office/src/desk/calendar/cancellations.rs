@@ -3,16 +3,13 @@
 use jiff::Timestamp;
 use lasthop_db::Reader;
 
-use super::{
-    clashes::{applications_in, lock_booking},
-    handle::Calendar,
-};
+use super::{clashes::applications_in, handle::Calendar};
 use crate::{
-    cases::{locking, money},
+    cases::money,
     desk::decisions::act_in,
     model::{
         action::Action,
-        booking::Booking,
+        application::Application,
         cancellation::{Choice, Offer},
         error::{Error, Result, refuse},
         ids::BookingId,
@@ -24,8 +21,7 @@ use crate::{
 impl Calendar {
     /// `booking_id` names the closure or the hold that stays.
     pub async fn offer_to_cancel(&self, booking_id: &BookingId) -> Result<Offer> {
-        let stays = bookings::find(&self.database, booking_id).await?;
-        offer(&self.database, stays, self.cases.clock.now()).await
+        offer(&self.database, booking_id, self.cases.clock.now()).await
     }
 
     /// Cancels all that were chosen, or none. It is [`Error::Stale`] if the offer has changed.
@@ -35,12 +31,11 @@ impl Calendar {
         booking_id: &BookingId,
         choice: Choice<'_>,
     ) -> Result<()> {
-        let transaction = locking::begin_for_land(&self.database).await?;
-        let stays = lock_booking(&transaction, booking_id).await?;
-        let offer = offer(&transaction, stays, self.cases.clock.now()).await?;
+        let transaction = self.database.write().await?;
+        let offer = offer(&transaction, booking_id, self.cases.clock.now()).await?;
         if !offer.allows(&choice) {
             return if is_repeat(&transaction, &choice).await? {
-                Ok(transaction.commit().await?)
+                Ok(())
             } else {
                 Err(Error::Stale)
             };
@@ -48,20 +43,18 @@ impl Calendar {
         if choice.application_ids.is_empty() {
             return refuse("Choose at least one booking to cancel.");
         }
-        for id in offer.applications.iter().map(|it| &it.id) {
+        for Application { id, .. } in &offer.applications {
             if choice.application_ids.contains(id) {
-                // The offer's copy leaves out the money that the office lacks.
-                let application = applications::existing(&transaction, id).await?;
                 let action = Action::Cancel { reason: choice.reason.into() };
-                act_in(&self.cases, &transaction, clerk, application, None, action).await?;
+                act_in(&self.cases, &transaction, clerk, &id.into(), None, action).await?;
             }
         }
         Ok(transaction.commit().await?)
     }
 }
 
-async fn offer(reader: &Reader, stays: Option<Booking>, now: Timestamp) -> Result<Offer> {
-    let Some(stays) = stays else {
+async fn offer(reader: &Reader, booking_id: &BookingId, now: Timestamp) -> Result<Offer> {
+    let Some(stays) = bookings::find(reader, booking_id).await? else {
         return refuse("There is no such closure or booking, or it no longer stands.");
     };
     let mut applications = applications_in(reader, &stays, now).await?;

@@ -3,12 +3,9 @@
 
 use lasthop_serve::tokens::random_id;
 
-use super::{
-    clashes::{applications_in, lock_booking},
-    handle::Calendar,
-};
+use super::{clashes::applications_in, handle::Calendar};
 use crate::{
-    cases::{closures, locking},
+    cases::closures,
     intake::places,
     model::{
         booking::Booking,
@@ -37,11 +34,10 @@ impl Calendar {
             NewClosure::read(from, until, reason, &cases.catalogue.town, cases.clock.now())
                 .map_err(Error::Invalid)?;
 
-        let transaction = locking::begin_for_land(database).await?;
+        let transaction = database.write().await?;
         let parcel_id = places::find(&transaction, parcel_id).await?.parcel_id;
-        locking::land_and_holders(&transaction, &parcel_id, period).await?;
         if let Some(id) = bookings::same_closure(&transaction, &parcel_id, period, reason).await? {
-            return Ok(transaction.commit().await.map(|()| id)?);
+            return Ok(id);
         }
         let id = BookingId::from(random_id("closure"));
         bookings::add_closure(&transaction, &id, &parcel_id, period, reason, clerk).await?;
@@ -57,8 +53,8 @@ impl Calendar {
     /// Citizens who could not pay during the closure get their time to pay again.
     pub async fn lift(&self, clerk: &Principal, closure_id: &BookingId) -> Result<()> {
         let Self { database, cases } = self;
-        let (transaction, now) = (locking::begin_for_land(database).await?, cases.clock.now());
-        let found = lock_booking(&transaction, closure_id).await?;
+        let (transaction, now) = (database.write().await?, cases.clock.now());
+        let found = bookings::find(&transaction, closure_id).await?;
         let Some(closure) = found.filter(Booking::is_closure) else {
             return refuse("There is no closure with that id.");
         };
