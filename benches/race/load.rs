@@ -30,9 +30,9 @@ pub struct Taken {
 pub struct Load(Vec<Connection>);
 
 impl Load {
-    /// The nodes share the connections evenly.
+    /// Each node gets as many connections as one alone would.
     pub async fn connect(nodes: &[SocketAddr]) -> Result<Self> {
-        let nodes = nodes.iter().copied().cycle().take(CONNECTIONS);
+        let nodes = nodes.iter().copied().cycle().take(CONNECTIONS * nodes.len());
         Ok(Self(try_join_all(nodes.map(Connection::open)).await?))
     }
 

@@ -2,6 +2,7 @@
 //! Markdown tables. It plays the source and the sinks on one thread, over loopback, and reads
 //! /proc, so it needs Linux. `cargo bench --bench race -- --help` lists the trials.
 
+mod distance;
 mod http;
 mod load;
 mod options;
@@ -14,6 +15,7 @@ mod server;
 mod sinks;
 mod source;
 mod stage;
+mod throttle;
 mod trials;
 mod usage;
 
@@ -21,7 +23,9 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 use clap::Parser;
+use futures_util::future::try_join_all;
 use options::{Options, Trial};
+use programs::Entrant;
 use report::Report;
 use stage::Stage;
 use tokio::{
@@ -44,21 +48,33 @@ async fn main() -> Result<()> {
 }
 
 async fn race(stage: &Stage) -> Result<()> {
-    let entrants = programs::introduce(stage)?;
-    let report = Report::default();
-    for trial in stage.options.trials() {
-        let began = Instant::now();
-        match trial {
-            Trial::Burst => trials::burst::run(stage, &entrants, &report).await?,
-            Trial::Steady => trials::steady::run(stage, &entrants, &report).await?,
-            Trial::Slow => trials::slow::run(stage, &report).await?,
-            Trial::Crash => trials::crash::run(stage, &entrants, &report).await?,
-            Trial::Outage => trials::outage::run(stage, &entrants, &report).await?,
-            Trial::Growth => trials::growth::run(stage, &report).await?,
-            Trial::Office => trials::office::run(stage, &report).await?,
-            Trial::Postgres => trials::postgres::run(stage, &report).await?,
+    let (entrants, report) = (programs::introduce(stage)?, Report::default());
+    let trials = stage.options.trials().into_iter().map(|it| run(it, stage, &entrants, &report));
+    if stage.options.smoke {
+        // Tiny trials mostly wait, and their figures mean nothing.
+        try_join_all(trials).await?;
+    } else {
+        for trial in trials {
+            trial.await?;
         }
-        eprintln!("{trial:?} took {:.0?}", began.elapsed());
     }
     report.conclude()
+}
+
+async fn run(trial: Trial, stage: &Stage, entrants: &[Entrant], report: &Report) -> Result<()> {
+    let began = Instant::now();
+    match trial {
+        Trial::Burst => trials::burst::run(stage, entrants, report).await?,
+        Trial::Steady => trials::steady::run(stage, entrants, report).await?,
+        Trial::Slow => trials::slow::run(stage, report).await?,
+        Trial::Crash => trials::crash::run(stage, entrants, report).await?,
+        Trial::Outage => trials::outage::run(stage, entrants, report).await?,
+        Trial::Growth => trials::growth::run(stage, report).await?,
+        Trial::Office => trials::office::run(stage, report).await?,
+        Trial::Polled => trials::polled::run(stage, report).await?,
+        Trial::Postgres => trials::postgres::run(stage, entrants, report).await?,
+        Trial::FanOut => trials::fan_out::run(stage, report).await?,
+    }
+    eprintln!("{trial:?} took {:.0?}", began.elapsed());
+    Ok(())
 }

@@ -9,7 +9,8 @@ use crate::{programs::Program, sinks::Channel};
 /// Races lasthop against its peers
 ///
 /// LASTHOP_BINARIES may name a folder with the `lasthop` and `permit-office` to measure, which are
-/// otherwise built. LASTHOP_PEERS names the folder that the peers are installed in, by default
+/// otherwise built. LASTHOP_RELEASED may name a folder with those of a release, to compare with in
+/// `office` and `polled`. LASTHOP_PEERS names the folder that the peers are installed in, by default
 /// target/peers. Data goes to TMPDIR, by default /var/tmp, which must be on a disk.
 #[derive(Parser)]
 #[command(name = "race")]
@@ -28,11 +29,11 @@ pub struct Options {
     /// How many events make a burst [default: 10000]
     #[arg(long)]
     events: Option<NonZeroUsize>,
-    /// The larger number of watches in `growth`. The smaller one, the backlog and the office's
-    /// applications are a tenth of it [default: 1000000]
+    /// The larger number of watches in `growth`. The smaller one, the backlog, the office's
+    /// applications and the watches in `fan-out` are a tenth of it [default: 1000000]
     #[arg(long)]
     watches: Option<NonZeroUsize>,
-    /// Only checks that it runs and that lasthop loses nothing: tiny sizes, on debug binaries
+    /// Only checks that it runs and that lasthop loses nothing: tiny sizes, all at once, on debug binaries
     #[arg(long)]
     pub smoke: bool,
     /// Cargo passes it.
@@ -52,12 +53,16 @@ pub enum Trial {
     Crash,
     /// What arrives after the sink was down
     Outage,
-    /// Very many watches, and a long backlog
+    /// Very many watches, their checks, and a long backlog
     Growth,
     /// The office's check_status, and decisions from the clerk to the mail
     Office,
-    /// A burst on one node and on two
+    /// The CPU for tools that are polled each minute
+    Polled,
+    /// A burst on PostgreSQL: near, 2 ms away, and on nodes that each have a fifth of a core
     Postgres,
+    /// One event for very many watches, on each engine
+    FanOut,
 }
 
 pub struct Sizes {
@@ -73,10 +78,12 @@ pub struct Sizes {
     /// How long nothing must arrive after an outage, for the rest to count as lost.
     pub outage_patience: Duration,
     pub watches: usize,
-    /// How long an idle watcher is observed, and one whose refreshes are all due.
+    /// How long a watcher is observed: idle, polling tools, or with every check due.
     pub observed_for: Duration,
     pub status_calls: usize,
     pub single_decisions: usize,
+    pub polled_tools: usize,
+    pub polled_every: Duration,
 }
 
 const FULL: Sizes = Sizes {
@@ -93,6 +100,8 @@ const FULL: Sizes = Sizes {
     observed_for: Duration::from_secs(10),
     status_calls: 20_000,
     single_decisions: 200,
+    polled_tools: 10_000,
+    polled_every: Duration::from_secs(60),
 };
 
 const SMOKE: Sizes = Sizes {
@@ -105,10 +114,12 @@ const SMOKE: Sizes = Sizes {
     outage: 10,
     outage_lasts: Duration::from_millis(500),
     outage_patience: Duration::from_secs(10),
-    watches: 1000,
+    watches: 3000,
     observed_for: Duration::from_secs(1),
     status_calls: 100,
     single_decisions: 3,
+    polled_tools: 20,
+    polled_every: Duration::from_secs(1),
 };
 
 impl Options {

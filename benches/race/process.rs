@@ -3,8 +3,10 @@
 use std::{
     fs::{self, File},
     net::{SocketAddr, TcpListener},
+    ops::Range,
     path::Path,
     process::{Child, Command, Stdio},
+    sync::atomic::{AtomicU32, Ordering},
     time::{Duration, Instant},
 };
 
@@ -22,6 +24,8 @@ use crate::{
 const PROCESS_TIMEOUT: Duration = Duration::from_secs(90);
 const LOOK_EVERY: Duration = Duration::from_millis(2);
 const LOG: &str = "log";
+/// Below those that the system hands out, so that one stays free while its program is down.
+const PORTS: Range<u32> = 30_000..32_768;
 
 pub struct Process {
     pub address: SocketAddr,
@@ -112,7 +116,12 @@ impl Drop for Process {
 }
 
 pub fn spare_address() -> Result<SocketAddr> {
-    Ok(TcpListener::bind(ANY_PORT)?.local_addr()?)
+    static TRIED: AtomicU32 = AtomicU32::new(0);
+    let next = |_| {
+        let offset = std::process::id() * 97 + TRIED.fetch_add(1, Ordering::Relaxed);
+        SocketAddr::new(ANY_PORT.ip(), (PORTS.start + offset % PORTS.len() as u32) as u16)
+    };
+    PORTS.map(next).find(|address| TcpListener::bind(address).is_ok()).context("no port is free")
 }
 
 /// Runs a command that must succeed, and gives what it printed.

@@ -1,11 +1,16 @@
 //! Markdown tables, and how the figures stand against the goals.
 
-use std::{cell::RefCell, time::Duration};
+use std::{
+    cell::{Cell, RefCell},
+    time::Duration,
+};
 
 use anyhow::{Result, ensure};
 
 #[derive(Default)]
 pub struct Report {
+    /// Mails a second of the fastest peer, once the burst has run.
+    pub fastest_mail_peer: Cell<Option<f64>>,
     goals: RefCell<Vec<Vec<String>>>,
     losses: RefCell<Vec<String>>,
 }
@@ -14,15 +19,18 @@ pub struct Report {
 pub enum Bound {
     AtLeast(f64),
     AtMost(f64),
+    /// The figure is only stated.
+    None,
 }
 
 impl Report {
     pub fn goal(&self, what: impl Into<String>, measured: f64, bound: Bound) {
-        let (goal, is_met) = match bound {
-            Bound::AtLeast(least) => (format!("at least {}", figure(least)), measured >= least),
-            Bound::AtMost(most) => (format!("at most {}", figure(most)), measured <= most),
+        let verdict = |is_met| if is_met { "met" } else { "**missed**" };
+        let (goal, verdict) = match bound {
+            Bound::AtLeast(it) => (format!("at least {}", figure(it)), verdict(measured >= it)),
+            Bound::AtMost(it) => (format!("at most {}", figure(it)), verdict(measured <= it)),
+            Bound::None => (String::new(), ""),
         };
-        let verdict = if is_met { "met" } else { "**missed**" };
         self.goals.borrow_mut().push(vec![what.into(), goal, figure(measured), verdict.into()]);
     }
 

@@ -5,7 +5,14 @@ use std::{fs::File, path::Path};
 use anyhow::Result;
 use rusqlite::{Connection, functions::FunctionFlags};
 
-use crate::{sample, source};
+use crate::{programs::cluster::Cluster, sample, source};
+
+/// [`Copying`]'s functions, but for `remote_id`. Their digits are not those of [`sample`].
+const POSTGRES_FUNCTIONS: &str = "
+    CREATE FUNCTION sample_digits(kind text, n int, count int) RETURNS text
+        LANGUAGE sql RETURN left(repeat(md5(kind || n), 1 + count / 32), count);
+    CREATE FUNCTION sample_id(prefix text, n int) RETURNS text
+        LANGUAGE sql RETURN prefix || '_' || sample_digits(prefix, n, 24)";
 
 /// A table, and the columns in which copy `n` differs from its original `t`. The values may call
 /// `sample_id(prefix, n)`, `sample_digits(kind, n, count)` and `remote_id(application)`.
@@ -30,11 +37,7 @@ pub fn edit(file: &Path, change: impl FnOnce(&Connection) -> Result<()>) -> Resu
 pub fn multiply(database: &Connection, tables: &[Copying], copies: usize) -> Result<()> {
     for &(table, differences) in tables {
         let columns = texts(database, "SELECT name FROM pragma_table_info(?1)", table)?;
-        let value = |column: &String| match differences.iter().find(|(name, _)| name == column) {
-            Some((_, value)) => value.to_string(),
-            None => format!("t.{column}"),
-        };
-        let values = Vec::from_iter(columns.iter().map(value)).join(", ");
+        let values = values(columns.iter().map(String::as_str), differences);
         let copying = format!(
             "CREATE TEMP TABLE originals AS SELECT * FROM {table};
              WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies LIMIT {copies})
@@ -44,6 +47,35 @@ pub fn multiply(database: &Connection, tables: &[Copying], copies: usize) -> Res
         without_indexes(database, table, &copying)?;
     }
     Ok(())
+}
+
+/// [`multiply`], once for a database.
+pub fn multiply_on_postgres(
+    cluster: &Cluster,
+    database: &str,
+    tables: &[Copying],
+    copies: usize,
+) -> Result<()> {
+    let mut script = vec![POSTGRES_FUNCTIONS.to_owned()];
+    for &(table, differences) in tables {
+        let listing = format!(
+            "SELECT column_name FROM information_schema.columns
+             WHERE table_schema = current_schema() AND table_name = '{table}' ORDER BY ordinal_position"
+        );
+        let values = values(cluster.query(database, &listing)?.lines(), differences);
+        script.push(format!(
+            "INSERT INTO {table} SELECT {values} FROM generate_series(1, {copies}) n, {table} t"
+        ));
+    }
+    cluster.query(database, &script.join(";\n")).map(drop)
+}
+
+fn values<'a>(columns: impl Iterator<Item = &'a str>, differences: &[(&str, &str)]) -> String {
+    let value = |column: &str| match differences.iter().find(|(name, _)| *name == column) {
+        Some((_, value)) => value.to_string(),
+        None => format!("t.{column}"),
+    };
+    Vec::from_iter(columns.map(value)).join(", ")
 }
 
 /// Building an index afresh is far quicker than keeping it up.

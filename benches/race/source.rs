@@ -1,5 +1,5 @@
-//! A stateless MCP Events source with the office's event. Its polls never have news, so that an
-//! event can reach a sink only by its webhook.
+//! A stateless MCP Events source with the office's event, and a tool whose result never changes.
+//! Its polls never have news, so that an event can reach a sink only by its webhook.
 
 use std::{cell::RefCell, collections::HashMap, io, net::SocketAddr, rc::Rc, time::Instant};
 
@@ -20,6 +20,7 @@ use crate::{
 };
 
 pub const EVENT: &str = "permit.decision";
+pub const TOOL: &str = "status";
 /// That of an application's first approval.
 pub const FIRST_REVISION: usize = 5;
 
@@ -34,6 +35,7 @@ pub struct Heard {
     secrets: HashMap<String, WebhookSecret>,
     pub subscribed_at: Vec<Instant>,
     pub receipts: usize,
+    pub tool_calls: usize,
 }
 
 impl Source {
@@ -106,7 +108,16 @@ impl Heard {
     fn answer(&mut self, call: &Value) -> serde_json::Result<Value> {
         Ok(match call["method"].as_str().unwrap_or_default() {
             "server/discover" => {
-                json!({"capabilities": {"extensions": {"io.modelcontextprotocol/events": {}}}})
+                let extensions = json!({"io.modelcontextprotocol/events": {}});
+                json!({"capabilities": {"tools": {}, "extensions": extensions}})
+            }
+            "tools/list" => {
+                json!({"tools": [{"name": TOOL, "annotations": {"readOnlyHint": true}}]})
+            }
+            "tools/call" => {
+                self.tool_calls += 1;
+                let order = &call["params"]["arguments"]["order"];
+                json!({"structuredContent": {"order": order, "state": "packing"}})
             }
             "events/list" => json!({"events": [{
                 "name": EVENT,

@@ -1,7 +1,7 @@
-//! What every trial needs: the binaries, room on a disk, and the push sink's certificate.
+//! What every trial needs: the binaries, room on a disk, and the sinks' certificate.
 
 use std::{
-    env, fs,
+    env, fmt, fs,
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
     process::{Command, Stdio},
@@ -27,10 +27,23 @@ const SYSTEM_BUNDLES: [&str; 2] =
     ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"];
 const TMPFS_MAGIC: rustix::fs::FsWord = 0x0102_1994;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Build {
+    Current,
+    Released,
+}
+
+impl fmt::Display for Build {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(if *self == Self::Current { "this build" } else { "the release" })
+    }
+}
+
 pub struct Stage {
     pub options: Options,
     pub sizes: Sizes,
-    pub binaries: PathBuf,
+    binaries: PathBuf,
+    released: Option<PathBuf>,
     pub peers: PathBuf,
     pub tls: TlsAcceptor,
     scratch: TempDir,
@@ -56,15 +69,35 @@ impl Stage {
             None => build(if options.smoke { "dev" } else { "dist" })?,
         };
         let peers = in_repository(env::var_os("LASTHOP_PEERS").unwrap_or("target/peers".into()))?;
+        let released = env::var_os("LASTHOP_RELEASED").map(in_repository).transpose()?;
         let tls = certify(scratch.path())?;
-        Ok(Self { sizes: options.sizes(), options, binaries, peers, tls, scratch })
+        Ok(Self { sizes: options.sizes(), options, binaries, released, peers, tls, scratch })
+    }
+
+    /// The current one comes first. Without a release, it says that `what` is left out.
+    pub fn builds(&self, what: &str) -> Vec<Build> {
+        if self.released.is_some() {
+            return vec![Build::Current, Build::Released];
+        }
+        println!(
+            "\nThe comparison of {what} with a release is left out. To have it, set \
+             LASTHOP_RELEASED to a folder with that release's `lasthop` and `permit-office`."
+        );
+        vec![Build::Current]
+    }
+
+    pub fn binary(&self, build: Build, name: &str) -> PathBuf {
+        match build {
+            Build::Current => self.binaries.join(name),
+            Build::Released => self.released.as_ref().expect("`builds` has given it").join(name),
+        }
     }
 
     pub fn folder(&self) -> Result<TempDir> {
         Ok(TempDir::new_in(&self.scratch)?)
     }
 
-    /// It runs in `folder`, with its default logs, and trusts the push sink.
+    /// It runs in `folder`, with its default logs, and trusts the sinks.
     pub fn command(&self, program: impl AsRef<Path>, folder: &Path) -> Command {
         let mut command = Command::new(program.as_ref());
         command.current_dir(folder).env_remove("RUST_LOG").env_remove("SSL_CERT_DIR");

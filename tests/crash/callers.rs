@@ -2,10 +2,9 @@
 
 use std::{net::SocketAddr, time::Duration};
 
-use futures_util::future::join_all;
 use reqwest::{Client, Method};
 
-use crate::{CALLERS, rig::Rig, support::*};
+use crate::{rig::Rig, support::*};
 
 pub struct Callers {
     client: Client,
@@ -17,21 +16,10 @@ pub struct Callers {
 }
 
 impl Callers {
-    pub async fn with_applications(rig: &Rig, count: usize) -> Self {
-        let apply = async |caller: usize| {
-            let name = format!("sample-{caller}");
-            let token = rig.office.cli(&["token", "create", &name, "--role", "citizen"]).await;
-            let assistant =
-                rig.office.connect(Host::agreeing(), Era::Stateless, token.stdout.trim()).await;
-            let mut applications = Vec::new();
-            for _ in (caller..count).step_by(CALLERS) {
-                applications.push(assistant.apply_and_pay().await);
-            }
-            applications
-        };
+    pub async fn new(rig: &Rig, applications: Vec<Application>) -> Self {
         Self {
             client: lasthop::conversation::http_client().unwrap(),
-            applications: join_all((0..CALLERS).map(apply)).await.into_iter().flatten().collect(),
+            applications,
             offices: (rig.to_offices.address, rig.office.clerk.clone()),
             watchers: (rig.to_watchers.address, rig.watcher.key.clone()),
             push_service: rig.to_push_service.address,
@@ -39,9 +27,8 @@ impl Callers {
         }
     }
 
-    pub fn reference_for(&self, address: &str) -> &str {
-        let citizen = address.trim_matches(|c: char| !c.is_ascii_digit());
-        &self.applications[citizen.parse::<usize>().unwrap()].reference
+    pub fn reference(&self, citizen: usize) -> &str {
+        &self.applications[citizen].reference
     }
 
     pub async fn sign_up(&self, citizen: usize) {

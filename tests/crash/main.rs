@@ -2,19 +2,22 @@
 //! relay and the push service fail. It passes only if every citizen gets both messages, and every
 //! repeat is recognisably the same message.
 
+mod applying;
+mod arrivals;
 mod callers;
 mod push_service;
+mod relay;
 mod rig;
 #[allow(dead_code, unused_imports, reason = "the end-to-end tests use the rest")]
 #[path = "../e2e/support/mod.rs"]
 mod support;
 
 use std::{
-    collections::{HashMap, HashSet},
     process::ExitCode,
     time::{Duration, Instant},
 };
 
+use arrivals::{Arrivals, Channel, Totals};
 use callers::Callers;
 use clap::Parser;
 use futures_util::{StreamExt, stream};
@@ -22,7 +25,8 @@ use rig::Rig;
 use tokio::{sync::watch, time::sleep};
 
 const PROCESS_LOGS: &str = lasthop_serve::process::USUAL_LOGS;
-const CALLERS: usize = 16;
+/// Enough for the services to share commits and to work in batches.
+const CALLERS: usize = 64;
 /// With no news for this long, what has not arrived counts as lost.
 const LOST_AFTER: Duration = Duration::from_secs(120);
 
@@ -48,11 +52,13 @@ async fn main() -> ExitCode {
     let (mut rig, started) = (Rig::start(options.postgres).await, Instant::now());
     let note = |what: &str| println!("{:>4} s  {what}", started.elapsed().as_secs());
 
-    let callers = Callers::with_applications(&rig, options.decisions).await;
+    let applications = applying::under_review(&rig.office, options.decisions).await;
+    note(&format!("{} applications are under review", options.decisions));
+    let callers = Callers::new(&rig, applications).await;
     // Half of the citizens watch beforehand, and half in a race with the decision.
     let early = stream::iter((0..options.decisions).step_by(2));
     early.for_each_concurrent(CALLERS, |citizen| callers.sign_up(citizen)).await;
-    note(&format!("{} applications are under review", options.decisions));
+    note("half of them are watched");
 
     let rounds = options.kills.max(1);
     for round in 0..rounds {
@@ -81,38 +87,34 @@ async fn main() -> ExitCode {
     // A send whose record was lost comes again when its lease runs out.
     sleep(lasthop_db::LEASE.unsigned_abs() + Duration::from_secs(2)).await;
 
-    let is_its_own = |mail: &support::Mail| mail.subject.contains(callers.reference_for(&mail.to));
-    assert!(!rig.watcher.relay.taken(is_its_own).contains(&false), "a mail went astray");
-    let verdicts = rig.arrivals().map(|(kind, arrivals)| judge(kind, &arrivals, &options));
+    let arrivals = rig.arrivals.lock().unwrap();
+    let is_its_own = |(citizen, subject): (_, &str)| subject.contains(callers.reference(citizen));
+    assert!(arrivals.subjects().all(is_its_own), "a mail went astray");
+    let verdicts = [Channel::Email, Channel::Push].map(|it| judge(it, &arrivals, &options));
+    let (fault, repeats) = arrivals.worst_fault().unwrap_or(("none did", 0));
+    println!("the most messages that one crash repeated: {repeats} ({fault})");
+    if let Some(deadlocks) = rig.deadlocks() {
+        println!("deadlocks: {deadlocks}");
+    }
     if verdicts == [true; 2] { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
 async fn until_all_have_arrived(rig: &Rig, citizens: usize) {
     let (mut before, mut last_news) = (0, Instant::now());
     while before < 2 * citizens && last_news.elapsed() < LOST_AFTER {
-        sleep(Duration::from_millis(500)).await;
-        let reached = rig.arrivals().iter().map(|(_, arrivals)| by_contact(arrivals).len()).sum();
+        sleep(Duration::from_millis(100)).await;
+        let reached = rig.arrivals.lock().unwrap().count();
         if reached > before {
             (before, last_news) = (reached, Instant::now());
         }
     }
 }
 
-fn by_contact(arrivals: &[(String, String)]) -> HashMap<&str, HashSet<&str>> {
-    let mut ids: HashMap<_, HashSet<_>> = HashMap::new();
-    for (contact, id) in arrivals {
-        ids.entry(contact.as_str()).or_default().insert(id.as_str());
-    }
-    ids
-}
-
-fn judge(kind: &str, arrivals: &[(String, String)], options: &Options) -> bool {
-    let ids = by_contact(arrivals);
-    let (lost, repeats) = (options.decisions - ids.len(), arrivals.len() - ids.len());
-    let unlike = ids.values().filter(|ids| ids.len() > 1).count();
+fn judge(channel: Channel, arrivals: &Arrivals, options: &Options) -> bool {
+    let Totals { reached, repeats, with_another_id } = arrivals.totals(channel);
+    let lost = options.decisions - reached;
     println!(
-        "{kind}: {} reached, {lost} lost, {repeats} repeats, {unlike} with another id",
-        ids.len()
+        "{channel:?}: {reached} reached, {lost} lost, {repeats} repeats, {with_another_id} with another id"
     );
-    lost == 0 && unlike == 0 && (options.kills > 0 || repeats == 0)
+    lost == 0 && with_another_id == 0 && (options.kills > 0 || repeats == 0)
 }

@@ -14,17 +14,17 @@ use axum::{
 };
 use tokio::net::TcpListener;
 
-#[derive(Default)]
+use crate::arrivals::{Arrivals, Channel};
+
 pub struct PushService {
     pub is_overloaded: AtomicBool,
-    /// The endpoint, and the `Topic`.
-    pub arrivals: Mutex<Vec<(String, String)>>,
+    arrivals: Arc<Mutex<Arrivals>>,
 }
 
 impl PushService {
-    pub async fn start() -> (Arc<Self>, SocketAddr) {
-        let (service, listener) =
-            (Arc::<Self>::default(), TcpListener::bind("127.0.0.1:0").await.unwrap());
+    pub async fn start(arrivals: Arc<Mutex<Arrivals>>) -> (Arc<Self>, SocketAddr) {
+        let service = Arc::new(Self { is_overloaded: false.into(), arrivals });
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let address = listener.local_addr().unwrap();
         let routes = Router::new().route("/{endpoint}", post(take)).with_state(service.clone());
         tokio::spawn(axum::serve(listener, routes).into_future());
@@ -41,6 +41,7 @@ async fn take(
     if service.is_overloaded.load(Ordering::Relaxed) {
         return StatusCode::SERVICE_UNAVAILABLE;
     }
-    service.arrivals.lock().unwrap().push((endpoint, headers["topic"].to_str().unwrap().into()));
+    let topic = headers["topic"].to_str().unwrap();
+    service.arrivals.lock().unwrap().add(Channel::Push, &endpoint, topic, None);
     StatusCode::CREATED
 }

@@ -1,16 +1,21 @@
 //! The services and all that they depend on, and the ways to break them.
 
 use std::{
+    fs,
+    ops::Range,
     os::unix::fs::PermissionsExt,
     process::Command,
-    sync::{Arc, atomic::Ordering},
+    sync::{Arc, Mutex, atomic::Ordering},
     time::Duration,
 };
 
 use tempfile::TempDir;
 use tokio::time::sleep;
 
-use crate::{push_service::PushService, support::*};
+use crate::{arrivals::Arrivals, push_service::PushService, relay, support::*};
+
+/// How long a victim stays down. The least is for its last messages to arrive.
+const DOWN_FOR_MS: Range<u64> = 50..1000;
 
 pub struct Rig {
     pub office: Office,
@@ -20,6 +25,8 @@ pub struct Rig {
     pub to_offices: Valve,
     pub to_watchers: Valve,
     pub to_push_service: Valve,
+    to_relay: Valve,
+    pub arrivals: Arc<Mutex<Arrivals>>,
     push_service: Arc<PushService>,
     outages: Outages,
     postgres: Option<Postgres>,
@@ -48,12 +55,17 @@ impl Rig {
         let to_offices = Valve::before([office.address].into_iter().chain(address_of(0))).await;
         let to_watchers = Valve::before([watcher.address].into_iter().chain(address_of(1))).await;
 
+        let arrivals = Arc::<Mutex<Arrivals>>::default();
+        let to_relay = Valve::before([relay::start(arrivals.clone()).await]).await;
+
         let (office_url, watcher_url) = (office.url(""), watcher.url(""));
+        let usual_relay = watcher.relay.address.to_string();
         for node in [&mut *watcher].into_iter().chain(others.get_mut(1)) {
             node.edit_config(&office_url, &format!("http://{}", to_offices.address));
+            node.edit_config(&usual_relay, &to_relay.address.to_string());
             node.reconfigure(&watcher_url, &format!("http://{}", to_watchers.address)).await;
         }
-        let (push_service, address) = PushService::start().await;
+        let (push_service, address) = PushService::start(arrivals.clone()).await;
         let (to_push_service, outages) = (Valve::before([address]).await, Outages::default());
         Self {
             office,
@@ -62,6 +74,8 @@ impl Rig {
             to_offices,
             to_watchers,
             to_push_service,
+            to_relay,
+            arrivals,
             push_service,
             outages,
             postgres,
@@ -80,15 +94,7 @@ impl Rig {
         let mut nodes = vec![&mut *self.office, &mut *self.watcher];
         nodes.extend(&mut self.others);
         let victim = fastrand::usize(..nodes.len());
-        nodes[victim].stop().await;
-        sleep(Duration::from_millis(fastrand::u64(..1000))).await;
-        nodes[victim].resume().await;
-
         let mut told = format!("killed {} {}", ["office", "watcher"][victim % 2], victim / 2 + 1);
-        if let Some(postgres) = self.postgres.as_ref().filter(|_| crash_the_database) {
-            postgres.crash_and_return().await;
-            told += "; PostgreSQL crashed and is back";
-        }
         for (is_so, what) in [
             (outages.relay_is_down, "; the relay is down"),
             (outages.push_service_is_down, "; the push service is down"),
@@ -96,7 +102,22 @@ impl Rig {
         ] {
             told.extend(is_so.then_some(what));
         }
+        nodes[victim].stop().await;
+        sleep(Duration::from_millis(fastrand::u64(DOWN_FOR_MS))).await;
+        self.arrivals.lock().unwrap().note_fault(&told);
+        nodes[victim].resume().await;
+
+        if let Some(postgres) = self.postgres.as_ref().filter(|_| crash_the_database) {
+            postgres.crash_and_return(&self.arrivals).await;
+            told += "; PostgreSQL crashed and is back";
+        }
         told
+    }
+
+    /// PostgreSQL ends one by failing a transaction, which is then tried again.
+    pub fn deadlocks(&self) -> Option<usize> {
+        let log = fs::read(self.postgres.as_ref()?.folder.path().join("cluster/log")).unwrap();
+        Some(String::from_utf8_lossy(&log).matches("deadlock detected").count())
     }
 
     pub async fn mend(&mut self) {
@@ -106,8 +127,8 @@ impl Rig {
     async fn set(&mut self, outages: Outages) {
         let before = std::mem::replace(&mut self.outages, outages);
         match (before.relay_is_down, outages.relay_is_down) {
-            (false, true) => self.watcher.relay.stop().await,
-            (true, false) => self.watcher.relay.resume().await,
+            (false, true) => self.to_relay.stop().await,
+            (true, false) => self.to_relay.resume().await,
             _ => {}
         }
         match (before.push_service_is_down, outages.push_service_is_down) {
@@ -118,12 +139,6 @@ impl Rig {
         self.push_service
             .is_overloaded
             .store(outages.push_service_is_overloaded, Ordering::Relaxed);
-    }
-
-    /// For each channel, the contact and the id of everything that arrived.
-    pub fn arrivals(&self) -> [(&'static str, Vec<(String, String)>); 2] {
-        let mails = self.watcher.relay.taken(|mail| (mail.to.clone(), mail.id.clone()));
-        [("email", mails), ("push", self.push_service.arrivals.lock().unwrap().clone())]
     }
 }
 
@@ -136,7 +151,7 @@ impl Postgres {
     fn start() -> Self {
         let postgres =
             Self { folder: tempfile::tempdir().unwrap(), port: spare_address().port().to_string() };
-        std::fs::set_permissions(postgres.folder.path(), PermissionsExt::from_mode(0o711)).unwrap();
+        fs::set_permissions(postgres.folder.path(), PermissionsExt::from_mode(0o711)).unwrap();
         assert!(postgres.script("start").arg(&postgres.port).status().unwrap().success());
         let url = format!("postgres://lasthop@127.0.0.1:{}/postgres", postgres.port);
         service::POSTGRES.set(url).unwrap();
@@ -150,10 +165,11 @@ impl Postgres {
         command
     }
 
-    async fn crash_and_return(&self) {
+    async fn crash_and_return(&self, arrivals: &Mutex<Arrivals>) {
         let run = async |command| tokio::process::Command::from(command).status().await.unwrap();
         assert!(run(self.script("stop")).await.success());
         sleep(Duration::from_secs(3)).await;
+        arrivals.lock().unwrap().note_fault("PostgreSQL crashed");
         let mut start = self.script("start");
         start.arg(&self.port);
         assert!(run(start).await.success());

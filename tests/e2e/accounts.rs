@@ -1,6 +1,9 @@
 //! Seeded random sequences of tools, decisions and faults, against a mock of Stripe. After every
 //! step: no review unpaid, no charge without consent, the accounts balance, and no exported row changes.
+//!
+//! Several sequences run at once, and some steps have a rival on the same case.
 
+use futures_util::future::join_all;
 use jiff::SignedDuration;
 use lasthop_db::{Database, FromRow, sql};
 
@@ -8,14 +11,17 @@ use crate::{ledger::sum, papers::export, support::*};
 
 const SEEDS: u64 = 24;
 const STEPS: usize = 40;
+const AT_ONCE: usize = 4;
 
 struct Run<'a> {
     stripe: &'a Stripe,
     office: &'a Office,
     assistant: &'a Assistant,
     books: &'a Database,
-    application: Application,
+    application: &'a Application,
     random: fastrand::Rng,
+    /// The time that its last step wants to pass, once no request is under way.
+    pause: SignedDuration,
     story: Vec<String>,
     /// As the test itself has counted them, from 1.
     totals: Vec<i64>,
@@ -48,9 +54,34 @@ impl Run<'_> {
         self.assistant.call(name, json!({"application_id": self.application.id})).await
     }
 
+    async fn step_against_a_rival(&mut self) {
+        let Self { office, assistant, application, .. } = *self;
+        let choice = self.random.u8(..48);
+        let rival = async {
+            let answer = match choice {
+                0..3 => assistant.pay(application, "pm_ok").await["paid"].to_string(),
+                3..6 => {
+                    let statement = format!("{} {}", application.id, choice - 3);
+                    let transfer =
+                        json!({"amount_minor": 47_000, "statement": statement, "confirmed": true});
+                    office.as_clerk(application, "transfers", transfer).await.status.to_string()
+                }
+                6 | 7 => {
+                    let decision = json!({"decision": if choice == 6 { "MORE_INFO" } else { "DENIED" }, "detail": "Why"});
+                    office.decide(application, decision).await.status.to_string()
+                }
+                _ => return None,
+            };
+            assert!(!answer.starts_with('5'), "rival {choice}: {answer}");
+            Some(format!("  against rival {choice}: {answer}"))
+        };
+        let ((), told) = tokio::join!(self.step(), rival);
+        self.story.extend(told);
+    }
+
     async fn step(&mut self) {
-        let Self { stripe, office, assistant, .. } = *self;
-        let (random, application) = (&mut self.random.fork(), &self.application);
+        let Self { stripe, office, assistant, application, .. } = *self;
+        let random = &mut self.random.fork();
         let amount = [0, 20_000, 47_000, 60_000][random.usize(..4)];
         let told = match random.u8(..136) {
             0..10 => {
@@ -94,7 +125,7 @@ impl Run<'_> {
                 self.finish_slow_payments(
                     ["succeeded", "requires_payment_method"][random.usize(..2)],
                 );
-                office.clock.advance(SignedDuration::from_mins([1, 30, 1500][random.usize(..3)]));
+                self.pause = SignedDuration::from_mins([1, 30, 1500][random.usize(..3)]);
                 "time passes".into()
             }
             76..85 => {
@@ -154,7 +185,7 @@ impl Run<'_> {
             _ => (format!("{}/{form}", self.application.id), [("entry", &*id), ("refund", &*id)]),
         };
         let shown = amount.to_string();
-        let revision = self.office.status(&self.application).await["revision"].to_string();
+        let revision = self.office.status(self.application).await["revision"].to_string();
         let mut fields = [&fields[..], &[("reason", "Why"), ("shown", &shown)]].concat();
         if form == "repaid" {
             fields.extend([("confirmed", "on"), ("revision", &revision)]);
@@ -274,7 +305,7 @@ impl Run<'_> {
         }
         // One that came before we knew of its charge found nothing.
         for charge in self.charges() {
-            self.office.show(&self.application).await;
+            self.office.show(self.application).await;
             let refunded = json!({"id": "ch_1", "payment_intent": charge["id"]});
             self.stripe.tell(self.office, "charge.refunded", &refunded).await;
         }
@@ -289,7 +320,7 @@ impl Run<'_> {
         self.check_the_export().await;
         self.check_what_has_moved_at_stripe();
 
-        let (shown, story) = (self.office.show(&self.application).await, self.story.join("\n"));
+        let (shown, story) = (self.office.show(self.application).await, self.story.join("\n"));
         let books = self.stripe.books();
         [("payments", &books.intents), ("refunds", &books.refunds)].map(|(list, theirs)| {
             let ours =
@@ -319,12 +350,18 @@ impl Run<'_> {
 
 #[tokio::test]
 async fn no_sequence_reaches_review_unpaid_charges_without_consent_or_unbalances_the_accounts() {
-    let (stripe, office) = Stripe::with_office(Mode::InProcess).await;
+    let (stripe, mut office) = Stripe::with_office(Mode::InProcess).await;
+    office.allow_unpaid_holds(SEEDS as usize).await;
     let (books, assistant, mut matched) =
         (office.open_database().await, office.assistant().await, [0; 2]);
-    for seed in 0..SEEDS {
-        let mut run = Run {
-            application: assistant.apply_and_file().await,
+    for first_seed in (0..SEEDS).step_by(AT_ONCE) {
+        let mut applications = Vec::new();
+        for _ in 0..AT_ONCE {
+            applications.push(assistant.apply_and_file().await);
+        }
+        let run = |(seed, application)| Run {
+            application,
+            pause: SignedDuration::ZERO,
             random: fastrand::Rng::with_seed(seed),
             story: vec![format!("seed {seed}")],
             totals: vec![47_000],
@@ -336,15 +373,23 @@ async fn no_sequence_reaches_review_unpaid_charges_without_consent_or_unbalances
             assistant: &assistant,
             books: &books,
         };
+        let mut runs = Vec::from_iter((first_seed..).zip(&applications).map(run));
         for step in 0..STEPS {
-            run.step().await;
-            run.check().await;
-            if step % 10 == 0 {
-                run.check_the_export().await;
-            }
+            join_all(runs.iter_mut().map(async |run| {
+                run.step_against_a_rival().await;
+                run.check().await;
+                if step % 10 == 0 {
+                    run.check_the_export().await;
+                }
+            }))
+            .await;
+            // They share the clock, so one moves it for all.
+            office.clock.advance(std::mem::take(&mut runs[0].pause));
         }
-        let [charges, refunds] = run.close().await;
-        matched = [matched[0] + charges, matched[1] + refunds];
+        for run in runs {
+            let [charges, refunds] = run.close().await;
+            matched = [matched[0] + charges, matched[1] + refunds];
+        }
     }
 
     let by_hand = stripe.books().refunds.iter().filter(|it| it["metadata"] == json!({})).count();

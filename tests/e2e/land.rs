@@ -9,16 +9,16 @@ use reqwest::Method;
 use crate::support::{service::memory_mib, *};
 
 /// In metres east and north of a spot near the equator: west, south, east, north.
-type Plot = (&'static str, [f64; 4]);
+pub type Plot = (&'static str, [f64; 4]);
 
-const PARK: Plot = ("park", [0.0, 0.0, 600.0, 600.0]);
-const LAWN: Plot = ("lawn", [50.0, 50.0, 250.0, 250.0]);
+pub const PARK: Plot = ("park", [0.0, 0.0, 600.0, 600.0]);
+pub const LAWN: Plot = ("lawn", [50.0, 50.0, 250.0, 250.0]);
 const PITCH: Plot = ("pitch", [300.0, 300.0, 500.0, 500.0]);
 const TOUCHING: Plot = ("touching", [600.0, 0.0, 900.0, 600.0]);
 const SLIVER: Plot = ("sliver", [-300.0, 0.0, 0.5, 600.0]);
 const CORNER: Plot = ("corner", [200.0, 570.0, 500.0, 900.0]);
 
-async fn import(office: &Office, plots: &[Plot]) -> String {
+pub async fn import(office: &Office, plots: &[Plot]) -> String {
     let feature = |(id, sides): &Plot| {
         let [w, s, e, n] = sides.map(|metres| 1.0 + metres / 111_000.0);
         let outline =

@@ -56,6 +56,7 @@ async fn is_watched_over(service: &mut Service) {
 
     let database = service.open_database().await;
     let lock = database.write().await.unwrap();
+    sql("UPDATE upkeep SET value = value WHERE name = 'probes'").execute(&lock).await.unwrap();
     while systemd.0.try_recv(&mut [0; 1024]).is_ok() {}
     // PostgreSQL takes the lock from a holder who is idle.
     let keep_it = async {

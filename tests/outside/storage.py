@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from programs import as_root, eventually, free_port
+from programs import as_root, eventually, free_port, is_listening
 
 
 class SmallDisk:
@@ -60,6 +60,10 @@ class Postgres:
     def recover(self) -> None:
         subprocess.run([self.SCRIPT, "start", self.cluster, str(self.port)], check=True)
 
+    def create_database(self, name: str) -> None:
+        command = ["psql", "--no-psqlrc", "--quiet", "--command", f"CREATE DATABASE {name}"]
+        subprocess.run([*command, self.url], check=True)
+
     def add_file(self, name: str, content: bytes) -> None:
         file, owner = self.cluster / name, self.cluster.stat()
         file.write_bytes(content)
@@ -83,6 +87,41 @@ class Postgres:
         settings = b"ssl = on\nssl_cert_file = 'server.pem'\nssl_key_file = 'server.pem'\n"
         self.add_file("postgresql.auto.conf", settings)
         self.recover()
+
+
+class PgBouncer:
+    """In session mode, and otherwise with its defaults."""
+
+    def __init__(self, server: Postgres, stack: ExitStack) -> None:
+        folder, port = server.cluster.parent, free_port()
+        self.port = port
+        self.log, users, config = (folder / f"pgbouncer.{kind}" for kind in ["log", "users", "ini"])
+        users.write_text('"lasthop" ""\n')
+        settings = [
+            "[databases]",
+            f"* = host=127.0.0.1 port={server.port}",
+            "[pgbouncer]",
+            "pool_mode = session",
+            "listen_addr = 127.0.0.1",
+            f"listen_port = {port}",
+            "unix_socket_dir =",
+            "auth_type = trust",
+            f"auth_file = {users}",
+        ]
+        config.write_text("".join(f"{line}\n" for line in settings))
+        for file in [users, config]:
+            file.chmod(0o644)
+        # It refuses to run as root.
+        user = None if os.geteuid() else "postgres"
+        with self.log.open("w") as log:
+            process = subprocess.Popen(["/usr/sbin/pgbouncer", config], stderr=log, user=user)
+        stack.enter_context(process)
+        stack.callback(process.kill)
+        eventually("PgBouncer to start", lambda: process.poll() is not None or is_listening(port))
+        assert process.poll() is None, self.log.read_text()
+
+    def url(self, database: str) -> str:
+        return f"postgres://lasthop@127.0.0.1:{self.port}/{database}"
 
 
 class Address:

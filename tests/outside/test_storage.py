@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -21,6 +22,9 @@ from receivers import EMAIL_CONTACT, Mailbox
 from storage import Address, Postgres, SmallDisk, Storage
 
 Requests = dict[str, Callable[[], httpx2.Response]]
+
+# A service pings a connection to PostgreSQL only if that has been idle for longer, in seconds.
+TRUSTED_FOR = 1
 
 
 @pytest.fixture(params=[SmallDisk, Postgres])
@@ -189,9 +193,14 @@ def test_the_watcher_finds_its_way_back_from_a_standby(
     watcher.start()
     watcher.add("sample", EMAIL_CONTACT)
     tell = partial(watcher.request, "POST", "people/sample/notices", {"title": "Sample"}, "key")
+    requests: Requests = {"notice": tell, "readiness": partial(readiness, watcher)}
 
     address.point_at(standby)
-    assert_unavailable({"notice": tell, "readiness": partial(readiness, watcher)})
+    # These may meet only connections that were cut. The next ones reach the standby.
+    assert_unavailable(requests)
+    time.sleep(TRUSTED_FOR)
+    assert_unavailable(requests)
+    assert address.clients
     # Unlike a restart, a changed name leaves the connections to the standby open.
     address.server = primary
 

@@ -5,7 +5,10 @@ use std::{fs::File, io};
 use anyhow::{Result, ensure};
 use rusqlite::Connection;
 
-use super::lasthop::{self, Api, DATABASE_FILE, Settings};
+use super::{
+    api::Api,
+    lasthop::{self, DATABASE_FILE, Settings},
+};
 use crate::{
     load::{Event, Load},
     process::Process,

@@ -1,34 +1,41 @@
-//! The real `lasthop serve`, with its defaults, set up through its API.
+//! The real `lasthop serve`, with its defaults.
 
-use std::{cell::RefCell, fs, net::SocketAddr, ops::Range, path::Path, time::Duration};
+use std::{fs, net::SocketAddr, path::Path};
 
-use anyhow::{Context, Result, bail};
-use futures_util::future::try_join_all;
-use serde_json::{Value, json};
-use tokio::time::sleep;
+use anyhow::{Context, Result};
+use rcgen::{KeyPair, PKCS_RSA_SHA256};
+use tokio::task::spawn_blocking;
 
+use super::api::Api;
 use crate::{
-    http::{self, Connection},
-    load::CONNECTIONS,
     process::{Process, output_of, spare_address},
-    sample::{self, OPERATOR, SENDER},
+    sample::{OPERATOR, SENDER},
     sinks::{Channel, Sink},
-    source::EVENT,
-    stage::Stage,
+    stage::{Build, Stage},
 };
 
 pub const DATABASE_FILE: &str = "lasthop.db";
 const PERMIT_PROFILE: &str =
     include_str!("../../../crates/lasthop-profiles/profiles/permit/profile.toml");
-const MOST_TRIES: usize = 20;
+
+#[derive(Clone, Copy)]
+pub enum Profile {
+    Default,
+    Permit,
+    /// No key turns receipts off, so this is an operator's copy of the profile without them.
+    PermitWithoutReceipts,
+}
 
 pub struct Settings {
+    pub build: Build,
     pub database: String,
     pub source_url: String,
     pub source_token: String,
     /// Unused if every contact is a browser.
     pub relay: SocketAddr,
-    pub posts_receipts: bool,
+    /// With STARTTLS, and DKIM by a 2048-bit key.
+    pub secures_mail: bool,
+    pub profile: Profile,
     /// On each channel, in place of the default.
     pub connections: Option<usize>,
     /// That of the first node, in place of its own address.
@@ -38,11 +45,13 @@ pub struct Settings {
 impl Settings {
     pub fn between(source_url: String, sink: &Sink) -> Self {
         Self {
+            build: Build::Current,
             database: format!("sqlite://{DATABASE_FILE}"),
             source_url,
             source_token: "sample-token".into(),
             relay: sink.server.address,
-            posts_receipts: false,
+            secures_mail: false,
+            profile: Profile::PermitWithoutReceipts,
             connections: None,
             public_address: None,
         }
@@ -51,12 +60,13 @@ impl Settings {
     fn write(&self, folder: &Path, listen: SocketAddr) -> Result<()> {
         let Self { database, source_url, source_token, relay, .. } = self;
         let public = self.public_address.unwrap_or(listen);
+        let tls = if self.secures_mail { "?tls=required" } else { "" };
         let mut config = format!(
             "listen = '{listen}'
              public_url = 'http://{public}'
              database = '{database}'
              network.allow = ['127.0.0.0/8']
-             email.smtp_url = 'smtp://{relay}'
+             email.smtp_url = 'smtp://{relay}{tls}'
              email.from = 'Riverton Permits <{SENDER}>'
              push.contact = '{OPERATOR}'
              sources.office.url = '{source_url}'
@@ -66,16 +76,22 @@ impl Settings {
             config += &format!("email.connections = {connections}\n");
             config += &format!("push.concurrency = {connections}\n");
         }
-        if self.posts_receipts {
-            config += "sources.office.profile = 'permit'";
-        } else {
-            // No key turns receipts off, so this is an operator's copy of the profile without them.
-            let rules = PERMIT_PROFILE.lines().filter(|line| !line.starts_with("receipts ="));
-            let profile = folder.join("profiles/permit-without-receipts");
-            fs::create_dir_all(&profile)?;
-            fs::write(profile.join("profile.toml"), Vec::from_iter(rules).join("\n"))?;
-            config += "profiles = 'profiles'\nsources.office.profile = 'permit-without-receipts'";
+        if self.secures_mail {
+            let key = KeyPair::generate_for(&PKCS_RSA_SHA256)?;
+            fs::write(folder.join("dkim.pem"), key.serialize_pem())?;
+            config += "email.dkim = { selector = 'sample', key_file = 'dkim.pem' }\n";
         }
+        config += match self.profile {
+            Profile::Default => "sources.office.profile = 'default'",
+            Profile::Permit => "sources.office.profile = 'permit'",
+            Profile::PermitWithoutReceipts => {
+                let rules = PERMIT_PROFILE.lines().filter(|line| !line.starts_with("receipts ="));
+                let profile = folder.join("profiles/permit-without-receipts");
+                fs::create_dir_all(&profile)?;
+                fs::write(profile.join("profile.toml"), Vec::from_iter(rules).join("\n"))?;
+                "profiles = 'profiles'\nsources.office.profile = 'permit-without-receipts'"
+            }
+        };
         Ok(fs::write(folder.join("lasthop.toml"), config)?)
     }
 }
@@ -84,17 +100,20 @@ pub async fn start(stage: &Stage, settings: &Settings) -> Result<(Process, Api)>
     let (folder, address) = (stage.folder()?, spare_address()?);
     settings.write(folder.path(), address)?;
     let [mut create_key, mut serve] =
-        [(); 2].map(|()| stage.command(stage.binaries.join("lasthop"), folder.path()));
-    let key = output_of(create_key.args(["key", "create", "race"]))?;
+        [(); 2].map(|()| stage.command(stage.binary(settings.build, "lasthop"), folder.path()));
+    // The way to the database may lead through a proxy that accepts on this thread.
+    let key =
+        spawn_blocking(move || output_of(create_key.args(["key", "create", "race"]))).await??;
     serve.arg("serve");
     let process = Process::start(serve, folder, address, "/readyz").await?;
-    Ok((process, Api { address, bearer: format!("Bearer {key}") }))
+    Ok((process, Api::new(address, &key)))
 }
 
 /// As the config that `lasthop init` writes shows it.
 pub fn default_connections(stage: &Stage, channel: Channel) -> Result<usize> {
     let folder = stage.folder()?;
-    output_of(stage.command(stage.binaries.join("lasthop"), folder.path()).args(["init", "."]))?;
+    let mut init = stage.command(stage.binary(Build::Current, "lasthop"), folder.path());
+    output_of(init.args(["init", "."]))?;
     let config = fs::read_to_string(folder.path().join("lasthop.toml"))?;
     let (table, key) = match channel {
         Channel::Mail => ("[email]", "# connections = "),
@@ -102,48 +121,4 @@ pub fn default_connections(stage: &Stage, channel: Channel) -> Result<usize> {
     };
     let value = config.lines().skip_while(|it| *it != table).find_map(|it| it.strip_prefix(key));
     Ok(value.with_context(|| format!("the sample config has no `{key}` in {table}"))?.parse()?)
-}
-
-pub struct Api {
-    address: SocketAddr,
-    bearer: String,
-}
-
-impl Api {
-    /// Gives each number a person, a contact at `sink`, and an active watch of their application.
-    pub async fn enrol(&self, numbers: Range<usize>, sink: &Sink) -> Result<()> {
-        let numbers = RefCell::new(numbers);
-        let next = || numbers.borrow_mut().next();
-        let enrol_some = async |_| {
-            let mut connection = Connection::open(self.address).await?;
-            while let Some(number) = next() {
-                self.enrol_one(&mut connection, number, sink).await?;
-            }
-            Ok(())
-        };
-        try_join_all((0..CONNECTIONS).map(enrol_some)).await.map(drop)
-    }
-
-    async fn enrol_one(&self, over: &mut Connection, number: usize, sink: &Sink) -> Result<()> {
-        let mut call = async |route: &str, body: &Value| {
-            let request =
-                http::json_request(self.address, route, &[("authorization", &self.bearer)], body);
-            over.exchange(&request).await?.json().with_context(|| route.to_owned())
-        };
-        let person = sample::id("person", number);
-        call(&format!("PUT /v1/people/{person}"), &json!({})).await?;
-        call(&format!("POST /v1/people/{person}/contacts"), &sink.contact(number)).await?;
-        let arguments = json!({"application_id": sample::id("app", number)});
-        let wish =
-            json!({"person": person, "source": "office", "event": EVENT, "arguments": arguments});
-        let mut watch = Value::Null;
-        for _ in 0..MOST_TRIES {
-            watch = call("POST /v1/watches", &wish).await?;
-            if watch["state"] == "active" && watch["mode"] == "webhook" {
-                return Ok(());
-            }
-            sleep(Duration::from_millis(100)).await;
-        }
-        bail!("a watch has no webhook: {watch}")
-    }
 }

@@ -1,23 +1,25 @@
 //! The programs in the race, behind one face: a request goes in, and a message comes out.
 
+pub mod api;
 pub mod cluster;
 pub mod crowd;
 pub mod lasthop;
 pub mod office;
 mod peers;
 
-use std::{fmt, ops::Range};
+use std::{fmt, ops::Range, process::Command};
 
 use anyhow::Result;
+use api::Api;
 use clap::ValueEnum;
-use lasthop::{Api, Settings};
+use lasthop::{Profile, Settings};
 
 use crate::{
     load::Event,
     process::{Process, output_of},
     sinks::{Channel, Sink},
     source::{FIRST_REVISION, Source},
-    stage::Stage,
+    stage::{Build, Stage},
     usage,
 };
 
@@ -27,6 +29,8 @@ pub enum Program {
     Lasthop,
     /// Only in `burst`
     LasthopWithReceipts,
+    /// With STARTTLS, DKIM and receipts, as a town runs it. Only in `burst`
+    LasthopInTown,
     Alertmanager,
     Ntfy,
     NtfyWal,
@@ -35,7 +39,11 @@ pub enum Program {
 
 impl Program {
     pub fn is_peer(self) -> bool {
-        !matches!(self, Self::Lasthop | Self::LasthopWithReceipts)
+        self != Self::Lasthop && !self.posts_receipts()
+    }
+
+    pub fn posts_receipts(self) -> bool {
+        matches!(self, Self::LasthopWithReceipts | Self::LasthopInTown)
     }
 
     fn sends(self, channel: Channel) -> bool {
@@ -52,6 +60,7 @@ impl fmt::Display for Program {
         f.write_str(match self {
             Self::Lasthop => "lasthop",
             Self::LasthopWithReceipts => "lasthop, with receipts",
+            Self::LasthopInTown => "lasthop, with STARTTLS, DKIM and receipts",
             Self::Alertmanager => "Alertmanager",
             Self::Ntfy => "ntfy",
             Self::NtfyWal => "ntfy, WAL cache",
@@ -60,7 +69,7 @@ impl fmt::Display for Program {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Entrant {
     pub program: Program,
     pub channel: Channel,
@@ -68,7 +77,7 @@ pub struct Entrant {
 
 /// Prints what runs on what, and gives those that are chosen and installed.
 pub fn introduce(stage: &Stage) -> Result<Vec<Entrant>> {
-    let mut lasthop = stage.command(stage.binaries.join("lasthop"), &stage.binaries);
+    let mut lasthop = Command::new(stage.binary(Build::Current, "lasthop"));
     let mut versions = vec![output_of(lasthop.arg("--version"))?];
     let (mut programs, mut absences) = (Vec::new(), Vec::new());
     for &program in Program::value_variants().iter().filter(|it| stage.options.admits(**it)) {
@@ -104,14 +113,21 @@ pub struct Runner {
 
 impl Runner {
     pub async fn start(stage: &Stage, entrant: Entrant) -> Result<Self> {
-        let sink = Sink::start(stage, entrant.channel)?;
+        let secures_mail = entrant.program == Program::LasthopInTown;
+        let sink = match secures_mail {
+            true => Sink::start_strict_relay(stage)?,
+            false => Sink::start(stage, entrant.channel)?,
+        };
         if entrant.program.is_peer() {
             let process = peers::start(stage, entrant.program, sink.server.address).await?;
             return Ok(Self { entrant, process, sink, watching: None });
         }
         let source = Source::start()?;
-        let posts_receipts = entrant.program == Program::LasthopWithReceipts;
-        let settings = Settings { posts_receipts, ..Settings::between(source.url(), &sink) };
+        let profile = match entrant.program.posts_receipts() {
+            true => Profile::Permit,
+            false => Profile::PermitWithoutReceipts,
+        };
+        let settings = Settings { profile, secures_mail, ..Settings::between(source.url(), &sink) };
         let (process, api) = lasthop::start(stage, &settings).await?;
         Ok(Self { entrant, process, sink, watching: Some((api, source)) })
     }

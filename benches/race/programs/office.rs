@@ -11,7 +11,7 @@ use crate::{
     process::{Process, output_of, spare_address},
     rows::{self, Copying},
     sample,
-    stage::Stage,
+    stage::{Build, Stage},
 };
 
 /// Of the applications, one in this many is that of the citizen who has a token.
@@ -69,9 +69,9 @@ pub struct Office {
 
 impl Office {
     /// The sample applications from number 1 up to `applications` are copies of one that is real.
-    pub async fn start(stage: &Stage, applications: usize) -> Result<Self> {
+    pub async fn start(stage: &Stage, build: Build, applications: usize) -> Result<Self> {
         let (folder, address) = (stage.folder()?, spare_address()?);
-        let command = || stage.command(stage.binaries.join("permit-office"), folder.path());
+        let command = || stage.command(stage.binary(build, "permit-office"), folder.path());
         output_of(command().args(["init", "."]))?;
         // One caller stands for many here, so the limit for each is lifted.
         let config = format!(

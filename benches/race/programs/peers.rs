@@ -24,7 +24,9 @@ const NTFY_WAL: &str = "cache-startup-queries: \
 pub fn version(stage: &Stage, program: Program) -> Result<Option<String>, String> {
     let peers = stage.peers.display();
     let (name, mut probe, installation) = match program {
-        Program::Lasthop | Program::LasthopWithReceipts => return Ok(None),
+        Program::Lasthop | Program::LasthopWithReceipts | Program::LasthopInTown => {
+            return Ok(None);
+        }
         Program::Alertmanager => {
             ("Alertmanager", Command::new(ALERTMANAGER), format!("apt-get install {ALERTMANAGER}"))
         }
@@ -87,7 +89,9 @@ pub async fn start(stage: &Stage, peer: Program, sink: SocketAddr) -> Result<Pro
             command.args([&address.port().to_string(), OPERATOR]);
             (command, "/")
         }
-        Program::Lasthop | Program::LasthopWithReceipts => unreachable!("lasthop is no peer"),
+        Program::Lasthop | Program::LasthopWithReceipts | Program::LasthopInTown => {
+            unreachable!("lasthop is no peer")
+        }
     };
     Process::start(command, folder, address, ready_path).await
 }
@@ -144,7 +148,9 @@ pub fn event(peer: Program, to: SocketAddr, sink: SocketAddr, number: usize) -> 
                 json!({"subscription": subscription, "payload": sample::notification(number)});
             http::json_request(to, "POST /", &[], &push)
         }
-        Program::Lasthop | Program::LasthopWithReceipts => unreachable!("lasthop is no peer"),
+        Program::Lasthop | Program::LasthopWithReceipts | Program::LasthopInTown => {
+            unreachable!("lasthop is no peer")
+        }
     };
     Event { number, request }
 }

@@ -80,12 +80,22 @@ impl Sink {
         let (tally, tls) = (Rc::<Tally>::default(), stage.tls.clone());
         let shared = tally.clone();
         let server = match channel {
-            Channel::Mail => Server::start(move |stream| smtp::converse(stream, shared.clone())),
+            Channel::Mail => {
+                Server::start(move |stream| smtp::converse(stream, None, shared.clone()))
+            }
             Channel::Push => {
                 Server::start(move |stream| push::converse(tls.accept(stream), shared.clone()))
             }
         };
         Ok(Self { channel, server: server?, tally })
+    }
+
+    /// A relay that requires STARTTLS, and counts only mails with a DKIM signature.
+    pub fn start_strict_relay(stage: &Stage) -> Result<Self> {
+        let (tally, tls) = (Rc::<Tally>::default(), stage.tls.clone());
+        let shared = tally.clone();
+        let converse = move |stream| smtp::converse(stream, Some(tls.clone()), shared.clone());
+        Ok(Self { channel: Channel::Mail, server: Server::start(converse)?, tally })
     }
 
     /// For lasthop's API.

@@ -1,10 +1,14 @@
-//! A relay in plain text that accepts every mail, and counts those that tell of an approval. Like
-//! Postfix it offers PIPELINING, and answers all that it has read in one write.
+//! A relay that accepts every mail, and counts those that tell of an approval. Like Postfix it
+//! offers PIPELINING, and answers all that it has read in one write.
 
 use std::{io, rc::Rc};
 
 use memchr::memmem;
-use tokio::{io::AsyncWriteExt, net::TcpStream};
+use tokio::{
+    io::{AsyncRead, AsyncWrite, AsyncWriteExt},
+    net::TcpStream,
+};
+use tokio_rustls::TlsAcceptor;
 
 use super::Tally;
 use crate::http::read_more;
@@ -12,18 +16,41 @@ use crate::http::read_more;
 const END_OF_LINE: &[u8] = b"\r\n";
 const END_OF_MESSAGE: &[u8] = b"\r\n.\r\n";
 
-pub async fn converse(mut stream: TcpStream, tally: Rc<Tally>) -> io::Result<()> {
-    let (mut unread, mut recipient) = (Vec::new(), Vec::new());
-    let mut replies = b"220 sink.example ESMTP\r\n".to_vec();
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Plain,
+    /// It takes no mail yet.
+    BeforeTls,
+    /// A mail counts only if it has a DKIM signature.
+    Encrypted,
+}
+
+/// With `tls` it requires STARTTLS.
+pub async fn converse(
+    mut stream: TcpStream,
+    tls: Option<TlsAcceptor>,
+    tally: Rc<Tally>,
+) -> io::Result<()> {
+    stream.write_all(b"220 sink.example ESMTP\r\n").await?;
+    let Some(tls) = tls else { return serve(&mut stream, Phase::Plain, &tally).await };
+    serve(&mut stream, Phase::BeforeTls, &tally).await?;
+    serve(&mut tls.accept(stream).await?, Phase::Encrypted, &tally).await
+}
+
+/// Until QUIT or STARTTLS.
+async fn serve(
+    stream: &mut (impl AsyncRead + AsyncWrite + Unpin),
+    phase: Phase,
+    tally: &Tally,
+) -> io::Result<()> {
+    let (mut unread, mut recipient, mut replies) = (Vec::new(), Vec::new(), Vec::<u8>::new());
     let mut awaited = END_OF_LINE;
     loop {
         while let Some(length) = memmem::find(&unread, awaited) {
             let consumed = length + awaited.len();
             if awaited == END_OF_MESSAGE {
                 let mail = &unread[..length];
-                // ntfy writes its subject as an encoded word.
-                if header(mail, "Subject").is_some_and(|it| memmem::find(it, b"Approved").is_some())
-                {
+                if counts(mail, phase) {
                     tally.take(&recipient, header(mail, "Message-ID")).await;
                 }
                 replies.extend(b"250 2.0.0 Ok: queued\r\n");
@@ -33,6 +60,12 @@ pub async fn converse(mut stream: TcpStream, tally: Rc<Tally>) -> io::Result<()>
                 let verb = &mut line[..length.min(4)];
                 verb.make_ascii_uppercase();
                 let reply: &[u8] = match &*verb {
+                    b"EHLO" if phase == Phase::BeforeTls => b"250-sink.example\r\n250 STARTTLS\r\n",
+                    b"STAR" if phase == Phase::BeforeTls => {
+                        replies.extend(b"220 2.0.0 Ready to start TLS\r\n");
+                        return stream.write_all(&replies).await;
+                    }
+                    _ if phase == Phase::BeforeTls => b"530 5.7.0 Issue STARTTLS first\r\n",
                     b"EHLO" => b"250-sink.example\r\n250-PIPELINING\r\n250 8BITMIME\r\n",
                     b"RCPT" => {
                         line.clone_into(&mut recipient);
@@ -54,9 +87,16 @@ pub async fn converse(mut stream: TcpStream, tally: Rc<Tally>) -> io::Result<()>
             unread.drain(..consumed);
         }
         stream.write_all(&replies).await?;
+        stream.flush().await?;
         replies.clear();
-        read_more(&mut stream, &mut unread).await?;
+        read_more(stream, &mut unread).await?;
     }
+}
+
+fn counts(mail: &[u8], phase: Phase) -> bool {
+    // ntfy writes its subject as an encoded word.
+    header(mail, "Subject").is_some_and(|it| memmem::find(it, b"Approved").is_some())
+        && (phase == Phase::Plain || header(mail, "DKIM-Signature").is_some())
 }
 
 fn header<'a>(mail: &'a [u8], name: &str) -> Option<&'a [u8]> {

@@ -5,13 +5,16 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use tokio::time::sleep;
 
-use super::{backlog, burst::Burst};
+use super::{backlog, measuring::Burst};
 use crate::{
     programs::crowd::Crowd,
-    report::{Bound, Report, count, figure, median, milliseconds, percentile, spread, table},
+    report::{Bound, Report, count, figure, median, milliseconds, spread, table},
     sinks::LOST_AFTER,
     stage::Stage,
 };
+
+/// A million watches in ten minutes.
+const CHECKS_A_SECOND: f64 = 1_000_000.0 / 600.0;
 
 struct Run {
     start_ms: f64,
@@ -22,10 +25,14 @@ struct Size {
     watches: usize,
     runs: Vec<Run>,
     idle_percent: f64,
-    /// For each second after a start with every refresh due.
-    subscribes: Vec<f64>,
-    refreshing_percent: f64,
-    refreshing_mib: f64,
+    checks: Checks,
+}
+
+/// After a start with every check due.
+struct Checks {
+    rate: f64,
+    cpu_ms: f64,
+    peak_mib: f64,
 }
 
 pub async fn run(stage: &Stage, report: &Report) -> Result<()> {
@@ -46,17 +53,8 @@ pub async fn run(stage: &Stage, report: &Report) -> Result<()> {
             backlog = Some(backlog::measure(stage, &mut crowd, most / 10).await?);
         }
         crowd.process.stop().await?;
-        let subscribes = subscribes_each_second(&mut crowd, observed_for).await?;
-        let refreshing_percent = percent_of_a_core(&crowd, observed_for / 2).await?;
-        let refreshing_mib = crowd.process.usage().peak_mib()?;
-        sizes.push(Size {
-            watches,
-            runs,
-            idle_percent,
-            subscribes,
-            refreshing_percent,
-            refreshing_mib,
-        });
+        let checks = check_all(&mut crowd, observed_for).await?;
+        sizes.push(Size { watches, runs, idle_percent, checks });
     }
     print(stage, &sizes);
     judge(&sizes[0], &sizes[1], report);
@@ -85,22 +83,28 @@ async fn percent_of_a_core(crowd: &Crowd, observed_for: Duration) -> Result<f64>
     Ok(100.0 * (usage.cpu()? - before).div_duration_f64(observed_for))
 }
 
-/// From the first call that the source sees.
-async fn subscribes_each_second(crowd: &mut Crowd, observed_for: Duration) -> Result<Vec<f64>> {
+/// From the first renewal that the source sees to the last, which is sooner if the checks run out.
+async fn check_all(crowd: &mut Crowd, observed_for: Duration) -> Result<Checks> {
     crowd.make_every_refresh_due()?;
+    crowd.read_into_page_cache()?;
     let heard = crowd.source.heard.clone();
     heard.borrow_mut().subscribed_at.clear();
     crowd.process.resume().await?;
-    let started = Instant::now();
-    while heard.borrow().subscribed_at.is_empty() {
+    let (usage, started) = (crowd.process.usage(), Instant::now());
+    let cpu_before = usage.cpu()?;
+    while heard.borrow().subscribed_at.len() < 2 {
         ensure!(started.elapsed() < LOST_AFTER, "lasthop refreshes no subscription");
         sleep(Duration::from_millis(10)).await;
     }
     sleep(observed_for).await;
 
     let times = &heard.borrow().subscribed_at;
-    let calls_in = |second| times.iter().filter(|at| (**at - times[0]).as_secs() == second).count();
-    Ok((0..observed_for.as_secs()).map(|second| calls_in(second) as f64).collect())
+    let intervals = times.len() - 1;
+    Ok(Checks {
+        rate: intervals as f64 / (times[intervals] - times[0]).as_secs_f64(),
+        cpu_ms: milliseconds(usage.cpu()? - cpu_before) / times.len() as f64,
+        peak_mib: usage.peak_mib()?,
+    })
 }
 
 fn print(stage: &Stage, sizes: &[Size]) {
@@ -108,7 +112,7 @@ fn print(stage: &Stage, sizes: &[Size]) {
         "Active watches, and as many finished deliveries, in a database that is in the page cache. \
          Each run is a start, and a burst of {} mails for watches picked at random, with the check \
          of every watch that follows a start switched off. Idle CPU is observed once for {:?}, and \
-         so is a start with every check due.",
+         so is a start with every check due. A check is a poll and a renewal, at one source.",
         count(stage.sizes.burst),
         stage.sizes.observed_for
     );
@@ -119,13 +123,12 @@ fn print(stage: &Stage, sizes: &[Size]) {
         "CPU ms each",
         "MiB at peak",
         "idle: % of a core",
-        "all due: subscribes/s, median",
-        "most",
-        "% of a core",
+        "all due: checks/s",
+        "CPU ms each",
         "MiB at peak",
     ];
     let row = |size: &Size| {
-        let Size { watches, runs, idle_percent, subscribes, .. } = size;
+        let Size { watches, runs, idle_percent, checks } = size;
         vec![
             count(*watches),
             spread(runs, |it| it.start_ms),
@@ -133,10 +136,9 @@ fn print(stage: &Stage, sizes: &[Size]) {
             spread(runs, |it| it.burst.cpu_ms),
             spread(runs, |it| it.burst.peak_mib),
             figure(*idle_percent),
-            figure(percentile(subscribes, 50)),
-            figure(percentile(subscribes, 100)),
-            figure(size.refreshing_percent),
-            figure(size.refreshing_mib),
+            figure(checks.rate),
+            figure(checks.cpu_ms),
+            figure(checks.peak_mib),
         ]
     };
     table("Growth", &method, &columns, sizes.iter().map(row).collect());
@@ -152,7 +154,6 @@ fn judge(smaller: &Size, larger: &Size, report: &Report) {
     goal("MiB at peak", median(&larger.runs, |it| it.burst.peak_mib), 100.0);
     goal("ms to start", median(&larger.runs, |it| it.start_ms), 1000.0);
     goal("% of a core with nothing due", larger.idle_percent, 0.5);
-    let busiest_percent = |it: &Size| 100.0 * percentile(&it.subscribes, 100) / it.watches as f64;
-    let busiest = busiest_percent(smaller).max(busiest_percent(larger));
-    report.goal("% of all watches refreshed in the busiest second", busiest, Bound::AtMost(1.0));
+    let what = format!("{} watches: checks a second at one source", count(larger.watches));
+    report.goal(what, larger.checks.rate, Bound::AtLeast(CHECKS_A_SECOND));
 }

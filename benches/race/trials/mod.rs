@@ -3,9 +3,12 @@
 mod backlog;
 pub mod burst;
 pub mod crash;
+pub mod fan_out;
 pub mod growth;
+mod measuring;
 pub mod office;
 pub mod outage;
+pub mod polled;
 pub mod postgres;
 pub mod slow;
 mod status;
@@ -13,11 +16,7 @@ pub mod steady;
 
 use anyhow::Result;
 
-use crate::{
-    programs::{Entrant, Program},
-    report::median,
-    sinks::Channel,
-};
+use crate::{programs::Entrant, report::median, sinks::Channel};
 
 /// Each entrant with the outcomes of its runs.
 struct Results<T>(Vec<(Entrant, Vec<T>)>);
@@ -42,19 +41,25 @@ impl<T> Results<T> {
         self.0.iter().map(|(entrant, runs)| entrant.row(cells(runs))).collect()
     }
 
-    /// Lasthop's median and the best of the peers', if both have run.
+    /// The median of one of our programs and the best of the peers', if both have run.
     fn against_best(
+        &self,
+        ours: Entrant,
+        of: impl Fn(&T) -> f64,
+        better: fn(f64, f64) -> f64,
+    ) -> Option<(f64, f64)> {
+        let (_, runs) = self.0.iter().find(|(it, _)| *it == ours)?;
+        Some((median(runs, &of), self.best_peer(ours.channel, of, better)?))
+    }
+
+    fn best_peer(
         &self,
         channel: Channel,
         of: impl Fn(&T) -> f64,
         better: fn(f64, f64) -> f64,
-    ) -> Option<(f64, f64)> {
-        let medians = |is_chosen: fn(Program) -> bool| {
-            let chosen =
-                self.0.iter().filter(|(it, _)| it.channel == channel && is_chosen(it.program));
-            chosen.map(|(_, runs)| median(runs, &of)).reduce(better)
-        };
-        medians(|it| it == Program::Lasthop).zip(medians(Program::is_peer))
+    ) -> Option<f64> {
+        let peers = self.0.iter().filter(|(it, _)| it.channel == channel && it.program.is_peer());
+        peers.map(|(_, runs)| median(runs, &of)).reduce(better)
     }
 
     fn lasthop_total(&self, of: impl Fn(&T) -> usize) -> usize {
@@ -65,5 +70,5 @@ impl<T> Results<T> {
 
 /// Only a burst shows what receipts cost.
 fn without_receipts(entrants: &[Entrant]) -> impl Iterator<Item = Entrant> {
-    entrants.iter().copied().filter(|it| it.program != Program::LasthopWithReceipts)
+    entrants.iter().copied().filter(|it| !it.program.posts_receipts())
 }

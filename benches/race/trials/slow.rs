@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::burst::Burst;
+use super::measuring::Burst;
 use crate::{
     programs::{
         lasthop::{self, Settings},

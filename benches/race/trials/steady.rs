@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{Results, without_receipts};
 use crate::{
     load,
-    programs::{Entrant, Runner},
+    programs::{Entrant, Program, Runner},
     report::{Bound, Report, percentile, spread, table},
     sinks::LOST_AFTER,
     stage::Stage,
@@ -41,7 +41,8 @@ pub async fn run(stage: &Stage, entrants: &[Entrant], report: &Report) -> Result
     table("Steady", &method, &["channel", "program", "p50 ms", "p99 ms", "lost"], rows);
     report.note_loss("the steady trial", results.lasthop_total(|it| it.lost));
     for channel in stage.options.channels() {
-        if let Some((ours, best)) = results.against_best(channel, |it| it.p99_ms, f64::min) {
+        let lasthop = Entrant { program: Program::Lasthop, channel };
+        if let Some((ours, best)) = results.against_best(lasthop, |it| it.p99_ms, f64::min) {
             let what = format!("{channel}: p99 less the best peer's, in ms");
             report.goal(what, ours - best, Bound::AtMost(2.0));
         }

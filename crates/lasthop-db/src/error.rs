@@ -1,6 +1,8 @@
 use std::{io, sync::Arc};
 
-/// PostgreSQL's SQLSTATE.
+/// PostgreSQL's SQLSTATEs.
+const DEADLOCK: &str = "40P01";
+const LOCK_TIMEOUT: &str = "55P03";
 const DISK_FULL: &str = "53100";
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -40,6 +42,10 @@ pub enum Error {
         "no verified TLS connection to the database ({0}): name its authority with `sslrootcert=FILE` in the URL, or choose another `sslmode` there"
     )]
     Tls(String),
+    #[error("two transactions waited for each other, and this one was undone: try again")]
+    Deadlock,
+    #[error("another transaction has held a row for too long: try again")]
+    Held,
     #[error("it panicked")]
     Panicked,
     #[error("the database is locked by another program")]
@@ -61,6 +67,12 @@ impl From<sqlx::Error> for Error {
             }
             sqlx::Error::Database(cause) if cause.code().as_deref() == Some(DISK_FULL) => {
                 Self::Full
+            }
+            sqlx::Error::Database(cause) if cause.code().as_deref() == Some(DEADLOCK) => {
+                Self::Deadlock
+            }
+            sqlx::Error::Database(cause) if cause.code().as_deref() == Some(LOCK_TIMEOUT) => {
+                Self::Held
             }
             error => Self::Engine(Arc::new(error)),
         }

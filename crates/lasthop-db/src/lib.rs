@@ -4,6 +4,7 @@
 //! It knows neither permits nor addresses. Internal to Lasthop: only the binaries are a public
 //! interface.
 
+mod batches;
 mod database;
 mod engines;
 mod error;
@@ -13,14 +14,15 @@ mod schema;
 mod time;
 mod transactions;
 
+pub use batches::{Batch, Batches, IfHeld};
 pub use database::Database;
 pub use engines::{DatabaseUrl, Reader};
 pub use error::{Error, Result};
 pub use lasthop_db_derive::{Column, FromRow};
 pub use queue::{
-    Backlog, Health, Job, LEASE, Next, Pick, Queue, Work, Worker, catch_panic, keep_time,
+    Backlog, Health, Job, LEASE, NewJob, Next, Pick, Queue, Work, Worker, catch_panic, keep_time,
 };
 pub use rows::{Cell, Column, FromRow, Json, Param, Parsed, Query, Row, ToParam, sql};
 pub use schema::{BackupError, Backups, Migration};
 pub use time::{Clock, Schedule, was_set_back};
-pub use transactions::Transaction;
+pub use transactions::{Lock, Transaction};

@@ -6,11 +6,11 @@ use anyhow::Result;
 use lasthop_serve::public_url::web_url;
 use lasthop_wire::events::Object;
 use lasthop_wording::Wording;
-use minijinja::{Environment, Value, value::Serde};
+use minijinja::{Environment, Value};
 
 use crate::{
     files::Files,
-    letter::{Brief, Letter, Link},
+    letter::{self, Brief, Letter},
     news::{Links, News},
     rules::Rules,
     writer::Writer,
@@ -36,7 +36,7 @@ impl Profile {
     pub fn render(&self, news: &News, links: Links) -> Letter {
         let (writer, rules) = (self.writer(news), &self.rules);
         let part = |name| writer.part(name).unwrap_or_default();
-        let link = |name, url: Option<String>| url.map(|url| Link { label: part(name), url });
+        let link = |name, url: Option<String>| url.map(|url| letter::link(&part(name), &url));
         let main = link("link", links.main.or_else(|| self.link_in(news.data)));
         let (seen_first, seen_last) = match link("seen", links.seen) {
             seen if rules.confirm => (seen, None),
@@ -51,34 +51,43 @@ impl Profile {
                 plain.filter_map(|(field, _)| writer.fact(field)).collect()
             }
         };
+        let mut subject = writer.title("subject");
+        if let Some((end, _)) = subject.char_indices().nth(LONGEST_SUBJECT) {
+            subject.truncate(end);
+        }
         Letter {
             lang: writer.language.tag.to_owned(),
-            sender: news.sender.to_owned(),
-            subject: writer.title("subject").chars().take(LONGEST_SUBJECT).collect(),
+            sender: news.sender.into(),
+            subject,
             heading: writer.title("heading"),
-            summary: part("summary"),
-            quote: rules.quote.as_ref().and_then(|field| writer.fact(field)),
-            next_heading: part("next-heading"),
-            next: part("next"),
-            actions: writer.facts(&rules.actions),
+            summary: part("summary").into(),
+            quote: rules.quote.as_ref().and_then(|field| writer.fact(field)).into(),
+            next_heading: part("next-heading").into(),
+            next: part("next").into(),
+            actions: Value::from_iter(writer.facts(&rules.actions)),
             links: seen_first.into_iter().chain(main.clone()).collect(),
-            link: main,
-            facts,
-            footer: part("footer"),
+            link: main.into(),
+            facts: Value::from_iter(facts),
+            footer: part("footer").into_owned(),
             footer_links: small_print.into_iter().flatten().collect(),
         }
     }
 
     pub fn render_brief(&self, news: &News) -> Brief {
         let writer = self.writer(news);
-        let (heading, text) = (writer.title("heading"), writer.part("push").unwrap_or_default());
-        let manage = writer.part("manage").unwrap_or_default();
-        Brief { lang: writer.language.tag.to_owned(), heading, text, manage }
+        let [text, manage] =
+            ["push", "manage"].map(|name| writer.part(name).unwrap_or_default().into_owned());
+        Brief {
+            lang: writer.language.tag.to_owned(),
+            heading: writer.title("heading"),
+            text,
+            manage,
+        }
     }
 
     /// A watch's name for people, from what is known of the watch's subject.
     pub fn name_watch(&self, news: &News) -> String {
-        self.writer(news).first_of(&["watch", "unnamed-watch"]).unwrap_or_default()
+        self.writer(news).first_of(&["watch", "unnamed-watch"]).unwrap_or_default().into_owned()
     }
 
     pub fn link_in(&self, data: &Object) -> Option<String> {
@@ -87,7 +96,7 @@ impl Profile {
 
     /// The plain text and the HTML.
     pub fn mail_bodies(&self, letter: &Letter) -> Result<(String, String)> {
-        let letter = Value::from(Serde(letter));
+        let letter = letter.context();
         let render = |name| self.templates.get_template(name)?.render(letter.clone());
         Ok((render("mail.txt")?, render("mail.html")?))
     }

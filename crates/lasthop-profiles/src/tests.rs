@@ -212,3 +212,15 @@ fn an_operators_rules_replace_only_the_keys_that_they_have() {
     assert_eq!(profile.rules.escalate.unwrap().0.as_hours(), 24);
     assert!(profile.rules.is_silent(&decision(json!({"status": "UnderReview"}))));
 }
+
+#[test]
+fn an_operators_template_sees_each_part_that_a_page_sees() {
+    let data = decision(json!({"status": "Denied", "detail": "No.", "needs": ["a<", "b"]}));
+    let template =
+        "{% for it in actions %}{{ it.label }}: {{ it['values'][0] }}; {{ it.text }}{% endfor %}";
+    let profile = own_profile("permit", &[("mail.html", template)]).unwrap();
+    let letter = profile.render(&news(&data), links());
+
+    assert_eq!(profile.mail_bodies(&letter).unwrap().1, "What to send: a&lt;; a&lt;, b");
+    assert_eq!(json!(letter.context()), json!(letter));
+}

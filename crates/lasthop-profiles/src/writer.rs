@@ -1,5 +1,7 @@
 //! Finds each part of a message in the language files, and fills it from the event.
 
+use std::borrow::Cow;
+
 use jiff::{Timestamp, fmt::temporal::Pieces, tz::TimeZone};
 use lasthop_wording::{Language, Variables, Wording};
 use serde_json::Value;
@@ -16,6 +18,8 @@ pub struct Writer<'a> {
     news: &'a News<'a>,
     pub language: Language<'a>,
     variables: Variables<'a>,
+    /// The fields that hold one time, written out once for both a variable and a fact.
+    times: Vec<(&'a str, Cow<'a, str>)>,
     /// The message that the profile's rules choose.
     chosen: Option<&'a str>,
 }
@@ -25,9 +29,12 @@ impl<'a> Writer<'a> {
         let language = wording.choose(news.locale);
         let chosen = rules.choice(news.data).and_then(|choice| choice.message.as_deref());
         let variables = Variables::with_capacity(news.data.len() + news.details.len() + 2);
-        let mut writer = Self { rules, news, language, variables, chosen };
+        let mut writer = Self { rules, news, language, variables, times: Vec::new(), chosen };
         for (field, value) in news.data {
             if let Some(text) = writer.text_of(field, value) {
+                if rules.times.contains(field) {
+                    writer.times.push((field, text.clone()));
+                }
                 writer.variables.set(field, text);
             }
         }
@@ -41,11 +48,11 @@ impl<'a> Writer<'a> {
         writer
     }
 
-    pub fn part(&self, name: &str) -> Option<String> {
+    pub fn part(&self, name: &str) -> Option<Cow<'a, str>> {
         self.first_of(&[name])
     }
 
-    pub fn first_of(&self, names: &[&str]) -> Option<String> {
+    pub fn first_of(&self, names: &[&str]) -> Option<Cow<'a, str>> {
         let own = [self.chosen, self.rules.otherwise.as_deref()].into_iter().flatten();
         own.chain(self.news.usual.iter().copied()).chain([FALLBACK]).find_map(|message| {
             names.iter().find_map(|name| self.language.attribute(message, name, &self.variables))
@@ -56,11 +63,11 @@ impl<'a> Writer<'a> {
         let text = self.part(name).unwrap_or_default();
         let as_reminder =
             || self.language.text("notice.reminder", &Variables::from_iter([("text", &*text)]));
-        self.news.is_reminder.then(as_reminder).flatten().unwrap_or(text)
+        self.news.is_reminder.then(as_reminder).flatten().unwrap_or_else(|| text.into_owned())
     }
 
     /// If several fields have the same label, only the first that the event has is listed.
-    pub fn facts(&self, fields: &[String]) -> Vec<Fact> {
+    pub fn facts(&self, fields: &[String]) -> Vec<Fact<'a>> {
         let mut facts: Vec<Fact> = Vec::new();
         for fact in fields.iter().filter_map(|field| self.fact(field)) {
             if facts.iter().all(|earlier| earlier.label != fact.label) {
@@ -70,22 +77,29 @@ impl<'a> Writer<'a> {
         facts
     }
 
-    pub fn fact(&self, field: &str) -> Option<Fact> {
+    pub fn fact(&self, field: &str) -> Option<Fact<'a>> {
         let value = self.news.data.get(field)?;
         let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-        let values: Vec<_> = values.iter().filter_map(|value| self.text_of(field, value)).collect();
-        let label =
-            || self.part(&format!("field-{field}")).unwrap_or_else(|| field.replace('_', " "));
+        let values: Vec<minijinja::Value> = match self.times.iter().find(|(name, _)| *name == field)
+        {
+            Some((_, time)) => vec![time.into()],
+            None => values.iter().filter_map(|it| Some(self.text_of(field, it)?.into())).collect(),
+        };
+        let label = || {
+            self.part(&["field-", field].concat()).unwrap_or_else(|| field.replace('_', " ").into())
+        };
         (!values.is_empty()).then(|| Fact { label: label(), values })
     }
 
-    fn text_of(&self, field: &str, value: &Value) -> Option<String> {
+    fn text_of(&self, field: &str, value: &'a Value) -> Option<Cow<'a, str>> {
         let is_time = self.rules.times.iter().any(|time| time == field);
         match value {
             Value::String(text) if text.trim().is_empty() => None,
-            Value::String(text) if is_time => self.time_of(text).or_else(|| Some(text.clone())),
-            Value::String(text) => Some(text.clone()),
-            Value::Number(number) => Some(number.to_string()),
+            Value::String(text) if is_time => {
+                Some(self.time_of(text).map_or(text.into(), Cow::Owned))
+            }
+            Value::String(text) => Some(text.into()),
+            Value::Number(number) => Some(number.to_string().into()),
             _ => None,
         }
     }

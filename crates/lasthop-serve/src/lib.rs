@@ -14,7 +14,7 @@ mod web;
 
 pub use config::{public_url, site};
 pub use operating::{checkup, metrics, vitals};
-pub use process::sweeps;
+pub use process::{logs, sweeps};
 pub use web::{pages, problem, proxies, rates, shares};
 
 /// `(name, text)` pairs of files in a folder, which is relative to the file that uses this.

@@ -18,7 +18,11 @@ pub fn random_id(prefix: &str) -> String {
 }
 
 pub fn sha256_hex(bytes: impl AsRef<[u8]>) -> String {
-    hex::encode(digest::digest(&digest::SHA256, bytes.as_ref()))
+    // `hex::encode` pushes one character at a time, which takes longer than hashing a short text.
+    let mut digits = vec![0; 2 * digest::SHA256_OUTPUT_LEN];
+    hex::encode_to_slice(digest::digest(&digest::SHA256, bytes.as_ref()), &mut digits)
+        .expect("there are two digits for each byte");
+    String::from_utf8(digits).expect("digits are text")
 }
 
 #[derive(Clone, serde::Deserialize)]

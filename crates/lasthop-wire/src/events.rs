@@ -1,5 +1,7 @@
 //! The requests, results and webhook bodies of MCP Events (SEP-3415).
 
+use std::mem;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -209,11 +211,14 @@ pub enum WebhookBody {
 
 impl WebhookBody {
     pub fn parse(body: &[u8]) -> serde_json::Result<Self> {
-        let body: Value = serde_json::from_slice(body)?;
-        match body.get("type") {
-            Some(_) => serde_json::from_value(body).map(Self::Control),
-            None => serde_json::from_value(body).map(Self::Event),
+        let mut body: Value = serde_json::from_slice(body)?;
+        if body.get("type").is_some() {
+            return serde_json::from_value(body).map(Self::Control);
         }
+        // The data is moved across, because `from_value` would build all of it a second time.
+        let data = body.get_mut("data").and_then(Value::as_object_mut).map(mem::take);
+        let event: Occurrence = serde_json::from_value(body)?;
+        Ok(Self::Event(Occurrence { data: data.unwrap_or(event.data), ..event }))
     }
 }
 
@@ -238,7 +243,8 @@ mod tests {
     #[test]
     fn an_event_needs_no_cursor_but_needs_an_id() {
         let event = br#"{"eventId": "e1", "name": "n", "timestamp": "t", "data": {"type": 1}}"#;
-        assert!(matches!(WebhookBody::parse(event), Ok(WebhookBody::Event(_))));
+        let Ok(WebhookBody::Event(event)) = WebhookBody::parse(event) else { panic!("no event") };
+        assert_eq!(event.data["type"], 1);
         let error = WebhookBody::parse(br#"{"name": "n", "timestamp": "t", "data": {}}"#);
         assert!(error.unwrap_err().to_string().contains("eventId"));
     }

@@ -2,30 +2,24 @@
 //!
 //! It knows no message of its own. Internal to Lasthop: only the binaries are a public interface.
 
-use std::{collections::BTreeMap, fs, path::Path, sync::Arc};
+mod language;
+
+use std::{fs, path::Path, sync::Arc};
 
 use anyhow::{Context, Result, anyhow};
 pub use fluent_bundle::FluentArgs as Variables;
 use fluent_bundle::{FluentResource, concurrent::FluentBundle};
-use jiff::civil::DateTime;
 use unic_langid::LanguageIdentifier;
 
-/// English stands in for whatever another language lacks.
-const ENGLISH: &str = "en";
+pub use crate::language::Language;
+use crate::language::{ENGLISH, Files};
 
 /// A bundle for each file, so that a later file can replace one attribute and keep the others.
 #[derive(Clone, Default)]
 pub struct Wording {
-    by_language: BTreeMap<String, Vec<Arc<FluentBundle<FluentResource>>>>,
+    by_language: Files,
     /// The language for someone who speaks none of them.
     pub usual: Option<String>,
-}
-
-/// One language of a [`Wording`].
-#[derive(Clone, Copy)]
-pub struct Language<'a> {
-    wording: &'a Wording,
-    pub tag: &'a str,
 }
 
 impl Wording {
@@ -78,92 +72,24 @@ impl Wording {
     }
 
     pub fn languages(&self) -> impl Iterator<Item = Language<'_>> {
-        self.by_language.keys().map(|tag| Language { wording: self, tag })
+        self.by_language.keys().map(|tag| Language::new(&self.by_language, tag))
     }
 
     /// `de-AT` finds `de`, if there is no `de-AT`.
     pub fn find(&self, wish: &str) -> Option<Language<'_>> {
-        let wish: LanguageIdentifier = wish.trim().parse().ok()?;
-        let named = |tag: &str| self.languages().find(|language| language.tag == tag);
-        named(&wish.to_string()).or_else(|| named(wish.language.as_str()))
+        let named = |tag: &str| self.by_language.get_key_value(tag);
+        let (tag, _) = named(wish).or_else(|| {
+            let wish: LanguageIdentifier = wish.trim().parse().ok()?;
+            named(&wish.to_string()).or_else(|| named(wish.language.as_str()))
+        })?;
+        Some(Language::new(&self.by_language, tag))
     }
 
     /// The first of the wishes that can be met, or else the usual language.
     pub fn choose<'w>(&self, wishes: impl IntoIterator<Item = &'w str>) -> Language<'_> {
         let wished = wishes.into_iter().find_map(|wish| self.find(wish));
         let usual = || self.find(self.usual.as_deref()?);
-        wished.or_else(usual).unwrap_or(Language { wording: self, tag: ENGLISH })
-    }
-}
-
-impl Language<'_> {
-    /// The text of `message` or `message.attribute`. A text that uses a variable which is not given
-    /// does not count.
-    pub fn text(&self, id: &str, variables: &Variables) -> Option<String> {
-        match id.split_once('.') {
-            Some((message, name)) => self.attribute(message, name, variables),
-            None => self.tags().find_map(|tag| self.text_in(tag, id, None, variables)),
-        }
-    }
-
-    pub fn attribute(&self, message: &str, name: &str, variables: &Variables) -> Option<String> {
-        self.tags().find_map(|tag| self.text_in(tag, message, Some(name), variables))
-    }
-
-    /// This language's tag, and then those of its fallbacks.
-    fn tags(&self) -> impl Iterator<Item = &str> {
-        let broader = self.tag.split_once('-').map(|(language, _)| language);
-        [Some(self.tag), broader, Some(ENGLISH).filter(|_| self.tag != ENGLISH)]
-            .into_iter()
-            .flatten()
-    }
-
-    /// The language's name, as its own speakers write it.
-    pub fn name(&self) -> String {
-        self.text_in(self.tag, "language-name", None, &Variables::new())
-            .unwrap_or(self.tag.to_owned())
-    }
-
-    pub fn date(&self, time: DateTime) -> String {
-        self.written("date", time)
-    }
-
-    pub fn date_and_time(&self, time: DateTime) -> String {
-        self.written("date.and-time", time)
-    }
-
-    fn written(&self, form: &str, time: DateTime) -> String {
-        let nth = |list: &str, number: i8| {
-            let names = self.text(list, &Variables::new())?;
-            names.split(',').nth(number as usize - 1).map(|name| name.trim().to_owned())
-        };
-        let variables = Variables::from_iter([
-            ("weekday", nth("date.weekdays", time.weekday().to_monday_one_offset())),
-            ("day", Some(time.day().to_string())),
-            ("month", nth("date.months", time.month())),
-            ("year", Some(time.year().to_string())),
-            ("time", Some(time.strftime("%H:%M").to_string())),
-        ]);
-        self.text(form, &variables).unwrap_or_else(|| time.to_string())
-    }
-
-    fn text_in(
-        &self,
-        tag: &str,
-        id: &str,
-        attribute: Option<&str>,
-        variables: &Variables,
-    ) -> Option<String> {
-        self.wording.by_language.get(tag)?.iter().rev().find_map(|bundle| {
-            let message = bundle.get_message(id)?;
-            let pattern = match attribute {
-                Some(name) => message.get_attribute(name)?.value(),
-                None => message.value()?,
-            };
-            let mut errors = Vec::new();
-            let text = bundle.format_pattern(pattern, Some(variables), &mut errors);
-            errors.is_empty().then(|| text.into_owned())
-        })
+        wished.or_else(usual).unwrap_or_else(|| Language::new(&self.by_language, ENGLISH))
     }
 }
 

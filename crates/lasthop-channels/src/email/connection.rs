@@ -24,6 +24,18 @@ const STEP_TIMEOUT: Duration = Duration::from_secs(15);
 /// Longer, because a relay may scan the message first, and giving up here risks a repeat.
 const MESSAGE_TIMEOUT: Duration = Duration::from_secs(60);
 
+/// A message as it follows `DATA`: with a leading dot doubled, and the final dot added.
+pub struct Payload(String);
+
+impl Payload {
+    pub fn of(message: String) -> Self {
+        // Hardly any line starts with a dot, and looking is far quicker than replacing.
+        let stuffed =
+            if message.contains("\n.") { message.replace("\n.", "\n..") } else { message };
+        Self(stuffed + "\r\n.\r\n")
+    }
+}
+
 pub struct Connection {
     smtp: AsyncSmtpConnection,
     /// Whether the relay takes several commands at once (RFC 2920).
@@ -111,7 +123,7 @@ impl Connection {
         &mut self,
         from: &Address,
         to: &Address,
-        message: &str,
+        Payload(text): &Payload,
     ) -> Result<(), Failure> {
         let (sender, recipient) =
             (Mail::new(Some(from.clone()), vec![]), Rcpt::new(to.clone(), vec![]));
@@ -128,10 +140,7 @@ impl Connection {
             step(Stage::Recipient, self.smtp.command(recipient)).await?;
             step(Stage::Data, self.smtp.command(Data)).await?;
         }
-        // Hardly any line starts with a dot, and looking is far quicker than replacing.
-        let stuffed = message.contains("\n.").then(|| message.replace("\n.", "\n.."));
         // Not lettre's `message`, which writes the final dot in a packet of its own.
-        let text = [stuffed.as_deref().unwrap_or(message), "\r\n.\r\n"].concat();
         step(Stage::Message, self.smtp.command(text)).await.map(drop)
     }
 
@@ -204,7 +213,11 @@ mod tests {
 
     async fn failed_at(connection: &mut Connection, message: &str) -> Option<Stage> {
         let [from, to] = ["a@example.org", "b@example.org"].map(|it| it.parse().unwrap());
-        connection.send(&from, &to, message).await.err().map(|failure| failure.stage)
+        connection
+            .send(&from, &to, &Payload::of(message.into()))
+            .await
+            .err()
+            .map(|failure| failure.stage)
     }
 
     #[tokio::test]

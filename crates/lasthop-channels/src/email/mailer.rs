@@ -13,10 +13,10 @@ use super::{
     access::Access,
     address::EmailAddress,
     config::EmailConfig,
-    connection::Connection,
+    connection::{Connection, Payload},
     dkim::Signer,
     imap::Mailbox,
-    message,
+    message::Letterhead,
     replies::{Cause, Failure, Stage},
     server::Security,
 };
@@ -29,6 +29,7 @@ const LONGEST_IDLE: Duration = Duration::from_secs(30);
 pub struct Mailer {
     config: EmailConfig,
     access: Arc<Access>,
+    letterhead: Letterhead,
     dkim: Option<Signer>,
     idle: Mutex<Vec<(Connection, Instant)>>,
 }
@@ -36,7 +37,7 @@ pub struct Mailer {
 struct Envelope<'a> {
     from: Address,
     to: &'a Address,
-    message: String,
+    message: Payload,
 }
 
 impl Mailer {
@@ -44,7 +45,8 @@ impl Mailer {
     pub(super) fn new(config: EmailConfig, folder: &Path) -> Result<Self, ConfigFault> {
         let access = Arc::new(Access::new(&config, folder)?);
         let dkim = config.dkim.as_ref().map(|it| Signer::new(it, config.from.domain(), folder));
-        Ok(Self { dkim: dkim.transpose()?, config, access, idle: Mutex::default() })
+        let letterhead = Letterhead::new(&config);
+        Ok(Self { dkim: dkim.transpose()?, letterhead, config, access, idle: Mutex::default() })
     }
 
     /// Where returned mail is to be fetched from, if anywhere.
@@ -54,15 +56,11 @@ impl Mailer {
 
     pub async fn send(&self, to: &EmailAddress, mail: Full, now: Timestamp) -> Outcome {
         let from = self.return_path_of(&mail.id);
-        let message = match message::build(mail, &self.config, to) {
-            Ok(message) => message,
-            Err(error) => return Outcome::Refused(format!("cannot build the mail: {error}")),
-        };
-        let mut message = String::from_utf8(message.formatted()).expect("every part is text");
+        let mut message = self.letterhead.write(&mail, to);
         if let Some(dkim) = &self.dkim {
             message = dkim.sign(&message, now);
         }
-        let envelope = Envelope { from, to: to.as_lettre(), message };
+        let envelope = Envelope { from, to: to.as_lettre(), message: Payload::of(message) };
         match self.transmit(&envelope, now).await {
             Ok(()) => Outcome::Sent,
             Err(failure) => failure.outcome(envelope.to.user()),

@@ -1,76 +1,91 @@
 //! Assembles the MIME message.
 
-use std::time::SystemTime;
+use std::{fmt::Write, time::SystemTime};
 
 use email_encoding::body::base64;
-use lettre::{
-    Message,
-    address::Envelope,
-    message::{
-        Body, MultiPart, SinglePart,
-        header::{ContentTransferEncoding, HeaderName, HeaderValue},
-    },
+use lettre::message::{
+    Mailboxes,
+    header::{self, Headers},
 };
 
-use super::{address::EmailAddress, config::EmailConfig};
+use super::{address::EmailAddress, config::EmailConfig, quoted_printable};
 use crate::channel::Full;
 
-pub(super) fn build(
-    mail: Full,
-    EmailConfig { from, reply_to, .. }: &EmailConfig,
-    to: &EmailAddress,
-) -> Result<Message, lettre::error::Error> {
-    // A mail program would decode `=?...?=` in a subject into other text.
-    let subject = mail.subject.replace(char::is_control, " ").replace("=?", "= ?");
-    let mut builder = Message::builder()
-        // Without an envelope, lettre would parse the addresses back out of the headers.
-        .envelope(Envelope::new(None, vec![to.as_lettre().clone()])?)
-        .from(from.0.clone())
-        .to(to.as_lettre().clone().into())
-        .subject(subject)
-        .date(mail.date.try_into().unwrap_or_else(|_| SystemTime::now()))
-        .message_id(Some(format!("<{}@{}>", mail.id, from.domain())))
-        .raw_header(verbatim("Auto-Submitted", "auto-generated"))
-        .raw_header(verbatim("List-Unsubscribe", &format!("<{}>", mail.unsubscribe_url)))
-        .raw_header(verbatim("List-Unsubscribe-Post", "List-Unsubscribe=One-Click"));
-    if let Some(reply_to) = reply_to {
-        builder = builder.reply_to(reply_to.0.clone());
+/// Neither quoted-printable nor base64 can hold `=_`, so no part can hold the boundary.
+const BOUNDARY: &str = "=_alternative";
+
+/// What is the same in every mail, encoded once.
+pub(super) struct Letterhead {
+    /// `From`, and `Reply-To` if there is one.
+    senders: String,
+    domain: String,
+}
+
+impl Letterhead {
+    pub fn new(EmailConfig { from, reply_to, .. }: &EmailConfig) -> Self {
+        let mut senders = Headers::new();
+        senders.set(header::From::from(Mailboxes::from(from.0.clone())));
+        if let Some(reply_to) = reply_to {
+            senders.set(header::ReplyTo::from(Mailboxes::from(reply_to.0.clone())));
+        }
+        Self { senders: senders.to_string(), domain: from.domain().to_owned() }
     }
-    let (text, html) = (SinglePart::plain(sanitize(&mail.text)), in_base64(&sanitize(&mail.html)));
-    builder.multipart(MultiPart::alternative().singlepart(text).singlepart(SinglePart::html(html)))
+
+    /// Of the headers, only the subject may hold a stranger's words. An address, the id and our URL
+    /// are printable ASCII, and are neither encoded nor folded, however long.
+    pub fn write(&self, mail: &Full, to: &EmailAddress) -> String {
+        let (Self { senders, domain }, Full { id, unsubscribe_url, .. }) = (self, mail);
+        // A mail program would decode `=?...?=` in a subject into other text.
+        let subject = mail.subject.replace(char::is_control, " ").replace("=?", "= ?");
+        let mut encoded = Headers::with_capacity(2);
+        encoded.set(header::Subject::from(subject));
+        encoded.set(header::Date::new(mail.date.try_into().unwrap_or_else(|_| SystemTime::now())));
+
+        let (to, text, html) = (to.as_lettre(), sanitize(&mail.text), sanitize(&mail.html));
+        let mut message = String::with_capacity(1024 + (text.len() + html.len()) * 3 / 2);
+        let written = write!(
+            message,
+            "{senders}To: {to}\r\n{encoded}\
+             Message-ID: <{id}@{domain}>\r\n\
+             Auto-Submitted: auto-generated\r\n\
+             List-Unsubscribe: <{unsubscribe_url}>\r\n\
+             List-Unsubscribe-Post: List-Unsubscribe=One-Click\r\n\
+             MIME-Version: 1.0\r\n\
+             Content-Type: multipart/alternative; boundary=\"{BOUNDARY}\"\r\n"
+        );
+        written.expect("a string takes any text");
+        begin_part(&mut message, "text/plain", "quoted-printable");
+        quoted_printable::encode(&text, &mut message);
+        begin_part(&mut message, "text/html", "base64");
+        base64::encode(html.as_bytes(), &mut message).expect("a string takes any text");
+        message.extend(["\r\n--", BOUNDARY, "--\r\n"]);
+        message
+    }
 }
 
-/// Quoted-printable, which lettre would choose, takes several times as long.
-fn in_base64(text: &str) -> Body {
-    let mut encoded = String::with_capacity(base64::encoded_len(text.len()));
-    base64::encode(text.as_bytes(), &mut encoded).expect("a string takes any text");
-    Body::dangerous_pre_encoded(encoded.into_bytes(), ContentTransferEncoding::Base64)
-}
-
-/// Neither encoded nor folded, however long. `value` is ours, and printable ASCII.
-fn verbatim(name: &'static str, value: &str) -> HeaderValue {
-    let name = HeaderName::new_from_ascii_str(name);
-    HeaderValue::dangerous_new_pre_encoded(name, value.to_owned(), value.to_owned())
+fn begin_part(message: &mut String, media_type: &str, encoding: &str) {
+    message.extend(["\r\n--", BOUNDARY, "\r\nContent-Type: ", media_type, "; charset=utf-8\r\n"]);
+    message.extend(["Content-Transfer-Encoding: ", encoding, "\r\n\r\n"]);
 }
 
 /// Some relays refuse a bare CR or a NUL, and some take a CR for the end of a line of SMTP.
 fn sanitize(body: &str) -> String {
-    let (mut sanitized, mut copied) = (String::with_capacity(body.len() + body.len() / 16), 0);
-    for (position, control) in body.match_indices(char::is_control) {
-        sanitized.push_str(&body[copied..position]);
-        copied = position + control.len();
-        sanitized.push_str(match control {
-            "\r" if body[copied..].starts_with('\n') => "",
-            "\r" | "\n" => "\r\n",
-            "\t" => control,
-            _ => " ",
-        });
+    // In UTF-8 the control characters above ASCII begin with 0xC2. With no early exit, the compiler
+    // tests many bytes at once.
+    let may_be_control = |byte| matches!(byte, 0..=8 | 11..=31 | 0x7f | 0xc2);
+    if !body.bytes().fold(false, |found, byte| found | may_be_control(byte)) {
+        return body.replace('\n', "\r\n");
     }
-    sanitized + &body[copied..]
+    let body = body.replace("\r\n", "\n").replace('\r', "\n");
+    body.replace(|c: char| c.is_control() && c != '\n' && c != '\t', " ").replace('\n', "\r\n")
 }
 
 #[cfg(test)]
 mod tests {
+    use jiff::Timestamp;
+    use mail_parser::MessageParser;
+    use serde_json::json;
+
     use super::*;
 
     #[test]
@@ -79,5 +94,39 @@ mod tests {
             sanitize("a\r\nb\rc\nd\r\r\n\té\0f\u{85}g\r"),
             "a\r\nb\r\nc\r\nd\r\n\r\n\té f g\r\n"
         );
+        for control in ('\0'..'\u{100}').filter(|c| c.is_control() && !"\r\n\t".contains(*c)) {
+            assert_eq!(sanitize(&format!("a{control}\n")), "a \r\n");
+        }
+    }
+
+    #[test]
+    fn any_words_come_back_from_a_parser_and_none_can_add_a_header_or_a_part() {
+        let config = json!({
+            "smtp_url": "smtp://127.0.0.1", "from": "\"Amt, Köln\" <a@example.org>",
+            "reply_to": "desk@example.org",
+        });
+        let letterhead = Letterhead::new(&serde_json::from_value(config).unwrap());
+        let intruder = format!("a\r\n--{BOUNDARY}\r\nBcc: c@example.org\r\n\r\n--{BOUNDARY}--");
+        let long = ["word ", "é", "=", "许可 "].map(|piece| piece.repeat(60) + "end");
+        for words in [intruder, "a \r\nb\t\r\n.\r\n=3D".into()].into_iter().chain(long) {
+            let mail = Full {
+                id: "0a1b".into(),
+                date: Timestamp::UNIX_EPOCH,
+                subject: words.clone(),
+                text: words.clone(),
+                html: words.clone(),
+                unsubscribe_url: "https://example.org/u".into(),
+            };
+            let raw = letterhead.write(&mail, &"b@example.org".parse().unwrap());
+
+            assert!(raw.is_ascii(), "{raw}");
+            let parsed = MessageParser::new().parse(&raw).unwrap();
+            assert_eq!((parsed.headers().len(), parsed.parts.len()), (11, 3), "{raw}");
+            assert_eq!(parsed.from().unwrap().first().unwrap().name(), Some("Amt, Köln"));
+            assert_eq!(parsed.message_id(), Some("0a1b@example.org"));
+            assert!(parsed.subject().unwrap().ends_with(&words[words.len() - 2..]), "{raw}");
+            assert_eq!(parsed.body_text(0).unwrap(), words);
+            assert_eq!(parsed.body_html(0).unwrap(), words);
+        }
     }
 }

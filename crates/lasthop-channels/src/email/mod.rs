@@ -12,6 +12,7 @@ mod from;
 mod imap;
 mod mailer;
 mod message;
+mod quoted_printable;
 mod replies;
 mod reports;
 mod server;

@@ -1,12 +1,13 @@
 //! The payload: Declarative Web Push JSON, shortened to fit.
 
 use serde::Serialize;
-use serde_json::json;
 
 use crate::channel::{Brief, Button};
 
 /// RFC 8291 allows 3,993 bytes, but some push services take only about this many.
 const LARGEST: usize = 2800;
+/// Room for most payloads, and for what encryption adds.
+const USUAL_SIZE: usize = 1000;
 const LONGEST_TITLE: usize = 120;
 const LONGEST_LABEL: usize = 60;
 /// A link cannot be shortened, so a longer link is replaced by our own page.
@@ -53,14 +54,24 @@ pub(super) fn to_json(brief: &Brief) -> Vec<u8> {
     let with_body = |body: &str| {
         let (actions, data) = (settings.as_slice(), Data { seen_url });
         let notification = Shown { title: &title, body, navigate, tag, lang, actions, data };
-        serde_json::to_vec(&Declarative { web_push: 8030, notification }).expect("it is text")
+        to_vec(&Declarative { web_push: 8030, notification })
     };
+    let whole = with_body(&brief.body);
+    if whole.len() <= LARGEST {
+        return whole;
+    }
     let room = LARGEST.saturating_sub(with_body("").len());
     with_body(&shorten(&brief.body, room))
 }
 
 fn fits(link: &str) -> bool {
-    json!(link).to_string().len() <= LONGEST_LINK
+    to_vec(&link).len() <= LONGEST_LINK
+}
+
+fn to_vec(value: &impl Serialize) -> Vec<u8> {
+    let mut json = Vec::with_capacity(USUAL_SIZE);
+    serde_json::to_writer(&mut json, value).expect("it is text");
+    json
 }
 
 /// Cuts `text` between characters, so that as a JSON string it takes at most `room` bytes.

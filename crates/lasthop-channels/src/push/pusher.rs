@@ -4,7 +4,10 @@ use jiff::{SignedDuration, Timestamp};
 use lasthop_net::{Destinations, Guard, GuardedClient, NetworkConfig, Refused, SendError};
 use reqwest::{
     StatusCode,
-    header::{AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE, HeaderMap, RETRY_AFTER},
+    header::{
+        AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue,
+        RETRY_AFTER,
+    },
 };
 
 use super::{
@@ -22,6 +25,10 @@ const BROWSER_SERVICES: [&str; 6] = [
 ];
 /// How long a push service keeps the message for a device that is switched off.
 const TTL: SignedDuration = SignedDuration::from_hours(7 * 24);
+
+const TTL_HEADER: HeaderName = HeaderName::from_static("ttl");
+const TOPIC: HeaderName = HeaderName::from_static("topic");
+const URGENCY: HeaderName = HeaderName::from_static("urgency");
 
 pub(crate) struct Pusher {
     client: GuardedClient,
@@ -55,14 +62,15 @@ impl Pusher {
         let Ok(body) = encryption::encrypt(&to.keys, notification::to_json(brief)) else {
             return Ok(Outcome::Refused("cannot encrypt for this subscription's keys".into()));
         };
+        let urgency = if brief.is_urgent { "high" } else { "normal" };
         let sending = self.client.post(to.endpoint(), |request| {
             request
                 .header(AUTHORIZATION, self.vapid.authorization(key_id, &key, to.origin(), now))
-                .header(CONTENT_ENCODING, "aes128gcm")
-                .header(CONTENT_TYPE, "application/octet-stream")
-                .header("ttl", TTL.as_secs())
-                .header("topic", &brief.id)
-                .header("urgency", if brief.is_urgent { "high" } else { "normal" })
+                .header(CONTENT_ENCODING, HeaderValue::from_static("aes128gcm"))
+                .header(CONTENT_TYPE, HeaderValue::from_static("application/octet-stream"))
+                .header(TTL_HEADER, TTL.as_secs())
+                .header(TOPIC, &brief.id)
+                .header(URGENCY, HeaderValue::from_static(urgency))
                 .body(body)
         });
         Ok(match sending.await {

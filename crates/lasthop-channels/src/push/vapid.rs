@@ -4,6 +4,7 @@ use std::{collections::HashMap, sync::Mutex};
 
 use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD as BASE64};
 use jiff::{SignedDuration, Timestamp};
+use reqwest::header::HeaderValue;
 use serde::Deserialize;
 use serde_json::json;
 use url::Url;
@@ -54,7 +55,7 @@ pub struct Vapid {
 }
 
 struct Issued {
-    authorization: String,
+    authorization: HeaderValue,
     at: Timestamp,
 }
 
@@ -70,7 +71,7 @@ impl Vapid {
         key: &SigningKey,
         origin: String,
         now: Timestamp,
-    ) -> String {
+    ) -> HeaderValue {
         let is_fresh = |issued: &Issued| now.duration_since(issued.at).abs() < REUSED_FOR;
         let (mut all, place) = (self.issued.lock().expect("never poisoned"), (id, origin));
         if let Some(issued) = all.get(&place).filter(|issued| is_fresh(issued)) {
@@ -78,6 +79,7 @@ impl Vapid {
         }
         let token = self.token(key, &place.1, now);
         let authorization = format!("vapid t={token}, k={}", key.public_key());
+        let authorization = HeaderValue::try_from(authorization).expect("it is printable ASCII");
         all.retain(|_, issued| is_fresh(issued));
         all.insert(place, Issued { authorization: authorization.clone(), at: now });
         authorization

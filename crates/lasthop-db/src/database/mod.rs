@@ -33,7 +33,7 @@ const BALLAST_BYTES: usize = 256 * 1024;
 /// Noting the time at closing is not worth a longer wait for the lock.
 const CLOSING_TIMEOUT: Duration = Duration::from_secs(1);
 
-/// A migrated database. Reads go to a pool, and writes take turns on one connection.
+/// A migrated database. Reads go to a pool, and writes to a [`Transaction`].
 pub struct Database {
     engine: Engine,
     reader: Reader,
@@ -77,8 +77,8 @@ impl Database {
         }
     }
 
-    /// Waits for a turn to write. Everyone else waits until it is committed or dropped, so do no
-    /// network I/O while you hold it, and never ask for a second one.
+    /// Begins a transaction. Others may be waiting for it to end, so do no network I/O while you
+    /// hold it, and never ask for a second one.
     pub async fn write(&self) -> Result<Transaction> {
         self.writer.turn().await
     }

@@ -9,6 +9,7 @@ mod url;
 use std::sync::Arc;
 
 pub(crate) use failures::LastFailure;
+pub(crate) use limits::POSTGRES_WRITERS;
 pub(crate) use sqlite::{Connections, open_file, suffixed};
 use tokio::sync::Mutex;
 pub use url::DatabaseUrl;
@@ -24,7 +25,7 @@ pub(crate) enum Engine {
     Postgres(postgres::Pools),
 }
 
-/// The one connection that writes, for the length of a commit.
+/// A connection that writes, for the length of a commit.
 pub(crate) enum Writing {
     Sqlite(sqlite::Writing),
     Postgres(postgres::Connection),
@@ -48,16 +49,6 @@ impl Engine {
         })
     }
 
-    /// Bounds how long the first caller waits for the last.
-    pub fn turns_per_commit(&self) -> usize {
-        match self {
-            Self::Sqlite(_) => 512,
-            // It slows down past 64 savepoints.
-            Self::Postgres(_) => 64,
-        }
-    }
-
-    /// Both engines have one writer at a time, so what a transaction reads stays true until it ends.
     pub async fn begin(&self) -> Result<Writing> {
         Ok(match self {
             Self::Sqlite(connections) => Writing::Sqlite(connections.begin().await?),
@@ -90,6 +81,9 @@ impl Reader {
             "a value is missing for: {}",
             query.text
         );
+        if query.batch_size() == Some(0) {
+            return Ok(Answer::default());
+        }
         match &self.0 {
             Route::Pool(Engine::Sqlite(connections)) => connections.read(query).await,
             Route::Pool(Engine::Postgres(pools)) => Box::pin(pools.read(query)).await,
@@ -128,7 +122,14 @@ impl Writing {
     pub async fn commit(&mut self) -> Result<()> {
         match self {
             Self::Sqlite(writing) => writing.commit().await,
-            Self::Postgres(connection) => connection.script("COMMIT").await,
+            Self::Postgres(connection) => connection.commit().await,
+        }
+    }
+
+    pub async fn roll_back(&mut self) -> Result<()> {
+        match self {
+            Self::Sqlite(writing) => writing.connection()?.script("ROLLBACK"),
+            Self::Postgres(connection) => connection.roll_back().await,
         }
     }
 

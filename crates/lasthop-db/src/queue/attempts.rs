@@ -1,200 +1,142 @@
 //! One job's way from its claim to its record, under a lease.
 
-use std::{
-    collections::HashMap,
-    convert::Infallible,
-    sync::{Arc, Mutex, MutexGuard},
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Duration};
 
 use jiff::Timestamp;
+use tokio::sync::oneshot;
 
 use super::{
-    faults::{Faults, catch_panic},
-    jobs::{Job, LEASE, Next},
+    faults::catch_panic,
+    flights::Flight,
+    job::{Job, Next},
+    leases::IfLocked,
+    loads::Loads,
+    records,
+    shared::{Ended, Shared},
     slots::{Slot, Turn},
     work::Work,
 };
 use crate::{
-    database::Database,
     error::{Error, Result},
-    time::{Clock, was_set_back},
-    transactions::Transaction,
+    time::was_set_back,
 };
 
-const RENEW_EVERY: Duration = Duration::from_secs(3);
+/// A lock is rarely held for longer than these add up to. After them a job waits for it alone.
+const MILLISECONDS_BETWEEN_BATCHES: [u64; 4] = [1, 4, 16, 32];
 /// Another node would repeat an attempt that is not recorded, so a short outage is waited out.
 const TRIES_TO_RECORD: u32 = 30;
 const BETWEEN_TRIES: Duration = Duration::from_millis(250);
-/// Far longer than the time limits within any attempt add up to.
-const LONGEST_ATTEMPT: Duration = Duration::from_secs(30 * 60);
 
-pub(crate) struct Attempts<W: Work> {
-    pub work: W,
-    pub database: Arc<Database>,
-    pub clock: Clock,
-    /// The jobs in flight, by subject.
-    leases: Mutex<HashMap<String, Lease>>,
-    faults: Faults<W::Report>,
+pub(super) struct Attempt<W: Work> {
+    pub shared: Arc<Shared<W>>,
+    pub flight: Flight,
+    pub loads: Arc<Loads<W>>,
+    /// Among the jobs of `loads`.
+    pub place: usize,
 }
 
-#[derive(Clone)]
-struct Lease {
-    job: Job,
-    /// It surely holds until then.
-    until: Timestamp,
-    taken: Instant,
-}
-
-#[derive(Clone, Copy)]
-enum Age {
-    Fresh,
-    /// The report is from an earlier claim, or from before the clock was set back. Its subject
-    /// gets another look, since it may have more work or a wrong due time.
-    Stale,
-}
-
-struct InFlight<W: Work>(Arc<Attempts<W>>, Job);
-
-impl<W: Work> Drop for InFlight<W> {
-    fn drop(&mut self) {
-        let (mut leases, job) = (self.0.leases(), &self.1);
-        // The subject may have been claimed anew between its record and now.
-        if leases.get(&job.subject).is_some_and(|held| held.job.lease == job.lease) {
-            leases.remove(&job.subject);
-        }
-    }
-}
-
-impl<W: Work> Attempts<W> {
-    pub fn new(work: W, database: Arc<Database>, clock: Clock) -> Arc<Self> {
-        Arc::new(Self { work, database, clock, leases: Mutex::default(), faults: Faults::new() })
-    }
-
-    /// If its turn does not come, it is given back as due at `due_at`, and so keeps its place.
-    pub fn start(
-        self: &Arc<Self>,
-        job: Job,
-        slot: Slot,
-        due_at: Timestamp,
-        now: Timestamp,
-    ) -> impl Future<Output = ()> + use<W> {
-        let lease = Lease { job: job.clone(), until: now + LEASE, taken: Instant::now() };
-        self.leases().insert(job.subject.clone(), lease);
-        let in_flight = InFlight(self.clone(), job.clone());
-        async move {
-            let outcome = match slot.turn().await {
-                Some(turn) => in_flight.0.process(job, turn, now).await,
-                None => in_flight.0.give_back(&job, due_at).await,
-            };
-            if let Err(error) = outcome {
-                tracing::error!(queue = W::QUEUE.0, %error, "a job was interrupted, and will run again");
-            }
-        }
-    }
-
-    pub fn has_hung_attempt(&self) -> bool {
-        let oldest = self.leases().values().map(|it| it.taken).min();
-        oldest.is_some_and(|at| at.elapsed() > LONGEST_ATTEMPT)
-    }
-
-    /// After a stall or a jump of the clock, we would otherwise claim what we are still working on.
-    pub async fn renew_lapsed(&self, transaction: &Transaction, now: Timestamp) -> Result<()> {
-        let lapsed = Vec::from_iter(self.leases().values().filter(|it| it.until <= now).cloned());
-        for Lease { job, .. } in lapsed {
-            W::QUEUE.renew(transaction, &job, now).await?;
-        }
-        Ok(())
-    }
-
-    fn leases(&self) -> MutexGuard<'_, HashMap<String, Lease>> {
-        self.leases.lock().expect("never poisoned")
-    }
-
-    async fn process(&self, mut job: Job, turn: Turn, began: Timestamp) -> Result<()> {
-        if let Some(report) = self.faults.unrecorded(&job.subject) {
-            drop(turn);
-            return self.conclude(&job, report, Age::Stale).await;
-        }
-        // Boxed, because most jobs in flight are waiting for their turn or their commit.
-        let attempted = tokio::select! {
-            biased;
-            report = catch_panic(Box::pin(self.work.attempt(&job, began))) => report.flatten(),
-            never = self.keep_lease(&job) => match never {},
+impl<W: Work> Attempt<W> {
+    /// If its turn does not come, it is given back as one of its lane's oldest, to keep its place.
+    pub async fn run(self, slot: Slot) {
+        self.loads.load(&self.shared.work).await;
+        let outcome = match slot.turn().await {
+            Some(turn) => self.process(turn).await,
+            None => self.give_back(self.flight.lane.oldest_due_at().min(self.loads.now)).await,
         };
-        let report = match attempted {
+        if let Err(error) = outcome {
+            tracing::error!(queue = W::QUEUE.0, %error, "a job was interrupted, and will run again");
+        }
+    }
+
+    async fn process(&self, turn: Turn) -> Result<()> {
+        let Shared { work, clock, faults, .. } = &*self.shared;
+        let (mut job, lane) = (self.flight.job.clone(), self.flight.lane.clone());
+        if let Some(report) = faults.unrecorded(&job.subject) {
+            drop(turn);
+            return self.conclude_alone(&Ended { job, lane, report, is_stale: true }).await;
+        }
+        let report = match self.attempt(&job).await {
             Ok(report) => Arc::new(report),
             Err(error) => {
                 drop(turn);
-                return self.back_off(&job, &error).await;
+                return self.back_off(&error).await;
             }
         };
-        let now = self.clock.now();
-        job.lane_is_down = turn.end(&job.subject, self.work.health(&report), now);
-        let age = if was_set_back(began, now) { Age::Stale } else { Age::Fresh };
-        self.conclude(&job, report, age).await
+        let now = clock.now();
+        job.lane_is_down = turn.end(&job.subject, work.health(&report), now);
+        let is_stale = was_set_back(self.loads.now, now);
+        let ended = Arc::new(Ended { job, lane, report, is_stale });
+        if !self.record_in_a_batch(&ended).await {
+            return self.conclude_alone(&ended).await;
+        }
+        faults.forget(&ended.job.subject);
+        Ok(())
     }
 
-    async fn conclude(&self, job: &Job, report: Arc<W::Report>, age: Age) -> Result<()> {
-        let mut tries = 0;
-        while let Err(error) = self.record(job, &report, age).await {
+    async fn attempt(&self, job: &Job) -> Result<W::Report> {
+        let work = &self.shared.work;
+        let loaded = self.loads.take(work, self.place).await?;
+        // Boxed, because most jobs in flight are waiting for their turn or their commit.
+        catch_panic(Box::pin(work.attempt(job, loaded, self.loads.now))).await.flatten()
+    }
+
+    /// Says whether it was recorded.
+    async fn record_in_a_batch(&self, ended: &Arc<Ended<W::Report>>) -> bool {
+        for pause in MILLISECONDS_BETWEEN_BATCHES {
+            let (answer, is_recorded) = oneshot::channel();
+            drop(self.shared.to_record.send((ended.clone(), answer)));
+            match is_recorded.await {
+                Ok(false) => tokio::time::sleep(Duration::from_millis(pause)).await,
+                answer => return answer.is_ok(),
+            }
+        }
+        false
+    }
+
+    async fn conclude_alone(&self, ended: &Ended<W::Report>) -> Result<()> {
+        let (faults, subject, mut tries) = (&self.shared.faults, &ended.job.subject, 0);
+        while let Err(error) = Box::pin(self.record_alone(ended)).await {
             if !W::ONLY_LOOKS {
-                self.faults.keep_unrecorded(&job.subject, &report);
+                faults.keep_unrecorded(subject, &ended.report);
             }
             tries += 1;
             // If the database takes this write and twice refused the record, the fault is the job's.
             if tries > 1 {
-                let postponed = self.back_off(job, &error).await;
+                let postponed = self.back_off(&error).await;
                 if postponed.is_ok() || tries == TRIES_TO_RECORD {
                     return postponed;
                 }
             }
             tokio::time::sleep(BETWEEN_TRIES).await;
         }
-        self.faults.forget(&job.subject);
+        faults.forget(subject);
         Ok(())
     }
 
-    async fn record(&self, job: &Job, report: &W::Report, age: Age) -> Result<()> {
-        let transaction = self.database.write().await?;
-        let now = self.clock.now();
-        if W::QUEUE.holds(&transaction, job).await? {
-            let recording = Box::pin(self.work.record(&transaction, job, report, now));
-            let next = match (catch_panic(recording).await.flatten()?, age) {
-                (Next::Done, Age::Stale) => Next::Continue,
-                (next, _) => next,
-            };
-            W::QUEUE.release(&transaction, job, next, now).await?;
-        }
-        transaction.commit().await
+    async fn record_alone(&self, ended: &Ended<W::Report>) -> Result<()> {
+        let Shared { work, database, clock, flights, lone_writes, .. } = &*self.shared;
+        let _permit = lone_writes.acquire().await;
+        let transaction = database.write().await?;
+        records::record(work, &transaction, &[ended], IfLocked::Wait, clock).await?;
+        transaction.commit().await.map(|()| flights.look_again.notify_one())
     }
 
-    async fn back_off(&self, job: &Job, error: &Error) -> Result<()> {
-        let retry_at = self.faults.retry_at(&job.subject, self.clock.now());
-        self.give_back(job, retry_at).await?;
-        self.faults.count(&job.subject);
-        self.database.count_job_fault(W::QUEUE.0);
-        tracing::error!(queue = W::QUEUE.0, subject = job.subject, %error, %retry_at, "a job failed");
+    async fn back_off(&self, error: &Error) -> Result<()> {
+        let Shared { database, clock, faults, .. } = &*self.shared;
+        let subject = &self.flight.job.subject;
+        let retry_at = faults.retry_at(subject, clock.now());
+        self.give_back(retry_at).await?;
+        faults.count(subject);
+        database.count_job_fault(W::QUEUE.0);
+        tracing::error!(queue = W::QUEUE.0, subject, %error, %retry_at, "a job failed");
         Ok(())
     }
 
-    async fn give_back(&self, job: &Job, due_at: Timestamp) -> Result<()> {
-        let transaction = self.database.write().await?;
-        W::QUEUE.release(&transaction, job, Next::Wait(due_at), self.clock.now()).await?;
-        transaction.commit().await
-    }
-
-    async fn keep_lease(&self, job: &Job) -> Infallible {
-        loop {
-            tokio::time::sleep(RENEW_EVERY).await;
-            let renewal = async {
-                let transaction = self.database.write().await?;
-                W::QUEUE.renew(&transaction, job, self.clock.now()).await?;
-                transaction.commit().await
-            };
-            if let Err(error) = renewal.await {
-                tracing::warn!(queue = W::QUEUE.0, %error, "cannot renew a lease");
-            }
-        }
+    async fn give_back(&self, due_at: Timestamp) -> Result<()> {
+        let Shared { database, clock, flights, .. } = &*self.shared;
+        let transaction = database.write().await?;
+        let end = [(&self.flight.job, Next::Wait(due_at))];
+        Box::pin(W::QUEUE.release(&transaction, &end, clock.now())).await?;
+        transaction.commit().await.map(|()| flights.look_again.notify_one())
     }
 }

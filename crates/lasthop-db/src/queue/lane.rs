@@ -10,7 +10,7 @@ use std::{
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::jobs::Pick;
+use super::job::Pick;
 use crate::time::{Schedule, was_set_back};
 
 /// This many subjects in a row are too many for the fault to be their own.
@@ -94,10 +94,6 @@ impl Lane {
         }
     }
 
-    pub fn is_idle(&self) -> bool {
-        self.in_flight == 0
-    }
-
     pub fn is_down(&self) -> bool {
         self.outage.is_some()
     }
@@ -123,13 +119,17 @@ impl Lane {
         self.latest = now;
     }
 
+    pub fn room(&self, now: Timestamp) -> u32 {
+        let limit = self.cap.map_or(self.concurrency, |(cap, _)| cap) + self.lead(now);
+        limit.saturating_sub(self.in_flight)
+    }
+
     pub fn opening(&mut self, now: Timestamp) -> Opening {
         self.follow_clock(now);
         if let Some((cap, _)) = self.cap.filter(|(_, widen_at)| *widen_at <= now) {
             self.cap = (cap + 1 < self.concurrency).then_some((cap + 1, now + WIDEN_EVERY));
         }
-        let limit = self.cap.map_or(self.concurrency, |(cap, _)| cap) + self.lead(now);
-        let room = limit.saturating_sub(self.in_flight);
+        let room = self.room(now);
         let outage = match &mut self.outage {
             _ if room == 0 => return Opening::Full,
             None => return Opening::Now(Pick::Oldest(room)),

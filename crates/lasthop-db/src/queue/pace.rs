@@ -2,10 +2,17 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use crate::{error::Result, rows::sql, transactions::Transaction};
+use crate::{
+    error::Result,
+    rows::sql,
+    transactions::{Lock, Transaction},
+};
 
 /// How much unused time is made up for, since a worker wakes a little late.
 const SLACK: SignedDuration = SignedDuration::from_millis(20);
+
+/// Two nodes never spend the same time. Nobody waits for it, so it comes after all other locks.
+const PACE: Lock = Lock::named(u8::MAX, "pace");
 
 pub(crate) struct Pace {
     spacing: SignedDuration,
@@ -13,12 +20,17 @@ pub(crate) struct Pace {
 }
 
 impl Pace {
+    /// A lane has no room while another node is claiming in it.
     pub async fn read(
         transaction: &Transaction,
         lane: &str,
         spacing: SignedDuration,
         now: Timestamp,
     ) -> Result<Self> {
+        PACE.take_free(transaction, [lane]).await?;
+        if !PACE.is_held(transaction, lane) {
+            return Ok(Self { spacing, free_at: now + spacing.min(SLACK) });
+        }
         let stored = sql("SELECT free_at FROM paces WHERE lane = $1")
             .bind(lane)
             .optional::<Timestamp>(transaction)

@@ -1,23 +1,35 @@
 //! Lets claimed jobs take turns in their lane.
 
 use std::{
-    sync::{Arc, Mutex, MutexGuard},
+    sync::{
+        Arc, Mutex, MutexGuard,
+        atomic::{AtomicU32, Ordering},
+    },
     time::Duration,
 };
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{
-    jobs::Pick,
-    lane::{Health, Lane, Started},
+    job::Pick,
+    lane::{Health, Lane, Opening, Started},
 };
 
-/// Well within a lease, which nobody renews for a job that has not begun.
+/// Then another node may be quicker.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 pub(crate) struct SharedLane {
     pub name: String,
+    pub spacing: Option<SignedDuration>,
+    /// Held from counting the lane's room to taking it, since transactions claim at once.
+    pub claiming: tokio::sync::Mutex<()>,
+    /// The jobs in flight, with those that wait to be recorded.
+    pub leased: AtomicU32,
+    /// A lane's worth under way, and as many being recorded. A crash repeats no more than these.
+    pub most_leased: u32,
+    /// Of the job that had waited longest when the worker last looked.
+    oldest_due_at: Mutex<Timestamp>,
     state: Mutex<Lane>,
     turns: Arc<Semaphore>,
 }
@@ -35,9 +47,44 @@ pub(crate) struct Turn {
 }
 
 impl SharedLane {
-    pub fn new(name: String, concurrency: u32, most_ahead: usize) -> Arc<Self> {
-        let state = Mutex::new(Lane::new(concurrency, most_ahead));
-        Arc::new(Self { name, state, turns: Arc::new(Semaphore::new(concurrency as usize)) })
+    pub fn new(
+        name: String,
+        concurrency: u32,
+        most_ahead: usize,
+        spacing: Option<SignedDuration>,
+    ) -> Arc<Self> {
+        Arc::new(Self {
+            name,
+            spacing,
+            claiming: Default::default(),
+            leased: AtomicU32::new(0),
+            most_leased: 2 * (concurrency + most_ahead as u32),
+            oldest_due_at: Mutex::new(Timestamp::MAX),
+            state: Mutex::new(Lane::new(concurrency, most_ahead)),
+            turns: Arc::new(Semaphore::new(concurrency as usize)),
+        })
+    }
+
+    /// For a lane whose oldest job is due at `due_at`.
+    pub fn opening(&self, due_at: Timestamp, now: Timestamp) -> Opening {
+        *self.oldest_due_at.lock().expect("never poisoned") = due_at;
+        match self.leases_left() {
+            _ if due_at > now => Opening::At(due_at),
+            0 => Opening::Full,
+            _ => self.lock().opening(now),
+        }
+    }
+
+    pub fn room(&self, now: Timestamp) -> u32 {
+        self.lock().room(now).min(self.leases_left())
+    }
+
+    fn leases_left(&self) -> u32 {
+        self.most_leased.saturating_sub(self.leased.load(Ordering::Relaxed))
+    }
+
+    pub fn oldest_due_at(&self) -> Timestamp {
+        *self.oldest_due_at.lock().expect("never poisoned")
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Lane> {

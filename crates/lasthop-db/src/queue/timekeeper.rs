@@ -9,18 +9,21 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use tokio_util::sync::CancellationToken;
 
-use super::jobs::LEASE;
+use super::leases::LEASE;
 use crate::{
     database::Database,
     error::Result,
     rows::sql,
     time::{Clock, was_set_back},
-    transactions::Transaction,
+    transactions::{Lock, Transaction},
 };
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
 /// While nothing else is written, no wait begins, so the disk can mostly rest.
 const NOTE_WHEN_IDLE: SignedDuration = SignedDuration::from_secs(30);
+
+/// Nodes that see one step of the clock move the waits once.
+const TIME: Lock = Lock::named(0, "time");
 
 /// The time that this process noted last, and how many commits it had made by then.
 type Noted = Option<(Timestamp, u64)>;
@@ -59,6 +62,7 @@ async fn note_time(
         return Ok(noted);
     }
     let transaction = database.write().await?;
+    TIME.take(&transaction, [""]).await?;
     let (now, commits) = (clock.now(), database.writer.commits() + 1);
     let stored = sql("SELECT value FROM upkeep WHERE name = 'time'");
     let mut latest = stored.optional(&transaction).await?.unwrap_or(now);
@@ -85,7 +89,7 @@ async fn move_waits(
     tracing::warn!(seconds = step / 1000, "the clock was set back: moving what waits with it");
     // A job for a fixed date then comes early, finds its date, and waits again.
     let jobs = "UPDATE jobs SET due_at = due_at - $2 WHERE due_at > $1 AND lease IS NULL";
-    for &statement in [jobs].iter().chain(moves) {
+    for &statement in moves.iter().chain(&[jobs]) {
         sql(statement).bind(now).bind(step).execute(transaction).await?;
     }
     // A lease may have been renewed by the new time already, and must not end under its holder.

@@ -1,60 +1,67 @@
 //! Works through a queue: claim, attempt outside any transaction, record under the lease.
 
 use std::{
-    collections::{BTreeMap, HashMap},
-    sync::Arc,
-    time::Instant,
+    collections::BTreeMap,
+    sync::{Arc, atomic::Ordering},
+    time::{Duration, Instant},
 };
 
 use jiff::{SignedDuration, Timestamp};
-use tokio::task::JoinSet;
-use tokio_util::sync::CancellationToken;
+use tokio::sync::{Semaphore, mpsc};
+use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::{
-    attempts::Attempts,
-    jobs::{Job, Pick},
-    lane::Opening,
-    pace::Pace,
-    slots::SharedLane,
-    work::Work,
+    claims::Claims, faults::Faults, job::Pick, lane::Opening, recorder, shared::Shared,
+    slots::SharedLane, work::Work,
 };
-use crate::{database::Database, error::Result, time::Clock, transactions::Transaction};
+use crate::{database::Database, error::Result, time::Clock};
 
 const PAUSE_AFTER_ERROR: SignedDuration = SignedDuration::from_secs(1);
+const RENEW_EVERY: Duration = Duration::from_secs(2);
+/// So that jobs which wait for a frozen node's locks leave the process some connections.
+const MOST_LONE_WRITES: usize = 2;
 
+/// Dropping it cuts off its attempts.
 pub struct Worker<W: Work> {
-    attempts: Arc<Attempts<W>>,
-    lanes: HashMap<String, Arc<SharedLane>>,
-    tasks: JoinSet<()>,
-}
-
-/// What to take from one lane, and then what was taken.
-struct Claim {
-    lane: Arc<SharedLane>,
-    pick: Pick,
-    /// Of the job that has waited longest.
-    due_at: Timestamp,
-    jobs: Vec<Job>,
-    /// When a lane that has a cap may next be sent to.
-    free_at: Option<Timestamp>,
+    shared: Arc<Shared<W>>,
+    _ends_its_tasks: DropGuard,
 }
 
 impl<W: Work> Worker<W> {
     pub fn new(work: W, database: Arc<Database>, clock: Clock) -> Self {
-        let attempts = Attempts::new(work, database, clock);
-        Self { attempts, lanes: HashMap::new(), tasks: JoinSet::new() }
+        let (to_record, waiting) = mpsc::unbounded_channel();
+        let shared = Arc::new(Shared {
+            work,
+            database,
+            clock,
+            flights: Arc::default(),
+            faults: Faults::new(),
+            lanes: Default::default(),
+            to_record,
+            lone_writes: Semaphore::new(MOST_LONE_WRITES),
+            is_running: false.into(),
+            gone: CancellationToken::new(),
+        });
+        shared.spawn(recorder::run(shared.clone(), waiting));
+        shared.spawn(keep_leases(shared.clone()));
+        Self { _ends_its_tasks: shared.gone.clone().drop_guard(), shared }
     }
 
+    /// Meanwhile each transaction of this process that adds or records its jobs also claims for it.
     pub async fn run(mut self, shutdown: CancellationToken) {
-        let clock = self.attempts.clock.clone();
-        let mut new_jobs = self.attempts.database.new_jobs(W::QUEUE.0);
-        let heartbeat = self.attempts.database.watchdog.add(W::QUEUE.0);
+        let shared = self.shared.clone();
+        let Shared { database, clock, flights, is_running, .. } = &*shared;
+        let mut new_jobs = database.new_jobs(W::QUEUE.0);
+        let heartbeat = database.watchdog.add(W::QUEUE.0);
+        let claimer = Arc::downgrade(&shared);
+        database.writer.set_claimer(W::QUEUE.0, claimer);
+        is_running.store(true, Ordering::Relaxed);
         loop {
             // Armed before the query, so that a commit in between is not slept through.
             new_jobs.mark_unchanged();
             let now = clock.now();
             let stepped = self.step(now).await;
-            if stepped.is_ok() && !self.attempts.has_hung_attempt() {
+            if stepped.is_ok() && !flights.has_hung_attempt() {
                 heartbeat.beat(Instant::now());
             }
             let look_again = stepped.unwrap_or_else(|error| {
@@ -64,99 +71,85 @@ impl<W: Work> Worker<W> {
             tokio::select! {
                 biased;
                 () = shutdown.cancelled() => break,
-                Some(_) = self.tasks.join_next() => while self.tasks.try_join_next().is_some() {},
+                () = flights.look_again.notified() => {}
                 _ = new_jobs.changed() => {}
                 () = clock.sleep_until(look_again) => {}
                 // In case the clock has been set back since it was read.
                 () = tokio::time::sleep(W::LOOK_EVERY.unsigned_abs()) => {}
             }
         }
+        is_running.store(false, Ordering::Relaxed);
         let _ = tokio::time::timeout(W::GRACE, self.settle()).await;
     }
 
     /// Starts the jobs that are due at `now` and have room. Returns when to look again.
     pub async fn step(&mut self, now: Timestamp) -> Result<Timestamp> {
-        let waiting = BTreeMap::from_iter(W::QUEUE.lanes(&self.attempts.database).await?);
-        self.lanes.retain(|name, lane| waiting.contains_key(name) || !lane.lock().is_idle());
-
-        let (mut look_again, mut claims) = (now + W::LOOK_EVERY, Vec::new());
-        for (name, due_at) in waiting {
-            if due_at > now {
-                look_again = look_again.min(due_at);
-                continue;
-            }
-            let lane = self.lane(name);
-            let opening = lane.lock().opening(now);
-            match opening {
-                Opening::Now(pick) => {
-                    claims.push(Claim { lane, pick, due_at, jobs: Vec::new(), free_at: None });
-                }
-                Opening::At(time) => look_again = look_again.min(time),
-                Opening::Full => {}
-            }
+        let waiting = BTreeMap::from_iter(W::QUEUE.lanes(&self.shared.database).await?);
+        let (open, mut look_again) = self.open_lanes(waiting, now);
+        if open.is_empty() {
+            return Ok(look_again);
         }
-        self.claim_together(&mut claims, now).await?;
-        for Claim { lane, pick, due_at, jobs, free_at } in claims {
+        let transaction = self.shared.database.write().await?;
+        let mut claims = Claims::new(&self.shared);
+        for (lane, pick) in open {
+            let taken = claims.take(&transaction, &lane, pick, now).await?;
             // A probe has only taken its own turn, and the lane may have another to give.
-            let is_probing = !jobs.is_empty() && lane.lock().is_down();
-            let again = free_at.or(is_probing.then_some(now));
+            let is_probing = taken.jobs > 0 && lane.lock().is_down();
+            let again = taken.free_at.or(is_probing.then_some(now));
             look_again = look_again.min(again.unwrap_or(look_again));
-            for job in jobs {
-                self.tasks.spawn(self.attempts.start(job, lane.slot(pick, now), due_at, now));
-            }
         }
+        transaction.commit().await?;
+        claims.start();
         Ok(look_again)
     }
 
     pub fn in_flight(&self) -> usize {
-        self.tasks.len()
+        self.shared.flights.count()
     }
 
     /// Waits for the attempts in flight.
     pub async fn settle(&mut self) {
-        while self.tasks.join_next().await.is_some() {}
+        self.shared.flights.until_none().await;
     }
 
-    fn lane(&mut self, name: String) -> Arc<SharedLane> {
-        let work = &self.attempts.work;
-        let lane = self.lanes.entry(name).or_insert_with_key(|name| {
-            // Jobs that had waited for their turn could begin closer together than a cap allows.
-            let most_ahead = if work.spacing(name).is_some() { 0 } else { W::MOST_AHEAD };
-            SharedLane::new(name.clone(), work.concurrency(name), most_ahead)
-        });
-        lane.clone()
-    }
-
-    async fn claim_together(&self, claims: &mut [Claim], now: Timestamp) -> Result<()> {
-        if claims.is_empty() {
-            return Ok(());
-        }
-        let transaction = self.attempts.database.write().await?;
-        // A lease that began before a long wait for the turn would be over already.
-        let now = now.max(self.attempts.clock.now());
-        self.attempts.renew_lapsed(&transaction, now).await?;
-        for claim in claims {
-            self.claim(&transaction, claim, now).await?;
-        }
-        transaction.commit().await
-    }
-
-    async fn claim(
+    /// The lanes that have due jobs and room, and when another may have.
+    fn open_lanes(
         &self,
-        transaction: &Transaction,
-        Claim { lane, pick, jobs, free_at, .. }: &mut Claim,
+        waiting: BTreeMap<String, Timestamp>,
         now: Timestamp,
-    ) -> Result<()> {
-        let Some(spacing) = self.attempts.work.spacing(&lane.name) else {
-            *jobs = W::QUEUE.claim(transaction, &lane.name, *pick, now).await?;
-            return Ok(());
-        };
-        let mut pace = Pace::read(transaction, &lane.name, spacing, now).await?;
-        if let Some(pick) = pick.at_most(pace.room(now)) {
-            *jobs = W::QUEUE.claim(transaction, &lane.name, pick, now).await?;
-            pace.spend(transaction, &lane.name, jobs.len()).await?;
+    ) -> (Vec<(Arc<SharedLane>, Pick)>, Timestamp) {
+        let is_in_use = |lane: &Arc<SharedLane>| Arc::strong_count(lane) > 1;
+        self.shared.lanes().retain(|name, lane| waiting.contains_key(name) || is_in_use(lane));
+
+        let (mut open, mut look_again) = (Vec::new(), now + W::LOOK_EVERY);
+        for (name, due_at) in waiting {
+            let lane = self.shared.lane(name);
+            match lane.opening(due_at, now) {
+                Opening::Now(pick) => open.push((lane, pick)),
+                Opening::At(time) => look_again = look_again.min(time),
+                Opening::Full => {}
+            }
         }
-        *free_at = Some(pace.free_at).filter(|&free_at| free_at > now);
-        Ok(())
+        (open, look_again)
+    }
+}
+
+async fn keep_leases<W: Work>(shared: Arc<Shared<W>>) {
+    let Shared { database, clock, flights, .. } = &*shared;
+    loop {
+        tokio::time::sleep(RENEW_EVERY).await;
+        let jobs = flights.older_than(RENEW_EVERY);
+        if jobs.is_empty() {
+            continue;
+        }
+        let renewal = async {
+            // If it came late, another node would repeat what this one is still working on.
+            let transaction = database.writer.urgent_turn().await?;
+            W::QUEUE.renew(&transaction, &jobs, clock, clock.now()).await?;
+            transaction.commit().await
+        };
+        if let Err(error) = renewal.await {
+            tracing::warn!(queue = W::QUEUE.0, %error, "cannot renew a lease");
+        }
     }
 }

@@ -9,7 +9,7 @@ mod row;
 
 pub use columns::{Column, FromRow, Json, Parsed};
 pub use params::{Param, ToParam};
-pub(crate) use query::Answer;
+pub(crate) use query::{Answer, Bound};
 pub use query::{Query, sql};
 pub(crate) use row::EngineRow;
 pub use row::{Cell, Row};

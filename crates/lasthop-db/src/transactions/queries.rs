@@ -1,6 +1,6 @@
 //! The ways to run a query. Only a transaction can write.
 
-use super::writer::Transaction;
+use super::transaction::Transaction;
 use crate::{
     engines::Reader,
     error::{Error, Result},

@@ -1,79 +1,40 @@
-//! Group commit. One task owns the writing connection and lends it to each waiting caller in turn,
-//! inside a savepoint. When nobody else is waiting it commits, so one flush serves them all.
+//! Lends the writing connections to callers.
+//!
+//! SQLite has one, which each waiting caller gets in turn, inside a savepoint. When nobody else is
+//! waiting it commits, so one flush serves them all. On PostgreSQL several callers write at once,
+//! each in a transaction of its own, and the server shares the flushes.
 
 use std::{
     collections::HashMap,
     iter,
-    ops::Deref,
     sync::{
-        self, Arc,
+        self, Arc, Weak,
         atomic::{AtomicU64, Ordering},
     },
 };
 
 use tokio::sync::{Mutex, mpsc, oneshot, watch};
 
+use super::transaction::{Claimer, Claimers, Finished, QueueName, Transaction};
 use crate::{
-    engines::{Engine, LastFailure, Reader, Route, Writing},
+    engines::{Engine, LastFailure, POSTGRES_WRITERS, Reader, Route, Writing},
     error::{Error, Result},
 };
 
-type QueueName = &'static str;
+/// Bounds how long the first caller of a shared commit waits for the last.
+const MOST_TURNS: usize = 512;
+
+type Waiting = Arc<Mutex<mpsc::UnboundedReceiver<Waiter>>>;
 type Waiter = oneshot::Sender<Result<Transaction>>;
 type Wakeups = Arc<sync::Mutex<HashMap<QueueName, watch::Sender<()>>>>;
-
-/// One caller's share of a commit. Dropping it undoes that caller's changes alone.
-pub struct Transaction {
-    reader: Reader,
-    added_to: sync::Mutex<Vec<QueueName>>,
-    finish: oneshot::Sender<Finished>,
-}
-
-struct Finished {
-    added_to: Vec<QueueName>,
-    committed: oneshot::Sender<Result<()>>,
-}
-
-impl Transaction {
-    /// Returns once the changes are on disk. Call it even if you changed nothing, before you act
-    /// on what you read: that may be the work of an earlier turn in the same commit.
-    pub async fn commit(self) -> Result<()> {
-        let (committed, outcome) = oneshot::channel();
-        let added_to = self.added_to.into_inner().expect("never poisoned");
-        drop(self.reader);
-        self.finish.send(Finished { added_to, committed }).map_err(|_| Error::Closed)?;
-        outcome.await.map_err(|_| Error::Closed)?
-    }
-
-    /// For a caller that computes for long between statements, as an import does. PostgreSQL would
-    /// take it for a frozen node after a few seconds, and end the transaction.
-    pub async fn allow_pauses(&self) -> Result<()> {
-        match &self.reader.0 {
-            Route::Transaction(writing, _) => writing.lock().await.allow_pauses().await,
-            Route::Pool(_) => Ok(()),
-        }
-    }
-
-    pub(crate) fn wake_workers(&self, queue: QueueName) {
-        let mut queues = self.added_to.lock().expect("never poisoned");
-        if !queues.contains(&queue) {
-            queues.push(queue);
-        }
-    }
-}
-
-impl Deref for Transaction {
-    type Target = Reader;
-
-    fn deref(&self) -> &Reader {
-        &self.reader
-    }
-}
 
 #[derive(Clone)]
 pub(crate) struct Writer {
     waiters: mpsc::UnboundedSender<Waiter>,
+    /// On PostgreSQL this line has a writer to itself. On SQLite it is the same line.
+    urgent: mpsc::UnboundedSender<Waiter>,
     new_jobs: Wakeups,
+    claimers: Claimers,
     commits: Arc<Commits>,
 }
 
@@ -86,10 +47,31 @@ struct Commits {
 
 impl Writer {
     pub fn spawn(engine: Engine) -> Self {
-        let (waiters, waiting) = mpsc::unbounded_channel();
         let (new_jobs, commits) = (Wakeups::default(), Arc::<Commits>::default());
-        tokio::spawn(run(engine, waiting, new_jobs.clone(), commits.clone()));
-        Self { waiters, new_jobs, commits }
+        let claimers = Claimers::default();
+        let line_for = |writers: u32| {
+            let (line, waiting) = mpsc::unbounded_channel();
+            let waiting = Waiting::new(Mutex::new(waiting));
+            for _ in 0..writers {
+                let (engine, waiting) = (engine.clone(), waiting.clone());
+                tokio::spawn(run(
+                    engine,
+                    waiting,
+                    new_jobs.clone(),
+                    claimers.clone(),
+                    commits.clone(),
+                ));
+            }
+            line
+        };
+        let (waiters, urgent) = match engine {
+            Engine::Postgres(_) => (line_for(POSTGRES_WRITERS - 1), line_for(1)),
+            Engine::Sqlite(_) => {
+                let line = line_for(1);
+                (line.clone(), line)
+            }
+        };
+        Self { waiters, urgent, new_jobs, claimers, commits }
     }
 
     pub fn commits(&self) -> u64 {
@@ -105,9 +87,16 @@ impl Writer {
     }
 
     pub async fn turn(&self) -> Result<Transaction> {
-        let (waiter, turn) = oneshot::channel();
-        self.waiters.send(waiter).map_err(|_| Error::Closed)?;
-        turn.await.map_err(|_| Error::Closed)?
+        wait_in(&self.waiters).await
+    }
+
+    /// For a transaction that waits for no lock, and must not queue behind those that do.
+    pub async fn urgent_turn(&self) -> Result<Transaction> {
+        wait_in(&self.urgent).await
+    }
+
+    pub fn set_claimer(&self, queue: QueueName, claimer: Weak<dyn Claimer>) {
+        self.claimers.lock().expect("never poisoned").insert(queue, claimer);
     }
 
     pub fn new_jobs(&self, queue: QueueName) -> watch::Receiver<()> {
@@ -115,19 +104,32 @@ impl Writer {
     }
 }
 
+async fn wait_in(line: &mpsc::UnboundedSender<Waiter>) -> Result<Transaction> {
+    let (waiter, turn) = oneshot::channel();
+    line.send(waiter).map_err(|_| Error::Closed)?;
+    turn.await.map_err(|_| Error::Closed)?
+}
+
 async fn run(
     engine: Engine,
-    mut waiting: mpsc::UnboundedReceiver<Waiter>,
+    waiting: Waiting,
     new_jobs: Wakeups,
+    claimers: Claimers,
     commits: Arc<Commits>,
 ) {
-    while let Some(first) = waiting.recv().await {
-        let last_failure = commits.last_failure.clone();
-        let mut group = Group { next: Some(first), finished: Vec::new(), last_failure };
-        let outcome = group.commit(&engine, &mut waiting).await;
+    loop {
+        let Some(first) = waiting.lock().await.recv().await else { return };
+        let (last_failure, claimers) = (commits.last_failure.clone(), claimers.clone());
+        let mut group = Group { next: Some(first), finished: Vec::new(), last_failure, claimers };
+        let outcome = group.write(&engine, &waiting).await;
         let count = if outcome.is_ok() { &commits.made } else { &commits.failed };
         count.fetch_add(1, Ordering::Relaxed);
 
+        for start in group.finished.iter_mut().flat_map(|turn| turn.job_starts.drain(..)) {
+            if outcome.is_ok() {
+                start();
+            }
+        }
         for (queue, wakeup) in new_jobs.lock().expect("never poisoned").iter() {
             if outcome.is_ok() && group.finished.iter().any(|turn| turn.added_to.contains(queue)) {
                 wakeup.send_replace(());
@@ -139,43 +141,35 @@ async fn run(
         }
         // Those who wait would only meet the same fault, one after the other.
         if let (Some(unserved), Err(error)) = (group.next, outcome) {
-            for waiter in iter::once(unserved).chain(iter::from_fn(|| waiting.try_recv().ok())) {
+            for waiter in iter::once(unserved).chain(iter::from_fn(|| next_in_line(&waiting))) {
                 let _ = waiter.send(Err(error.clone()));
             }
         }
     }
 }
 
+/// Nobody is in line while a writer is idle, and so holds the receiver.
+fn next_in_line(waiting: &Waiting) -> Option<Waiter> {
+    waiting.try_lock().ok()?.try_recv().ok()
+}
+
 struct Group {
     next: Option<Waiter>,
     finished: Vec<Finished>,
+    claimers: Claimers,
     last_failure: LastFailure,
 }
 
 impl Group {
-    async fn commit(
-        &mut self,
-        engine: &Engine,
-        waiting: &mut mpsc::UnboundedReceiver<Waiter>,
-    ) -> Result<()> {
+    async fn write(&mut self, engine: &Engine, waiting: &Waiting) -> Result<()> {
         let writing = Arc::new(Mutex::new(engine.begin().await?));
-        let outcome = async {
-            let mut turns_left = engine.turns_per_commit();
-            writing.lock().await.script("SAVEPOINT turn").await?;
-            loop {
-                self.lend(&writing).await?;
-                turns_left -= 1;
-                self.next = if turns_left > 0 { waiting.try_recv().ok() } else { None };
-                let mut writing = writing.lock().await;
-                if self.next.is_none() {
-                    // After a failure PostgreSQL would answer a bare COMMIT as if all were well.
-                    writing.script("RELEASE turn").await?;
-                    return writing.commit().await;
-                }
-                writing.script("RELEASE turn; SAVEPOINT turn").await?;
-            }
-        }
-        .await;
+        let outcome = match engine {
+            Engine::Sqlite(_) => self.take_turns(&writing, waiting).await,
+            Engine::Postgres(_) => match self.lend(&writing, true).await {
+                true => writing.lock().await.commit().await,
+                false => writing.lock().await.roll_back().await,
+            },
+        };
         if let Err(error) = &outcome {
             self.last_failure.note(error);
             writing.lock().await.discard();
@@ -183,17 +177,32 @@ impl Group {
         outcome
     }
 
-    async fn lend(&mut self, writing: &Arc<Mutex<Writing>>) -> Result<()> {
+    async fn take_turns(&mut self, writing: &Arc<Mutex<Writing>>, waiting: &Waiting) -> Result<()> {
+        writing.lock().await.script("SAVEPOINT turn").await?;
+        for turn in 1.. {
+            let is_kept = self.lend(writing, false).await;
+            let mut writing = writing.lock().await;
+            if !is_kept {
+                writing.script("ROLLBACK TO turn").await?;
+            }
+            self.next = if turn < MOST_TURNS { next_in_line(waiting) } else { None };
+            if self.next.is_none() {
+                break;
+            }
+            writing.script("RELEASE turn; SAVEPOINT turn").await?;
+        }
+        let mut writing = writing.lock().await;
+        writing.script("RELEASE turn").await?;
+        writing.commit().await
+    }
+
+    /// Says whether the caller committed, or else dropped its transaction.
+    async fn lend(&mut self, writing: &Arc<Mutex<Writing>>, has_rivals: bool) -> bool {
         let (finish, finished) = oneshot::channel();
         let reader = Reader(Route::Transaction(writing.clone(), self.last_failure.clone()));
-        let transaction = Transaction { reader, added_to: sync::Mutex::default(), finish };
+        let transaction = Transaction::new(reader, has_rivals, self.claimers.clone(), finish);
         // If the caller has gone away, the transaction is dropped here like any other.
-        drop(self.next.take().map(|waiter| waiter.send(Ok(transaction))));
-
-        match finished.await {
-            Ok(turn) => self.finished.push(turn),
-            Err(_dropped) => writing.lock().await.script("ROLLBACK TO turn").await?,
-        }
-        Ok(())
+        drop(self.next.take().expect("a caller is waiting").send(Ok(transaction)));
+        finished.await.map(|turn| self.finished.push(turn)).is_ok()
     }
 }

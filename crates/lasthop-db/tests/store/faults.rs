@@ -6,16 +6,21 @@ struct Faulty(Arc<Mutex<Vec<String>>>);
 
 impl Work for Faulty {
     const QUEUE: Queue = QUEUE;
+    type Loaded = ();
     type Report = ();
 
     fn concurrency(&self, _: &str) -> u32 {
         1
     }
 
-    async fn attempt(&self, job: &Job, _: Timestamp) -> Result<()> {
+    async fn attempt(&self, job: &Job, (): (), _: Timestamp) -> Result<()> {
         self.0.lock().unwrap().push(job.subject.clone());
         assert_ne!(job.subject, "attempt panics");
         if job.subject == "attempt errs" { Err(Error::NoRow) } else { Ok(()) }
+    }
+
+    async fn lock(&self, _: &Transaction, _: &[(&Job, &())]) -> Result<()> {
+        Ok(())
     }
 
     async fn record(&self, _: &Transaction, job: &Job, (): &(), _: Timestamp) -> Result<Next> {

@@ -1,15 +1,18 @@
 //! These run on SQLite, or on PostgreSQL if `LASTHOP_TEST_POSTGRES` holds a database's URL.
 
+mod batches;
 mod faults;
+mod locks;
 mod migrating;
 mod rows;
+mod workers;
 
 use std::sync::{Arc, Mutex};
 
 use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{
-    Clock, Database, DatabaseUrl, Error, Health, Job, LEASE, Migration, Next, Pick, Queue, Result,
-    Transaction, Work, Worker, sql,
+    Clock, Database, DatabaseUrl, Error, Health, Job, LEASE, Lock, Migration, Next, Pick, Queue,
+    Result, Transaction, Work, Worker, sql,
 };
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 use tempfile::TempDir;
@@ -61,6 +64,7 @@ async fn count(reader: &lasthop_db::Reader) -> i64 {
 
 async fn read_then_write(database: &Database) -> Transaction {
     let transaction = database.write().await.unwrap();
+    Lock::named(1, "counter").take(&transaction, [""]).await.unwrap();
     let next = count(&transaction).await + 1;
     sql("UPDATE counter SET n = $1").bind(next).run(&transaction).await.unwrap();
     transaction
@@ -82,16 +86,22 @@ async fn add(database: &Database, lane: &str, subject: &str) {
 }
 
 async fn claim(database: &Database, now: Timestamp) -> Option<Job> {
+    claim_by(database, &Clock::stopped_at(now), now).await
+}
+
+async fn claim_by(database: &Database, clock: &Clock, now: Timestamp) -> Option<Job> {
     committed(database, async |transaction| {
-        QUEUE.claim(transaction, "lane", Pick::Oldest(1), now).await
+        QUEUE.claim(transaction, "lane", Pick::Oldest(1), clock, now).await
     })
     .await
     .pop()
 }
 
 async fn release(database: &Database, job: &Job, next: Next) {
-    committed(database, async |transaction| QUEUE.release(transaction, job, next, START).await)
-        .await;
+    committed(database, async |transaction| {
+        QUEUE.release(transaction, &[(job, next)], START).await
+    })
+    .await;
 }
 
 #[tokio::test]
@@ -148,12 +158,14 @@ async fn programs_that_start_together_migrate_once_and_an_older_one_is_refused()
 
 #[tokio::test]
 async fn a_crashed_workers_job_falls_due_again_and_its_late_result_is_ignored() {
-    let (database, _place) = fresh().await;
+    let (database, place) = fresh().await;
     add(&database, "lane", "a").await;
     let crashed = claim(&database, START).await.unwrap();
     assert!(claim(&database, START + LEASE / 2).await.is_none());
 
-    let successor = claim(&database, START + LEASE).await.unwrap();
+    // PostgreSQL reads its own clock, when the claim has got there.
+    let lag = SignedDuration::from_secs(matches!(place.url, DatabaseUrl::Postgres(_)).into());
+    let successor = claim(&database, START + LEASE + lag).await.unwrap();
     release(&database, &crashed, Next::Done).await;
 
     assert_eq!(QUEUE.in_flight(&database, "lane").await.unwrap(), ["a"]);
@@ -196,6 +208,7 @@ struct Gated {
 impl Work for Gated {
     const QUEUE: Queue = QUEUE;
     const MOST_AHEAD: usize = 2;
+    type Loaded = ();
     type Report = ();
 
     fn concurrency(&self, lane: &str) -> u32 {
@@ -206,7 +219,7 @@ impl Work for Gated {
         (lane == "capped").then_some(SignedDuration::from_secs(2))
     }
 
-    async fn attempt(&self, job: &Job, _: Timestamp) -> Result<()> {
+    async fn attempt(&self, job: &Job, (): (), _: Timestamp) -> Result<()> {
         self.started.lock().unwrap().push(job.subject[..6].to_owned());
         if job.subject.starts_with("stalls") {
             drop(self.gate.acquire().await);
@@ -216,6 +229,10 @@ impl Work for Gated {
 
     fn health(&self, (): &()) -> Health {
         Health::Up
+    }
+
+    async fn lock(&self, _: &Transaction, _: &[(&Job, &())]) -> Result<()> {
+        Ok(())
     }
 
     async fn record(&self, _: &Transaction, _: &Job, (): &(), _: Timestamp) -> Result<Next> {
@@ -293,7 +310,7 @@ async fn the_youngest_job_is_the_latest_of_those_that_have_failed_least() {
         for (subject, second) in [("old", 1), ("young", 2), ("not due", 5)] {
             QUEUE.add(transaction, "lane", subject, at(second)).await?;
         }
-        QUEUE.claim(transaction, "lane", Pick::Youngest, at(4)).await
+        QUEUE.claim(transaction, "lane", Pick::Youngest, &Clock::default(), at(4)).await
     })
     .await;
 

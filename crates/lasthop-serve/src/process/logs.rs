@@ -1,8 +1,9 @@
 //! One line for each entry, with its fields as `key=value`.
 
 use std::{
+    cell::RefCell,
     env, fmt,
-    io::{self, IsTerminal},
+    io::{self, IsTerminal, Write},
 };
 
 use anyhow::{Context, Result};
@@ -14,11 +15,16 @@ use tracing_subscriber::{
     registry::LookupSpan,
 };
 
-pub fn start(default_filter: &str) -> Result<()> {
+thread_local! {
+    /// The lines so far, while this thread is inside [`together`].
+    static HELD: RefCell<Option<Vec<u8>>> = const { RefCell::new(None) };
+}
+
+pub(super) fn start(default_filter: &str) -> Result<()> {
     let filter = env::var("RUST_LOG").unwrap_or_else(|_| default_filter.to_owned());
     let filter: Targets = filter.parse().context("RUST_LOG")?;
     let lines = tracing_subscriber::fmt::layer()
-        .with_writer(io::stderr)
+        .with_writer(|| Output)
         .with_ansi(io::stderr().is_terminal())
         // It would report a full disk on the stream that is full, and panic.
         .log_internal_errors(false)
@@ -29,6 +35,39 @@ pub fn start(default_filter: &str) -> Result<()> {
     let ours = ["lasthop", "permit_"].map(|prefix| (prefix, Level::TRACE));
     let discreet = Targets::new().with_default(Level::WARN).with_targets(ours);
     Ok(tracing_subscriber::registry().with(lines).with(filter).with(discreet).try_init()?)
+}
+
+/// Writes all that `log` logs in one system call, which is most of what a line costs. The lines are
+/// out when this returns or unwinds.
+pub fn together(log: impl FnOnce()) {
+    struct Release;
+    impl Drop for Release {
+        fn drop(&mut self) {
+            // As for any line, a full disk is no reason to stop.
+            let _ = io::stderr().write_all(&HELD.take().unwrap_or_default());
+        }
+    }
+
+    HELD.with_borrow_mut(|held| _ = held.get_or_insert_default());
+    let _release = Release;
+    log();
+}
+
+/// Standard error, or [`HELD`].
+struct Output;
+
+impl Write for Output {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        HELD.with_borrow_mut(|held| match held {
+            Some(lines) => lines.write_all(line),
+            None => io::stderr().write_all(line),
+        })?;
+        Ok(line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// The variable is inherited, so it counts only if it names our own stderr.

@@ -1,6 +1,6 @@
 //! The outside of a program: runtime, logs, signals, output and exit code.
 
-mod logs;
+pub mod logs;
 pub mod sweeps;
 
 use std::{

@@ -23,7 +23,7 @@ use crate::{
     cli::{backup, bounce, deliveries, keys, people, sources, warn_unless_served, watches, why},
     mcp,
     model::{ids::AddressHash, person::PersonId},
-    workers::bounces::handle_bounce,
+    workers::bounces::record_bounce,
 };
 
 /// Watches MCP servers for news, and tells people by email and Web Push
@@ -142,9 +142,7 @@ impl Cli {
             Command::Bounce(bounce) => {
                 let handle = async |report: &_| {
                     let parts = open().await?;
-                    let transaction = parts.database.write().await?;
-                    let effect = handle_bounce(&parts.ledger, &transaction, report).await?;
-                    transaction.commit().await?;
+                    let effect = record_bounce(&parts.database, &parts.ledger, report).await?;
                     parts.database.close().await;
                     Ok(effect)
                 };

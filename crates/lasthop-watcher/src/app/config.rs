@@ -9,10 +9,11 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use jiff::SignedDuration;
 use lasthop_channels::{Channels, ConfigFault, Senders, email::EmailConfig, push::PushConfig};
 use lasthop_db::{Database, DatabaseUrl};
 use lasthop_net::NetworkConfig;
-use lasthop_profiles::Profile;
+use lasthop_profiles::{Period, Profile};
 use lasthop_serve::{
     config::ConfigFile,
     embed,
@@ -25,7 +26,7 @@ use serde::Deserialize;
 
 use crate::{
     ledger::Profiles,
-    model::source::SourceName,
+    model::{person::UNUSED_FOR, source::SourceName},
     store::migrations::MIGRATIONS,
     watching::{SHORTEST_KEY, SourceConfig},
     workers::{outbox::DeliverySettings, receipts::ReceiptsConfig},
@@ -65,6 +66,8 @@ pub(crate) struct Settings {
     #[serde(default)]
     pub limits: Limits,
     #[serde(default)]
+    pub retention: Retention,
+    #[serde(default)]
     pub sources: BTreeMap<SourceName, SourceConfig>,
 }
 
@@ -83,6 +86,18 @@ impl Default for Limits {
     }
 }
 
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Retention {
+    pub notices: Period,
+}
+
+impl Default for Retention {
+    fn default() -> Self {
+        Self { notices: Period(SignedDuration::from_hours(365 * 24)) }
+    }
+}
+
 impl Config {
     pub fn load(path: &Path) -> Result<Self> {
         let file = ConfigFile::read(path)?;
@@ -93,6 +108,11 @@ impl Config {
         if settings.token_key.as_ref().is_some_and(|key| key.reveal().len() < SHORTEST_KEY) {
             let advice = format!("give at least {SHORTEST_KEY} random characters");
             return Err(file.fault(&["token_key"], advice));
+        }
+
+        // For that long a notice may wait for a contact, or show that its person is in use.
+        if settings.retention.notices.0 < UNUSED_FOR {
+            return Err(file.fault(&["retention", "notices"], "give at least 30d"));
         }
 
         let own_profiles = settings.profiles.as_ref().map(|folder| file.folder().join(folder));

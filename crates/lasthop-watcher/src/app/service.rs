@@ -45,6 +45,7 @@ pub async fn serve(
     let polls = MailboxPolls::open(database.clone(), ledger.clone(), &senders).await?;
     let mailbox = polls.map(|polls| Worker::new(polls, database.clone(), clock.clone()));
     let checks = Worker::new(wiring::checks(&parts), database.clone(), clock.clone());
+    let fan_outs = Worker::new(wiring::fan_outs(&parts), database.clone(), clock.clone());
     let outbox = Worker::new(wiring::outbox(&parts, senders), database.clone(), clock.clone());
     let receipts = Worker::new(wiring::receipts(&parts), database.clone(), clock.clone());
     let started = Mutex::new(clock.now());
@@ -55,16 +56,17 @@ pub async fn serve(
         // If the clock is set back, the start time moves back too. Otherwise every new check would
         // seem to be from before the start.
         *started = now.min(*started);
-        queue_due_checks(database, *started, now)
+        queue_due_checks(database, &parts.sources, *started, now)
     };
     let follow_up = || followups.run(clock.now());
-    let forget = || people::delete_stale(database, clock.now());
+    let forget = || people::delete_stale(database, settings.retention.notices.0, clock.now());
     let (refreshed, followed_up, forgot, ..) = tokio::join!(
         sweeps::run("refresh", EVERY_SECOND, shutdown.clone(), queue_checks),
         sweeps::run("follow-up", EVERY_SECOND, shutdown.clone(), follow_up),
         sweeps::run("retention", EVERY_HOUR, shutdown.clone(), forget),
         receipts.run(shutdown.clone()),
         checks.run(shutdown.clone()),
+        fan_outs.run(shutdown.clone()),
         outbox.run(shutdown.clone()),
         OptionFuture::from(mailbox.map(|worker| worker.run(shutdown.clone()))),
         keep_time(database, clock, MOVE_WAITS, shutdown.clone()),

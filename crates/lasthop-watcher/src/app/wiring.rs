@@ -7,7 +7,7 @@ use crate::{
     cli, mcp,
     operating::{Deliveries, Monitor, Restorer, ServiceProbe, Stories, TestMail},
     people::{Contacts, Links, Notices, People, Suppressions, Tickets},
-    watching::{Checks, Heartbeat, Reporter, Watches, Webhooks},
+    watching::{Checks, FanOuts, Heartbeat, Intake, Reporter, Watches, Webhooks},
     web,
     workers::{followups::Followups, outbox::Outbox, receipts::Receipts},
 };
@@ -44,18 +44,23 @@ pub fn checks(parts: &Parts) -> Checks {
 }
 
 pub fn webhooks(parts: &Parts) -> Webhooks {
-    Webhooks {
+    Webhooks::start(Intake {
         database: parts.database.clone(),
         clock: parts.clock.clone(),
         sources: parts.sources.clone(),
         vault: parts.vault.clone(),
         signer: parts.ledger.signer.clone(),
         reporter: reporter(parts),
-    }
+    })
+}
+
+pub fn fan_outs(parts: &Parts) -> FanOuts {
+    FanOuts { database: parts.database.clone(), reporter: reporter(parts) }
 }
 
 pub fn heartbeat(parts: &Parts) -> Heartbeat {
     Heartbeat {
+        place: Heartbeat::place_of(parts.settings.listen),
         database: parts.database.clone(),
         clock: parts.clock.clone(),
         sources: parts.sources.clone(),

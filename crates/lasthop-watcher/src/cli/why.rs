@@ -6,12 +6,18 @@ use lasthop_serve::process::{print, printable};
 use serde_json::json;
 
 use super::{deliveries::line, handles::Handles};
-use crate::operating::{Reach, Story};
+use crate::{
+    model::ids::NoticeId,
+    operating::{Reach, Story},
+};
 
 #[derive(Args)]
 pub struct Why {
     /// A person's id or email address, the id of a watch or an event, or a value such as a reference
     wanted: String,
+    /// List the notices that came before the one with this id
+    #[arg(long, value_name = "ID")]
+    before: Option<i64>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -19,7 +25,7 @@ pub struct Why {
 
 impl Why {
     pub async fn run(self, handles: &Handles) -> Result<()> {
-        let stories = handles.stories.find(&self.wanted).await?;
+        let stories = handles.stories.find(&self.wanted, self.before.map(NoticeId)).await?;
         let address = handles.stories.suppressed(&self.wanted).await?;
         if self.json {
             return print(json!({"people": stories, "suppressed": address}));
@@ -38,7 +44,7 @@ impl Why {
     }
 }
 
-fn lines(Story { person, answer, contacts, watches, notices, .. }: &Story) -> Vec<String> {
+fn lines(Story { person, answer, contacts, watches, notices, older, .. }: &Story) -> Vec<String> {
     let mut lines = vec![format!("{person}: {answer}")];
     lines.extend(contacts.iter().map(|it| format!("  contact  {}", contact_line(it))));
     lines.extend(watches.iter().map(|it| {
@@ -58,6 +64,7 @@ fn lines(Story { person, answer, contacts, watches, notices, .. }: &Story) -> Ve
         ));
         lines.extend(notice.deliveries.iter().map(|delivery| format!("    {}", line(delivery))));
     }
+    lines.extend(older.map(|id| format!("  For older notices, add: --before {id}")));
     lines
 }
 

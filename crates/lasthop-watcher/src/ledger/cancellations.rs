@@ -9,7 +9,7 @@ use crate::{
         ids::{AddressHash, WatchId},
         suppression::Suppression,
     },
-    store::{deliveries, suppressions},
+    store::{deliveries, locks::ADDRESS, suppressions},
 };
 
 impl Ledger {
@@ -21,6 +21,7 @@ impl Ledger {
         suppression: Suppression,
         reason: &str,
     ) -> Result<()> {
+        debug_assert!(ADDRESS.is_held(transaction, address));
         suppressions::add(transaction, address, suppression, reason).await?;
         let state = suppression.end_state();
         let notices = deliveries::end_all_to(transaction, address, state, reason).await?;
@@ -33,6 +34,7 @@ impl Ledger {
         transaction: &Transaction,
         address: &AddressHash,
     ) -> Result<bool> {
+        debug_assert!(ADDRESS.is_held(transaction, address));
         let was_suppressed = suppressions::remove(transaction, address).await?;
         if was_suppressed {
             self.backfill_address(transaction, address, Missed::Resend).await?;
@@ -43,7 +45,7 @@ impl Ledger {
     /// Cancels all that is queued for a watch that has been stopped.
     pub async fn cancel_watch(&self, transaction: &Transaction, watch: &WatchId) -> Result<()> {
         let reason = "the watch was stopped";
-        let notices = deliveries::cancel_for_watch(transaction, watch, None, reason).await?;
+        let notices = deliveries::cancel_for_watches(transaction, &[(watch, None)], reason).await?;
         self.settle_all(transaction, notices).await
     }
 

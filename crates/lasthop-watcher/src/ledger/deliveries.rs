@@ -3,7 +3,7 @@
 use std::slice;
 
 use jiff::SignedDuration;
-use lasthop_db::{Result, Transaction};
+use lasthop_db::{NewJob, Result, Transaction};
 
 use super::handle::Ledger;
 use crate::{
@@ -12,10 +12,15 @@ use crate::{
         delivery::Missed,
         ids::AddressHash,
         notice::NoticeRef,
-        plan::{Plan, Planner},
+        plan::{NewDelivery, Plan, Planner, wakeups},
         watch::Watch,
     },
-    store::{contacts, deliveries, notices, queues::DELIVERIES},
+    store::{
+        contacts, deliveries,
+        locks::{ADDRESS, PERSON},
+        notices,
+        queues::DELIVERIES,
+    },
 };
 
 impl Ledger {
@@ -27,6 +32,7 @@ impl Ledger {
         contact: &Contact,
         missed: Missed,
     ) -> Result<()> {
+        debug_assert!(PERSON.is_held(transaction, &contact.person));
         let plan = self.planner().for_contact(slice::from_ref(notice), contact, missed);
         write(transaction, plan).await.map(drop)
     }
@@ -38,6 +44,7 @@ impl Ledger {
         notice: &NoticeRef,
         escalate: Option<SignedDuration>,
     ) -> Result<bool> {
+        debug_assert!(PERSON.is_held(transaction, &notice.person));
         let contacts = contacts::active_of(transaction, &notice.person).await?;
         write(transaction, self.planner().first(notice, &contacts, escalate)).await
     }
@@ -48,6 +55,7 @@ impl Ledger {
         notice: &NoticeRef,
         reminder: u32,
     ) -> Result<()> {
+        debug_assert!(PERSON.is_held(transaction, &notice.person));
         let waiting = deliveries::waiting_contacts(transaction, notice.id).await?;
         let contacts = contacts::active_of(transaction, &notice.person).await?;
         let plan = self.planner().reminder(notice, reminder, &contacts, &waiting);
@@ -61,6 +69,7 @@ impl Ledger {
         contact: &Contact,
         missed: Missed,
     ) -> Result<()> {
+        debug_assert!(PERSON.is_held(transaction, &contact.person));
         if contact.state == ContactState::Active {
             let current = notices::current(transaction, &contact.person, self.clock.now()).await?;
             write(transaction, self.planner().for_contact(&current, contact, missed)).await?;
@@ -75,6 +84,7 @@ impl Ledger {
         address: &AddressHash,
         missed: Missed,
     ) -> Result<()> {
+        debug_assert!(ADDRESS.is_held(transaction, address));
         for contact in contacts::with_identity(transaction, address).await? {
             self.backfill(transaction, &contact, missed).await?;
         }
@@ -83,6 +93,7 @@ impl Ledger {
 
     /// Queues the current notices of a resumed watch, for each contact that has not had them.
     pub async fn backfill_watch(&self, transaction: &Transaction, watch: &Watch) -> Result<()> {
+        debug_assert!(PERSON.is_held(transaction, &watch.person));
         let current = notices::current(transaction, &watch.person, self.clock.now()).await?;
         for notice in current.iter().filter(|it| it.watch_id.as_ref() == Some(&watch.id)) {
             for contact in contacts::active_of(transaction, &watch.person).await? {
@@ -92,21 +103,32 @@ impl Ledger {
         Ok(())
     }
 
-    fn planner(&self) -> Planner<'_> {
+    pub(super) fn planner(&self) -> Planner<'_> {
         Planner { signer: &self.signer, now: self.clock.now() }
     }
 }
 
-/// Stores the deliveries and wakes their threads. Says whether any delivery was new.
+/// For notices that may have been queued before. Says whether any delivery was new.
 async fn write(transaction: &Transaction, plan: Plan) -> Result<bool> {
     let mut any_is_new = false;
     for new in &plan {
-        let thread_due_at = deliveries::due_at(transaction, &new.thread).await?;
-        let is_new = deliveries::insert(transaction, new).await?;
-        if is_new && new.wakes_thread(thread_due_at) {
-            DELIVERIES.add(transaction, &new.lane, new.thread.as_str(), new.due_at()).await?;
-        }
-        any_is_new |= is_new;
+        any_is_new |= write_new(transaction, slice::from_ref(new)).await?;
     }
     Ok(any_is_new)
+}
+
+/// Stores the deliveries and wakes their threads. Either all of them are new or none is, and it says
+/// which.
+pub(super) async fn write_new(transaction: &Transaction, plan: &[NewDelivery]) -> Result<bool> {
+    let ready = deliveries::ready_threads(transaction, plan).await?;
+    if deliveries::insert(transaction, plan).await? == 0 {
+        return Ok(false);
+    }
+    let jobs = Vec::from_iter(wakeups(plan, &ready).into_iter().map(|new| NewJob {
+        lane: new.lane.clone(),
+        subject: new.thread.to_string(),
+        due_at: new.due_at(),
+    }));
+    DELIVERIES.add_all(transaction, jobs).await?;
+    Ok(true)
 }

@@ -1,7 +1,7 @@
 //! Ends the wait of deliveries that are held on purpose: behind another channel, or in quiet hours.
 
 use jiff::Timestamp;
-use lasthop_db::{Result, Transaction};
+use lasthop_db::{NewJob, Result, Transaction};
 
 use crate::{
     model::{ids::NoticeId, person::PersonId},
@@ -21,18 +21,20 @@ pub async fn reconsider_quiet_hours(
     wake(transaction, holds::release_quiet(transaction, person, now).await?, now).await
 }
 
-/// Lets the held deliveries go if every delivery that goes first has failed, even if only once.
+/// Lets a notice's held deliveries go if every delivery that goes first has failed, even if only once.
 pub(super) async fn escalate_if_failed(
     transaction: &Transaction,
-    notice: NoticeId,
+    notices: &[NoticeId],
     now: Timestamp,
 ) -> Result<()> {
-    wake(transaction, holds::release_escalations(transaction, notice, now).await?, now).await
+    wake(transaction, holds::release_escalations(transaction, notices, now).await?, now).await
 }
 
 async fn wake(transaction: &Transaction, released: Vec<Released>, now: Timestamp) -> Result<()> {
-    for Released { thread, address } in released {
-        DELIVERIES.add(transaction, &address.lane(), thread.as_str(), now).await?;
-    }
-    Ok(())
+    let job = |Released { thread, address }| NewJob {
+        lane: address.lane().to_string(),
+        subject: thread.to_string(),
+        due_at: now,
+    };
+    DELIVERIES.add_all(transaction, released.into_iter().map(job).collect()).await
 }

@@ -1,55 +1,57 @@
-//! Adds notices. Every event becomes a notice here, however it arrived.
+//! Adds notices, of every kind.
+
+use std::{collections::BTreeSet, slice};
 
 use jiff::SignedDuration;
 use lasthop_db::{Result, Transaction};
-use lasthop_profiles::Rules;
 use lasthop_serve::tokens::random_id;
-use lasthop_wire::events::Occurrence;
 use serde_json::{Value, json};
 
-use super::handle::Ledger;
+use super::{deliveries::write_new, handle::Ledger};
 use crate::{
     model::{
         direct::DirectRequest,
         error::{Error, invalid},
         ids::NoticeId,
-        new_notice::{NewNotice, WatchAdvance},
+        new_notice::NewNotice,
         notice::{NoticeKind, NoticeRef},
         person::PersonId,
-        watch::Watch,
     },
-    store::{deliveries, new_notices, people},
+    store::{contacts, locks::PERSON, new_notices, people},
 };
 
 const TESTS_AN_HOUR: u32 = 5;
 
+/// A notice that was no repeat.
+pub struct Added<'a> {
+    pub notice: NoticeRef,
+    pub event_id: &'a str,
+}
+
 impl Ledger {
-    /// Stores the notice and a delivery for each active contact, unless the event was seen before,
-    /// has been overtaken, or is one that the profile keeps silent.
-    pub async fn add_event(
+    /// Stores each notice that its watch has not had, with a delivery for each active contact. With
+    /// no such contact, its person is unreachable from the start.
+    pub async fn add_all<'a>(
         &self,
         transaction: &Transaction,
-        rules: &Rules,
-        watch: &Watch,
-        event: &Occurrence,
-        value: Option<&str>,
-    ) -> Result<()> {
-        let now = self.clock.now();
-        if let Some(advance) = WatchAdvance::of(rules, &event.data, now) {
-            if !new_notices::advance_watch(transaction, &watch.id, &advance).await? {
-                return Ok(());
-            }
-            if advance.revision.is_some() {
-                let reason = "a later event overtook it";
-                deliveries::cancel_for_watch(transaction, &watch.id, advance.revision, reason)
-                    .await?;
+        notices: &[NewNotice<'a>],
+    ) -> Result<Vec<Added<'a>>> {
+        let stored = insert(transaction, notices).await?;
+        let people = BTreeSet::from_iter(stored.iter().map(|(notice, _)| &notice.person));
+        let contacts = contacts::active_of_all(transaction, people).await?;
+        let (planner, mut plan, mut unreachable) = (self.planner(), Vec::new(), Vec::new());
+        for (notice, new) in &stored {
+            match contacts.get(&notice.person) {
+                Some(contacts) => plan.extend(planner.first(notice, contacts, new.escalate)),
+                None => unreachable.extend(new.overdue_at.map(|_| notice.id)),
             }
         }
-        let Some(new) = NewNotice::event(rules, watch, event, value, now) else { return Ok(()) };
-        let Some(notice) = insert(transaction, new).await? else { return Ok(()) };
-        let (event, watch) = (&event.event_id, watch.id.as_str());
-        tracing::info!(event, notice = notice.id.0, watch, "received");
-        self.dispatch(transaction, &notice, rules).await
+        write_new(transaction, &plan).await?;
+        self.settle_all(transaction, unreachable).await?;
+        Ok(stored
+            .into_iter()
+            .map(|(notice, new)| Added { notice, event_id: new.event_id })
+            .collect())
     }
 
     /// The same key for the same person is the same notice.
@@ -63,28 +65,12 @@ impl Ledger {
             Some(earlier) if earlier.digest == request.digest => Ok(earlier.id),
             Some(_) => invalid("Idempotency-Key: it was used before, for another notice"),
             None => {
-                let new = NewNotice::direct(request, self.clock.now());
-                let notice = insert_unwatched(transaction, new).await?;
-                self.dispatch(transaction, &notice, &self.profiles.direct.rules).await?;
-                Ok(notice.id)
+                let escalate = self.profiles.direct.rules.escalate.map(|period| period.0);
+                let new = NewNotice { escalate, ..NewNotice::direct(request, self.clock.now()) };
+                let added = self.add_all(transaction, slice::from_ref(&new)).await?;
+                Ok(only(added)?.notice.id)
             }
         }
-    }
-
-    /// Warns a watch's person of trouble or a gap, once for each key.
-    pub async fn add_warning(
-        &self,
-        transaction: &Transaction,
-        watch: &Watch,
-        kind: NoticeKind,
-        key: &str,
-        data: &Value,
-    ) -> Result<()> {
-        let new = NewNotice::warning(kind, watch, key, data, self.clock.now());
-        if let Some(notice) = insert(transaction, new).await? {
-            self.queue_for_person(transaction, &notice, None).await?;
-        }
-        Ok(())
     }
 
     pub async fn add_test(
@@ -116,32 +102,25 @@ impl Ledger {
     ) -> Result<NoticeRef> {
         let data = data.unwrap_or_else(|| json!({"kind": kind}));
         let new = NewNotice::plain(kind, person, key, random_id("own"), &data, self.clock.now());
-        insert_unwatched(transaction, new).await
-    }
-
-    /// Queues a new notice. With no active contact, its person is unreachable from the start.
-    async fn dispatch(
-        &self,
-        transaction: &Transaction,
-        notice: &NoticeRef,
-        rules: &Rules,
-    ) -> Result<()> {
-        let escalate = rules.escalate.map(|period| period.0);
-        if !self.queue_for_person(transaction, notice, escalate).await? {
-            self.settle(transaction, notice.id).await?;
-        }
-        Ok(())
+        Ok(only(insert(transaction, slice::from_ref(&new)).await?)?.0)
     }
 }
 
-/// The one way in which a notice is stored. `None` if its watch has had it before.
-async fn insert(transaction: &Transaction, new: NewNotice<'_>) -> Result<Option<NoticeRef>> {
-    let id = new_notices::insert(transaction, &new).await?;
-    let NewNotice { person, watch, digest, .. } = new;
-    Ok(id.map(|id| NoticeRef { id, person: person.clone(), watch_id: watch.cloned(), digest }))
+/// The one way in which notices are stored. It leaves out those that their watch has had before.
+async fn insert<'n, 'a>(
+    transaction: &Transaction,
+    notices: &'n [NewNotice<'a>],
+) -> Result<Vec<(NoticeRef, &'n NewNotice<'a>)>> {
+    debug_assert!(notices.iter().all(|new| PERSON.is_held(transaction, new.person)));
+    let ids = new_notices::insert(transaction, notices).await?;
+    let stored = notices.iter().zip(ids).filter_map(|(new, id)| {
+        let (id, person, watch_id) = (id?, new.person.clone(), new.watch.cloned());
+        Some((NoticeRef { id, person, watch_id, digest: new.digest.clone() }, new))
+    });
+    Ok(stored.collect())
 }
 
 /// A notice with no watch is never dropped as a repeat.
-async fn insert_unwatched(transaction: &Transaction, new: NewNotice<'_>) -> Result<NoticeRef> {
-    insert(transaction, new).await?.ok_or(lasthop_db::Error::NoRow)
+fn only<T>(mut stored: Vec<T>) -> Result<T> {
+    stored.pop().ok_or(lasthop_db::Error::NoRow)
 }

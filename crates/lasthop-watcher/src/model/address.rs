@@ -15,6 +15,11 @@ impl AddressHash {
     pub fn of_recipient(address: &Address) -> Self {
         sha256_hex(address.recipient()).into()
     }
+
+    /// What to lock for the address: its suppression is under one hash, and its quota under the other.
+    pub fn locks_of(address: &Address) -> [Self; 2] {
+        [Self::of(address), Self::of_recipient(address)]
+    }
 }
 
 /// How far the removal of a contact has got.

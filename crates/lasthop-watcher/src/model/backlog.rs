@@ -1,9 +1,6 @@
 //! Which of a feed's past events are news to which watch.
 
-use jiff::Timestamp;
-use lasthop_wire::events::Occurrence;
-
-use super::watch::Watch;
+use super::{bulletin::Audience, watch::Watch};
 
 /// One reading of a feed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,20 +20,15 @@ impl PollPass {
         !matches!(self, Self::Again { .. })
     }
 
-    pub fn concerns(self, watch: &Watch, event: &Occurrence) -> bool {
+    /// `watches` are those that the check has read.
+    pub fn audience(self, watches: &[Watch]) -> Audience {
         match self {
-            Self::Missed => !(watch.is_unaccepted() && predates(event, watch)),
-            Self::First | Self::Afresh => true,
-            Self::Again { unaccepted_only } => watch.is_unaccepted() || !unaccepted_only,
+            Self::Missed => Audience::NoBacklogForNewcomers,
+            Self::Again { unaccepted_only: true } => {
+                let unaccepted = watches.iter().filter(|watch| watch.is_unaccepted());
+                Audience::Only(unaccepted.map(|watch| watch.id.clone()).collect())
+            }
+            Self::First | Self::Afresh | Self::Again { .. } => Audience::Everyone,
         }
     }
-}
-
-/// For a watch that has joined others, whose backlog is not its news.
-pub fn predates(event: &Occurrence, watch: &Watch) -> bool {
-    event.timestamp.parse().is_ok_and(|at: Timestamp| match at.subsec_nanosecond() {
-        // Many sources cut their times to the second.
-        0 => at.as_second() < watch.created_at.as_second(),
-        _ => at < watch.created_at,
-    })
 }

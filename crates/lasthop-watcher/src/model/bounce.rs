@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{
     address::StoredAddress,
     delivery::DeliveryState,
-    ids::{AddressHash, ThreadId},
+    ids::{AddressHash, NoticeId, ThreadId},
     selection::DeliveryId,
 };
 
@@ -39,6 +39,8 @@ pub enum Effect {
 pub struct Recipient {
     #[row(rename = "identity")]
     pub hash: AddressHash,
+    #[row(rename = "notice_id")]
+    pub notice: NoticeId,
     #[row(flatten)]
     address: StoredAddress,
 }

@@ -55,7 +55,11 @@ pub fn warning_for(watch: &Watch, now: Timestamp) -> GapWarning {
 }
 
 pub fn is_deferred_warning_due(watch: &Watch, now: Timestamp) -> bool {
-    watch.has_untold_gap && watch.gap_told_at <= Some(now - BETWEEN_WARNINGS)
+    watch.has_untold_gap && watch.gap_told_at <= Some(may_be_warned_again_if_told_by(now))
+}
+
+pub fn may_be_warned_again_if_told_by(now: Timestamp) -> Timestamp {
+    now - BETWEEN_WARNINGS
 }
 
 /// A warning is keyed by its day, so that a repeat after a restore is the same message.

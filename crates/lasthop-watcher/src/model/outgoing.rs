@@ -6,13 +6,14 @@ use lasthop_db::FromRow;
 use lasthop_profiles::QuietHours;
 
 use super::{
-    ids::{ContactId, MessageId, NoticeId},
+    ids::{ContactId, MessageId, NoticeId, ThreadId},
     notice::{Content, NoticeKind},
     person::Person,
 };
 
 #[derive(FromRow)]
 pub struct Outgoing {
+    pub thread: ThreadId,
     pub notice_id: NoticeId,
     pub event_id: String,
     pub message_id: MessageId,

@@ -63,6 +63,12 @@ impl PersonId {
     }
 }
 
+impl AsRef<str> for PersonId {
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
+
 impl TryFrom<String> for PersonId {
     type Error = String;
 

@@ -3,6 +3,8 @@
 //! The deliveries of one watch to one contact form a thread. The outbox works on threads, so they
 //! go out one at a time and in order. A notice with no watch has a thread to itself.
 
+use std::collections::BTreeMap;
+
 use jiff::{SignedDuration, Timestamp};
 
 use super::{
@@ -100,12 +102,22 @@ impl NewDelivery {
     pub fn due_at(&self) -> Timestamp {
         self.escalate_at.unwrap_or(self.planned_at)
     }
+}
 
-    /// Only a thread that is empty or wholly held needs waking. Waking a thread that waits to
-    /// retry would hurry the delivery at its head.
-    pub fn wakes_thread(&self, thread_due_at: Option<Timestamp>) -> bool {
-        thread_due_at.is_none_or(|held_until| held_until > self.planned_at)
+/// The first delivery to fall due in each thread that needs waking: one that is empty or wholly held.
+/// Waking a `ready` thread, which may be waiting to retry, would hurry the delivery at its head.
+pub fn wakeups<'a>(plan: &'a [NewDelivery], ready: &[ThreadId]) -> Vec<&'a NewDelivery> {
+    let mut first = BTreeMap::new();
+    for new in plan {
+        let earliest = first.entry(&new.thread).or_insert(new);
+        if new.due_at() < earliest.due_at() {
+            *earliest = new;
+        }
     }
+    for thread in ready {
+        first.remove(thread);
+    }
+    first.into_values().collect()
 }
 
 #[cfg(test)]

@@ -24,6 +24,7 @@ pub struct Progress {
     pub event_id: String,
     pub created_at: Timestamp,
     pub source: Option<SourceName>,
+    /// This and `arguments` are loaded only if somebody takes receipts.
     #[row(json)]
     pub target: Option<Target>,
     #[row(json)]
@@ -66,9 +67,8 @@ impl Progress {
         }
     }
 
-    /// `None` if the last receipt already gave this state.
-    pub fn next_receipt(&self, state: NoticeState, now: Timestamp) -> Option<Receipt> {
-        (self.reported() != Some(state)).then(|| self.receipt(self.receipts + 1, state, now))
+    pub fn next_receipt(&self, state: NoticeState, now: Timestamp) -> Receipt {
+        self.receipt(self.receipts + 1, state, now)
     }
 
     /// The last receipt again, with a new time.
@@ -97,7 +97,7 @@ impl Progress {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use NoticeState::{Seen, Sent, Unreachable};
 
     use super::*;
@@ -105,7 +105,7 @@ mod tests {
 
     const START: Timestamp = Timestamp::UNIX_EPOCH;
 
-    fn untold() -> Progress {
+    pub fn untold() -> Progress {
         let person = "ada".parse().unwrap();
         Progress {
             notice: NoticeRef { id: NoticeId(1), person, watch_id: None, digest: "digest".into() },
@@ -142,10 +142,9 @@ mod tests {
     }
 
     #[test]
-    fn only_a_change_of_state_is_a_new_receipt() {
+    fn receipts_are_numbered_and_a_repeat_keeps_its_number() {
         let sent = Progress { state: Some(Sent), receipts: 1, ..untold() };
-        assert!(sent.next_receipt(Sent, START).is_none());
-        assert_eq!(sent.next_receipt(Seen, START).unwrap().sequence, 2);
+        assert_eq!(sent.next_receipt(Seen, START).sequence, 2);
         assert_eq!(sent.last_receipt(START).unwrap().sequence, 1);
         assert!(untold().last_receipt(START).is_none());
     }

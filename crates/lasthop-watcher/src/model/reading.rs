@@ -2,21 +2,24 @@
 
 use lasthop_serve::tokens::sha256_hex;
 use lasthop_wire::events::Object;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 const MOST_FIELDS: usize = 100;
 const LONGEST_FIELD: usize = 8000;
 const LONGEST_VALUE: usize = 80;
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Reading {
     pub fingerprint: String,
     significance: Significance,
     /// The watched value, if it is short enough for a subject.
     pub value: Option<String>,
+    #[serde(with = "as_json_text")]
     pub data: Object,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Significance {
     Nothing,
     /// A watch's first reading is only its baseline.
@@ -126,6 +129,20 @@ fn shortened((name, value): (String, Value)) -> Option<(String, Value)> {
         other => Some(other).filter(|other| other.to_string().len() <= LONGEST_FIELD)?,
     };
     Some((name, value))
+}
+
+/// Data may nest as deep as the parser allows, so storing it must add no level.
+mod as_json_text {
+    use lasthop_wire::events::Object;
+    use serde::{Deserialize, Deserializer, Serializer, de, ser};
+
+    pub fn serialize<S: Serializer>(data: &Object, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(&serde_json::to_string(data).map_err(ser::Error::custom)?)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Object, D::Error> {
+        serde_json::from_str(&String::deserialize(from)?).map_err(de::Error::custom)
+    }
 }
 
 #[cfg(test)]

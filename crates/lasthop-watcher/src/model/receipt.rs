@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use jiff::Timestamp;
 use lasthop_db::text_id;
 use lasthop_serve::tokens::sha256_hex;
-use lasthop_wire::handoff::Receipt;
+use lasthop_wire::handoff::{NoticeState, Receipt};
 use serde_json::{Value, json};
 
 use super::{ids::NoticeId, progress::Progress, source::SourceName};
@@ -38,7 +38,16 @@ pub fn source_of_lane(lane: &str) -> Option<&str> {
 }
 
 impl Receivers {
-    pub fn plan(&self, progress: &Progress, receipt: &Receipt) -> Vec<NewReceipt> {
+    pub fn exist(&self) -> bool {
+        self.host || !self.sources.is_empty()
+    }
+
+    /// The notice's next receipt, for each who takes it.
+    pub fn plan(&self, progress: &Progress, state: NoticeState, now: Timestamp) -> Vec<NewReceipt> {
+        if !self.host && !progress.source.as_ref().is_some_and(|it| self.sources.contains(it)) {
+            return Vec::new();
+        }
+        let receipt = &progress.next_receipt(state, now);
         let both = [self.for_source(progress, receipt), self.for_host(progress, receipt)];
         both.into_iter().flatten().collect()
     }

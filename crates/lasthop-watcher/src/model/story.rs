@@ -28,6 +28,8 @@ pub struct Story {
     pub watches: Vec<Watch>,
     /// The newest first.
     pub notices: Vec<Told>,
+    /// If there are older notices, the id to read before.
+    pub older: Option<NoticeId>,
 }
 
 #[derive(Serialize)]
@@ -47,7 +49,7 @@ pub struct Told {
 
 #[derive(FromRow)]
 pub struct StoredNotice {
-    id: NoticeId,
+    pub id: NoticeId,
     event_id: String,
     created_at: Timestamp,
     seen_at: Option<Timestamp>,
@@ -67,11 +69,12 @@ pub struct Records {
     pub deliveries: Vec<Listed>,
     /// The notices that the question names, the newest first.
     pub notices: Vec<StoredNotice>,
+    pub older: Option<NoticeId>,
 }
 
 impl Story {
     pub fn of(records: Records, subject_of: impl Fn(&Content) -> String) -> Self {
-        let Records { person, contacts, removed, watches, named, mut deliveries, notices } =
+        let Records { person, contacts, removed, watches, named, mut deliveries, notices, older } =
             records;
         let is_asked_about = |watch: &&Watch| {
             named.contains(&watch.id)
@@ -102,6 +105,6 @@ impl Story {
         if contacts.is_empty() && !removed.is_empty() {
             answer = answers::with_removed(&answer, &removed);
         }
-        Self { person, told, answer, contacts, removed, watches, notices }
+        Self { person, told, answer, contacts, removed, watches, notices, older }
     }
 }

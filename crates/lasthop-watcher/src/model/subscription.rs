@@ -9,7 +9,7 @@ use lasthop_wire::{
 };
 use serde_json::json;
 
-use super::{ids::SubscriptionId, person::PersonId, topic::Topic};
+use super::{ids::SubscriptionId, person::PersonId, round::Round, topic::Topic};
 
 const SECRET_LASTS: SignedDuration = SignedDuration::from_hours(30 * 24);
 /// For webhooks that were signed before the source had the new secret.
@@ -18,6 +18,16 @@ const SECRETS_OVERLAP: SignedDuration = SignedDuration::from_hours(24);
 text_id! {
     /// The source's id for a subscription.
     RemoteId
+}
+
+text_id! {
+    /// One opening of a stream.
+    StreamId
+}
+
+text_id! {
+    /// One run of `lasthop serve`.
+    NodeId
 }
 
 #[derive(Clone, FromRow)]
@@ -34,6 +44,9 @@ pub struct Subscription {
     pub has_own_callback: bool,
     /// When the source drops the webhook subscription, unless we refresh it first.
     pub lapses_at: Option<Timestamp>,
+    /// The one stream whose events count, and the node that holds it.
+    pub stream_id: Option<StreamId>,
+    pub stream_node: Option<NodeId>,
     /// The error that the subscription's stream has reported, until the error has passed.
     pub stream_error: Option<String>,
     /// Whether polls make up for the events that webhooks miss.
@@ -54,6 +67,10 @@ pub struct Subscription {
     pub terminations: u32,
     /// Checks in a row that have failed.
     pub failures: u32,
+    /// How often a check has been asked for.
+    pub requests: i64,
+    #[row(flatten)]
+    pub round: Round,
 }
 
 /// The webhook secret, which is replaced every month.

@@ -49,7 +49,7 @@ impl Trouble {
         // A source that comes and goes gets one warning a day.
         let soonest = watch.warned_at.map_or(failing_since, |at| at + BETWEEN_WARNINGS);
         let alarm_at = for_refusal.min(failing_since + OUTAGE_IS_TOLD_AFTER).max(soonest);
-        let warns = !watch.is_warned() && alarm_at <= now && self.is_lasting();
+        let warns = !watch.is_warned() && alarm_at <= now && is_lasting(self.blame, self.failures);
         let is_refusal = self.blame == Blame::Watch;
         Verdict {
             state: if is_refusal || warns { WatchState::Failed } else { watch.state },
@@ -61,11 +61,11 @@ impl Trouble {
             alarm_at: (alarm_at > now && !watch.is_warned()).then_some(alarm_at),
         }
     }
+}
 
-    /// Time alone proves nothing: the watcher may have slept through it.
-    fn is_lasting(&self) -> bool {
-        self.failures >= if self.blame == Blame::Outage { 10 } else { 3 }
-    }
+/// Time alone proves nothing: the watcher may have slept through it.
+pub fn is_lasting(blame: Blame, failures: u32) -> bool {
+    failures >= if blame == Blame::Outage { 10 } else { 3 }
 }
 
 #[cfg(test)]

@@ -83,6 +83,18 @@ pub struct Watch {
     pub gap_told_at: Option<Timestamp>,
     #[serde(skip)]
     pub has_untold_gap: bool,
+    /// The highest value so far in the field that the profile orders events by.
+    #[serde(skip)]
+    pub revision: Option<i64>,
+    /// The last of its subscription's fan-outs that was stored before it joined.
+    #[serde(skip)]
+    pub joined_after: i64,
+    /// The last of them that was stored before its source accepted it.
+    #[serde(skip)]
+    pub accepted_after: i64,
+    /// The last of its subscription's rounds that it has had. 0 for none.
+    #[serde(skip)]
+    pub round: i64,
 }
 
 impl Watch {
@@ -133,6 +145,10 @@ impl Watch {
             warned_at: None,
             gap_told_at: None,
             has_untold_gap: false,
+            revision: None,
+            joined_after: 0,
+            accepted_after: 0,
+            round: 1,
         }
     }
 }

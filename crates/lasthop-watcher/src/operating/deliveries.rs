@@ -7,7 +7,7 @@ use lasthop_db::{Database, Result, Transaction};
 use crate::{
     ledger::Ledger,
     model::selection::{Act, Acted, Change, DeliveryId, Listed, Selection},
-    store::{queues, selections},
+    store::{locking, queues, selections},
 };
 
 /// How many are changed in one transaction, so that sending goes on in between.
@@ -49,21 +49,40 @@ impl Deliveries {
                 selections::page(&self.database, selection, last.as_ref(), BATCH_SIZE).await?;
             let Some(oldest) = found.last() else { return Ok(()) };
             last = Some(oldest.id.clone());
-            let transaction = self.database.write().await?;
-            for Listed { id, .. } in &found {
-                let Some(delivery) = selections::find(&transaction, selection, id).await? else {
-                    continue;
-                };
-                match delivery.change_for(act) {
-                    Err(reason) => acted.leave(reason),
-                    Ok(change) => {
-                        self.apply(&transaction, &delivery, change).await?;
-                        acted.changed += 1;
+            let mut left = Vec::from_iter(found.iter().map(|delivery| delivery.notice));
+            while !left.is_empty() {
+                let transaction = self.database.write().await?;
+                let locked = locking::next_notices(&transaction, &mut left).await?;
+                for Listed { id, notice, .. } in &found {
+                    if locked.contains(notice) {
+                        self.act_on(&transaction, selection, id, act, acted).await?;
                     }
                 }
+                transaction.commit().await?;
             }
-            transaction.commit().await?;
         }
+    }
+
+    /// Reads the delivery again, now that its person is locked.
+    async fn act_on(
+        &self,
+        transaction: &Transaction,
+        selection: &Selection,
+        id: &DeliveryId,
+        act: Act,
+        acted: &mut Acted,
+    ) -> Result<()> {
+        let Some(delivery) = selections::find(transaction, selection, id).await? else {
+            return Ok(());
+        };
+        match delivery.change_for(act) {
+            Err(reason) => acted.leave(reason),
+            Ok(change) => {
+                self.apply(transaction, &delivery, change).await?;
+                acted.changed += 1;
+            }
+        }
+        Ok(())
     }
 
     async fn apply(

@@ -70,7 +70,7 @@ impl Monitor {
     }
 
     pub async fn scrape(&self) -> Result<Scrape> {
-        let queues = [queues::DELIVERIES, queues::CHECKS, queues::RECEIPTS];
+        let queues = [queues::DELIVERIES, queues::CHECKS, queues::RECEIPTS, queues::FAN_OUTS];
         let scrape = Scrape::new("lasthop", &queues, &self.database, self.clock.now()).await?;
         self.metrics.add_to(&scrape);
 

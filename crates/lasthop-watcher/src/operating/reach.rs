@@ -8,7 +8,7 @@ use lasthop_db::{Database, Reader, Result};
 use crate::{
     model::{contact::Contact, error, ids::AddressHash, reach::Reach},
     people::{Contacts, Suppressions},
-    store::{confirmations, contacts, stories, suppressions},
+    store::{confirmations, contacts, locking, stories, suppressions},
 };
 
 pub async fn of_contact(reader: &Reader, contact: &Contact) -> Result<Reach> {
@@ -38,7 +38,11 @@ impl Restorer {
     /// its confirmation mail. Says whether there was anything to restore.
     pub async fn restore(&self, address: &AddressHash) -> error::Result<bool> {
         let mut is_restored = self.suppressions.lift(address).await?;
+        let Some(any) = contacts::with_identity(&self.database, address).await?.pop() else {
+            return Ok(is_restored);
+        };
         let transaction = self.database.write().await?;
+        locking::addresses(&transaction, &AddressHash::locks_of(&any.address), &[]).await?;
         for contact in contacts::with_identity(&transaction, address).await? {
             if of_contact(&transaction, &contact).await?.restorable.is_some() {
                 self.contacts.resend_confirmation(&transaction, &contact).await?;

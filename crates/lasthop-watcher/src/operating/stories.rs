@@ -10,11 +10,11 @@ use super::reach;
 use crate::{
     ledger::Profiles,
     model::{
-        ids::AddressHash,
+        ids::{AddressHash, NoticeId},
         notice::Content,
+        paging::Paging,
         person::Person,
         reach::Reach,
-        selection::Selection,
         story::{Records, Story},
     },
     store::{contact_changes, contacts, people, selections, stories, watches},
@@ -22,6 +22,7 @@ use crate::{
 
 const MOST_PEOPLE: u32 = 20;
 const MOST_NOTICES: u32 = 20;
+/// Of one notice.
 const MOST_DELIVERIES: u32 = 500;
 
 #[derive(Clone)]
@@ -32,8 +33,9 @@ pub struct Stories {
 
 impl Stories {
     /// `wanted` is a person's id or address. Or else it is the id of a watch or an event, or a
-    /// value in either, such as a reference, and only the notices that it names are told of.
-    pub async fn find(&self, wanted: &str) -> Result<Vec<Story>> {
+    /// value in either, such as a reference, and only the notices that it names are told of. With
+    /// `before` older notices are listed, and the answer is still about the latest.
+    pub async fn find(&self, wanted: &str, before: Option<NoticeId>) -> Result<Vec<Story>> {
         let (wanted, database) = (wanted.trim(), &self.database);
         let address = Address::parse(wanted).as_ref().map(AddressHash::of);
         let mut found =
@@ -45,8 +47,12 @@ impl Stories {
         let mut all = Vec::new();
         for id in found {
             if let Some(person) = people::find(database, &id).await? {
-                let records = self.records(&person, about).await?;
-                all.push(Story::of(records, |content| self.subject_of(content, &person)));
+                let mut story = self.story(&person, about, None).await?;
+                if before.is_some() {
+                    let page = self.story(&person, about, before).await?;
+                    (story.notices, story.older) = (page.notices, page.older);
+                }
+                all.push(story);
             }
         }
         Ok(all)
@@ -60,22 +66,34 @@ impl Stories {
         }
     }
 
-    async fn records(&self, person: &Person, about: Option<&str>) -> Result<Records> {
+    async fn story(
+        &self,
+        person: &Person,
+        about: Option<&str>,
+        before: Option<NoticeId>,
+    ) -> Result<Story> {
         let (id, database) = (&person.id, &self.database);
         let mut reaches = Vec::new();
         for contact in contacts::of(database, id).await? {
             reaches.push(reach::of_contact(database, &contact).await?);
         }
-        let theirs = Selection { person: Some(id.to_string()), ..Selection::default() };
-        Ok(Records {
+        let (paging, mut deliveries) = (Paging::new(before, MOST_NOTICES), Vec::new());
+        let mut notices = stories::notices(database, id, about, paging).await?;
+        let older = paging.cut(&mut notices, |notice| notice.id);
+        for notice in &notices {
+            deliveries.extend(selections::of_notice(database, notice.id, MOST_DELIVERIES).await?);
+        }
+        let records = Records {
             person: id.clone(),
             contacts: reaches,
             removed: contact_changes::removed_of(database, id).await?,
             watches: watches::of_person(database, id).await?,
             named: stories::watches(database, id, about).await?,
-            deliveries: selections::page(database, &theirs, None, MOST_DELIVERIES).await?,
-            notices: stories::notices(database, id, about, MOST_NOTICES).await?,
-        })
+            deliveries,
+            notices,
+            older,
+        };
+        Ok(Story::of(records, |content| self.subject_of(content, person)))
     }
 
     fn subject_of(&self, content: &Content, person: &Person) -> String {

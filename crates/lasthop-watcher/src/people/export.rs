@@ -4,8 +4,11 @@ use lasthop_db::{Reader, Result};
 use serde_json::Value;
 
 use crate::{
-    model::{contact::Contact, ids::NoticeId, notice::Notice, person::Person, watch::Watch},
-    store::{contact_changes, contacts, export, notices, watches},
+    model::{
+        contact::Contact, ids::NoticeId, notice::Notice, paging::Paging, person::Person,
+        watch::Watch,
+    },
+    store::{contact_changes, contacts, export, listings, watches},
 };
 
 pub struct Export {
@@ -26,7 +29,7 @@ impl Export {
             notice_contents: export::notice_contents(reader, id).await?,
             removed_contacts: contact_changes::removed_of(reader, id).await?,
             watches: watches::of_person(reader, id).await?,
-            notices: notices::latest_of(reader, id, u32::MAX).await?,
+            notices: listings::of_person(reader, id, Paging::new(None, u32::MAX)).await?.notices,
             person,
         })
     }

@@ -8,12 +8,12 @@ use lasthop_serve::tokens::Token;
 use crate::{
     model::{
         api_key::Role,
-        error::{Result, invalid},
+        error::{Error, Result, invalid},
         person::PersonId,
     },
     store::{
         api_keys::{self, NewKey},
-        people,
+        locking,
     },
 };
 
@@ -22,6 +22,7 @@ pub async fn create(database: &Database, name: &str, role: Role) -> anyhow::Resu
         !name.trim().is_empty(),
         "give the key a name, such as that of the host which will use it"
     );
+    // One insert of a key that is nobody's, so it needs no lock.
     let transaction = database.write().await?;
     let key = add(&transaction, name, role, None).await?;
     Ok(transaction.commit().await.map(|()| key)?)
@@ -34,7 +35,7 @@ pub async fn replace_for_person(
     name: &str,
 ) -> Result<Token> {
     let transaction = database.write().await?;
-    people::require(&transaction, person).await?;
+    locking::person(&transaction, person).await?.ok_or(Error::NoSuchPerson)?;
     api_keys::delete_of(&transaction, person).await?;
     let key = add(&transaction, name, Role::Person, Some(person)).await?;
     Ok(transaction.commit().await.map(|()| key)?)
@@ -42,6 +43,7 @@ pub async fn replace_for_person(
 
 /// Gives the key's name.
 pub async fn revoke(database: &Database, id: &str) -> Result<String> {
+    // One statement, so it needs no lock.
     let transaction = database.write().await?;
     match api_keys::delete(&transaction, id.trim()).await? {
         Some(name) => Ok(transaction.commit().await.map(|()| name)?),

@@ -2,6 +2,7 @@
 
 mod contacts;
 mod erasure;
+mod expiry;
 mod export;
 mod handle;
 pub mod keys;
@@ -13,10 +14,10 @@ mod suppressions;
 mod tickets;
 
 pub use contacts::Contacts;
+pub use expiry::delete_stale;
 pub use export::Export;
 pub use handle::People;
 pub use links::Links;
 pub use notices::Notices;
-pub use retention::delete_stale;
 pub use suppressions::Suppressions;
 pub use tickets::Tickets;

@@ -12,6 +12,7 @@ use crate::{
         ids::{MessageId, NoticeId},
         person::PersonId,
     },
+    store::{deadlocks::despite_deadlocks, deliveries, locking},
 };
 
 #[derive(Clone)]
@@ -30,6 +31,7 @@ impl Notices {
     ) -> Result<NoticeId, Error> {
         let request = DirectRequest::new(person, key, notice)?;
         let transaction = self.database.write().await?;
+        locking::person(&transaction, person).await?.ok_or(Error::NoSuchPerson)?;
         let id = self.ledger.add_direct(&transaction, request).await?;
         transaction.commit().await?;
         Ok(id)
@@ -37,13 +39,23 @@ impl Notices {
 
     pub async fn send_test(&self, person: &PersonId) -> Result<(), Error> {
         let transaction = self.database.write().await?;
+        locking::person(&transaction, person).await?.ok_or(Error::NoSuchPerson)?;
         self.ledger.add_test(&transaction, person).await?;
         Ok(transaction.commit().await?)
     }
 
+    /// Marks each notice that the message told.
     pub async fn mark_seen(&self, message: &MessageId) -> Result<()> {
+        despite_deadlocks(|| self.try_to_mark_seen(message)).await
+    }
+
+    async fn try_to_mark_seen(&self, message: &MessageId) -> Result<()> {
         let transaction = self.database.write().await?;
-        self.ledger.mark_message_seen(&transaction, message).await?;
+        let told = deliveries::notices_told_by(&transaction, message).await?;
+        locking::notices(&transaction, &told, &[]).await?;
+        for notice in told {
+            self.ledger.mark_seen(&transaction, notice).await?;
+        }
         transaction.commit().await
     }
 }

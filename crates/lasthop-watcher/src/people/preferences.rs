@@ -7,19 +7,29 @@ use super::handle::People;
 use crate::{
     ledger::holds,
     model::{
-        error::Result,
+        error::{Error, Result},
         person::{PersonId, Preferences},
     },
-    store::people,
+    store::{locking, people},
 };
 
 impl People {
     /// Creates the person, or changes their preferences. Contacts and watches stay.
     pub async fn put(&self, id: &PersonId, preferences: Preferences) -> Result<()> {
-        let transaction = self.database.write().await?;
-        people::create(&transaction, id, None).await?;
-        apply(&transaction, id, preferences, self.clock.now()).await?;
-        Ok(transaction.commit().await?)
+        loop {
+            let transaction = self.database.write().await?;
+            if locking::person(&transaction, id).await?.is_none() {
+                people::create(&transaction, id, None).await?;
+            }
+            if locking::person(&transaction, id).await?.is_some() {
+                apply(&transaction, id, preferences, self.clock.now()).await?;
+                return Ok(transaction.commit().await?);
+            }
+            // The id is that of someone who is being erased.
+            transaction.commit().await?;
+            self.finish_erasing(id).await?;
+            self.database.scrub().await?;
+        }
     }
 
     pub async fn change_preferences(&self, id: &PersonId, preferences: Preferences) -> Result<()> {
@@ -29,6 +39,7 @@ impl People {
     }
 }
 
+/// Locks the person, unless the caller has.
 pub async fn apply(
     transaction: &Transaction,
     id: &PersonId,
@@ -36,7 +47,8 @@ pub async fn apply(
     now: Timestamp,
 ) -> Result<()> {
     let moves_quiet_hours = change.moves_quiet_hours();
-    let person = people::require(transaction, id).await?.with(change)?;
+    let person =
+        locking::person(transaction, id).await?.ok_or(Error::NoSuchPerson)?.with(change)?;
     people::set_preferences(transaction, &person).await?;
     if moves_quiet_hours {
         holds::reconsider_quiet_hours(transaction, id, now).await?;

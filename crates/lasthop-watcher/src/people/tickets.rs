@@ -19,7 +19,7 @@ use crate::{
         ticket::{RedeemError, TicketHash, watch_to_resume},
         topic::{Topic, TopicRequest},
     },
-    store::{people, tickets, watches},
+    store::{locking, locks::HOLDER, people, tickets, watches},
     watching::{NewWatch, Source, Sources, Watches},
 };
 
@@ -50,9 +50,11 @@ impl Tickets {
         let holder = HolderHash::of(holder.as_deref(), &topic);
 
         let (transaction, now) = (self.database.write().await?, self.clock.now());
+        HOLDER.take(&transaction, [&holder]).await?;
         if let Some(used) = tickets::find(&transaction, &hash).await? {
             return used.into_pass();
         }
+        self.watches.lock_topic(&transaction, &topic).await?;
         let person = person_for(&transaction, &holder, &topic, locale, now).await?;
         tickets::insert(&transaction, &hash, &person, now).await?;
         people::set_review_at(&transaction, &person.id, now + UNUSED_FOR).await?;
@@ -68,6 +70,7 @@ impl Tickets {
     }
 }
 
+/// Locks the person. Nobody erases or merges them before that, since the caller holds their holder.
 async fn person_for(
     transaction: &Transaction,
     holder: &HolderHash,
@@ -78,7 +81,7 @@ async fn person_for(
     if holder.is_named()
         && let Some(person) = tickets::person_of(transaction, holder, topic).await?
     {
-        return Ok(person);
+        return locking::person(transaction, &person.id).await?.ok_or(Error::NoSuchPerson);
     }
     let id = PersonId::try_from(random_id("person")).expect("a short line");
     people::create(transaction, &id, Some(holder)).await?;

@@ -1,5 +1,6 @@
 //! Returned mail: whom it was for, whether it has been read before, and its deliveries.
 
+use jiff::Timestamp;
 use lasthop_db::{Reader, Result, Transaction, sql};
 
 use crate::model::{
@@ -9,7 +10,7 @@ use crate::model::{
 };
 
 pub async fn recipients_of(reader: &Reader, message: &MessageId) -> Result<Vec<Recipient>> {
-    sql("SELECT COALESCE(former_identity, identity) AS identity, address, removal FROM deliveries JOIN contacts ON id = contact_id
+    sql("SELECT COALESCE(former_identity, identity) AS identity, notice_id, address, removal FROM deliveries JOIN contacts ON id = contact_id
          WHERE message_id = $1")
         .bind(message)
         .all(reader)
@@ -17,9 +18,10 @@ pub async fn recipients_of(reader: &Reader, message: &MessageId) -> Result<Vec<R
 }
 
 /// Says whether the report is new.
-pub async fn add(transaction: &Transaction, digest: &[u8]) -> Result<bool> {
-    let insert = sql("INSERT INTO bounces (digest) VALUES ($1) ON CONFLICT DO NOTHING");
-    Ok(insert.bind(digest).run(transaction).await? > 0)
+pub async fn add(transaction: &Transaction, digest: &[u8], now: Timestamp) -> Result<bool> {
+    let insert =
+        sql("INSERT INTO bounces (digest, created_at) VALUES ($1, $2) ON CONFLICT DO NOTHING");
+    Ok(insert.bind(digest).bind(now).run(transaction).await? > 0)
 }
 
 pub async fn any(reader: &Reader) -> Result<bool> {

@@ -76,7 +76,3 @@ pub async fn count_request(
 pub async fn reset_quota(transaction: &Transaction, recipient: &AddressHash) -> Result<()> {
     sql("DELETE FROM confirmations WHERE mailbox = $1").bind(recipient).execute(transaction).await
 }
-
-pub async fn delete_until(transaction: &Transaction, time: Timestamp) -> Result<()> {
-    sql("DELETE FROM confirmations WHERE sent_at <= $1").bind(time).execute(transaction).await
-}

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use lasthop_channels::{Address, KeyId, Masked};
-use lasthop_db::{Json, Reader, Result, Transaction, sql};
+use lasthop_db::{FromRow, Reader, Result, Transaction, sql};
 
 use crate::model::{
     address::StoredAddress,
@@ -11,6 +11,15 @@ use crate::model::{
     ids::{AddressHash, ContactId, NoticeId},
     person::PersonId,
 };
+
+#[derive(FromRow)]
+pub struct Leaving {
+    pub id: ContactId,
+    #[row(rename = "person_id")]
+    pub person: PersonId,
+    #[row(json)]
+    pub address: Address,
+}
 
 /// An existing contact is changed only if the new one is confirmed.
 pub async fn upsert(
@@ -92,13 +101,12 @@ pub async fn mark_removed(transaction: &Transaction, id: &ContactId) -> Result<(
 }
 
 /// Removed contacts that still have their address, and nothing queued.
-pub async fn ready_to_mask(reader: &Reader, most: u32) -> Result<Vec<(ContactId, Address)>> {
-    let rows: Vec<(ContactId, Json<Address>)> = sql("SELECT id, address FROM contacts WHERE removal = 'leaving'
+pub async fn ready_to_mask(reader: &Reader, most: u32) -> Result<Vec<Leaving>> {
+    sql("SELECT id, person_id, address FROM contacts WHERE removal = 'leaving'
              AND NOT EXISTS (SELECT state FROM deliveries WHERE contact_id = id AND state = 'queued') LIMIT $1")
         .bind(most)
         .all(reader)
-        .await?;
-    Ok(rows.into_iter().map(|(id, Json(address))| (id, address)).collect())
+        .await
 }
 
 pub async fn mask(transaction: &Transaction, id: &ContactId, address: &Address) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Reads contacts, each with the state that its address's suppression gives it.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use jiff::Timestamp;
 use lasthop_channels::Address;
 use lasthop_db::{FromRow, Reader, Result, Row, sql};
@@ -45,35 +47,53 @@ impl FromRow for Contact {
 
 macro_rules! contacts_where {
     ($condition:literal) => {
-        sql(concat!(
+        concat!(
             "SELECT id, person_id, address, confirmed, awaits_approval, added_by, state, created_at, confirmed_at
              FROM contacts LEFT JOIN suppressions USING (identity) WHERE removal IS NULL AND ",
             $condition
-        ))
+        )
     };
 }
 
 pub async fn find(reader: &Reader, id: &ContactId) -> Result<Option<Contact>> {
-    contacts_where!("id = $1").bind(id).optional(reader).await
+    sql(contacts_where!("id = $1")).bind(id).optional(reader).await
 }
 
 /// Oldest first.
 pub async fn of(reader: &Reader, person: &PersonId) -> Result<Vec<Contact>> {
-    let mut contacts: Vec<Contact> =
-        contacts_where!("person_id = $1").bind(person).all(reader).await?;
+    of_all(reader, BTreeSet::from([person])).await
+}
+
+pub async fn active_of(reader: &Reader, person: &PersonId) -> Result<Vec<Contact>> {
+    Ok(active_of_all(reader, BTreeSet::from([person])).await?.remove(person).unwrap_or_default())
+}
+
+/// A person with no active contact is left out.
+pub async fn active_of_all(
+    reader: &Reader,
+    people: BTreeSet<&PersonId>,
+) -> Result<BTreeMap<PersonId, Vec<Contact>>> {
+    let mut active = BTreeMap::<_, Vec<_>>::new();
+    for contact in of_all(reader, people).await? {
+        if contact.state == ContactState::Active {
+            active.entry(contact.person.clone()).or_default().push(contact);
+        }
+    }
+    Ok(active)
+}
+
+async fn of_all(reader: &Reader, people: BTreeSet<&PersonId>) -> Result<Vec<Contact>> {
+    let query = sql(contacts_where!("person_id = $1"))
+        .on_postgres(contacts_where!("person_id = ANY($1)"))
+        .bind_each(people);
+    let mut contacts: Vec<Contact> = query.all(reader).await?;
     // Sorted here, because SQLite's sorter costs more than the query.
     contacts.sort_by(|one, other| (one.created_at, &one.id).cmp(&(other.created_at, &other.id)));
     Ok(contacts)
 }
 
-pub async fn active_of(reader: &Reader, person: &PersonId) -> Result<Vec<Contact>> {
-    let mut contacts = of(reader, person).await?;
-    contacts.retain(|contact| contact.state == ContactState::Active);
-    Ok(contacts)
-}
-
 pub async fn with_identity(reader: &Reader, address: &AddressHash) -> Result<Vec<Contact>> {
-    contacts_where!("identity = $1").bind(address).all(reader).await
+    sql(contacts_where!("identity = $1")).bind(address).all(reader).await
 }
 
 /// A contact's person and address, even after the contact has been removed.

@@ -1,6 +1,5 @@
 //! Queues deliveries, and ends those that are no longer wanted.
 
-use jiff::Timestamp;
 use lasthop_db::{Reader, Result, Transaction, sql};
 
 use crate::model::{
@@ -9,36 +8,51 @@ use crate::model::{
     plan::NewDelivery,
 };
 
-/// Gives `false`, and changes nothing, if the contact has had this notice already.
-pub async fn insert(transaction: &Transaction, new: &NewDelivery) -> Result<bool> {
-    let added = sql("INSERT INTO deliveries
-                 (notice_id, contact_id, reminder, thread, message_id, state, attempts, held_until, hold, reason, due_at, reminded_at)
-             VALUES ($1, $2, $3, $4, $5, 'queued', 0, $6, $7, $8, $10, $11)
-             ON CONFLICT (notice_id, contact_id, reminder) DO UPDATE SET state = 'queued', attempts = 0,
-                 retry_at = NULL, held_until = NULL, hold = NULL, reason = NULL, sent_at = NULL, misconfigured = 0, due_at = $10
-             WHERE $9 = 1 AND deliveries.state IN ('failed', 'cancelled')")
-        .bind(new.notice)
-        .bind(&new.contact)
-        .bind(new.reminder)
-        .bind(&new.thread)
-        .bind(&new.message_id)
-        .bind(new.escalate_at)
-        .bind(new.hold())
-        .bind(new.hold().map(Hold::reason))
-        .bind(new.missed == Missed::Resend)
-        .bind(new.due_at())
-        .bind((new.reminder > 0).then_some(new.planned_at))
-        .run(transaction)
-        .await?;
-    Ok(added == 1)
+macro_rules! insert_deliveries {
+    ($rows:literal) => {
+        concat!(
+            "INSERT INTO deliveries
+                 (notice_id, contact_id, reminder, thread, message_id, held_until, hold, reason, due_at, reminded_at, state, attempts) ",
+            $rows,
+            " ON CONFLICT (notice_id, contact_id, reminder) DO UPDATE SET state = 'queued', attempts = 0, retry_at = NULL,
+                 held_until = NULL, hold = NULL, reason = NULL, sent_at = NULL, misconfigured = 0, due_at = excluded.due_at
+             WHERE $11 = 1 AND deliveries.state IN ('failed', 'cancelled')"
+        )
+    };
 }
 
-/// `None` if nothing is queued in the thread, and a time to come if all of it is held.
-pub async fn due_at(reader: &Reader, thread: &ThreadId) -> Result<Option<Timestamp>> {
-    sql("SELECT MIN(COALESCE(held_until, 0)) AS due_at FROM deliveries WHERE thread = $1 AND state = 'queued'")
-        .bind(thread)
-        .one(reader)
-        .await
+/// Says how many were queued. One whose contact has had the notice already is not.
+pub async fn insert(transaction: &Transaction, plan: &[NewDelivery]) -> Result<u64> {
+    let query =
+        sql(insert_deliveries!("VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, 'queued', 0)"))
+            .on_postgres(insert_deliveries!(
+                "SELECT *, 'queued', 0 FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)"
+            ))
+            .bind_each(plan.iter().map(|new| new.notice))
+            .bind_each(plan.iter().map(|new| &new.contact))
+            .bind_each(plan.iter().map(|new| new.reminder))
+            .bind_each(plan.iter().map(|new| &new.thread))
+            .bind_each(plan.iter().map(|new| &new.message_id))
+            .bind_each(plan.iter().map(|new| new.escalate_at))
+            .bind_each(plan.iter().map(NewDelivery::hold))
+            .bind_each(plan.iter().map(|new| new.hold().map(Hold::reason)))
+            .bind_each(plan.iter().map(NewDelivery::due_at))
+            .bind_each(plan.iter().map(|new| (new.reminder > 0).then_some(new.planned_at)))
+            .bind(plan.iter().all(|new| new.missed == Missed::Resend));
+    query.run(transaction).await
+}
+
+/// Those of the plan's threads that have a delivery queued and not held.
+pub async fn ready_threads(reader: &Reader, plan: &[NewDelivery]) -> Result<Vec<ThreadId>> {
+    let query = sql("SELECT thread FROM deliveries
+             WHERE thread = $1 AND state = 'queued' AND COALESCE(held_until, 0) <= $2 LIMIT 1")
+        .on_postgres("SELECT ready.thread FROM unnest($1, $2) AS new (thread, planned_at), LATERAL (
+                 SELECT thread FROM deliveries
+                 WHERE thread = new.thread AND state = 'queued' AND COALESCE(held_until, 0) <= new.planned_at LIMIT 1
+             ) AS ready")
+        .bind_each(plan.iter().map(|new| &new.thread))
+        .bind_each(plan.iter().map(|new| new.planned_at));
+    query.all(reader).await
 }
 
 /// The contacts for which the notice, or a reminder of it, is still queued.
@@ -54,27 +68,34 @@ pub async fn notices_told_by(reader: &Reader, message: &MessageId) -> Result<Vec
     sql("SELECT notice_id FROM deliveries WHERE message_id = $1").bind(message).all(reader).await
 }
 
-/// Cancels what is queued for a watch: all of it, or what is older than a revision. Gives the notices.
-pub async fn cancel_for_watch(
+/// Cancels what is queued for each watch: all of it, or what is older than a revision. Gives the notices.
+pub async fn cancel_for_watches(
     transaction: &Transaction,
-    watch: &WatchId,
-    older_than: Option<i64>,
+    watches: &[(&WatchId, Option<i64>)],
     reason: &str,
 ) -> Result<Vec<NoticeId>> {
     // Nearly always there is nothing, and asking is far cheaper than an update that finds nothing.
-    let notices = sql("SELECT id FROM notices WHERE watch_id = $1 AND ($2 IS NULL OR revision < $2)
-         AND EXISTS (SELECT state FROM deliveries WHERE notice_id = notices.id AND deliveries.state = 'queued')")
-        .bind(watch)
-        .bind(older_than)
-        .all(transaction)
+    // A thread's name begins with its watch's id, so no notice that is done with is read.
+    let query = sql("SELECT notice_id FROM deliveries
+             WHERE thread > $1 || '/' AND thread < $1 || '0' AND state = 'queued'
+                 AND ($2 IS NULL OR (SELECT revision FROM notices WHERE id = notice_id) < $2)")
+        .on_postgres("SELECT notice_id FROM unnest($1, $2) AS watch (id, latest), LATERAL (
+                 SELECT notice_id FROM deliveries
+                 WHERE thread > watch.id || '/' AND thread < watch.id || '0' AND state = 'queued'
+                     AND (latest IS NULL OR (SELECT revision FROM notices WHERE notices.id = notice_id) < latest)
+                 OFFSET 0
+             ) AS queued")
+        .bind_each(watches.iter().map(|(watch, _)| watch))
+        .bind_each(watches.iter().map(|(_, older_than)| older_than));
+    let mut notices: Vec<NoticeId> = query.all(transaction).await?;
+    notices.sort_unstable();
+    notices.dedup();
+    sql("UPDATE deliveries SET state = 'cancelled', reason = $2 WHERE notice_id = $1 AND state = 'queued'")
+        .on_postgres("UPDATE deliveries SET state = 'cancelled', reason = $2 WHERE notice_id = ANY($1) AND state = 'queued'")
+        .bind_each(&notices)
+        .bind(reason)
+        .execute(transaction)
         .await?;
-    for &notice in &notices {
-        sql("UPDATE deliveries SET state = 'cancelled', reason = $1 WHERE notice_id = $2 AND state = 'queued'")
-            .bind(reason)
-            .bind(notice)
-            .execute(transaction)
-            .await?;
-    }
     Ok(notices)
 }
 

@@ -1,6 +1,5 @@
-//! What checks find out about a watch: its health, its gaps and its latest reading.
+//! What checks find out about watches: their health, and their latest readings.
 
-use jiff::Timestamp;
 use lasthop_db::{Result, Transaction, sql};
 
 use crate::model::{
@@ -9,62 +8,79 @@ use crate::model::{
     watch::{Watch, Way},
 };
 
-pub async fn set_active(
-    transaction: &Transaction,
-    id: &WatchId,
-    way: Way,
-    reason: Option<&str>,
-) -> Result<()> {
-    sql("UPDATE watches SET state = 'active', way = $1, reason = $2, failing_since = NULL, refused_since = NULL
-             WHERE id = $3")
-        .bind(way)
-        .bind(reason)
-        .bind(id)
+pub struct Working<'a> {
+    pub watch: &'a Watch,
+    pub round: i64,
+    pub way: Way,
+    /// Why no better way is in use.
+    pub remark: Option<&'a str>,
+}
+
+pub struct Failing<'a> {
+    pub watch: &'a Watch,
+    pub round: i64,
+    pub verdict: Verdict,
+    pub reason: &'a str,
+}
+
+pub async fn set_active(transaction: &Transaction, all: &[Working<'_>]) -> Result<()> {
+    macro_rules! with {
+        ($rest:literal) => {
+            concat!(
+                "UPDATE watches SET state = 'active', failing_since = NULL, refused_since = NULL,
+                     accepted_after = CASE WHEN watches.way IS NOT NULL THEN accepted_after ELSE (
+                         SELECT COALESCE(MAX(fan_outs.id), 0) FROM fan_outs
+                         WHERE fan_outs.subscription_id = watches.subscription_id
+                     ) END, ",
+                $rest
+            )
+        };
+    }
+    sql(with!("round = $2, way = $3, reason = $4 WHERE id = $1"))
+        .on_postgres(with!(
+            "round = new.round, way = new.way, reason = new.reason
+            FROM unnest($1, $2, $3, $4) AS new (id, round, way, reason) WHERE watches.id = new.id"
+        ))
+        .bind_each(all.iter().map(|it| &it.watch.id))
+        .bind_each(all.iter().map(|it| it.round))
+        .bind_each(all.iter().map(|it| it.way))
+        .bind_each(all.iter().map(|it| it.remark))
         .execute(transaction)
         .await
 }
 
-pub async fn set_failing(
+pub async fn set_failing(transaction: &Transaction, all: &[Failing<'_>]) -> Result<()> {
+    sql("UPDATE watches SET round = $2, state = $3, reason = $4, failing_since = $5, refused_since = $6,
+             warned_at = $7, subscription_id = $8
+         WHERE id = $1")
+    .on_postgres("UPDATE watches SET round = new.round, state = new.state, reason = new.reason,
+             failing_since = new.failing_since, refused_since = new.refused_since, warned_at = new.warned_at,
+             subscription_id = new.subscription_id
+         FROM unnest($1, $2, $3, $4, $5, $6, $7, $8)
+             AS new (id, round, state, reason, failing_since, refused_since, warned_at, subscription_id)
+         WHERE watches.id = new.id")
+    .bind_each(all.iter().map(|it| &it.watch.id))
+    .bind_each(all.iter().map(|it| it.round))
+    .bind_each(all.iter().map(|it| it.verdict.state))
+    .bind_each(all.iter().map(|it| it.reason))
+    .bind_each(all.iter().map(|it| it.verdict.failing_since))
+    .bind_each(all.iter().map(|it| it.verdict.refused_since))
+    .bind_each(all.iter().map(|it| it.verdict.warned_at))
+    .bind_each(all.iter().map(|it| it.watch.subscription_id.as_ref().filter(|_| !it.verdict.is_given_up)))
+    .execute(transaction)
+    .await
+}
+
+/// Takes each watch's new fingerprint, and gives the number of its change.
+pub async fn set_readings(
     transaction: &Transaction,
-    watch: &Watch,
-    verdict: &Verdict,
-    reason: &str,
-) -> Result<()> {
-    sql("UPDATE watches SET state = $1, reason = $2, failing_since = $3, refused_since = $4, warned_at = $5,
-                     subscription_id = $6
-                 WHERE id = $7")
-        .bind(verdict.state)
-        .bind(reason)
-        .bind(verdict.failing_since)
-        .bind(verdict.refused_since)
-        .bind(verdict.warned_at)
-        .bind(watch.subscription_id.as_ref().filter(|_| !verdict.is_given_up))
-        .bind(&watch.id)
-        .execute(transaction)
-        .await
-}
-
-pub async fn set_gap_untold(transaction: &Transaction, id: &WatchId) -> Result<()> {
-    sql("UPDATE watches SET has_untold_gap = 1 WHERE id = $1").bind(id).execute(transaction).await
-}
-
-pub async fn set_gap_told(transaction: &Transaction, id: &WatchId, now: Timestamp) -> Result<()> {
-    sql("UPDATE watches SET gap_told_at = $1, has_untold_gap = 0 WHERE id = $2")
-        .bind(now)
-        .bind(id)
-        .execute(transaction)
-        .await
-}
-
-/// Gives the number of this change.
-pub async fn set_reading(
-    transaction: &Transaction,
-    id: &WatchId,
-    fingerprint: &str,
-) -> Result<i64> {
-    sql("UPDATE watches SET reading = $1, changes = changes + 1 WHERE id = $2 RETURNING changes")
-        .bind(fingerprint)
-        .bind(id)
-        .one(transaction)
+    readings: &[(&WatchId, &str)],
+) -> Result<Vec<(WatchId, i64)>> {
+    sql("UPDATE watches SET reading = $2, changes = changes + 1 WHERE id = $1 RETURNING id, changes")
+        .on_postgres("UPDATE watches SET reading = new.reading, changes = changes + 1
+            FROM unnest($1, $2) AS new (id, reading) WHERE watches.id = new.id RETURNING watches.id, changes")
+        .bind_each(readings.iter().map(|(id, _)| id))
+        .bind_each(readings.iter().map(|(_, fingerprint)| fingerprint))
+        .all(transaction)
         .await
 }

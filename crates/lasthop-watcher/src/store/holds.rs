@@ -18,13 +18,13 @@ pub struct Released {
 }
 
 macro_rules! release_where {
-    ($condition:literal) => {
-        sql(concat!(
+    ($($condition:literal),+) => {
+        concat!(
             "UPDATE deliveries SET hold = NULL, held_until = NULL, reason = NULL, due_at = $2
              WHERE state = 'queued' AND ",
-            $condition,
+            $($condition,)+
             " RETURNING thread, (SELECT address FROM contacts WHERE id = contact_id) AS address"
-        ))
+        )
     };
 }
 
@@ -36,20 +36,25 @@ pub async fn release_quiet(
     let release = release_where!(
         "hold = 'quiet' AND contact_id IN (SELECT id FROM contacts WHERE person_id = $1)"
     );
-    release.bind(person).bind(now).all(transaction).await
+    sql(release).bind(person).bind(now).all(transaction).await
 }
 
 /// Releases nothing while a delivery that goes first has been sent, or has yet to fail once.
 pub async fn release_escalations(
     transaction: &Transaction,
-    notice: NoticeId,
+    notices: &[NoticeId],
     now: Timestamp,
 ) -> Result<Vec<Released>> {
-    let release = release_where!(
-        "notice_id = $1 AND hold = 'escalation' AND NOT EXISTS (
-             SELECT state FROM deliveries AS push WHERE notice_id = $1 AND COALESCE(hold, '') <> 'escalation'
-                 AND (state = 'sent' OR (state = 'queued' AND (reason IS NULL OR hold = 'quiet')))
-         )"
-    );
-    release.bind(notice).bind(now).all(transaction).await
+    macro_rules! where_notice {
+        ($condition:literal) => {
+            release_where!($condition, " AND hold = 'escalation' AND NOT EXISTS (
+                 SELECT state FROM deliveries AS push
+                 WHERE notice_id = deliveries.notice_id AND COALESCE(hold, '') <> 'escalation'
+                     AND (state = 'sent' OR (state = 'queued' AND (reason IS NULL OR hold = 'quiet')))
+             )")
+        };
+    }
+    let release = sql(where_notice!("notice_id = $1"));
+    let release = release.on_postgres(where_notice!("notice_id = ANY($1)"));
+    release.bind_each(notices).bind(now).all(transaction).await
 }

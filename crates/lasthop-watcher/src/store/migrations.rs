@@ -2,5 +2,12 @@
 
 use lasthop_db::{Migration, migrations};
 
-pub const MIGRATIONS: &[Migration] =
-    migrations!["0001_initial", "0002_watching", "0003_one_person", "0004_sending"];
+pub const MIGRATIONS: &[Migration] = migrations![
+    "0001_initial",
+    "0002_watching",
+    "0003_one_person",
+    "0004_sending",
+    "0005_fan_outs",
+    "0006_checks",
+    "0007_retention"
+];

@@ -1,72 +1,82 @@
-//! Stores a notice, and the checks that come before that.
+//! Stores notices, and the checks that come before that.
+
+use std::collections::{BTreeMap, HashMap};
 
 use jiff::Timestamp;
-use lasthop_db::{Query, Reader, Result, Transaction, sql};
+use lasthop_db::{Reader, Result, Transaction, sql};
 use lasthop_serve::tokens::sha256_hex;
 
 use crate::model::{
     ids::{NoticeId, WatchId},
-    new_notice::{NewNotice, WatchAdvance},
+    new_event::WatchAdvance,
+    new_notice::NewNotice,
     notice::NoticeRef,
     person::PersonId,
 };
 
-macro_rules! insert_notice {
-    ($ending:literal) => {
-        sql(concat!(
-            "INSERT INTO notices (person_id, watch_id, event_id, event_hash, digest, revision, data, created_at, remind_at, value, overdue_at, kind)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) ",
-            $ending
-        ))
+macro_rules! insert_notices {
+    ($rows:literal) => {
+        concat!(
+            "INSERT INTO notices (person_id, watch_id, event_id, event_hash, digest, revision, data, created_at, remind_at, value, overdue_at, kind) ",
+            $rows,
+            " ON CONFLICT (watch_id, event_hash) DO NOTHING RETURNING id, COALESCE(watch_id, person_id) AS owner, event_hash"
+        )
     };
 }
 
-/// Gives `None`, and stores nothing, if the notice's watch has one with the same `event_hash`.
-pub async fn insert(transaction: &Transaction, new: &NewNotice<'_>) -> Result<Option<NoticeId>> {
-    let Some(watch) = new.watch else {
-        return bind(insert_notice!("RETURNING id"), new).optional(transaction).await;
-    };
-    let insert = insert_notice!("ON CONFLICT (watch_id, event_hash) DO NOTHING");
-    if bind(insert, new).run(transaction).await? == 0 {
-        return Ok(None);
-    }
-    // For `RETURNING`, SQLite would set up a temporary table.
-    let query = sql("SELECT id FROM notices WHERE watch_id = $1 AND event_hash = $2");
-    query.bind(watch).bind(&new.event_hash).one(transaction).await.map(Some)
-}
-
-fn bind(insert: Query, new: &NewNotice) -> Query {
-    insert
-        .bind(new.person)
-        .bind(new.watch)
-        .bind(new.event_id)
-        .bind(&new.event_hash)
-        .bind(&new.digest)
-        .bind(new.revision)
-        .bind(&new.data)
-        .bind(new.created_at)
-        .bind(new.remind_at)
-        .bind(&new.value)
-        .bind(new.overdue_at)
-        .bind(new.kind)
-}
-
-/// Gives `false`, and changes nothing, if the watch has had an event with a higher revision.
-pub async fn advance_watch(
+/// Gives each notice's id, and those rise in order. A notice is not stored, and has none, if its
+/// watch has had one with the same `event_hash`.
+pub async fn insert(
     transaction: &Transaction,
-    watch: &WatchId,
-    advance: &WatchAdvance,
-) -> Result<bool> {
-    let changed = sql("UPDATE watches SET revision = COALESCE($1, revision),
-             ends_at = CASE WHEN $2 = 1 THEN $3 ELSE ends_at END
-         WHERE id = $4 AND ($1 IS NULL OR revision IS NULL OR revision <= $1)")
-    .bind(advance.revision)
-    .bind(advance.sets_end)
-    .bind(advance.ends_at)
-    .bind(watch)
-    .run(transaction)
-    .await?;
-    Ok(changed == 1)
+    notices: &[NewNotice<'_>],
+) -> Result<Vec<Option<NoticeId>>> {
+    let query = sql(insert_notices!(
+        "SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12
+         WHERE NOT EXISTS (SELECT watch_id FROM told_events WHERE watch_id = $2 AND event_hash = $4)"
+    ))
+        .on_postgres(insert_notices!(
+            "SELECT person, watch, event, hash, digest, revision, data, created_at, remind_at, value, overdue_at, kind
+             FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) WITH ORDINALITY
+                 AS new (person, watch, event, hash, digest, revision, data, created_at, remind_at, value, overdue_at, kind, place)
+             WHERE NOT EXISTS (SELECT watch_id FROM told_events WHERE watch_id = watch AND event_hash = hash OFFSET 0)
+             ORDER BY place"
+        ))
+        .bind_each(notices.iter().map(|new| new.person))
+        .bind_each(notices.iter().map(|new| new.watch))
+        .bind_each(notices.iter().map(|new| new.event_id))
+        .bind_each(notices.iter().map(|new| &new.event_hash))
+        .bind_each(notices.iter().map(|new| &new.digest))
+        .bind_each(notices.iter().map(|new| new.revision))
+        .bind_each(notices.iter().map(|new| &*new.data))
+        .bind_each(notices.iter().map(|new| new.created_at))
+        .bind_each(notices.iter().map(|new| new.remind_at))
+        .bind_each(notices.iter().map(|new| &new.value))
+        .bind_each(notices.iter().map(|new| new.overdue_at))
+        .bind_each(notices.iter().map(|new| new.kind));
+    let rows: Vec<(NoticeId, String, String)> = query.all(transaction).await?;
+    let mut ids: HashMap<_, _> =
+        rows.iter().map(|(id, owner, hash)| ((owner.as_str(), hash.as_str()), *id)).collect();
+    let ids = notices.iter().map(|new| {
+        let owner = new.watch.map_or(new.person.as_str(), WatchId::as_str);
+        ids.remove(&(owner, new.event_hash.as_str()))
+    });
+    Ok(ids.collect())
+}
+
+pub async fn advance_watches(
+    transaction: &Transaction,
+    advances: &BTreeMap<&WatchId, WatchAdvance>,
+) -> Result<()> {
+    let query = sql("UPDATE watches SET revision = $2, ends_at = CASE WHEN $3 = 1 THEN $4 ELSE ends_at END WHERE id = $1")
+        .on_postgres("UPDATE watches SET revision = new.revision,
+                 ends_at = CASE WHEN sets_end = 1 THEN new.ends_at ELSE watches.ends_at END
+             FROM unnest($1, $2, $3, $4) AS new (id, revision, sets_end, ends_at)
+             WHERE watches.id = new.id AND watches.id = ANY($1)")
+        .bind_each(advances.keys())
+        .bind_each(advances.values().map(|it| it.revision))
+        .bind_each(advances.values().map(|it| it.sets_end))
+        .bind_each(advances.values().map(|it| it.ends_at));
+    query.execute(transaction).await
 }
 
 /// The person's direct notice with this idempotency key.
@@ -84,9 +94,10 @@ pub async fn find_direct(
 }
 
 pub async fn count_tests(reader: &Reader, person: &PersonId, since: Timestamp) -> Result<u32> {
-    sql("SELECT COUNT(*) AS tests FROM notices WHERE person_id = $1 AND kind = 'test' AND created_at > $2")
-        .bind(person)
-        .bind(since)
-        .one(reader)
-        .await
+    sql("SELECT COUNT(*) AS tests FROM notices
+         WHERE person_id = $1 AND kind = 'test' AND watch_id IS NULL AND created_at > $2")
+    .bind(person)
+    .bind(since)
+    .one(reader)
+    .await
 }

@@ -11,54 +11,96 @@ use crate::model::{
     outgoing::Outgoing,
 };
 
-/// The thread's oldest delivery that is queued and not held.
-pub async fn next_of(
-    reader: &Reader,
-    thread: &ThreadId,
-    now: Timestamp,
-) -> Result<Option<Outgoing>> {
-    sql("SELECT notice_id, event_id, due_at, message_id, notices.created_at, kind, source, target, value, data, reminder, contact_id,
-                 address, push_key, not_before, attempts, retry_at, reminded_at, bounced, contacts.person_id, people.*
-             FROM deliveries
-             JOIN notices ON notices.id = notice_id
-             LEFT JOIN watches ON watches.id = watch_id
-             JOIN contacts ON contacts.id = contact_id
-             JOIN people ON people.id = contacts.person_id
-             WHERE thread = $1 AND deliveries.state = 'queued' AND COALESCE(held_until, 0) <= $2
-             ORDER BY notice_id LIMIT 1")
+/// What to store of one delivery.
+pub struct Change<'a> {
+    pub outgoing: &'a Outgoing,
+    pub update: DeliveryUpdate,
+    pub reason: Option<&'a str>,
+}
+
+/// A query to run for each thread in `$1`. Its text comes in pieces, and the thread goes between them.
+macro_rules! for_each_thread {
+    ($first:literal $(, $next:literal)+) => {
+        sql(concat!($first $(, "$1", $next)+)).on_postgres(concat!(
+            "SELECT found.* FROM unnest($1) AS wanted (thread), LATERAL (",
+            $first,
+            $("wanted.thread", $next,)+
+            ") AS found"
+        ))
+    };
+}
+
+/// Of each thread, the oldest delivery that is queued and not held.
+pub async fn next_of(reader: &Reader, threads: &[&str], now: Timestamp) -> Result<Vec<Outgoing>> {
+    for_each_thread!(
+        "SELECT thread, notice_id, event_id, due_at, message_id, notices.created_at, kind, source, target, value, data, reminder,
+             contact_id, address, push_key, not_before, attempts, retry_at, reminded_at, bounced, contacts.person_id, people.*
+         FROM deliveries
+         JOIN notices ON notices.id = notice_id
+         LEFT JOIN watches ON watches.id = watch_id
+         JOIN contacts ON contacts.id = contact_id
+         JOIN people ON people.id = contacts.person_id
+         WHERE deliveries.thread = ",
+        " AND deliveries.state = 'queued' AND COALESCE(held_until, 0) <= $2 ORDER BY notice_id LIMIT 1"
+    )
     .keyed()
-    .bind(thread)
+    .bind_each(threads)
     .bind(now)
-    .optional(reader)
+    .all(reader)
+    .await
+}
+
+/// For each thread, `None` if nothing is queued in it, and a time to come if all of it is held.
+pub async fn due_times(
+    reader: &Reader,
+    threads: &[&str],
+) -> Result<Vec<(ThreadId, Option<Timestamp>)>> {
+    for_each_thread!(
+        "SELECT ",
+        " AS thread, COALESCE(
+             (SELECT 0 FROM deliveries WHERE state = 'queued' AND held_until IS NULL AND deliveries.thread = ",
+        " LIMIT 1), (SELECT MIN(held_until) FROM deliveries WHERE state = 'queued' AND deliveries.thread = ",
+        ")) AS due_at"
+    )
+    .bind_each(threads)
+    .all(reader)
     .await
 }
 
 /// A delivery that was cancelled during the attempt stays cancelled, unless it did go out. One that
 /// has bounced already stays as the bounce left it.
-pub async fn update_delivery(
+pub async fn update_deliveries(
     transaction: &Transaction,
-    outgoing: &Outgoing,
-    update: DeliveryUpdate,
-    reason: Option<&str>,
+    changes: &[Change<'_>],
     now: Timestamp,
 ) -> Result<()> {
+    let sent_at = |update: DeliveryUpdate| (update.state == DeliveryState::Sent).then_some(now);
     sql("UPDATE deliveries
-             SET state = $1, attempts = $2, retry_at = $3, held_until = $4, reason = $5, sent_at = $6, hold = $10,
-                 misconfigured = $11, due_at = CASE WHEN $10 IS NULL THEN due_at ELSE $4 END
-             WHERE notice_id = $7 AND contact_id = $8 AND reminder = $9 AND bounced = $12
-                 AND (state = 'queued' OR (state = 'cancelled' AND $1 = 'sent'))")
-        .bind(update.state)
-        .bind(update.attempts)
-        .bind(update.retry_at)
-        .bind(update.held_until)
-        .bind(reason)
-        .bind((update.state == DeliveryState::Sent).then_some(now))
-        .bind(outgoing.notice_id)
-        .bind(&outgoing.contact_id)
-        .bind(outgoing.reminder)
-        .bind(update.hold)
-        .bind(update.is_misconfigured)
-        .bind(outgoing.bounced)
+         SET state = $1, attempts = $2, retry_at = $3, held_until = $4, reason = $5, sent_at = $6, hold = $7,
+             misconfigured = $8, due_at = CASE WHEN $7 IS NULL THEN due_at ELSE $4 END
+         WHERE notice_id = $9 AND contact_id = $10 AND reminder = $11 AND bounced = $12
+             AND (state = 'queued' OR (state = 'cancelled' AND $1 = 'sent'))")
+        .on_postgres("UPDATE deliveries AS stored
+         SET state = new.state, attempts = new.attempts, retry_at = new.retry_at, held_until = new.held_until,
+             reason = new.reason, sent_at = new.sent_at, hold = new.hold, misconfigured = new.misconfigured,
+             due_at = CASE WHEN new.hold IS NULL THEN due_at ELSE new.held_until END
+         FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12) AS new
+             (state, attempts, retry_at, held_until, reason, sent_at, hold, misconfigured, notice_id, contact_id, reminder, bounced)
+         WHERE stored.notice_id = ANY($9) AND (stored.notice_id, stored.contact_id, stored.reminder, stored.bounced)
+                 = (new.notice_id, new.contact_id, new.reminder, new.bounced)
+             AND (stored.state = 'queued' OR (stored.state = 'cancelled' AND new.state = 'sent'))")
+        .bind_each(changes.iter().map(|it| it.update.state))
+        .bind_each(changes.iter().map(|it| it.update.attempts))
+        .bind_each(changes.iter().map(|it| it.update.retry_at))
+        .bind_each(changes.iter().map(|it| it.update.held_until))
+        .bind_each(changes.iter().map(|it| it.reason))
+        .bind_each(changes.iter().map(|it| sent_at(it.update)))
+        .bind_each(changes.iter().map(|it| it.update.hold))
+        .bind_each(changes.iter().map(|it| it.update.is_misconfigured))
+        .bind_each(changes.iter().map(|it| it.outgoing.notice_id))
+        .bind_each(changes.iter().map(|it| &it.outgoing.contact_id))
+        .bind_each(changes.iter().map(|it| it.outgoing.reminder))
+        .bind_each(changes.iter().map(|it| it.outgoing.bounced))
         .execute(transaction)
         .await
 }

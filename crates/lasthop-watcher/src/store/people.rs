@@ -1,4 +1,4 @@
-//! The `people` table.
+//! The `people` table. An erased person is not found, even while their row is still there.
 
 use jiff::Timestamp;
 use lasthop_db::{Reader, Result, Transaction, sql};
@@ -11,7 +11,7 @@ use crate::model::{
 };
 
 pub async fn find(reader: &Reader, id: &PersonId) -> Result<Option<Person>> {
-    let query = sql("SELECT id AS person_id, people.* FROM people WHERE id = $1");
+    let query = sql("SELECT id AS person_id, people.* FROM people WHERE id = $1 AND is_erased = 0");
     query.bind(id).optional(reader).await
 }
 
@@ -21,11 +21,16 @@ pub async fn require(reader: &Reader, id: &PersonId) -> Result<Person, Error> {
 }
 
 pub async fn with_handle(reader: &Reader, handle: &PersonHandle) -> Result<Option<Person>> {
-    let query = sql("SELECT id AS person_id, people.* FROM people WHERE handle = $1");
+    let query =
+        sql("SELECT id AS person_id, people.* FROM people WHERE handle = $1 AND is_erased = 0");
     query.bind(handle).optional(reader).await
 }
 
-/// Does nothing if the person exists.
+pub async fn of_holder(reader: &Reader, holder: &HolderHash) -> Result<Vec<PersonId>> {
+    sql("SELECT id FROM people WHERE holder = $1").bind(holder).all(reader).await
+}
+
+/// Does nothing if the id has a row, even an erased person's.
 pub async fn create(
     transaction: &Transaction,
     id: &PersonId,

@@ -2,38 +2,48 @@
 
 use jiff::Timestamp;
 use lasthop_db::{Reader, Result, Transaction, sql};
-use lasthop_wire::handoff::Receipt;
+use lasthop_wire::handoff::NoticeState;
 
 use crate::model::{ids::NoticeId, progress::Progress};
 
-/// `None` also for the kinds of notice that have no receipts.
-pub async fn of(reader: &Reader, notice: NoticeId) -> Result<Option<Progress>> {
-    sql("SELECT notices.id, notices.person_id, watch_id, digest, kind, event_id, notices.state,
-             receipts, seen_at, notices.created_at, source, target, arguments,
-             CAST(CASE WHEN notices.revision < watches.revision THEN 1 ELSE 0 END AS BIGINT) AS overtaken,
-             (SELECT COUNT(*) FROM deliveries JOIN contacts ON contacts.id = contact_id
-                 LEFT JOIN suppressions USING (identity)
-                 WHERE notice_id = $1 AND deliveries.state = 'sent'
-                     AND COALESCE(suppressions.state, '') <> 'dead') AS sent,
-             (SELECT COUNT(*) FROM deliveries WHERE notice_id = $1 AND state = 'queued') AS queued,
-             (SELECT COUNT(*) FROM deliveries WHERE notice_id = $1 AND hold = 'escalation') AS escalating
-         FROM notices LEFT JOIN watches ON watches.id = watch_id
-         WHERE notices.id = $1 AND kind IN ('event', 'direct')")
-        .bind(notice)
-        .optional(reader)
-        .await
+macro_rules! progress_where_id {
+    ($condition:literal) => {
+        concat!(
+            "SELECT notices.id, notices.person_id, watch_id, digest, kind, event_id, notices.state,
+                 receipts, seen_at, notices.created_at, source,
+                 CASE WHEN $2 = 1 THEN target END AS target, CASE WHEN $2 = 1 THEN arguments END AS arguments,
+                 CAST(CASE WHEN notices.revision < watches.revision THEN 1 ELSE 0 END AS BIGINT) AS overtaken,
+                 (SELECT COUNT(*) FROM deliveries JOIN contacts ON contacts.id = contact_id
+                     LEFT JOIN suppressions USING (identity)
+                     WHERE notice_id = notices.id AND deliveries.state = 'sent'
+                         AND COALESCE(suppressions.state, '') <> 'dead') AS sent,
+                 (SELECT COUNT(*) FILTER (WHERE state = 'queued') FROM deliveries WHERE notice_id = notices.id) AS queued,
+                 (SELECT COUNT(*) FROM deliveries WHERE notice_id = notices.id AND hold = 'escalation') AS escalating
+             FROM notices LEFT JOIN watches ON watches.id = watch_id
+             WHERE kind IN ('event', 'direct') AND notices.id ",
+            $condition
+        )
+    };
 }
 
-/// Also clears the time at which the notice is overdue.
+/// It leaves out the kinds of notice that have no receipts. Only a receipt needs the watch's topic.
+pub async fn of(reader: &Reader, notices: &[NoticeId], with_topic: bool) -> Result<Vec<Progress>> {
+    let query = sql(progress_where_id!("= $1")).on_postgres(progress_where_id!("= ANY($1)"));
+    query.bind_each(notices).bind(with_topic).all(reader).await
+}
+
+/// Counts a receipt for each notice, and clears the time at which it is overdue.
 pub async fn set_reported(
     transaction: &Transaction,
-    notice: NoticeId,
-    receipt: &Receipt,
+    states: &[(NoticeId, NoticeState)],
 ) -> Result<()> {
-    sql("UPDATE notices SET state = $1, receipts = $2, overdue_at = NULL WHERE id = $3")
-        .bind(receipt.state.to_string())
-        .bind(receipt.sequence)
-        .bind(notice)
+    sql("UPDATE notices SET state = $2, receipts = receipts + 1, overdue_at = NULL WHERE id = $1")
+        .on_postgres(
+            "UPDATE notices SET state = new.state, receipts = receipts + 1, overdue_at = NULL
+             FROM unnest($1, $2) AS new (id, state) WHERE notices.id = ANY($1) AND notices.id = new.id",
+        )
+        .bind_each(states.iter().map(|it| it.0))
+        .bind_each(states.iter().map(|it| it.1.to_string()))
         .execute(transaction)
         .await
 }
@@ -52,11 +62,17 @@ pub async fn overdue(reader: &Reader, now: Timestamp, most: u32) -> Result<Vec<N
 
 pub async fn set_overdue_at(
     transaction: &Transaction,
-    notice: NoticeId,
-    time: Timestamp,
+    times: &[(NoticeId, Timestamp)],
 ) -> Result<()> {
-    let update = sql("UPDATE notices SET overdue_at = $1 WHERE id = $2");
-    update.bind(time).bind(notice).execute(transaction).await
+    sql("UPDATE notices SET overdue_at = $2 WHERE id = $1")
+        .on_postgres(
+            "UPDATE notices SET overdue_at = new.overdue_at FROM unnest($1, $2) AS new (id, overdue_at)
+             WHERE notices.id = new.id",
+        )
+        .bind_each(times.iter().map(|it| it.0))
+        .bind_each(times.iter().map(|it| it.1))
+        .execute(transaction)
+        .await
 }
 
 pub async fn clear_overdue_at(transaction: &Transaction, notice: NoticeId) -> Result<()> {

@@ -10,3 +10,5 @@ pub const DELIVERIES: Queue = Queue("deliveries");
 pub const RECEIPTS: Queue = Queue("receipts");
 /// Polls of the mailbox that bounces return to.
 pub const MAILBOX: Queue = Queue("mailbox");
+/// A job's subject is a subscription that has fan-outs stored. All are in one lane.
+pub const FAN_OUTS: Queue = Queue("fan-outs");

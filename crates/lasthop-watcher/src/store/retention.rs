@@ -1,10 +1,10 @@
-//! Finds the watches, people and contacts that are no longer needed, and deletes them.
+//! Finds the watches, people and contacts that are no longer needed.
 
 use jiff::Timestamp;
 use lasthop_db::{Reader, Result, Transaction, sql};
 
 use crate::model::{
-    ids::WatchId,
+    ids::ContactId,
     person::{HolderHash, PersonId},
     watch::Watch,
 };
@@ -15,9 +15,10 @@ pub struct Review {
     pub is_by_ticket: bool,
 }
 
-/// A watch is over only once its source has been asked since its end, because the case may have been
-/// reopened meanwhile, and once its person has been told everything, even of a gap whose warning
-/// waits for the next day. If its end is no later than `overdue`, it waits for neither.
+/// A watch is over only once its source has been asked since its end and each stored event has
+/// reached it, because the case may have been reopened meanwhile, and once its person has been told
+/// everything, even of a gap whose warning waits for the next day. If its end is no later than
+/// `overdue`, it waits for none of that.
 pub async fn watches_that_are_over(
     reader: &Reader,
     now: Timestamp,
@@ -26,6 +27,8 @@ pub async fn watches_that_are_over(
 ) -> Result<Vec<Watch>> {
     sql("SELECT watches.* FROM watches JOIN subscriptions ON subscriptions.id = subscription_id
          WHERE ends_at <= $1 AND (ends_at <= $2 OR (polled_at >= ends_at AND has_untold_gap = 0 AND NOT EXISTS (
+             SELECT id FROM fan_outs WHERE fan_outs.subscription_id = subscriptions.id
+         ) AND NOT EXISTS (
              SELECT notice_id FROM notices JOIN deliveries ON notice_id = notices.id
              WHERE watch_id = watches.id AND deliveries.state = 'queued'
          ))) LIMIT $3")
@@ -36,18 +39,17 @@ pub async fn watches_that_are_over(
     .await
 }
 
-/// Deletes the watch's notices, and what its ticket said of its subject.
-pub async fn clear_watch(transaction: &Transaction, id: &WatchId) -> Result<()> {
-    sql("DELETE FROM notices WHERE watch_id = $1").bind(id).execute(transaction).await?;
-    sql("UPDATE watches SET about = '{}' WHERE id = $1").bind(id).execute(transaction).await
-}
-
 pub async fn due_reviews(reader: &Reader, now: Timestamp, most: u32) -> Result<Vec<Review>> {
-    let due = sql("SELECT id, holder FROM people WHERE review_at <= $1 LIMIT $2");
+    let due = sql("SELECT id, holder FROM people WHERE review_at <= $1 AND is_erased = 0 LIMIT $2");
     let rows: Vec<(PersonId, Option<HolderHash>)> = due.bind(now).bind(most).all(reader).await?;
     let review =
         |(person, holder): (_, Option<_>)| Review { person, is_by_ticket: holder.is_some() };
     Ok(rows.into_iter().map(review).collect())
+}
+
+pub async fn is_review_due(reader: &Reader, person: &PersonId, now: Timestamp) -> Result<bool> {
+    let query = sql("SELECT id FROM people WHERE id = $1 AND review_at <= $2");
+    query.bind(person).bind(now).exists(reader).await
 }
 
 /// Whether the person has had a direct notice since `since`, or has a live watch. If a ticket made
@@ -64,32 +66,33 @@ pub async fn is_in_use(reader: &Reader, review: &Review, since: Timestamp) -> Re
         .await
 }
 
-/// Only if a ticket made the person: a host may still read a watch that has been stopped.
-pub async fn delete_watches_stopped_until(
-    transaction: &Transaction,
-    review: &Review,
+/// Contacts that were added no later than `time`, and that nobody has confirmed or approved: up to
+/// `most` of each kind.
+pub async fn pending_contacts(
+    reader: &Reader,
     time: Timestamp,
+    most: u32,
+) -> Result<Vec<(ContactId, PersonId)>> {
+    let mut pending = Vec::new();
+    for query in [
+        "SELECT id, person_id FROM contacts WHERE confirmed = 0 AND created_at <= $1 LIMIT $2",
+        "SELECT id, person_id FROM contacts WHERE awaits_approval = 1 AND created_at <= $1 LIMIT $2",
+    ] {
+        pending
+            .extend(sql(query).bind(time).bind(most).all::<(ContactId, PersonId)>(reader).await?);
+    }
+    Ok(pending)
+}
+
+/// Does nothing unless the contact is still the person's, and still pending.
+pub async fn delete_pending_contact(
+    transaction: &Transaction,
+    id: &ContactId,
+    person: &PersonId,
 ) -> Result<()> {
-    sql("DELETE FROM watches WHERE person_id = $1 AND is_resumable = 1 AND stopped_at <= $2 AND $3 = 1")
-        .bind(&review.person)
-        .bind(time)
-        .bind(review.is_by_ticket)
+    sql("DELETE FROM contacts WHERE id = $1 AND person_id = $2 AND (confirmed = 0 OR awaits_approval = 1)")
+        .bind(id)
+        .bind(person)
         .execute(transaction)
         .await
-}
-
-/// Those that were added no later than `time`, and that nobody has confirmed or approved.
-pub async fn delete_pending_contacts(transaction: &Transaction, time: Timestamp) -> Result<()> {
-    for statement in [
-        "DELETE FROM contacts WHERE confirmed = 0 AND created_at <= $1",
-        "DELETE FROM contacts WHERE awaits_approval = 1 AND created_at <= $1",
-    ] {
-        sql(statement).bind(time).execute(transaction).await?;
-    }
-    Ok(())
-}
-
-/// Everything else of the person's goes with the row. A suppression stays, as a hash, or it would not hold.
-pub async fn delete_person(transaction: &Transaction, id: &PersonId) -> Result<()> {
-    sql("DELETE FROM people WHERE id = $1").bind(id).execute(transaction).await
 }

@@ -1,5 +1,7 @@
 //! Lists deliveries across all people, and changes one on an operator's word.
 
+use std::ops::RangeInclusive;
+
 use jiff::Timestamp;
 use lasthop_channels::{Address, Kind};
 use lasthop_db::{FromRow, Reader, Result, Row, Transaction, sql};
@@ -8,7 +10,7 @@ use crate::model::{
     address::{Removal, StoredAddress},
     contact::ContactState,
     delivery::DeliveryState,
-    ids::ThreadId,
+    ids::{NoticeId, ThreadId},
     notice::NoticeKind,
     person::PersonId,
     selection::{Blockers, DeliveryId, Listed, Selection},
@@ -23,7 +25,24 @@ pub async fn page(
     most: u32,
 ) -> Result<Vec<Listed>> {
     let only = selection.only.as_ref();
-    let newest = only.or(last).map_or(i64::MAX, |id| id.notice.0);
+    let oldest = only.map_or(NoticeId(0), |id| id.notice);
+    let newest = only.or(last).map_or(NoticeId(i64::MAX), |id| id.notice);
+    among(reader, oldest..=newest, selection, last, most).await
+}
+
+pub async fn of_notice(reader: &Reader, notice: NoticeId, most: u32) -> Result<Vec<Listed>> {
+    among(reader, notice..=notice, &Selection::default(), None, most).await
+}
+
+/// `last` is a delivery of the newest of the `notices`.
+async fn among(
+    reader: &Reader,
+    notices: RangeInclusive<NoticeId>,
+    selection: &Selection,
+    last: Option<&DeliveryId>,
+    most: u32,
+) -> Result<Vec<Listed>> {
+    let only = selection.only.as_ref();
     sql("SELECT deliveries.*, address, removal, contacts.person_id, suppressions.state AS suppressed, notices.revision,
                  watches.revision AS latest, watches.state AS watch_state, finished_at, failing_since, kind, seen_at
              FROM deliveries
@@ -38,8 +57,8 @@ pub async fn page(
                  AND ($10 IS NULL OR contacts.person_id = $10)
                  AND ($11 IS NULL OR LOWER(deliveries.reason) LIKE LOWER($11) ESCAPE '!')
              ORDER BY notice_id DESC, contact_id DESC, reminder DESC LIMIT $12")
-            .bind(only.map_or(0, |id| id.notice.0))
-            .bind(newest)
+            .bind(notices.start())
+            .bind(notices.end())
             .bind(selection.since.unwrap_or(Timestamp::UNIX_EPOCH))
             .bind(only.map(|id| &id.contact))
             .bind(only.map(|id| id.reminder))

@@ -8,6 +8,7 @@ use super::selections::containing;
 use crate::model::{
     delivery::DeliveryState,
     ids::{AddressHash, NoticeId, WatchId},
+    paging::Paging,
     person::PersonId,
     story::StoredNotice,
 };
@@ -19,7 +20,7 @@ pub async fn people_known_as(
     address: Option<&AddressHash>,
     most: u32,
 ) -> Result<Vec<PersonId>> {
-    sql("SELECT id FROM people WHERE id = $1
+    sql("SELECT id FROM people WHERE id = $1 AND is_erased = 0
              UNION SELECT person_id FROM contacts WHERE identity = $2
              UNION SELECT person_id FROM contacts WHERE former_identity = $2 ORDER BY 1 LIMIT $3")
     .bind(id)
@@ -60,17 +61,18 @@ pub async fn notices(
     reader: &Reader,
     person: &PersonId,
     about: Option<&str>,
-    most: u32,
+    paging: Paging,
 ) -> Result<Vec<StoredNotice>> {
     sql("SELECT notices.id, event_id, notices.created_at, seen_at, watch_id, kind, source, target, value, data
              FROM notices LEFT JOIN watches ON watches.id = watch_id
-             WHERE notices.person_id = $1 AND ($2 IS NULL OR watch_id = $2 OR event_id = $2
+             WHERE notices.person_id = $1 AND notices.id < $4 AND ($2 IS NULL OR watch_id = $2 OR event_id = $2
                  OR LOWER(data || COALESCE(arguments, '')) LIKE LOWER($3) ESCAPE '!')
-             ORDER BY notices.id DESC LIMIT $4")
+             ORDER BY notices.id DESC LIMIT $5")
         .bind(person)
         .bind(about)
         .bind(about.map(as_a_value))
-        .bind(most)
+        .bind(paging.before)
+        .bind(paging.rows_to_read())
         .all(reader)
         .await
 }

@@ -15,6 +15,15 @@ pub async fn find(reader: &Reader, id: &SubscriptionId) -> Result<Option<Subscri
     sql("SELECT * FROM subscriptions WHERE id = $1").keyed().bind(id).optional(reader).await
 }
 
+pub async fn find_all(reader: &Reader, ids: &[SubscriptionId]) -> Result<Vec<Subscription>> {
+    sql("SELECT * FROM subscriptions WHERE id = $1")
+        .on_postgres("SELECT * FROM subscriptions WHERE id = ANY($1)")
+        .keyed()
+        .bind_each(ids)
+        .all(reader)
+        .await
+}
+
 /// Two of ours have one id at the source if their tokens stand for the same user.
 pub async fn known_as(
     reader: &Reader,
@@ -29,11 +38,8 @@ pub async fn known_as(
         .await
 }
 
-pub async fn id_of(reader: &Reader, interest: &Interest<'_>) -> Result<Option<SubscriptionId>> {
-    sql("SELECT id FROM subscriptions WHERE identity = $1")
-        .bind(interest.identity())
-        .optional(reader)
-        .await
+pub async fn id_of(reader: &Reader, identity: &str) -> Result<Option<SubscriptionId>> {
+    sql("SELECT id FROM subscriptions WHERE identity = $1").bind(identity).optional(reader).await
 }
 
 /// Any topic that the source accepts with the config's credential.
@@ -74,9 +80,11 @@ pub async fn insert(
         .await
 }
 
-pub async fn delete_if_unused(transaction: &Transaction, id: &SubscriptionId) -> Result<()> {
+pub async fn delete_if_unused(transaction: &Transaction, ids: &[&SubscriptionId]) -> Result<()> {
     sql("DELETE FROM subscriptions WHERE id = $1 AND NOT EXISTS (SELECT id FROM watches WHERE subscription_id = $1)")
-        .bind(id)
+        .on_postgres("DELETE FROM subscriptions WHERE id = ANY($1)
+            AND NOT EXISTS (SELECT id FROM watches WHERE subscription_id = subscriptions.id)")
+        .bind_each(ids)
         .execute(transaction)
         .await
 }
@@ -84,17 +92,6 @@ pub async fn delete_if_unused(transaction: &Transaction, id: &SubscriptionId) ->
 pub async fn save_cursor(transaction: &Transaction, subscription: &Subscription) -> Result<()> {
     sql("UPDATE subscriptions SET cursor = $1 WHERE id = $2")
         .bind(subscription.cursor.as_ref())
-        .bind(&subscription.id)
-        .execute(transaction)
-        .await
-}
-
-pub async fn save_stream_error(
-    transaction: &Transaction,
-    subscription: &Subscription,
-) -> Result<()> {
-    sql("UPDATE subscriptions SET stream_error = $1 WHERE id = $2")
-        .bind(subscription.stream_error.as_ref())
         .bind(&subscription.id)
         .execute(transaction)
         .await
@@ -109,7 +106,7 @@ pub async fn save_callback(transaction: &Transaction, subscription: &Subscriptio
         .await
 }
 
-/// Does nothing while an earlier secret is still accepted.
+/// Does nothing while an earlier secret is still accepted. One statement, so it needs no lock.
 pub async fn rotate_secret(
     transaction: &Transaction,
     id: &SubscriptionId,
@@ -146,7 +143,7 @@ pub async fn add_termination(
 }
 
 /// Resets the count unless it has grown since the subscription was read. Gives the count, and the
-/// code of the last termination.
+/// code of the last termination. One statement, so it needs no lock.
 pub async fn reset_terminations(
     transaction: &Transaction,
     subscription: &Subscription,

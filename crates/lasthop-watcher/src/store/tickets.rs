@@ -51,7 +51,3 @@ pub async fn person_of(
     .optional(reader)
     .await
 }
-
-pub async fn delete_until(transaction: &Transaction, time: Timestamp) -> Result<()> {
-    sql("DELETE FROM tickets WHERE used_at <= $1").bind(time).execute(transaction).await
-}

@@ -30,18 +30,19 @@ pub async fn page(reader: &Reader, after: &SubscriptionId, most: u32) -> Result<
         .await
 }
 
-/// Says whether the subscription had a token to replace.
+/// Says whether the subscription had a token to replace. A stream with the old one no longer counts.
 pub async fn replace(
     transaction: &Transaction,
     id: &SubscriptionId,
     sealed: &[u8],
 ) -> Result<bool> {
-    sql("UPDATE subscriptions SET token = $1, failures = 0 WHERE id = $2 AND token IS NOT NULL")
-        .bind(sealed)
-        .bind(id)
-        .run(transaction)
-        .await
-        .map(|changed| changed > 0)
+    sql("UPDATE subscriptions SET token = $1, failures = 0, stream_id = NULL, stream_node = NULL
+             WHERE id = $2 AND token IS NOT NULL")
+    .bind(sealed)
+    .bind(id)
+    .run(transaction)
+    .await
+    .map(|changed| changed > 0)
 }
 
 /// Does nothing if another node has replaced the token since it was read.

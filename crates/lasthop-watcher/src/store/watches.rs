@@ -31,8 +31,24 @@ pub async fn of_person(reader: &Reader, person: &PersonId) -> Result<Vec<Watch>>
         .await
 }
 
-pub async fn sharing(reader: &Reader, subscription: &SubscriptionId) -> Result<Vec<Watch>> {
-    sql("SELECT * FROM watches WHERE subscription_id = $1").bind(subscription).all(reader).await
+pub async fn find_all(reader: &Reader, ids: &[&WatchId]) -> Result<Vec<Watch>> {
+    sql("SELECT * FROM watches WHERE id = $1")
+        .on_postgres("SELECT * FROM watches WHERE id = ANY($1)")
+        .bind_each(ids)
+        .all(reader)
+        .await
+}
+
+/// For a subscription with a token, which is one person's.
+pub async fn ids_on(reader: &Reader, subscription: &SubscriptionId) -> Result<Vec<WatchId>> {
+    sql("SELECT id FROM watches WHERE subscription_id = $1").bind(subscription).all(reader).await
+}
+
+pub async fn unaccepted_on(reader: &Reader, subscription: &SubscriptionId) -> Result<Vec<WatchId>> {
+    sql("SELECT id FROM watches WHERE subscription_id = $1 AND way IS NULL")
+        .bind(subscription)
+        .all(reader)
+        .await
 }
 
 /// What a watch's ticket and its latest notice say of its subject.
@@ -75,8 +91,10 @@ pub async fn count_live(reader: &Reader, person: &PersonId) -> Result<u32> {
 }
 
 pub async fn insert(transaction: &Transaction, new: NewRow<'_>, now: Timestamp) -> Result<Watch> {
-    sql("INSERT INTO watches (id, person_id, source, target, arguments, subscription_id, state, created_at, about, by_assistant)
-             VALUES ($1, $2, $3, $4, $5, $6, 'pending', $7, $8, $9) RETURNING *")
+    sql("INSERT INTO watches (id, person_id, source, target, arguments, subscription_id, state, created_at, about, by_assistant, joined_after)
+             VALUES ($1, $2, $3, $4, $5, $6, 'pending', $7, $8, $9,
+                 (SELECT COALESCE(MAX(id), 0) FROM fan_outs WHERE subscription_id = $6))
+             RETURNING *")
         .bind(&new.id)
         .bind(new.person)
         .bind(&new.topic.source)
@@ -91,7 +109,7 @@ pub async fn insert(transaction: &Transaction, new: NewRow<'_>, now: Timestamp) 
 }
 
 pub async fn reset_if_unaccepted(transaction: &Transaction, id: &WatchId) -> Result<()> {
-    sql("UPDATE watches SET state = 'pending', reason = NULL WHERE id = $1 AND way IS NULL")
+    sql("UPDATE watches SET state = 'pending', reason = NULL, round = 0 WHERE id = $1 AND way IS NULL")
         .bind(id)
         .execute(transaction)
         .await
@@ -103,13 +121,16 @@ pub async fn delete_if_unaccepted(transaction: &Transaction, id: &WatchId) -> Re
 
 pub async fn set_done(
     transaction: &Transaction,
-    id: &WatchId,
+    ids: &[&WatchId],
     finished_at: Option<Timestamp>,
 ) -> Result<()> {
     sql("UPDATE watches SET state = 'done', reason = NULL, subscription_id = NULL,
-                 ends_at = NULL, failing_since = NULL, finished_at = $2
-             WHERE id = $1")
-    .bind(id)
+             ends_at = NULL, failing_since = NULL, finished_at = $2 WHERE id = $1")
+    .on_postgres(
+        "UPDATE watches SET state = 'done', reason = NULL, subscription_id = NULL,
+             ends_at = NULL, failing_since = NULL, finished_at = $2 WHERE id = ANY($1)",
+    )
+    .bind_each(ids)
     .bind(finished_at)
     .execute(transaction)
     .await
@@ -136,7 +157,8 @@ pub async fn resume(
     now: Timestamp,
 ) -> Result<Watch> {
     sql("UPDATE watches SET state = 'pending', way = NULL, subscription_id = $1, created_at = $2,
-                 stopped_at = NULL, is_resumable = 0, refused_since = NULL
+                 stopped_at = NULL, is_resumable = 0, refused_since = NULL, round = 0,
+                 joined_after = (SELECT COALESCE(MAX(id), 0) FROM fan_outs WHERE subscription_id = $1)
              WHERE id = $3 RETURNING *")
     .bind(subscription)
     .bind(now)

@@ -18,7 +18,7 @@ mod webhooks;
 
 pub use checks::{Checks, queue_due_checks};
 pub use heartbeat::Heartbeat;
-pub use reporting::Reporter;
+pub use reporting::{FanOuts, Reporter};
 pub use sources::{
     Description, Source, SourceConfig, SourceSetup, SourceUrl, Sources, Watchable, describe,
 };
@@ -27,4 +27,4 @@ pub use watches::{
     NOT_SERVED, NewWatch, Served, Watches, described_watches, end_watch, find_watch,
     look_for_service,
 };
-pub use webhooks::{Incoming, Rejection, Webhooks};
+pub use webhooks::{Incoming, Intake, Rejection, Webhooks};

@@ -18,7 +18,10 @@ use super::{
     keys::{MetricsKey, OperatorKey},
     state::Web,
 };
-use crate::operating::{Acted, Deliveries, DeliveryId, Monitor, Restorer, Selection, Stories};
+use crate::{
+    model::ids::NoticeId,
+    operating::{Acted, Deliveries, DeliveryId, Monitor, Restorer, Selection, Stories},
+};
 
 const MOST_LISTED: u32 = 50;
 
@@ -118,9 +121,10 @@ async fn page(
     acted: Option<Acted>,
 ) -> Result<Response, Problem> {
     let (selection, who) = (fields.selection()?, fields.one::<String>("who")?);
+    let before = fields.one("before")?.map(NoticeId);
     let view = async {
         let (stories, listed) = match &who {
-            Some(who) => (dashboard.stories.find(who).await?, Vec::new()),
+            Some(who) => (dashboard.stories.find(who, before).await?, Vec::new()),
             None => (Vec::new(), dashboard.deliveries.list(&selection, MOST_LISTED).await?),
         };
         let typed = dashboard.stories.suppressed(who.as_deref().unwrap_or_default()).await?;

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use lasthop_channels::email::{Report, ReportKind, Verdict};
-use lasthop_db::{Result, Transaction};
+use lasthop_db::{Database, Result, Transaction};
 
 pub use crate::model::bounce::Effect;
 use crate::{
@@ -13,9 +13,40 @@ use crate::{
         selection::{Listed, Selection},
         suppression::Suppression,
     },
-    store::{bounces, queues, selections},
+    store::{bounces, deadlocks::despite_deadlocks, locking, locks::ADDRESS, queues, selections},
 };
 
+/// Handles one returned mail, in a transaction of its own.
+pub async fn record_bounce(
+    database: &Database,
+    ledger: &Ledger,
+    report: &Report,
+) -> Result<Effect> {
+    despite_deadlocks(|| async {
+        let transaction = database.write().await?;
+        lock_for(&transaction, &[report]).await?;
+        let effect = handle_bounce(ledger, &transaction, report).await?;
+        transaction.commit().await.map(|()| effect)
+    })
+    .await
+}
+
+/// Locks the addresses that the reports are about, everyone who has one, and whoever got the mails.
+pub async fn lock_for(transaction: &Transaction, reports: &[&Report]) -> Result<()> {
+    let (mut addresses, mut notices) = (Vec::new(), Vec::new());
+    for report in reports {
+        for token in &report.tokens {
+            let message = MessageId::from(token.as_str());
+            for recipient in bounces::recipients_of(transaction, &message).await? {
+                addresses.push(recipient.hash);
+                notices.push(recipient.notice);
+            }
+        }
+    }
+    locking::notices(transaction, &notices, &addresses).await
+}
+
+/// The caller has called [`lock_for`].
 pub async fn handle_bounce(
     ledger: &Ledger,
     transaction: &Transaction,
@@ -42,8 +73,9 @@ async fn apply(
     recipient: &Recipient,
 ) -> Result<Effect> {
     let hash = &recipient.hash;
+    debug_assert!(ADDRESS.is_held(transaction, hash));
     // A report that is read again must not undo the lifting of a suppression.
-    if !bounces::add(transaction, &report.digest).await? {
+    if !bounces::add(transaction, &report.digest, ledger.clock.now()).await? {
         return Ok(Effect::None);
     }
     let Some(verdict) = report.verdict() else {

@@ -8,7 +8,7 @@ use lasthop_db::{Database, Result};
 use crate::{
     ledger::{self, Ledger},
     people::{Contacts, People},
-    store::{progress, reminders},
+    store::{locking, progress, reminders},
 };
 
 /// So that a backlog keeps nobody from the database for long.
@@ -23,7 +23,8 @@ pub struct Followups {
 }
 
 impl Followups {
-    /// Each step handles one commit's worth of rows and says how many, until none is left.
+    /// Each step handles one commit's worth of rows and says how many, until none is left. It
+    /// waits for nobody who is locked: the next sweep comes back to them.
     pub async fn run(&self, now: Timestamp) -> Result<()> {
         while self.send_reminders(now).await? > 0 {}
         while self.report_overdue(now).await? > 0 {}
@@ -33,31 +34,38 @@ impl Followups {
         while self.people.review_due(now, ROWS_PER_COMMIT).await? > 0 {
             may_have_erased = true;
         }
+        while self.people.purge_some(ROWS_PER_COMMIT).await? {
+            may_have_erased = true;
+        }
         if may_have_erased { self.database.scrub().await } else { Ok(()) }
     }
 
     async fn send_reminders(&self, now: Timestamp) -> Result<usize> {
         let due = reminders::due(&self.database, now, ROWS_PER_COMMIT).await?;
-        if !due.is_empty() {
-            let transaction = self.database.write().await?;
-            for &notice in &due {
-                ledger::reminders::remind(&self.ledger, &transaction, notice, now).await?;
-            }
-            transaction.commit().await?;
+        if due.is_empty() {
+            return Ok(0);
         }
-        Ok(due.len())
+        let transaction = self.database.write().await?;
+        let locked = locking::free_notices(&transaction, &due).await?;
+        for &notice in &locked {
+            ledger::reminders::remind(&self.ledger, &transaction, notice, now).await?;
+        }
+        transaction.commit().await.map(|()| locked.len())
     }
 
     /// In an outage most deliveries are not even tried, so no attempt would find that a day is up.
     async fn report_overdue(&self, now: Timestamp) -> Result<usize> {
         let overdue = progress::overdue(&self.database, now, ROWS_PER_COMMIT).await?;
-        if !overdue.is_empty() {
-            let transaction = self.database.write().await?;
-            for &notice in &overdue {
-                self.ledger.settle_overdue(&transaction, notice).await?;
-            }
-            transaction.commit().await?;
+        if overdue.is_empty() {
+            return Ok(0);
         }
-        Ok(overdue.len())
+        let transaction = self.database.write().await?;
+        let locked = locking::free_notices(&transaction, &overdue).await?;
+        let mut overdue = progress::overdue(&transaction, now, ROWS_PER_COMMIT).await?;
+        overdue.retain(|notice| locked.contains(notice));
+        for &notice in &overdue {
+            self.ledger.settle_overdue(&transaction, notice).await?;
+        }
+        transaction.commit().await.map(|()| overdue.len())
     }
 }

@@ -9,7 +9,7 @@ use lasthop_channels::{
 };
 use lasthop_db::{Database, Job, Next, Queue, Result, Transaction, Work};
 
-use super::bounces::{Effect, handle_bounce};
+use super::bounces::{Effect, handle_bounce, lock_for};
 use crate::{
     ledger::Ledger,
     store::{mailboxes, queues},
@@ -32,6 +32,7 @@ impl MailboxPolls {
         senders: &Senders,
     ) -> Result<Option<Self>> {
         let Some(mailbox) = senders.mailer().mailbox() else { return Ok(None) };
+        // One upsert, so it needs no lock.
         let transaction = database.write().await?;
         Self::QUEUE.add(&transaction, IMAP, IMAP, ledger.clock.now()).await?;
         transaction.commit().await?;
@@ -43,15 +44,22 @@ impl Work for MailboxPolls {
     const QUEUE: Queue = queues::MAILBOX;
     const ONLY_LOOKS: bool = true;
 
+    type Loaded = ();
     type Report = Result<Batch, MailboxError>;
 
     fn concurrency(&self, _lane: &str) -> u32 {
         1
     }
 
-    async fn attempt(&self, _: &Job, now: Timestamp) -> Result<Self::Report> {
+    async fn attempt(&self, _: &Job, (): (), now: Timestamp) -> Result<Self::Report> {
         let position = mailboxes::position(&self.database, &self.mailbox.name()).await?;
         Ok(self.mailbox.read(position, now).await)
+    }
+
+    async fn lock(&self, transaction: &Transaction, done: &[(&Job, &Self::Report)]) -> Result<()> {
+        let batches = done.iter().filter_map(|(_, read)| read.as_ref().ok());
+        let reports = Vec::from_iter(batches.flat_map(|batch| &batch.reports));
+        lock_for(transaction, &reports).await
     }
 
     /// The effects and the position that is past them commit together.

@@ -9,7 +9,10 @@ use std::{
 use lasthop_channels::{KeyId, Keyring, SigningKey};
 use lasthop_db::{Database, Error, Result};
 
-use crate::store::push_keys;
+use crate::store::{locks::PUSH_KEYS, push_keys};
+
+/// The lock has one key.
+const ALL: [&str; 1] = ["all"];
 
 /// Caches each key that it has read. It always asks the database which is the newest, since a
 /// command or another node may have added one.
@@ -23,6 +26,7 @@ impl PushKeys {
     /// Makes the first key, if there is none.
     pub async fn open(database: Arc<Database>) -> Result<Self> {
         let transaction = database.write().await?;
+        PUSH_KEYS.take(&transaction, ALL).await?;
         if push_keys::newest_first(&transaction).await?.is_empty() {
             push_keys::add(&transaction, &SigningKey::generate()).await?;
         }
@@ -39,6 +43,7 @@ impl PushKeys {
     /// Gives the new public key.
     pub async fn rotate(&self) -> Result<String> {
         let transaction = self.database.write().await?;
+        PUSH_KEYS.take(&transaction, ALL).await?;
         push_keys::add(&transaction, &SigningKey::generate()).await?;
         transaction.commit().await?;
         self.public_key().await

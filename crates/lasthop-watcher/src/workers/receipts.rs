@@ -1,6 +1,6 @@
 //! Posts receipts: to a source with its token, and to the host as a signed webhook.
 
-use std::{slice, sync::Arc};
+use std::{collections::HashMap, slice, sync::Arc};
 
 use jiff::Timestamp;
 use lasthop_db::{Database, Health, Job, Next, Queue, Result, Schedule, Transaction, Work};
@@ -16,7 +16,7 @@ use crate::{
         receipt::{ReceiptId, source_of_lane},
     },
     store::{
-        queues,
+        locking, queues,
         receipts::{self, StoredReceipt},
     },
     watching::{SourceUrl, Sources},
@@ -46,7 +46,7 @@ pub struct Receipts {
 pub struct Posted {
     /// `None` if the receipt or its receiver is gone.
     status: Option<Result<StatusCode, SendError>>,
-    /// The receipt's notice, if that may have reminders.
+    /// The receipt's notice, if the answer bears on its reminders.
     notice: Option<NoticeId>,
     is_seen_at_the_source: bool,
 }
@@ -58,17 +58,22 @@ impl Work for Receipts {
     const QUEUE: Queue = queues::RECEIPTS;
     const MOST_AHEAD: usize = 128;
 
+    type Loaded = Option<StoredReceipt>;
     type Report = Posted;
 
     fn concurrency(&self, _lane: &str) -> u32 {
         POSTS_PER_RECEIVER
     }
 
-    async fn attempt(&self, job: &Job, now: Timestamp) -> Result<Posted> {
-        let id = ReceiptId::from(job.subject.as_str());
-        let Some(StoredReceipt { lane, body, notice }) =
-            receipts::find(&self.database, &id).await?
-        else {
+    async fn load(&self, jobs: &[Job], _: Timestamp) -> Result<Vec<Self::Loaded>> {
+        let ids = Vec::from_iter(jobs.iter().map(|job| job.subject.as_str()));
+        let found = receipts::find(&self.database, &ids).await?.into_iter();
+        let mut found: HashMap<_, _> = found.map(|it| (it.id.to_string(), it)).collect();
+        Ok(ids.into_iter().map(|id| found.remove(id)).collect())
+    }
+
+    async fn attempt(&self, _: &Job, stored: Self::Loaded, now: Timestamp) -> Result<Posted> {
+        let Some(StoredReceipt { id, lane, body, notice, is_awaited }) = stored else {
             return Ok(Posted::default());
         };
         let sent = match source_of_lane(&lane) {
@@ -81,6 +86,8 @@ impl Work for Receipts {
             Some(Ok(response)) if response.status() == StatusCode::OK => says_seen(response).await,
             _ => false,
         };
+        // A reminder that begins to wait later sends a receipt of its own.
+        let notice = notice.filter(|_| is_awaited || is_seen_at_the_source);
         Ok(Posted { status, notice, is_seen_at_the_source })
     }
 
@@ -93,6 +100,20 @@ impl Work for Receipts {
         }
     }
 
+    /// A receipt's own row is changed only under its job's lease.
+    async fn lock(&self, transaction: &Transaction, batch: &[(&Job, &Posted)]) -> Result<()> {
+        locking::notices(transaction, &notices(batch), &[]).await
+    }
+
+    async fn lock_free(
+        &self,
+        transaction: &Transaction,
+        batch: &[(&Job, &Posted)],
+    ) -> Result<Vec<bool>> {
+        let free = locking::free_notices(transaction, &notices(batch)).await?;
+        Ok(batch.iter().map(|(_, it)| it.notice.is_none_or(|id| free.contains(&id))).collect())
+    }
+
     async fn record(
         &self,
         transaction: &Transaction,
@@ -100,20 +121,33 @@ impl Work for Receipts {
         posted: &Posted,
         now: Timestamp,
     ) -> Result<Next> {
-        if let Some(notice) = posted.notice {
-            let is_seen = posted.is_seen_at_the_source;
-            reminders::handle_answer(&self.ledger, transaction, notice, is_seen, now).await?;
-        }
-        if let Some(fault) = posted.fault() {
-            let next = self.next_try(posted, job.failures, now);
-            let (receipt, retried) = (&job.subject, next.is_some());
-            tracing::warn!(receipt, fault, retried, "a receipt was not taken");
-            if let Some(next) = next {
-                return Ok(next);
+        Ok(self.record_all(transaction, &[(job, posted)], now).await?[0])
+    }
+
+    async fn record_all(
+        &self,
+        transaction: &Transaction,
+        batch: &[(&Job, &Posted)],
+        now: Timestamp,
+    ) -> Result<Vec<Next>> {
+        let (mut nexts, mut done) = (Vec::new(), Vec::new());
+        for &(job, posted) in batch {
+            if let Some(notice) = posted.notice {
+                let is_seen = posted.is_seen_at_the_source;
+                reminders::handle_answer(&self.ledger, transaction, notice, is_seen, now).await?;
             }
+            let next = self.next_try(posted, job.failures, now);
+            if let Some(fault) = posted.fault() {
+                let (receipt, retried) = (job.subject.clone(), next.is_some());
+                let log =
+                    move || tracing::warn!(receipt, fault, retried, "a receipt was not taken");
+                transaction.after_commit(log);
+            }
+            done.extend(next.is_none().then_some(job.subject.as_str()));
+            nexts.push(next.unwrap_or(Next::Done));
         }
-        receipts::delete(transaction, &job.subject.as_str().into()).await?;
-        Ok(Next::Done)
+        receipts::delete(transaction, &done).await?;
+        Ok(nexts)
     }
 }
 
@@ -136,7 +170,7 @@ impl Receipts {
         }))
     }
 
-    /// `None` to give up. While the receiver is down, a receipt uses up none of its retries.
+    /// `None` if it is done with. While the receiver is down, a receipt uses up none of its retries.
     fn next_try(&self, posted: &Posted, failures: u32, now: Timestamp) -> Option<Next> {
         match self.health(posted) {
             Health::Down => Some(Next::Wait(now)),
@@ -153,6 +187,10 @@ impl Posted {
             Err(error) => Some(error.to_string()),
         }
     }
+}
+
+fn notices(batch: &[(&Job, &Posted)]) -> Vec<NoticeId> {
+    batch.iter().filter_map(|(_, posted)| posted.notice).collect()
 }
 
 async fn says_seen(response: Response) -> bool {

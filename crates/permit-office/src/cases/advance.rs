@@ -3,17 +3,21 @@
 use std::sync::Arc;
 
 use jiff::{Timestamp, civil::DateTime};
-use lasthop_db::{Clock, Result, Transaction};
+use lasthop_db::{Clock, Reader, Result, Transaction};
 use lasthop_serve::public_url::PublicUrl;
 use permit_rules::{Case, Catalogue, Status};
 
 use crate::{
     cases::{closures, events, money, queue},
-    model::{application::Application, history::Change, principal::Principal, report::Report},
+    model::{
+        application::Application, history::Change, notice_status::NoticeStatus,
+        principal::Principal, report::Report,
+    },
     store::{
         applications, bookings,
         counters::{CHANGES, LEAST_REVISION},
-        history,
+        desk_queue, history,
+        locks::APPLICATION,
         queues::LAPSES,
     },
 };
@@ -30,6 +34,8 @@ pub struct Cases {
 impl Cases {
     /// Stores a transition. Its deadline, its history entry, its event, its refund and the freeing
     /// of its place are part of the same transaction, so no caller can forget them.
+    ///
+    /// The caller has locked the application, and has read it since.
     pub async fn advance(
         &self,
         transaction: &Transaction,
@@ -38,6 +44,7 @@ impl Cases {
         actor: &Principal,
         change: Change,
     ) -> Result<Application> {
+        debug_assert!(APPLICATION.is_held(transaction, &application.id));
         let (before, now) = (application.case.clone(), self.clock.now());
         let terms = self.catalogue.terms(&application.permit_type);
         let case = closures::waive_fees_if_closed(transaction, &application, case).await?;
@@ -45,10 +52,8 @@ impl Cases {
         let case = case.timed(&before, &application.plan, &terms, now);
 
         let read_revision = application.revision;
-        let revision = LEAST_REVISION.latest(transaction).await?.max(read_revision + 1);
+        let revision = next_revision(transaction, &application).await?;
         let after = Application { case, revision, ..application };
-        let changed = CHANGES.next(transaction).await?;
-        applications::update(transaction, &after, read_revision, changed, now).await?;
         history::append(transaction, &after, actor, &change, now).await?;
 
         if before.status().holds_the_place() && !after.case.status().holds_the_place() {
@@ -63,13 +68,21 @@ impl Cases {
         if before.status() == Status::AwaitingPayment {
             money::recheck(transaction, &after.id, now).await?;
         }
+
+        // What draws a number comes last, since other writers wait from then on.
         let closure_lifted =
             matches!(change, Change::ClosureLifted) && after.case.pay_by().is_some();
-        if after.case.is_news_since(&before) || closure_lifted {
+        let told = if after.case.is_news_since(&before) || closure_lifted {
             let report = Report { closure_lifted, ..self.report(&after) };
             events::publish(transaction, &report, now).await?;
-        }
-        queue::track(transaction, &after).await?;
+            // A new event has neither a receipt nor a letter.
+            NoticeStatus::matters_to(&after).then_some(NoticeStatus::Nobody)
+        } else {
+            queue::notice_status(transaction, &after).await?
+        };
+        let changed = CHANGES.next(transaction).await?;
+        applications::update(transaction, &after, read_revision, changed, now).await?;
+        desk_queue::put(transaction, &after, told).await?;
         Ok(after)
     }
 
@@ -85,6 +98,11 @@ impl Cases {
     pub fn local(&self, time: Timestamp) -> DateTime {
         self.catalogue.town.local(time).datetime()
     }
+}
+
+/// The revision that [`Cases::advance`] will give, unless a restore is marked before then.
+pub async fn next_revision(reader: &Reader, application: &Application) -> Result<i64> {
+    Ok(LEAST_REVISION.latest(reader).await?.max(application.revision + 1))
 }
 
 /// A job that comes too early finds the new deadline in the application, so none is ever cancelled.

@@ -21,7 +21,7 @@ const CLOSED: &str = "The town has closed this place at that time";
 /// The closures on the land and the time that the application holds, except those in spite of which
 /// a clerk has approved it.
 pub async fn on(reader: &Reader, application: &Application) -> lasthop_db::Result<Vec<Booking>> {
-    let mut closures = overlapping(reader, application).await?;
+    let mut closures = bookings::around_hold(reader, &application.id).await?;
     closures.retain(Booking::is_closure);
     without_approved(reader, application, closures).await
 }
@@ -46,10 +46,7 @@ pub async fn obstacles(
     application: &Application,
     now: Timestamp,
 ) -> lasthop_db::Result<Vec<Booking>> {
-    let overlapping = overlapping(reader, application).await?;
-    if overlapping.is_empty() {
-        return Ok(overlapping);
-    }
+    let overlapping = bookings::around_hold(reader, &application.id).await?;
     let (closures, holds) = overlapping.into_iter().partition(Booking::is_closure);
     let mut obstacles = without_approved(reader, application, closures).await?;
     obstacles.extend(holds::against_among(reader, &application.booking_id(), holds, now).await?);
@@ -90,18 +87,6 @@ pub async fn waive_fees_if_closed(
         application.case.status().holds_the_place() && !next.status().holds_the_place();
     let is_waived = gives_up_the_place && is_closed(reader, application).await?;
     Ok(if is_waived { next.at_the_towns_cost() } else { next })
-}
-
-/// The bookings on the land and in the time of the application's hold, including that hold. Empty
-/// if it holds no place.
-async fn overlapping(
-    reader: &Reader,
-    application: &Application,
-) -> lasthop_db::Result<Vec<Booking>> {
-    match bookings::find(reader, &application.booking_id()).await? {
-        Some(hold) => bookings::during(reader, &hold.parcel_id, hold.period).await,
-        None => Ok(Vec::new()),
-    }
 }
 
 async fn without_approved(

@@ -1,5 +1,5 @@
-//! An application's hold on its place. Writers take turns on both engines, so a place that is found
-//! free within a transaction is still free when that commits.
+//! An application's hold on its place. A place that is found free once its land is locked is still
+//! free when the transaction commits.
 
 use jiff::Timestamp;
 use lasthop_db::{Reader, Transaction};
@@ -13,12 +13,13 @@ use crate::{
         error::Result,
         ids::{BookingId, ParcelId},
     },
-    store::{approved_despite, bookings},
+    store::{approved_despite, bookings, locks::LAND},
 };
 
-/// Refuses if the place is not free.
+/// Refuses if the place is not free. The caller has locked its land.
 pub async fn take(transaction: &Transaction, application: &Application, town: &Town) -> Result<()> {
     let Application { id, parcel_id, plan, .. } = application;
+    debug_assert!(LAND.is_held(transaction, parcel_id));
     Refusal::if_any(why_unavailable(transaction, parcel_id, plan, town).await?)?;
     Ok(bookings::add_hold(transaction, id, parcel_id, plan.held(town)).await?)
 }
@@ -52,7 +53,10 @@ pub(super) async fn against_among(
     mut overlapping: Vec<Booking>,
     now: Timestamp,
 ) -> lasthop_db::Result<Vec<Booking>> {
-    let approved = approved_despite::holds(reader, booking).await?;
-    overlapping.retain(|it| it.is_live_hold_besides(booking, now) && !approved.contains(&it.id));
+    overlapping.retain(|it| it.is_live_hold_besides(booking, now));
+    if !overlapping.is_empty() {
+        let approved = approved_despite::holds(reader, booking).await?;
+        overlapping.retain(|it| !approved.contains(&it.id));
+    }
     Ok(overlapping)
 }

@@ -10,7 +10,7 @@ use crate::{
         lapse::{Excuse, Lapse},
         principal::Principal,
     },
-    store::{applications, queues, restores},
+    store::{applications, locks::APPLICATION, queues, restores},
 };
 
 pub struct Lapses {
@@ -26,6 +26,7 @@ impl Lapses {
 impl Work for Lapses {
     const QUEUE: Queue = queues::LAPSES;
 
+    type Loaded = ();
     type Report = ();
 
     fn concurrency(&self, _lane: &str) -> u32 {
@@ -33,8 +34,22 @@ impl Work for Lapses {
     }
 
     /// There is nothing to do outside the database.
-    async fn attempt(&self, _: &Job, _: Timestamp) -> Result<()> {
+    async fn attempt(&self, _: &Job, (): (), _: Timestamp) -> Result<()> {
         Ok(())
+    }
+
+    async fn lock(&self, transaction: &Transaction, batch: &[(&Job, &())]) -> Result<()> {
+        APPLICATION.take(transaction, batch.iter().map(|(job, _)| &job.subject)).await
+    }
+
+    async fn lock_free(
+        &self,
+        transaction: &Transaction,
+        batch: &[(&Job, &())],
+    ) -> Result<Vec<bool>> {
+        let ids = Vec::from_iter(batch.iter().map(|(job, _)| &job.subject));
+        APPLICATION.take_free(transaction, &ids).await?;
+        Ok(ids.iter().map(|id| APPLICATION.is_held(transaction, id)).collect())
     }
 
     async fn record(

@@ -6,10 +6,11 @@ pub mod closures;
 mod events;
 pub mod holds;
 mod lapses;
+pub mod locking;
 pub mod lookup;
 pub mod money;
 pub mod opening;
 pub mod queue;
 
-pub use advance::Cases;
+pub use advance::{Cases, next_revision};
 pub use lapses::Lapses;

@@ -18,6 +18,7 @@ use crate::{
     },
 };
 
+/// The caller has locked the citizen and the land.
 pub async fn open(
     transaction: &Transaction,
     citizen: &Citizen,

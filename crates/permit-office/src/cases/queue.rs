@@ -8,7 +8,7 @@ use crate::{
     store::{desk_queue, letters, receipts},
 };
 
-/// Brings an application's row up to date, in the transaction that changed it or took its receipt.
+/// Brings an application's row up to date, in the transaction that opened it or took its receipt.
 pub async fn track(transaction: &Transaction, application: &Application) -> Result<()> {
     desk_queue::put(transaction, application, notice_status(transaction, application).await?).await
 }

@@ -8,7 +8,7 @@ use permit_rules::{Decision, Status};
 use serde_json::json;
 
 use crate::{
-    cases::{Cases, closures, holds, lookup, opening},
+    cases::{Cases, closures, holds, locking, lookup, opening},
     model::{
         action::Action,
         application::Application,
@@ -17,7 +17,6 @@ use crate::{
         ids::ApplicationRef,
         principal::Principal,
     },
-    store::applications,
 };
 
 #[derive(Clone)]
@@ -40,26 +39,33 @@ impl Decisions {
         seen_revision: Option<i64>,
         action: Action,
     ) -> Result<Application> {
-        let transaction = self.database.write().await?;
+        let transaction = if matches!(action, Action::Reopen { .. }) {
+            let transaction = locking::begin_for_land(&self.database).await?;
+            // An application never moves to another parcel, so this may be read before the lock.
+            locking::land(&transaction, &lookup::named(&transaction, id).await?.parcel_id).await?;
+            transaction
+        } else {
+            self.database.write().await?
+        };
+        let application = locking::named(&transaction, id).await?;
         let application =
-            act_in(&self.cases, &transaction, clerk, id, seen_revision, action).await?;
+            act_in(&self.cases, &transaction, clerk, application, seen_revision, action).await?;
         Ok(transaction.commit().await.map(|()| application)?)
     }
 }
 
-/// [`Decisions::act`], in the caller's transaction.
+/// [`Decisions::act`], on an application that the caller has locked.
 pub async fn act_in(
     cases: &Cases,
     transaction: &Transaction,
     clerk: &Principal,
-    id: &ApplicationRef,
+    mut application: Application,
     seen_revision: Option<i64>,
     action: Action,
 ) -> Result<Application> {
-    let mut application = lookup::named(transaction, id).await?;
     let form = sha256_hex(json!([clerk.to_string(), seen_revision, action]).to_string());
     if seen_revision.is_some_and(|seen| seen != application.revision) {
-        let is_repeat = applications::is_last_form(transaction, &application.id, &form).await?;
+        let is_repeat = application.last_form == Some(form);
         return if is_repeat { Ok(application) } else { Err(Error::Stale) };
     }
     application.refuse_if_erased()?;
@@ -79,7 +85,7 @@ pub async fn act_in(
     }
     let (case, change) = action.outcome(&application, &cases.catalogue, now)?;
 
-    applications::set_last_form(transaction, &application.id, &form).await?;
+    application.last_form = Some(form);
     if matches!(change, Change::Reopened { .. }) {
         holds::take(transaction, &application, town).await?;
         // A permit that was printed before must not read as valid if the case is approved anew.

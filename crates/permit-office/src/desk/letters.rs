@@ -5,7 +5,7 @@ use std::sync::Arc;
 use lasthop_db::Database;
 
 use crate::{
-    cases::{Cases, lookup},
+    cases::{Cases, locking},
     model::{
         application::Application,
         error::{Error, Result, refuse},
@@ -36,7 +36,7 @@ impl Letters {
         printed_revision: i64,
     ) -> Result<Application> {
         let transaction = self.database.write().await?;
-        let application = lookup::named(&transaction, id).await?;
+        let application = locking::named(&transaction, id).await?;
         let id = &application.id;
         if application.revision != printed_revision {
             // After a second click the letter is on record, and nothing has happened since.

@@ -90,7 +90,7 @@ impl Listeners {
             wake(self.registry().by_application.values());
             return Ok(latest);
         };
-        let changed = changes::since(&self.database, seen).await?;
+        let changed = changes::since(&self.database, seen, u32::MAX).await?;
         let registry = self.registry();
         wake(changed.iter().filter_map(|change| registry.by_application.get(&change.id)));
         Ok(changed.iter().map(|change| change.number).fold(seen, i64::max))

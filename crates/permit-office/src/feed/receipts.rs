@@ -8,14 +8,14 @@ use lasthop_serve::tokens::sha256_hex;
 use lasthop_wire::handoff::{NoticeState, Receipt, ReceiptAnswer};
 
 use crate::{
-    cases::queue,
+    cases::{locking, queue},
     model::{
         application::Application,
         event::EventId,
         principal::{Principal, Role},
     },
     store::{
-        applications, events,
+        events,
         receipts::{self, NewReceipt},
     },
 };
@@ -42,6 +42,11 @@ impl Receipts {
         let Some(event) = events::subject_of(&transaction, &event_id).await? else {
             return Ok(None);
         };
+        let application = locking::existing(&transaction, &event.application_id).await?;
+        // An erasure may have taken the event while we waited for the lock.
+        if application.is_erased() && events::subject_of(&transaction, &event_id).await?.is_none() {
+            return Ok(None);
+        }
         let new = NewReceipt {
             event: &event,
             notice: sha256_hex(format!("{reporter} {}", receipt.notice)),
@@ -50,10 +55,11 @@ impl Receipts {
             at: receipt.at.min(self.clock.now()),
             reporter,
         };
-        receipts::insert(&transaction, new).await?;
-        let application = applications::existing(&transaction, &event.application_id).await?;
-        queue::track(&transaction, &application).await?;
+        let is_new = receipts::insert(&transaction, new).await?;
         let seen = receipts::is_seen_on_page(&transaction, event.position).await?;
+        if is_new {
+            queue::track(&transaction, &application).await?;
+        }
         transaction.commit().await.map(|()| Some(ReceiptAnswer { seen }))
     }
 

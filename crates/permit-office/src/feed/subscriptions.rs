@@ -12,16 +12,23 @@ use super::{
     reading::{authorize, find_unseen},
 };
 use crate::{
+    cases::locking,
     model::{
         event::{EventsError, Interest},
         ids::SubscriptionId,
         principal::Principal,
         subscription::{self, SECRET_OVERLAP, Subscription},
     },
-    store::{events, subscriptions, webhooks},
+    store::{
+        events,
+        locks::APPLICATION,
+        subscriptions,
+        webhooks::{self, NewWebhook},
+    },
 };
 
 const CHALLENGES_PER_MINUTE: NonZeroU32 = NonZeroU32::new(60).unwrap();
+const FORGOTTEN_AT_ONCE: u32 = 500;
 
 #[derive(Clone)]
 pub struct Subscriptions {
@@ -68,6 +75,10 @@ impl Subscriptions {
         };
 
         let transaction = self.database.write().await?;
+        if subscription::quota(caller).is_some() {
+            locking::principal(&transaction, caller).await?;
+        }
+        APPLICATION.take(&transaction, [&interest.application_id]).await?;
         let now = self.clock.now();
         let wanted = Subscription {
             id: &id,
@@ -105,16 +116,26 @@ impl Subscriptions {
         let id =
             subscription::id_of(caller, &request.delivery.url, &request.name, &request.arguments);
         let transaction = self.database.write().await?;
-        let existed = subscriptions::delete(&transaction, &id).await?;
+        let application_id = subscriptions::application_of(&transaction, &id).await?;
+        APPLICATION.take(&transaction, &application_id).await?;
+        let existed = application_id.is_some() && subscriptions::delete(&transaction, &id).await?;
         transaction.commit().await?;
         if existed { Ok(()) } else { Err(EventsError::NoSuchSubscription) }
     }
 
     pub async fn forget_expired(&self, now: Timestamp) -> lasthop_db::Result<()> {
         self.challenges.retain_recent();
-        let transaction = self.database.write().await?;
-        subscriptions::delete_expired(&transaction, now).await?;
-        transaction.commit().await
+        loop {
+            let transaction = self.database.write().await?;
+            let mut expired = subscriptions::expired(&transaction, now, FORGOTTEN_AT_ONCE).await?;
+            APPLICATION.take_free(&transaction, expired.iter().map(|(_, id)| id)).await?;
+            expired.retain(|(_, id)| APPLICATION.is_held(&transaction, id));
+            let deleted = subscriptions::delete_listed(&transaction, &expired, now).await?;
+            transaction.commit().await?;
+            if deleted == 0 {
+                return Ok(());
+            }
+        }
     }
 
     /// Challenges the callback, unless a live subscription of the same caller shows that it has
@@ -161,8 +182,9 @@ async fn queue_unseen(
 ) -> Result<bool, EventsError> {
     let cursor = request.cursor.as_deref();
     let unseen = find_unseen(transaction, interest, cursor, request.max_age_ms, now).await?;
-    for event in events::unseen(transaction, new.application_id, unseen, u32::MAX).await? {
-        webhooks::add(transaction, new.id, new.origin, event.position, now).await?;
-    }
+    let events = events::unseen(transaction, new.application_id, unseen, u32::MAX).await?;
+    let (subscription, origin) = (new.id, new.origin);
+    let due = events.iter().map(|it| NewWebhook { subscription, origin, position: it.position });
+    webhooks::add(transaction, due.collect(), now).await?;
     Ok(unseen.truncated)
 }

@@ -22,7 +22,7 @@ use crate::{
         principal::Principal,
         ticket::{LIFETIME, RedeemError},
     },
-    store::{applications, tickets},
+    store::{applications, sweeps, tickets},
 };
 
 #[derive(Clone)]
@@ -70,6 +70,7 @@ impl Tickets {
         let (ticket, subject) = (Token::from(ticket), ApplicationId::from(subject));
         let key = self.database.key("ticket_holder", || random_bytes(32)).await?;
         let transaction = self.database.write().await?;
+        // This takes the ticket's row, for which a rival or an erasure then waits.
         let redeemer = tickets::redeem(&transaction, &ticket, &subject, watcher, self.clock.now())
             .await?
             .ok_or(RedeemError::Unknown)?;
@@ -83,9 +84,7 @@ impl Tickets {
     }
 
     pub async fn forget_expired(&self, now: Timestamp) -> lasthop_db::Result<()> {
-        let transaction = self.database.write().await?;
-        tickets::delete_expired(&transaction, now).await?;
-        transaction.commit().await
+        sweeps::TICKETS.run(&self.database, now).await.map(drop)
     }
 
     /// The holder is a keyed hash, so the watcher can tell citizens apart and cannot name them.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{Database, Result};
 
-use crate::store::request_states;
+use crate::store::{request_states, sweeps};
 
 /// Longer than a `requestState` lasts.
 const REMEMBERED_FOR: SignedDuration = SignedDuration::from_hours(1);
@@ -22,6 +22,7 @@ impl UsedRequestStates {
     }
 
     /// Records that the question is answered. Says whether this is the first answer to it.
+    /// It is one insert under a unique key, so it takes no lock.
     pub async fn record(&self, question: &str, now: Timestamp) -> Result<bool> {
         let transaction = self.database.write().await?;
         let is_first = request_states::insert(&transaction, question, now + REMEMBERED_FOR).await?;
@@ -29,8 +30,6 @@ impl UsedRequestStates {
     }
 
     pub async fn forget_expired(&self, now: Timestamp) -> Result<()> {
-        let transaction = self.database.write().await?;
-        request_states::delete_expired(&transaction, now).await?;
-        transaction.commit().await
+        sweeps::REQUEST_STATES.run(&self.database, now).await.map(drop)
     }
 }

@@ -1,4 +1,6 @@
 //! A browser's sign-in. The cookie is a token of its own, so no cookie holds a citizen's token.
+//!
+//! Each change is one statement, and a foreign key ties a session to its token, so none takes a lock.
 
 use std::sync::Arc;
 
@@ -6,7 +8,10 @@ use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{Clock, Database, Result};
 use lasthop_serve::tokens::Token;
 
-use crate::{model::principal::Principal, store::sessions};
+use crate::{
+    model::principal::Principal,
+    store::{sessions, sweeps},
+};
 
 const LIFETIME: SignedDuration = SignedDuration::from_hours(12);
 
@@ -41,8 +46,6 @@ impl Sessions {
     }
 
     pub async fn forget_expired(&self, now: Timestamp) -> Result<()> {
-        let transaction = self.database.write().await?;
-        sessions::delete_expired(&transaction, now).await?;
-        transaction.commit().await
+        sweeps::SESSIONS.run(&self.database, now).await.map(drop)
     }
 }

@@ -2,18 +2,22 @@
 
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use lasthop_db::{Clock, Database};
 use lasthop_serve::tokens::Token;
 
 use crate::{
+    cases::locking,
     model::{
         error::{Result, refuse},
         ids::TokenId,
         principal::{Principal, Role},
         token::IssuedToken,
     },
-    store::{subscriptions, tokens},
+    store::{locks::APPLICATION, subscriptions, tokens},
 };
+
+const SUBSCRIPTIONS_AT_ONCE: u32 = 500;
 
 #[derive(Clone)]
 pub struct Tokens {
@@ -26,7 +30,7 @@ impl Tokens {
         Self { database, clock }
     }
 
-    /// The token is shown once. Only its hash is kept.
+    /// The token is shown once. Only its hash is kept. One insert needs no lock.
     pub async fn create(&self, name: &str, role: Role) -> Result<Token> {
         let (holder, token) = (Principal::new(name, role)?, Token::generate("po"));
         let transaction = self.database.write().await?;
@@ -44,13 +48,32 @@ impl Tokens {
     }
 
     /// Ends the token's sessions too, and if it was its holder's last, their subscriptions.
+    ///
+    /// The token goes first, which needs no lock. A watcher has many subscriptions, so they follow
+    /// in batches. If that is cut short, the rest expire, since nobody can refresh them.
     pub async fn revoke(&self, id: &TokenId) -> Result<Principal> {
-        let transaction = self.database.write().await?;
-        let Some(holder) = tokens::delete(&transaction, &id.as_str().trim().into()).await? else {
+        let id = TokenId::from(id.as_str().trim());
+        let Some(holder) = tokens::holder_by_id(&self.database, &id).await? else {
             return refuse("There is no token with that id: see `permit-office token list`.");
         };
-        subscriptions::delete_if_holder_has_no_token(&transaction, &holder).await?;
+        let transaction = self.database.write().await?;
+        tokens::delete(&transaction, &id).await?;
         transaction.commit().await?;
+        while unsubscribe_batch(&self.database, &holder).await? {}
         Ok(holder)
     }
+}
+
+/// Deletes some of the holder's subscriptions, unless they have a token. Says whether to go on.
+async fn unsubscribe_batch(database: &Database, holder: &Principal) -> lasthop_db::Result<bool> {
+    let transaction = database.write().await?;
+    locking::principal(&transaction, holder).await?;
+    if tokens::any_held_by(&transaction, holder).await? {
+        return transaction.commit().await.map(|()| false);
+    }
+    let held = subscriptions::held_by(&transaction, holder, SUBSCRIPTIONS_AT_ONCE).await?;
+    APPLICATION.take(&transaction, held.iter().map(|(_, id)| id)).await?;
+    subscriptions::delete_listed(&transaction, &held, Timestamp::MAX).await?;
+    transaction.commit().await?;
+    Ok(held.len() == SUBSCRIPTIONS_AT_ONCE as usize)
 }

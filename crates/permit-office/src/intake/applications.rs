@@ -6,7 +6,7 @@ use lasthop_db::{Database, Reader};
 use permit_rules::{Cents, Status};
 
 use crate::{
-    cases::{Cases, closures, lookup, money},
+    cases::{Cases, closures, locking, lookup, money},
     model::{
         application::Application,
         error::{Error, Result, refuse},
@@ -65,7 +65,7 @@ impl Applications {
         how: Consent,
     ) -> Result<Application> {
         let transaction = self.database.write().await?;
-        let application = lookup::owned(&transaction, citizen, &id.into()).await?;
+        let application = locking::owned(&transaction, citizen, id).await?;
         let case = application.case.consent(bill_version)?;
         closures::refuse_money_if_closed(&transaction, &application).await?;
         let change = Change::FeesAgreed { bill_version, amount_minor: case.due(), how };
@@ -90,7 +90,7 @@ impl Applications {
         shown: Option<(Status, Cents)>,
     ) -> Result<(Application, Cents)> {
         let transaction = self.database.write().await?;
-        let application = lookup::owned(&transaction, citizen, &id.into()).await?;
+        let application = locking::owned(&transaction, citizen, id).await?;
         let Withdrawal { case, refund, .. } = self.withdrawal(&transaction, &application).await?;
         if shown.is_some_and(|shown| shown != (application.case.status(), refund)) {
             return Err(Error::Stale);

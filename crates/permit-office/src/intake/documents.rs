@@ -6,7 +6,7 @@ use lasthop_db::{Database, Reader};
 use permit_rules::{DocumentKind, Refusal, Screening};
 
 use crate::{
-    cases::{Cases, lookup},
+    cases::{Cases, locking, next_revision},
     model::{
         application::Application,
         document::{AfterFiling, Document, Filing},
@@ -43,7 +43,8 @@ impl Documents {
         after: AfterFiling,
     ) -> Result<Application> {
         let transaction = self.database.write().await?;
-        let application = lookup::owned(&transaction, citizen, &id.into()).await?;
+        locking::principal(&transaction, citizen.principal()).await?;
+        let application = locking::owned(&transaction, citizen, id).await?;
         if is_repeat(&transaction, &application, filings, after).await? {
             return Ok(transaction.commit().await.map(|()| application)?);
         }
@@ -57,12 +58,18 @@ impl Documents {
         filing::check_size(&application.case, filings, bytes, self.stored_mib_per_citizen)?;
 
         let (case, change) = filing::outcome(&application.case, filings, after)?;
+        // A file is slow to write, and other writers wait once `advance` has drawn a number.
+        let revision = next_revision(&transaction, &application).await?;
+        for filing in filings {
+            documents::insert(&transaction, &application.id, revision, filing).await?;
+        }
         let application = self
             .cases
             .advance(&transaction, application, case, citizen.principal(), change)
             .await?;
-        for filing in filings {
-            documents::insert(&transaction, &application, filing).await?;
+        if application.revision != revision {
+            // A restore was marked meanwhile, so the documents are under the wrong revision.
+            return Err(Error::Stale);
         }
         transaction.commit().await?;
         Ok(application)

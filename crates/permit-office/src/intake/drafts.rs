@@ -6,7 +6,7 @@ use lasthop_db::{Database, Reader};
 use permit_rules::{Plan, Refusal, Statement};
 
 use crate::{
-    cases::{Cases, holds, opening},
+    cases::{Cases, holds, locking, opening},
     intake::places,
     model::{
         application::Application,
@@ -42,6 +42,7 @@ impl Drafts {
         let now = self.cases.clock.now();
         let checked = Draft::checked(permit_type, plan, statement, &self.cases.catalogue, now);
         let transaction = self.database.write().await?;
+        locking::principal(&transaction, citizen.principal()).await?;
         drafts::remove(&transaction, citizen).await?;
         if let Ok(draft) = &checked {
             drafts::insert(&transaction, citizen, draft, now).await?;
@@ -52,6 +53,7 @@ impl Drafts {
 
     pub async fn discard(&self, citizen: &Citizen) -> Result<()> {
         let transaction = self.database.write().await?;
+        locking::principal(&transaction, citizen.principal()).await?;
         drafts::remove(&transaction, citizen).await?;
         Ok(transaction.commit().await?)
     }
@@ -63,11 +65,13 @@ impl Drafts {
     /// Checks again, whatever an earlier check said, and turns the draft into an application that
     /// holds the place.
     pub async fn commit(&self, citizen: &Citizen, parcel_id: &ParcelId) -> Result<Application> {
-        let transaction = self.database.write().await?;
+        let transaction = locking::begin_for_land(&self.database).await?;
+        locking::principal(&transaction, citizen.principal()).await?;
+        locking::land(&transaction, parcel_id).await?;
         let eligible = self.eligible(&transaction, citizen, parcel_id).await?;
         let (town, now) = (&self.cases.catalogue.town, self.cases.clock.now());
-        let application = opening::open(&transaction, citizen, eligible, town, now).await?;
         drafts::remove(&transaction, citizen).await?;
+        let application = opening::open(&transaction, citizen, eligible, town, now).await?;
         transaction.commit().await?;
         Ok(application)
     }

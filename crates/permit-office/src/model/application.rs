@@ -28,6 +28,8 @@ pub struct Application {
     pub case: Case,
     pub revision: i64,
     pub opened_at: Timestamp,
+    /// A hash of the last form that a clerk sent, by which a second click is known.
+    pub last_form: Option<String>,
 }
 
 impl Application {

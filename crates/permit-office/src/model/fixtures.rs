@@ -39,6 +39,7 @@ pub fn opened() -> Application {
         plan,
         revision: 1,
         opened_at,
+        last_form: None,
     }
 }
 

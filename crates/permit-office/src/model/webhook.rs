@@ -4,7 +4,12 @@ use jiff::Timestamp;
 use lasthop_db::{FromRow, text_id};
 use lasthop_wire::signing::WebhookSecret;
 
-use super::{cursor::Position, event::Event, ids::SubscriptionId, principal::Role};
+use super::{
+    cursor::Position,
+    event::Event,
+    ids::{ApplicationId, SubscriptionId},
+    principal::Role,
+};
 
 text_id! {
     /// Also the `webhook-id` header, and the subject of the webhook's job.
@@ -13,7 +18,14 @@ text_id! {
 
 #[derive(FromRow)]
 pub struct PendingWebhook {
+    #[row(rename = "webhook_id")]
+    pub id: WebhookId,
+    pub application_id: ApplicationId,
     pub subscription_id: SubscriptionId,
+    /// The subscription's expiry.
+    pub expires_at: Timestamp,
+    /// The position of the subscription's oldest webhook, which may be this one.
+    oldest_pending: Position,
     /// The subscriber, as `role:name`.
     principal: String,
     pub url: String,
@@ -39,8 +51,8 @@ impl PendingWebhook {
     }
 
     /// The cursor may not pass an earlier event that is still being retried.
-    pub fn cursor(&self, oldest_pending: Option<Position>) -> Position {
-        let own = self.event.position;
-        oldest_pending.filter(|&oldest| oldest < own).map_or(own, Position::previous)
+    pub fn cursor(&self) -> Position {
+        let (own, oldest) = (self.event.position, self.oldest_pending);
+        if oldest < own { oldest.previous() } else { own }
     }
 }

@@ -9,7 +9,13 @@ use permit_register::{Changes, Comparison, ImportReport, Register};
 use super::overlap_search::OverlapSearch;
 use crate::{
     model::ids::ParcelId,
-    store::{bookings, counters::IMPORTS, imports, overlaps, parcel_columns},
+    store::{
+        bookings,
+        counters::IMPORTS,
+        imports,
+        locks::{REGISTER, WHOLE},
+        overlaps, parcel_columns,
+    },
 };
 
 pub async fn import_parcels(
@@ -19,6 +25,7 @@ pub async fn import_parcels(
 ) -> Result<ImportReport> {
     let transaction = database.write().await?;
     transaction.allow_pauses().await?;
+    REGISTER.take(&transaction, WHOLE).await?;
     let (mut report, changes) = compare(&transaction, register, now).await?;
     if report.added + report.changed == 0 {
         return Ok(report);
@@ -60,6 +67,7 @@ pub async fn find_overlaps_after_upgrade(database: &Database) -> Result<()> {
     }
     let transaction = database.write().await?;
     transaction.allow_pauses().await?;
+    REGISTER.take(&transaction, WHOLE).await?;
     if !overlaps::claim_upgrade(&transaction).await? {
         return Ok(());
     }

@@ -9,11 +9,11 @@ use serde::Deserialize;
 use crate::{
     cases::Cases,
     model::{application::Application, history::Change, principal::Principal},
-    store::{history, retention},
+    store::{history, locks::APPLICATION, retention, sweeps},
 };
 
 const DRAFTS_KEPT: SignedDuration = SignedDuration::from_hours(30 * 24);
-const CASES_PER_TRANSACTION: u32 = 100;
+const CASES_PER_TRANSACTION: u32 = 20;
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -34,9 +34,7 @@ pub async fn erase_old(
     settings: &RetentionSettings,
     now: Timestamp,
 ) -> Result<()> {
-    let transaction = database.write().await?;
-    let mut is_scrub_due = retention::delete_drafts(&transaction, now - DRAFTS_KEPT).await? > 0;
-    transaction.commit().await?;
+    let mut is_scrub_due = sweeps::DRAFTS.run(database, now - DRAFTS_KEPT).await? > 0;
     let closed_by = now - SignedDuration::from_hours(24 * i64::from(settings.closed_cases_days));
     while erase_batch(database, cases, closed_by).await? {
         is_scrub_due = true;
@@ -44,23 +42,41 @@ pub async fn erase_old(
     if is_scrub_due { database.scrub().await } else { Ok(()) }
 }
 
-/// Says whether it erased any case.
+/// Says whether it erased any case. One that is in use is left for the next time.
 async fn erase_batch(database: &Database, cases: &Cases, closed_by: Timestamp) -> Result<bool> {
+    let found = retention::erasable(database, closed_by, CASES_PER_TRANSACTION).await?;
+    if found.is_empty() {
+        return Ok(false);
+    }
     let transaction = database.write().await?;
-    let due = retention::erasable(&transaction, closed_by, CASES_PER_TRANSACTION).await?;
+    APPLICATION.take_free(&transaction, found.iter().map(|it| &it.id)).await?;
+    // A clerk may have reopened one meanwhile, or a refund may have come back.
+    let mut due = retention::erasable(&transaction, closed_by, CASES_PER_TRANSACTION).await?;
+    due.retain(|it| APPLICATION.is_held(&transaction, &it.id));
     let were_any = !due.is_empty();
+    for application in &due {
+        retention::erase_details(&transaction, &application.id).await?;
+        history::erase_words(&transaction, &application.id).await?;
+    }
+    // These come last, since other writers wait once the first has drawn a number.
     for application in due {
-        erase(&transaction, cases, application).await?;
+        anonymize(&transaction, cases, application).await?;
     }
     transaction.commit().await.map(|()| were_any)
 }
 
-async fn erase(transaction: &Transaction, cases: &Cases, application: Application) -> Result<()> {
-    retention::erase_details(transaction, &application.id).await?;
-    history::erase_words(transaction, &application.id).await?;
+async fn anonymize(
+    transaction: &Transaction,
+    cases: &Cases,
+    application: Application,
+) -> Result<()> {
     let case = application.case.erased();
-    let anonymous =
-        Application { citizen: String::new(), statement: Statement::default(), ..application };
+    let anonymous = Application {
+        citizen: String::new(),
+        statement: Statement::default(),
+        last_form: None,
+        ..application
+    };
     cases
         .advance(transaction, anonymous, case, &Principal::office(), Change::Erased)
         .await

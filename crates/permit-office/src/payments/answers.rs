@@ -11,7 +11,7 @@ use crate::{
         payment::{Payment, PaymentState},
         principal::Principal,
     },
-    store::{self, applications, ledger},
+    store::{self, applications, ledger, locks::APPLICATION},
 };
 
 /// Finds out what has become of an attempt, and closes its page if that is out of date. It never
@@ -31,6 +31,7 @@ pub async fn settle(payments: &Payments, payment: &Payment) -> Result<Option<Pay
 /// Gives the attempt's new state. `asked` is the attempt as it was put to the provider.
 pub async fn record(payments: &Payments, asked: &Payment, answer: &Answer) -> Result<PaymentState> {
     let (transaction, now) = (payments.database.write().await?, payments.cases.clock.now());
+    APPLICATION.take(&transaction, [&asked.application_id]).await?;
     let stored = store::payments::existing(&transaction, &asked.key).await?;
     let payment = attempt::answered(&stored, asked, answer, now);
     store::payments::update(&transaction, &payment).await?;

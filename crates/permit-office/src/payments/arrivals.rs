@@ -16,7 +16,8 @@ use crate::{
     store::{applications, ledger},
 };
 
-/// Books the payment and advances its case. What has come late or twice goes back.
+/// Books the payment and advances its case. What has come late or twice goes back. The caller has
+/// locked the application.
 pub async fn book(
     cases: &Cases,
     transaction: &Transaction,

@@ -6,7 +6,7 @@ use permit_providers::{Answer, CHECKOUT};
 
 use super::{answers, handle::Payments, providers::check_method, sandbox};
 use crate::{
-    cases::{closures, lookup, money},
+    cases::{closures, locking, money},
     model::{
         application::Application,
         attempt::{self, Current, Outcome, Request, Shown},
@@ -99,7 +99,7 @@ impl Payments {
         shown: Shown,
     ) -> Result<Option<Current>> {
         let (transaction, now) = (self.database.write().await?, self.cases.clock.now());
-        let application = lookup::owned(&transaction, citizen, &id.into()).await?;
+        let application = locking::owned(&transaction, citizen, id).await?;
         // Writers are committed in batches, so a payment that we read here may not be durable yet.
         // Every `Ok` therefore commits first, even if this call has written nothing.
         if attempt::is_paid_up(&application) {

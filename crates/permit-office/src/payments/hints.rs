@@ -6,7 +6,7 @@ use permit_providers::Hint;
 use super::handle::Payments;
 use crate::{
     model::settling::SettlingJob,
-    store::{payments, settling},
+    store::{locks::APPLICATION, payments, settling},
 };
 
 impl Payments {
@@ -14,8 +14,11 @@ impl Payments {
         let (transaction, now) = (self.database.write().await?, self.cases.clock.now());
         let job = match hint {
             Hint::Ours { key, charge_id } => {
-                payments::fill_in_charge(&transaction, &key.as_str().into(), charge_id.as_deref())
-                    .await?;
+                if let Some(payment) = payments::find(&transaction, &key.as_str().into()).await? {
+                    APPLICATION.take(&transaction, [&payment.application_id]).await?;
+                    payments::fill_in_charge(&transaction, &payment.key, charge_id.as_deref())
+                        .await?;
+                }
                 Some(SettlingJob::for_key(&key))
             }
             // The charge may not be ours.
@@ -24,6 +27,7 @@ impl Payments {
                 payment.map(|it| SettlingJob::Outflows(it.key))
             }
         };
+        // One statement, and the last, so it needs no lock.
         if let Some(job) = job {
             settling::schedule(&transaction, &job, now).await?;
         }

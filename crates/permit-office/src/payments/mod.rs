@@ -14,6 +14,7 @@ mod attempts;
 mod bookkeeping;
 mod handle;
 mod hints;
+mod lost_charges;
 mod outflows;
 mod providers;
 mod recovery;

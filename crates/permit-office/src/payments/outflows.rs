@@ -6,7 +6,7 @@ use permit_providers::{Outflow, RETURNED_OUTSIDE};
 
 use super::{handle::Payments, refunds::hold};
 use crate::{
-    cases::money,
+    cases::{locking, money},
     model::{
         application::Application,
         discrepancy::DiscrepancyId,
@@ -14,19 +14,19 @@ use crate::{
         outflow::{self, RefundEffect},
         payment::Payment,
     },
-    store::{self, applications, discrepancies, ledger, refunds},
+    store::{self, discrepancies, ledger, refunds, restores},
 };
 
-/// Books the payment's outflows, and holds or releases its refunds. Says whether Stripe has told all.
+/// Books the payment's outflows, and holds or releases its refunds. Says whether all is done.
 pub async fn follow(payments: &Payments, key: &PaymentId) -> Result<bool> {
     let payment = store::payments::find(&payments.database, key).await?;
     let (Some(stripe), Some(payment)) = (payments.stripe(), payment) else {
         return Ok(true);
     };
-    let (outflows, is_complete) = stripe.outflows(payment.as_attempt()).await;
+    let (outflows, mut is_complete) = stripe.outflows(payment.as_attempt()).await;
 
     let (transaction, now) = (payments.database.write().await?, payments.cases.clock.now());
-    let application = applications::existing(&transaction, &payment.application_id).await?;
+    let application = locking::existing(&transaction, &payment.application_id).await?;
     let before = ledger::outflows(&transaction, &payment).await?;
     for outflow in &outflows {
         book(&transaction, &application, &payment, outflow, now).await?;
@@ -36,6 +36,10 @@ pub async fn follow(payments: &Payments, key: &PaymentId) -> Result<bool> {
         match outflow::effect_on(&refund, &payment, &before, &after) {
             Some(RefundEffect::Hold) => {
                 hold(&transaction, &refund, &payment, RETURNED_OUTSIDE, now).await?;
+            }
+            // No refund is ordered until a restore is settled, so it stays held until then.
+            Some(RefundEffect::Release) if restores::is_marked(&transaction).await? => {
+                is_complete = false;
             }
             // Under a new key, since Stripe would replay its refusal of the old key.
             Some(RefundEffect::Release) => {

@@ -1,59 +1,128 @@
-//! After a restore, copies from Stripe's books what ours have lost. Until that is done, no payment
-//! starts, no refund is ordered and nothing lapses.
+//! After a restore, copies from Stripe's books what ours have lost, one application at a time. Until
+//! all are done, no payment starts, nothing lapses, and only the recovery orders refunds.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeMap, time::Duration};
 
 use jiff::Timestamp;
-use lasthop_db::{Result, Transaction};
-use permit_providers::{Books, Charge};
+use lasthop_db::{Reader, Result, Transaction};
+use permit_providers::{Books, Charge, Repayment};
 use permit_rules::Cents;
 
-use super::{arrivals, handle::Payments};
+use super::{handle::Payments, lost_charges::recover_charge};
 use crate::{
     cases::money,
     model::{
-        application::Application,
         discrepancy::{Discrepancy, DiscrepancyKind, RESTORE},
-        history::{Change, Consent},
-        ledger::Note,
-        payment::Provider,
-        principal::Principal,
+        ids::ApplicationId,
+        refund::RefundState,
         settling::SettlingJob,
     },
-    store::{self, applications, payment_recovery, restores, settling},
+    store::{
+        self, applications, changes,
+        locks::{APPLICATION, NUMBERING, WHOLE},
+        payment_recovery, restores, settling,
+    },
 };
+
+const LATE_CHANGES_AT_ONCE: u32 = 50;
+/// In which whoever has locked an application can finish.
+const BETWEEN_ROUNDS: Duration = Duration::from_millis(10);
+
+/// What Stripe's books have of one application.
+#[derive(Default)]
+struct Moved<'a> {
+    charges: Vec<&'a Charge>,
+    repayments: Vec<&'a Repayment>,
+    /// Any change since the restore may have called for a refund, and none was ordered.
+    has_changed: bool,
+}
 
 /// Says whether it is done. Safe to repeat.
 pub async fn recover(payments: &Payments) -> Result<bool> {
-    let (database, clock) = (&payments.database, &payments.cases.clock);
+    let database = &payments.database;
     let Some(since) = restores::unsettled_since(database).await? else { return Ok(true) };
     let Some(books) = books_since(payments, since).await? else {
         tracing::error!(%since, "the restored office takes no payment until Stripe has answered");
         return Ok(false);
     };
-    let transaction = database.write().await?;
-    for charge in &books.charges {
-        recover_charge(payments, &transaction, charge, &books).await?;
+    let last_change = changes::latest_number(database).await?;
+    for (id, moved) in by_application(database, &books, since).await? {
+        let transaction = database.write().await?;
+        APPLICATION.take(&transaction, [&id]).await?;
+        recover_application(payments, &transaction, &id, &moved, &books).await?;
+        transaction.commit().await?;
     }
-    // Any change since the restore may have called for a refund, and none was ordered.
-    let mut to_balance =
-        BTreeSet::from_iter(payment_recovery::changed_since(&transaction, since).await?);
-    for repayment in &books.repayments {
-        if let Some(id) = payment_recovery::add_refund(&transaction, repayment).await? {
-            // The job finds how far the refund has got, and books it.
-            let job = SettlingJob::Refund(repayment.key.as_str().into());
-            settling::schedule(&transaction, &job, clock.now()).await?;
-            to_balance.insert(id);
-        }
-    }
-    restores::unmark(&transaction, since).await?;
-    for id in &to_balance {
-        let application = applications::existing(&transaction, id).await?;
-        balance(&transaction, &application, clock.now()).await?;
-    }
-    transaction.commit().await?;
+    finish(payments, since, last_change).await?;
     tracing::info!(%since, "the restored office has settled its payments");
     Ok(true)
+}
+
+async fn by_application<'a>(
+    reader: &Reader,
+    books: &'a Books,
+    since: Timestamp,
+) -> Result<BTreeMap<ApplicationId, Moved<'a>>> {
+    let (mut all, mut payers) = (BTreeMap::<ApplicationId, Moved>::new(), BTreeMap::new());
+    for charge in &books.charges {
+        let id = ApplicationId::from(charge.application_id.as_str());
+        all.entry(id.clone()).or_default().charges.push(charge);
+        payers.insert(&charge.id, id);
+    }
+    for repayment in &books.repayments {
+        let stored = store::payments::with_charge(reader, &repayment.charge_id).await?;
+        let payer = payers.get(&repayment.charge_id).cloned();
+        if let Some(id) = stored.map(|it| it.application_id).or(payer) {
+            all.entry(id).or_default().repayments.push(repayment);
+        }
+    }
+    for id in payment_recovery::changed_since(reader, since).await? {
+        all.entry(id).or_default().has_changed = true;
+    }
+    Ok(all)
+}
+
+/// A charge that it books is a change, which [`finish`] balances.
+async fn recover_application(
+    payments: &Payments,
+    transaction: &Transaction,
+    id: &ApplicationId,
+    moved: &Moved<'_>,
+    books: &Books,
+) -> Result<()> {
+    let (now, mut has_changed) = (payments.cases.clock.now(), moved.has_changed);
+    for charge in &moved.charges {
+        recover_charge(payments, transaction, charge, books).await?;
+    }
+    for repayment in &moved.repayments {
+        if payment_recovery::add_refund(transaction, repayment).await? {
+            // The job finds how far the refund has got, and books it.
+            let job = SettlingJob::Refund(repayment.key.as_str().into());
+            settling::schedule(transaction, &job, now).await?;
+            has_changed = true;
+        }
+    }
+    if has_changed { balance(transaction, id, now).await } else { Ok(()) }
+}
+
+/// Balances the applications that have changed meanwhile, and removes the mark with the last.
+async fn finish(payments: &Payments, since: Timestamp, mut last_change: i64) -> Result<()> {
+    loop {
+        let (transaction, now) = (payments.database.write().await?, payments.cases.clock.now());
+        NUMBERING.take(&transaction, WHOLE).await?;
+        let late = changes::since(&transaction, last_change, LATE_CHANGES_AT_ONCE).await?;
+        APPLICATION.take_free(&transaction, late.iter().map(|it| &it.id)).await?;
+        let held = late.iter().take_while(|it| APPLICATION.is_held(&transaction, &it.id)).count();
+        for change in &late[..held] {
+            balance(&transaction, &change.id, now).await?;
+            last_change = change.number;
+        }
+        if held == late.len() && held < LATE_CHANGES_AT_ONCE as usize {
+            restores::unmark(&transaction, since).await?;
+            return transaction.commit().await;
+        }
+        transaction.commit().await?;
+        tokio::time::sleep(BETWEEN_ROUNDS).await;
+    }
 }
 
 /// `None` if Stripe cannot say. The sandbox's books were restored with ours.
@@ -63,64 +132,20 @@ async fn books_since(payments: &Payments, since: Timestamp) -> Result<Option<Boo
     Ok(stripe.books_since(since, &followed).await)
 }
 
-async fn recover_charge(
-    payments: &Payments,
-    transaction: &Transaction,
-    charge: &Charge,
-    books: &Books,
-) -> Result<()> {
-    if store::payments::find(transaction, &charge.key.as_str().into()).await?.is_none() {
-        let Some(application) =
-            applications::find(transaction, &charge.application_id.as_str().into()).await?
-        else {
-            return match Discrepancy::of_stray(charge, books) {
-                Some(stray) => money::list_discrepancy(transaction, &stray).await,
-                None => Ok(()),
-            };
-        };
-        recover_attempt(payments, transaction, application, charge).await?;
-    }
-    if charge.is_taken
-        && let Some(payment) = payment_recovery::mark_taken(transaction, charge).await?
-    {
-        let stripe = Principal::provider(Provider::Stripe);
-        arrivals::book(&payments.cases, transaction, &payment, &stripe, Note::default()).await?;
-    }
-    Ok(())
-}
-
-async fn recover_attempt(
-    payments: &Payments,
-    transaction: &Transaction,
-    application: Application,
-    charge: &Charge,
-) -> Result<()> {
-    let (cases, pretend) = (&payments.cases, payments.settings.is_pretend_at(Provider::Stripe));
-    // An earlier attempt must have ended for this one to start.
-    payment_recovery::cancel_unresolved(transaction, &application.id).await?;
-    payment_recovery::add_attempt(transaction, &application.id, charge, pretend).await?;
-    let job = SettlingJob::Attempt(charge.key.as_str().into());
-    settling::schedule(transaction, &job, cases.clock.now()).await?;
-
-    // No attempt starts without the citizen's yes to that very bill.
-    if let Ok(case) = application.case.consent(charge.bill_version) {
-        let (bill_version, amount_minor) = (charge.bill_version, case.due());
-        let change = Change::FeesAgreed { bill_version, amount_minor, how: Consent::Recovered };
-        cases.advance(transaction, application, case, &Principal::office(), change).await?;
-    }
-    Ok(())
-}
-
-async fn balance(
-    transaction: &Transaction,
-    application: &Application,
-    now: Timestamp,
-) -> Result<()> {
+/// For an application whose refunds at Stripe are all stored, so that none is ordered twice.
+async fn balance(transaction: &Transaction, id: &ApplicationId, now: Timestamp) -> Result<()> {
+    let application = &applications::existing(transaction, id).await?;
     let missing = money::missing(transaction, application).await?;
     if missing > Cents::ZERO {
         let kind = DiscrepancyKind::UnexplainedRefund;
         let unexplained = Discrepancy::of(application, &application.id, kind, RESTORE, missing);
         money::list_discrepancy(transaction, &unexplained).await?;
     }
-    money::balance(transaction, &application.case, application, now).await
+    // Balancing alone would hold them back, since the database is still marked.
+    let (case, holdings) = (&application.case, money::holdings(transaction, application).await?);
+    for (payment, surplus) in holdings.surplus_over(case.paid()) {
+        let state = RefundState::first(payment);
+        money::add_refund(transaction, case, payment, surplus, state, now).await?;
+    }
+    money::balance(transaction, case, application, now).await
 }

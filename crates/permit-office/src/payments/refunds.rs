@@ -17,7 +17,7 @@ use crate::{
         refund::{Refund, RefundState, RefundStep},
         settling::SettlingJob,
     },
-    store::{self, applications, discrepancies, ledger, refunds, settling},
+    store::{self, applications, discrepancies, ledger, locks::APPLICATION, refunds, settling},
 };
 
 /// Says whether the refund is settled.
@@ -32,6 +32,7 @@ pub async fn send(payments: &Payments, key: &RefundId) -> Result<bool> {
     let answer = providers.refund(&refund, &payment, has_outflow).await?;
 
     let (transaction, now) = (database.write().await?, cases.clock.now());
+    APPLICATION.take(&transaction, [&payment.application_id]).await?;
     let Some(refund) = refunds::find(&transaction, key).await?.filter(Refund::is_with_the_provider)
     else {
         return transaction.commit().await.map(|()| true);

@@ -1,5 +1,6 @@
 //! A payment provider that moves no money. Like a real one, it keeps books of its own, in
-//! transactions of its own, and replays a key's first result.
+//! transactions of its own, and replays a key's first result. Each write is one insert under a unique
+//! key, so it takes no lock.
 
 use std::sync::Arc;
 

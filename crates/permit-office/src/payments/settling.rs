@@ -35,6 +35,7 @@ impl Settling {
 impl Work for Settling {
     const QUEUE: Queue = queues::SETTLING;
 
+    type Loaded = ();
     /// Whether the job's subject is settled.
     type Report = bool;
 
@@ -42,13 +43,18 @@ impl Work for Settling {
         4
     }
 
-    async fn attempt(&self, job: &Job, _: Timestamp) -> Result<bool> {
+    async fn attempt(&self, job: &Job, (): (), _: Timestamp) -> Result<bool> {
         match SettlingJob::from_subject(&job.subject) {
             SettlingJob::Attempt(key) => self.settle_attempt(&key).await,
             SettlingJob::Refund(key) => refunds::send(&self.0, &key).await,
             SettlingJob::Outflows(key) => outflows::follow(&self.0, &key).await,
             SettlingJob::Recovery => recovery::recover(&self.0).await,
         }
+    }
+
+    /// An attempt has committed what it found, so only its job is left to change.
+    async fn lock(&self, _: &Transaction, _: &[(&Job, &bool)]) -> Result<()> {
+        Ok(())
     }
 
     async fn record(

@@ -107,8 +107,8 @@ pub async fn insert(
     .await
 }
 
-/// Fails unless the row is still at `read_revision`. Writers take turns, so it can differ only if
-/// a caller read outside its transaction. `changed` comes from the `CHANGES` counter.
+/// Fails unless the row is still at `read_revision`. It can differ only if a caller read the
+/// application before locking it. `changed` comes from the `CHANGES` counter.
 pub async fn update(
     transaction: &Transaction,
     application: &Application,
@@ -117,7 +117,7 @@ pub async fn update(
     now: Timestamp,
 ) -> Result<()> {
     let _: ApplicationId = sql("UPDATE applications SET state = $1, finished = $2, closed_at = $3, citizen = $4, statement = $5, code = $6,
-             changed = $7, revision = $8 WHERE id = $9 AND revision = $10 RETURNING id")
+             changed = $7, revision = $8, last_form = $11 WHERE id = $9 AND revision = $10 RETURNING id")
         .bind_json(&application.case)
         .bind(application.case.status().is_finished())
         .bind(application.closed_at(now))
@@ -128,22 +128,8 @@ pub async fn update(
         .bind(application.revision)
         .bind(&application.id)
         .bind(read_revision)
+        .bind(&application.last_form)
         .one(transaction)
         .await?;
     Ok(())
-}
-
-/// Whether `hash` is that of the last form that a clerk sent for this application.
-pub async fn is_last_form(reader: &Reader, id: &ApplicationId, hash: &str) -> Result<bool> {
-    let query = sql("SELECT id FROM applications WHERE id = $1 AND last_form = $2");
-    query.bind(id).bind(hash).exists(reader).await
-}
-
-pub async fn set_last_form(
-    transaction: &Transaction,
-    id: &ApplicationId,
-    hash: &str,
-) -> Result<()> {
-    let update = sql("UPDATE applications SET last_form = $1 WHERE id = $2");
-    update.bind(hash).bind(id).execute(transaction).await
 }

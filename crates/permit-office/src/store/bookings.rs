@@ -78,6 +78,20 @@ pub async fn during(reader: &Reader, parcel_id: &ParcelId, period: Period) -> Re
         .await
 }
 
+/// The bookings on the land and in the time of the application's hold, including that hold. Empty
+/// if it holds no place.
+pub async fn around_hold(reader: &Reader, id: &ApplicationId) -> Result<Vec<Booking>> {
+    sql("SELECT bookings.*, name, reference FROM bookings JOIN parcels ON parcels.id = bookings.parcel_id
+         LEFT JOIN applications ON applications.id = application_id
+         WHERE bookings.parcel_id IN (SELECT parcel_id FROM bookings WHERE id = $1
+                 UNION ALL SELECT other_id FROM parcel_overlaps WHERE parcel_id = (SELECT parcel_id FROM bookings WHERE id = $1))
+             AND ends_at + 0 > (SELECT starts_at FROM bookings WHERE id = $1)
+             AND starts_at < (SELECT ends_at FROM bookings WHERE id = $1) ORDER BY starts_at, bookings.id")
+        .bind(id)
+        .all(reader)
+        .await
+}
+
 pub async fn add_hold(
     transaction: &Transaction,
     id: &ApplicationId,

@@ -17,6 +17,9 @@ pub async fn latest_number(reader: &Reader) -> Result<i64> {
     CHANGES.latest(reader).await
 }
 
-pub async fn since(reader: &Reader, number: i64) -> Result<Vec<Changed>> {
-    sql("SELECT id, changed FROM applications WHERE changed > $1").bind(number).all(reader).await
+/// In the order in which they changed.
+pub async fn since(reader: &Reader, number: i64, most: u32) -> Result<Vec<Changed>> {
+    let query =
+        sql("SELECT id, changed FROM applications WHERE changed > $1 ORDER BY changed LIMIT $2");
+    query.bind(number).bind(most).all(reader).await
 }

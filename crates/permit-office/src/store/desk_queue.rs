@@ -2,6 +2,7 @@
 
 use lasthop_db::{FromRow, Reader, Result, Transaction, sql};
 
+use super::locks::{NUMBERING, WHOLE};
 use crate::model::{
     application::Application, notice_status::NoticeStatus, queue::Entry, queue_words, stage::Stage,
 };
@@ -16,7 +17,8 @@ pub async fn put(
 ) -> Result<()> {
     let Application { reference, statement, citizen, place, case, .. } = application;
     let holder = statement.holder.as_deref().unwrap_or_default();
-    // There is one writer at a time and no row is deleted, so `changed` rises in commit order.
+    // No row is deleted, so under this lock `changed` rises in commit order.
+    NUMBERING.take(transaction, WHOLE).await?;
     sql("INSERT INTO queue (number, changed, stage, deadline, permit_type, told, words)
          VALUES ($1, (SELECT COALESCE(MAX(changed), 0) + 1 FROM queue), $2, $3, $4, $5, $6)
          ON CONFLICT (number) DO UPDATE

@@ -57,16 +57,16 @@ pub async fn file_at(
         .await
 }
 
-/// Files it under the application's current revision.
 pub async fn insert(
     transaction: &Transaction,
-    application: &Application,
+    id: &ApplicationId,
+    revision: i64,
     Filing { kind, text, screening, file, adds }: &Filing,
 ) -> Result<()> {
     sql("INSERT INTO documents (application_id, revision, kind, text, screening, format, size, content, adds)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)")
-        .bind(&application.id)
-        .bind(application.revision)
+        .bind(id)
+        .bind(revision)
         .bind(kind.to_string())
         .bind(text)
         .bind_json(screening)

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use lasthop_db::{Reader, Result, Transaction, sql};
 
+use super::locks::{APPLICATION, NUMBERING, WHOLE};
 use crate::model::{
     fee_line::PaidLine,
     holdings::Settled,
@@ -20,6 +21,8 @@ pub async fn add(
     entry: Entry<'_>,
     now: Timestamp,
 ) -> Result<()> {
+    debug_assert!(APPLICATION.is_held(transaction, &payment.application_id));
+    NUMBERING.take(transaction, WHOLE).await?;
     let Note { by, words, value_date } = entry.note;
     let position: i64 = sql("INSERT INTO ledger (position, application_id, payment, booked_at, value_date, kind, subject,
                  state, amount_minor, moved_minor, fees_minor, deposit_minor, reverses, provider_reference)

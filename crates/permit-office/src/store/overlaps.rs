@@ -34,6 +34,11 @@ pub async fn parcels(reader: &Reader) -> Result<Vec<ParcelId>> {
     sql("SELECT DISTINCT parcel_id FROM parcel_overlaps").all(reader).await
 }
 
+/// The parcels that share land with this one.
+pub async fn of(reader: &Reader, id: &ParcelId) -> Result<Vec<ParcelId>> {
+    sql("SELECT other_id FROM parcel_overlaps WHERE parcel_id = $1").bind(id).all(reader).await
+}
+
 /// Each pair is two indices into `outlines`.
 pub async fn add(
     transaction: &Transaction,

@@ -64,18 +64,16 @@ pub async fn mark_taken(transaction: &Transaction, charge: &Charge) -> Result<Op
     .await
 }
 
-/// Gives the refund's application, if the refund was missing and its payment is known.
-pub async fn add_refund(
-    transaction: &Transaction,
-    repayment: &Repayment,
-) -> Result<Option<ApplicationId>> {
+/// Says whether the refund was missing and its payment is known.
+pub async fn add_refund(transaction: &Transaction, repayment: &Repayment) -> Result<bool> {
     sql("INSERT INTO refunds (idempotency_key, payment, application_id, amount_minor, state, created_at)
          SELECT $1, idempotency_key, application_id, $2, 'unresolved', $3 FROM payments WHERE charge_id = $4
-         ON CONFLICT DO NOTHING RETURNING application_id")
+         ON CONFLICT DO NOTHING")
         .bind(&repayment.key)
         .bind(repayment.amount.0)
         .bind(repayment.created_at)
         .bind(&repayment.charge_id)
-        .optional(transaction)
+        .run(transaction)
         .await
+        .map(|added| added > 0)
 }

@@ -17,8 +17,8 @@ pub struct NewReceipt<'a> {
     pub reporter: &'a Principal,
 }
 
-/// A repeat adds nothing.
-pub async fn insert(transaction: &Transaction, receipt: NewReceipt<'_>) -> Result<()> {
+/// Says whether it is new. A repeat adds nothing.
+pub async fn insert(transaction: &Transaction, receipt: NewReceipt<'_>) -> Result<bool> {
     sql("INSERT INTO receipts (position, notice, sequence, application_id, revision, state, at, actor)
              VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING")
         .bind(receipt.event.position)
@@ -29,8 +29,9 @@ pub async fn insert(transaction: &Transaction, receipt: NewReceipt<'_>) -> Resul
         .bind(receipt.state.to_string())
         .bind(receipt.at)
         .bind(receipt.reporter.to_string())
-        .execute(transaction)
+        .run(transaction)
         .await
+        .map(|added| added > 0)
 }
 
 /// Whether the citizen has read of this event on the status page.

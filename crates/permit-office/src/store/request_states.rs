@@ -13,7 +13,3 @@ pub async fn insert(
         sql("INSERT INTO answered (question, expires_at) VALUES ($1, $2) ON CONFLICT DO NOTHING");
     Ok(insertion.bind(question).bind(expires_at).run(transaction).await? == 1)
 }
-
-pub async fn delete_expired(transaction: &Transaction, now: Timestamp) -> Result<()> {
-    sql("DELETE FROM answered WHERE expires_at <= $1").bind(now).execute(transaction).await
-}

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use lasthop_db::{Backups, Reader, Result, Transaction, sql};
 
+use super::locks::{NUMBERING, WHOLE};
 use crate::{model::restore::RestoreMark, store::migrations::MIGRATIONS};
 
 const MARK: &str = "INSERT INTO restores (backed_up_at, last_number)
@@ -35,7 +36,14 @@ pub async fn unsettled_since(reader: &Reader) -> Result<Option<Timestamp>> {
     earliest.one(reader).await
 }
 
+/// Whether the database is marked, and so stays until the transaction ends.
+pub async fn is_marked(transaction: &Transaction) -> Result<bool> {
+    NUMBERING.take(transaction, WHOLE).await?;
+    Ok(unsettled_since(transaction).await?.is_some())
+}
+
 pub async fn unmark(transaction: &Transaction, settled_since: Timestamp) -> Result<()> {
+    NUMBERING.take(transaction, WHOLE).await?;
     let removal = sql("DELETE FROM restores WHERE backed_up_at >= $1");
     removal.bind(settled_since).execute(transaction).await
 }

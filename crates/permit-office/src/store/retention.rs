@@ -9,7 +9,6 @@ use crate::model::{application::Application, ids::ApplicationId};
 /// the bank statement may name the payer.
 const ERASURES: &[&str] = &[
     "DELETE FROM documents WHERE application_id = $1",
-    "UPDATE applications SET last_form = NULL WHERE id = $1",
     "DELETE FROM tickets WHERE application_id = $1",
     "DELETE FROM subscriptions WHERE application_id = $1",
     "DELETE FROM receipts WHERE application_id = $1",
@@ -19,11 +18,6 @@ const ERASURES: &[&str] = &[
     "UPDATE ledger_notes SET words = '' WHERE position IN
          (SELECT position FROM ledger WHERE application_id = $1 AND (kind <> 'fee_line' OR subject <> '1'))",
 ];
-
-/// Gives how many there were.
-pub async fn delete_drafts(transaction: &Transaction, created_by: Timestamp) -> Result<u64> {
-    sql("DELETE FROM drafts WHERE created_at <= $1").bind(created_by).run(transaction).await
-}
 
 /// Leaves out an application whose money is still on its way.
 pub async fn erasable(

@@ -38,7 +38,3 @@ pub async fn principal(
 pub async fn delete(transaction: &Transaction, session: &Token) -> Result<()> {
     sql("DELETE FROM sessions WHERE hash = $1").bind(session.hash()).execute(transaction).await
 }
-
-pub async fn delete_expired(transaction: &Transaction, now: Timestamp) -> Result<()> {
-    sql("DELETE FROM sessions WHERE expires_at <= $1").bind(now).execute(transaction).await
-}

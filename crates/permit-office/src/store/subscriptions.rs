@@ -50,20 +50,35 @@ pub async fn delete(transaction: &Transaction, id: &SubscriptionId) -> Result<bo
     Ok(sql("DELETE FROM subscriptions WHERE id = $1").bind(id).run(transaction).await? == 1)
 }
 
-pub async fn delete_if_holder_has_no_token(
-    transaction: &Transaction,
-    holder: &Principal,
-) -> Result<()> {
-    sql("DELETE FROM subscriptions WHERE principal = $1 AND NOT EXISTS (SELECT hash FROM tokens WHERE name = $2 AND role = $3)")
-        .bind(holder.to_string())
-        .bind(holder.name())
-        .bind(holder.role)
-        .execute(transaction)
-        .await
+/// With its application, which must be locked before the subscription is deleted.
+pub type Listed = (SubscriptionId, ApplicationId);
+
+pub async fn application_of(reader: &Reader, id: &SubscriptionId) -> Result<Option<ApplicationId>> {
+    sql("SELECT application_id FROM subscriptions WHERE id = $1").bind(id).optional(reader).await
 }
 
-pub async fn delete_expired(transaction: &Transaction, now: Timestamp) -> Result<()> {
-    sql("DELETE FROM subscriptions WHERE expires_at <= $1").bind(now).execute(transaction).await
+pub async fn expired(reader: &Reader, now: Timestamp, most: u32) -> Result<Vec<Listed>> {
+    let query = sql("SELECT id, application_id FROM subscriptions WHERE expires_at <= $1 LIMIT $2");
+    query.bind(now).bind(most).all(reader).await
+}
+
+pub async fn held_by(reader: &Reader, holder: &Principal, most: u32) -> Result<Vec<Listed>> {
+    let query = sql("SELECT id, application_id FROM subscriptions WHERE principal = $1 LIMIT $2");
+    query.bind(holder.to_string()).bind(most).all(reader).await
+}
+
+/// Deletes those of `listed` that expire by `until`, and gives how many there were.
+pub async fn delete_listed(
+    transaction: &Transaction,
+    listed: &[Listed],
+    until: Timestamp,
+) -> Result<u64> {
+    sql("DELETE FROM subscriptions WHERE id = $1 AND expires_at <= $2")
+        .on_postgres("DELETE FROM subscriptions WHERE id = ANY($1) AND expires_at <= $2")
+        .bind_each(listed.iter().map(|(id, _)| id))
+        .bind(until)
+        .run(transaction)
+        .await
 }
 
 /// Gives each subscription's id and the origin of its URL.

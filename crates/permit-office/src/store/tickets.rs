@@ -38,7 +38,3 @@ pub async fn redeem(
     .optional(transaction)
     .await
 }
-
-pub async fn delete_expired(transaction: &Transaction, now: Timestamp) -> Result<()> {
-    sql("DELETE FROM tickets WHERE expires_at <= $1").bind(now).execute(transaction).await
-}

@@ -6,7 +6,7 @@ use lasthop_serve::tokens::Token;
 
 use crate::model::{ids::TokenId, principal::Principal, token::IssuedToken};
 
-/// The same length is in the text of [`delete`].
+/// The same length is in the texts of the queries that take an id.
 const ID_LENGTH: usize = 12;
 
 #[derive(FromRow)]
@@ -49,10 +49,22 @@ pub async fn all(reader: &Reader) -> Result<Vec<IssuedToken>> {
     Ok(rows.into_iter().map(IssuedToken::from).collect())
 }
 
-/// Gives the token's holder, if there was a token with this id. Its sessions go with it.
-pub async fn delete(transaction: &Transaction, id: &TokenId) -> Result<Option<Principal>> {
-    sql("DELETE FROM tokens WHERE SUBSTR(hash, 1, 12) = $1 RETURNING name, role")
+pub async fn holder_by_id(reader: &Reader, id: &TokenId) -> Result<Option<Principal>> {
+    sql("SELECT name, role FROM tokens WHERE SUBSTR(hash, 1, 12) = $1")
         .bind(id)
-        .optional(transaction)
+        .optional(reader)
         .await
+}
+
+pub async fn any_held_by(reader: &Reader, holder: &Principal) -> Result<bool> {
+    sql("SELECT hash FROM tokens WHERE name = $1 AND role = $2 LIMIT 1")
+        .bind(holder.name())
+        .bind(holder.role)
+        .exists(reader)
+        .await
+}
+
+/// Its sessions go with it.
+pub async fn delete(transaction: &Transaction, id: &TokenId) -> Result<()> {
+    sql("DELETE FROM tokens WHERE SUBSTR(hash, 1, 12) = $1").bind(id).execute(transaction).await
 }

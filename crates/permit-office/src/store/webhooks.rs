@@ -1,7 +1,7 @@
 //! Webhooks that their subscriber has not acknowledged, and that we have not given up on.
 
 use jiff::Timestamp;
-use lasthop_db::{Reader, Result, Transaction, sql};
+use lasthop_db::{NewJob, Reader, Result, Transaction, sql};
 use lasthop_serve::tokens::random_id;
 
 use super::queues::WEBHOOKS;
@@ -11,40 +11,51 @@ use crate::model::{
     webhook::{PendingWebhook, WebhookId},
 };
 
-/// Adds the webhook and its job, whose lane is the `origin` of the subscription's URL.
-pub async fn add(
-    transaction: &Transaction,
-    subscription: &SubscriptionId,
-    origin: &str,
-    position: Position,
-    now: Timestamp,
-) -> Result<()> {
-    let id = random_id("msg");
-    sql("INSERT INTO webhooks (id, subscription_id, position) VALUES ($1, $2, $3)")
-        .bind(&id)
-        .bind(subscription)
-        .bind(position)
-        .execute(transaction)
-        .await?;
-    WEBHOOKS.add(transaction, origin, &id, now).await
+pub struct NewWebhook<'a> {
+    pub subscription: &'a SubscriptionId,
+    /// The origin of the subscription's URL, which is the lane of the webhook's job.
+    pub origin: &'a str,
+    pub position: Position,
 }
 
-/// `None` if the webhook's subscription has ended.
-pub async fn find(
-    reader: &Reader,
-    id: &WebhookId,
+/// Adds the webhooks and their jobs.
+pub async fn add(
+    transaction: &Transaction,
+    new: Vec<NewWebhook<'_>>,
     now: Timestamp,
-) -> Result<Option<PendingWebhook>> {
-    sql("SELECT events.*, subscription_id, principal, url, secret, old_secret, old_secret_until
-             FROM webhooks
-             JOIN subscriptions ON subscriptions.id = webhooks.subscription_id
-             JOIN events ON events.position = webhooks.position
-             WHERE webhooks.id = $1 AND expires_at > $2")
-    .keyed()
-    .bind(id)
-    .bind(now)
-    .optional(reader)
-    .await
+) -> Result<()> {
+    let job =
+        |it: &NewWebhook| NewJob { lane: it.origin.into(), subject: random_id("msg"), due_at: now };
+    let jobs = Vec::from_iter(new.iter().map(job));
+    sql("INSERT INTO webhooks (id, subscription_id, position) VALUES ($1, $2, $3)")
+        .on_postgres(
+            "INSERT INTO webhooks (id, subscription_id, position) SELECT * FROM unnest($1, $2, $3)",
+        )
+        .bind_each(jobs.iter().map(|it| &it.subject))
+        .bind_each(new.iter().map(|it| it.subscription))
+        .bind_each(new.iter().map(|it| it.position))
+        .execute(transaction)
+        .await?;
+    WEBHOOKS.add_all(transaction, jobs).await
+}
+
+/// In no set order. A webhook whose subscription has been deleted is gone with it.
+pub async fn find(reader: &Reader, ids: &[WebhookId]) -> Result<Vec<PendingWebhook>> {
+    macro_rules! select {
+        ($condition:literal) => {
+            concat!(
+                "SELECT events.*, webhooks.id AS webhook_id, subscription_id, principal, url, secret,
+                     old_secret, old_secret_until, expires_at,
+                     (SELECT MIN(position) FROM webhooks AS other WHERE other.subscription_id = subscriptions.id) AS oldest_pending
+                 FROM webhooks
+                 JOIN subscriptions ON subscriptions.id = webhooks.subscription_id
+                 JOIN events ON events.position = webhooks.position WHERE ",
+                $condition
+            )
+        };
+    }
+    let query = sql(select!("webhooks.id = $1")).on_postgres(select!("webhooks.id = ANY($1)"));
+    query.keyed().bind_each(ids).all(reader).await
 }
 
 pub async fn oldest_pending(
@@ -58,6 +69,10 @@ pub async fn oldest_pending(
         .await
 }
 
-pub async fn delete(transaction: &Transaction, id: &WebhookId) -> Result<()> {
-    sql("DELETE FROM webhooks WHERE id = $1").bind(id).execute(transaction).await
+pub async fn delete(transaction: &Transaction, ids: &[WebhookId]) -> Result<()> {
+    sql("DELETE FROM webhooks WHERE id = $1")
+        .on_postgres("DELETE FROM webhooks WHERE id = ANY($1)")
+        .bind_each(ids)
+        .execute(transaction)
+        .await
 }

@@ -7,7 +7,7 @@ use rusqlite::{OpenFlags, config::DbConfig, types::ToSqlOutput};
 use crate::{
     engines::limits::STATEMENT_TIMEOUT,
     error::Result,
-    rows::{Answer, EngineRow, Param, Query, Row, sql},
+    rows::{Answer, Bound, EngineRow, Param, Query, Row, sql},
 };
 
 const STATEMENTS_KEPT: usize = 128;
@@ -51,22 +51,30 @@ impl Connection {
             Shape { text: query.text.replace('$', "?"), columns: Arc::default() }
         });
         let mut statement = self.inner.prepare_cached(&shape.text)?;
-        for (number, param) in (1..=statement.parameter_count()).zip(&query.params) {
-            statement.raw_bind_parameter(number, param)?;
-        }
-        let (mut found, mut rows) = (statement.raw_query(), Vec::new());
-        while let Some(row) = found.next()? {
-            let width = row.as_ref().column_count();
-            if shape.columns.len() != width {
-                shape.columns = row.as_ref().column_names().map(String::from).collect();
+        let mut answer = Answer::default();
+        for run in 0..query.batch_size().unwrap_or(1) {
+            for (number, param) in (1..=statement.parameter_count()).zip(&query.params) {
+                match param {
+                    Bound::One(value) if run == 0 => statement.raw_bind_parameter(number, value)?,
+                    Bound::One(_) => {}
+                    Bound::Each(values, _) => statement.raw_bind_parameter(number, &values[run])?,
+                }
             }
-            let mut values = Vec::with_capacity(width);
-            for column in 0..width {
-                values.push(row.get(column)?);
+            let mut found = statement.raw_query();
+            while let Some(row) = found.next()? {
+                let width = row.as_ref().column_count();
+                if shape.columns.len() != width {
+                    shape.columns = row.as_ref().column_names().map(String::from).collect();
+                }
+                let mut values = Vec::with_capacity(width);
+                for column in 0..width {
+                    values.push(row.get(column)?);
+                }
+                answer.rows.push(Row(EngineRow::Sqlite { columns: shape.columns.clone(), values }));
             }
-            rows.push(Row(EngineRow::Sqlite { columns: shape.columns.clone(), values }));
+            answer.changed += self.inner.changes();
         }
-        Ok(Answer { rows, changed: self.inner.changes() })
+        Ok(answer)
     }
 
     pub fn script(&mut self, statements: &'static str) -> Result<()> {

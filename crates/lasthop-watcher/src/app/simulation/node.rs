@@ -10,12 +10,13 @@ use tokio::sync::watch;
 
 use crate::{
     app::{parts::Parts, wiring},
-    watching::{Checks, queue_due_checks},
+    watching::{Checks, Sources, queue_due_checks},
     workers::outbox::Outbox,
 };
 
 pub struct Node {
     database: Arc<Database>,
+    sources: Sources,
     clock: Clock,
     started: Timestamp,
     checks: Worker<Freezable<Checks>>,
@@ -31,6 +32,7 @@ impl Node {
         let checks = Freezable(wiring::checks(parts), frozen.clone());
         Self {
             database: database.clone(),
+            sources: parts.sources.clone(),
             clock: clock.clone(),
             started: clock.now(),
             checks: Worker::new(checks, database.clone(), clock.clone()),
@@ -42,7 +44,7 @@ impl Node {
     /// Runs each job that is due, and says whether there was any.
     pub async fn work(&mut self) -> bool {
         let now = self.clock.now();
-        queue_due_checks(&self.database, self.started, now).await.unwrap();
+        queue_due_checks(&self.database, &self.sources, self.started, now).await.unwrap();
         self.checks.step(now).await.unwrap();
         let checked = self.checks.in_flight();
         self.checks.settle().await;
@@ -55,7 +57,7 @@ impl Node {
     pub async fn freeze_at_work(&mut self) {
         let now = self.clock.now();
         self.frozen.send_replace(Some(0));
-        queue_due_checks(&self.database, self.started, now).await.unwrap();
+        queue_due_checks(&self.database, &self.sources, self.started, now).await.unwrap();
         self.checks.step(now).await.unwrap();
         self.until_all_are_frozen().await;
         self.outbox.step(now).await.unwrap();
@@ -80,14 +82,19 @@ impl<W: Work> Work for Freezable<W> {
     const QUEUE: Queue = W::QUEUE;
     const ONLY_LOOKS: bool = W::ONLY_LOOKS;
 
+    type Loaded = W::Loaded;
     type Report = W::Report;
 
     fn concurrency(&self, lane: &str) -> u32 {
         self.0.concurrency(lane)
     }
 
-    async fn attempt(&self, job: &Job, now: Timestamp) -> Result<W::Report> {
-        let report = self.0.attempt(job, now).await;
+    async fn load(&self, jobs: &[Job], now: Timestamp) -> Result<Vec<W::Loaded>> {
+        self.0.load(jobs, now).await
+    }
+
+    async fn attempt(&self, job: &Job, loaded: W::Loaded, now: Timestamp) -> Result<W::Report> {
+        let report = self.0.attempt(job, loaded, now).await;
         self.1.send_modify(|frozen| *frozen = frozen.map(|count| count + 1));
         self.1.subscribe().wait_for(Option::is_none).await.unwrap();
         report
@@ -95,6 +102,27 @@ impl<W: Work> Work for Freezable<W> {
 
     fn health(&self, report: &W::Report) -> Health {
         self.0.health(report)
+    }
+
+    async fn lock(&self, transaction: &Transaction, batch: &[(&Job, &W::Report)]) -> Result<()> {
+        self.0.lock(transaction, batch).await
+    }
+
+    async fn lock_free(
+        &self,
+        transaction: &Transaction,
+        batch: &[(&Job, &W::Report)],
+    ) -> Result<Vec<bool>> {
+        self.0.lock_free(transaction, batch).await
+    }
+
+    async fn record_all(
+        &self,
+        transaction: &Transaction,
+        batch: &[(&Job, &W::Report)],
+        now: Timestamp,
+    ) -> Result<Vec<Next>> {
+        self.0.record_all(transaction, batch, now).await
     }
 
     async fn record(

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use futures_util::future::join_all;
 use jiff::{SignedDuration, Timestamp};
 use lasthop_db::Clock;
 use lasthop_wire::signing::{Signed, WebhookSecret};
@@ -27,9 +28,12 @@ use crate::{
         watch::{StoppedBy, WatchState},
     },
     people::Notices,
+    store::scratch,
     watching::{Incoming, NewWatch, find_watch},
 };
 
+/// On PostgreSQL, the nodes that work beside the first.
+const RIVALS: usize = 2;
 const PEOPLE: [&str; 2] = ["ada", "bo"];
 const CASES: [&str; 2] = ["one", "two"];
 /// The receiver in section 5 of RFC 8291.
@@ -51,6 +55,8 @@ pub struct Run {
     contacts: Vec<(&'static str, String)>,
     random: fastrand::Rng,
     node: Node,
+    /// Each has connections of its own.
+    rivals: Vec<(Parts, Node)>,
     frozen: Vec<Node>,
     _folder: TempDir,
 }
@@ -60,7 +66,7 @@ fn parse<T: DeserializeOwned>(value: Value) -> T {
 }
 
 impl Run {
-    pub async fn start(seed: u64) -> Self {
+    pub async fn start(seed: u64, postgres: Option<&str>) -> Self {
         let mut random = fastrand::Rng::with_seed(seed);
         let (is_ordered, is_harsh) = (random.bool(), random.u8(..3) > 0);
         let world = World::start(Clock::stopped_at(Timestamp::constant(1_800_000_000, 0))).await;
@@ -69,20 +75,31 @@ impl Run {
         let folder = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap();
         let (World { http, smtp, .. }, path) = (&world, folder.path().join("lasthop.toml"));
         let profile = if is_ordered { "permit" } else { "default" };
+        let database = match postgres {
+            Some(server) => scratch::create_on(server).await.unwrap(),
+            None => "sqlite://data.db".into(),
+        };
         let config = format!(
-            "listen = '127.0.0.1:0'\npublic_url = 'http://{http}'\ndatabase = 'sqlite://data.db'
+            "listen = '127.0.0.1:0'\npublic_url = 'http://{http}'\ndatabase = '{database}'
              email = {{ smtp_url = 'smtp://{smtp}', from = 'permits@riverton.example' }}
              push.contact = 'mailto:ops@riverton.example'\nnetwork.allow = ['127.0.0.1']
              sources.source = {{ url = 'http://{http}/mcp', token = 'sample', profile = '{profile}' }}"
         );
         std::fs::write(&path, config).unwrap();
-        let parts = parts::open(Config::load(&path).unwrap(), world.clock.clone()).await.unwrap();
+        let open = || parts::open(Config::load(&path).unwrap(), world.clock.clone());
+        let (parts, mut rivals) = (open().await.unwrap(), Vec::new());
+        while postgres.is_some() && rivals.len() < RIVALS {
+            let parts = open().await.unwrap();
+            let node = Node::start(&parts);
+            rivals.push((parts, node));
+        }
         let mut run = Self {
             story: vec![format!("seed {seed}, profile {profile}")],
             node: Node::start(&parts),
             owed: BTreeSet::new(),
             watches: BTreeMap::new(),
             contacts: Vec::new(),
+            rivals,
             frozen: Vec::new(),
             _folder: folder,
             world,
@@ -107,7 +124,7 @@ impl Run {
         let told = match self.random.u8(..100) {
             0..16 => self.emit(case).await,
             16..32 => self.carry_a_webhook().await,
-            32..54 => format!("work: {}", self.node.work().await),
+            32..54 => format!("work: {}", self.work().await),
             54..66 => {
                 let seconds = [1, 3, 11, 70, 400][self.random.usize(..5)];
                 self.pass(SignedDuration::from_secs(seconds))
@@ -126,6 +143,7 @@ impl Run {
                 self.world.facts().webhooks.clear();
                 let passed = self.pass(SignedDuration::from_hours(7 * 24));
                 self.node = Node::start(&self.parts);
+                self.rivals.iter_mut().for_each(|(parts, node)| *node = Node::start(parts));
                 format!("the watcher is down and misses an event of {case}: {passed}")
             }
             92..97 if self.is_harsh => {
@@ -155,7 +173,7 @@ impl Run {
         }
         for _ in 0..3 {
             self.pass(SignedDuration::from_mins(11));
-            while self.node.work().await {}
+            while self.work().await {}
         }
         self.owe_the_latest();
         self.story.push("the world recovers, and one more event comes".into());
@@ -166,10 +184,21 @@ impl Run {
             self.owe_the_latest();
             let webhooks = std::mem::take(&mut self.world.facts().webhooks);
             for webhook in webhooks {
-                self.receive(&webhook).await;
-                while self.node.work().await {}
+                receive(&self.parts, webhook).await;
+                while self.work().await {}
             }
         }
+    }
+
+    /// All nodes work at once. Each rival also takes a webhook meanwhile, if one is under way.
+    async fn work(&mut self) -> bool {
+        let (mut working, mut receiving) = (vec![self.node.work()], Vec::new());
+        for (parts, node) in &mut self.rivals {
+            working.push(node.work());
+            receiving.extend(self.world.facts().webhooks.pop().map(|it| receive(parts, it)));
+        }
+        let (worked, received) = tokio::join!(join_all(working), join_all(receiving));
+        worked.contains(&true) || !received.is_empty()
     }
 
     fn pass(&self, time: SignedDuration) -> String {
@@ -214,22 +243,12 @@ impl Run {
         let webhook = self.world.facts().webhooks.remove(self.random.usize(..under_way));
         let fate = ["arrives", "arrives", "arrives twice", "is lost"][self.random.usize(..4)];
         if fate != "is lost" {
-            self.receive(&webhook).await;
+            receive(&self.parts, webhook.clone()).await;
         }
         if fate == "arrives twice" {
             self.world.facts().webhooks.push(webhook.clone());
         }
         format!("the webhook of {} {fate}", webhook.event["eventId"])
-    }
-
-    async fn receive(&self, Webhook { case, secret, event }: &Webhook) {
-        let (timestamp, body) = (self.world.clock.now().as_second().to_string(), event.to_string());
-        let message = Signed { id: "msg", timestamp: &timestamp, body: body.as_bytes() };
-        let signatures = &secret.parse::<WebhookSecret>().unwrap().sign(&message);
-        let incoming =
-            Incoming { source: "source", remote_id: case.as_str().into(), message, signatures };
-        // This source never retries, so a refusal is one more way to lose a webhook.
-        let _ = wiring::webhooks(&self.parts).receive(&incoming).await;
     }
 
     fn change_a_mood(&mut self) -> String {
@@ -298,4 +317,14 @@ impl Run {
         }
         format!("{person} is told {key}")
     }
+}
+
+async fn receive(parts: &Parts, Webhook { case, secret, event }: Webhook) {
+    let (timestamp, body) = (parts.clock.now().as_second().to_string(), event.to_string());
+    let message = Signed { id: "msg", timestamp: &timestamp, body: body.as_bytes() };
+    let signatures = &secret.parse::<WebhookSecret>().unwrap().sign(&message);
+    let incoming =
+        Incoming { source: "source", remote_id: case.as_str().into(), message, signatures };
+    // This source never retries, so a refusal is one more way to lose a webhook.
+    let _ = wiring::webhooks(parts).receive(&incoming).await;
 }

@@ -15,7 +15,10 @@ use crate::{
         link::Authority,
         person::{Person, PersonId},
     },
-    store::{contact_changes, contacts, links, people, push_keys},
+    store::{
+        contact_changes, contacts, deadlocks::despite_deadlocks, links, locking, locks::ADDRESS,
+        push_keys,
+    },
 };
 
 impl Contacts {
@@ -29,7 +32,8 @@ impl Contacts {
     ) -> Result<Contact> {
         self.vet(&address).await?;
         let transaction = self.database.write().await?;
-        people::require(&transaction, person).await?;
+        ADDRESS.take(&transaction, AddressHash::locks_of(&address)).await?;
+        locking::person(&transaction, person).await?.ok_or(Error::NoSuchPerson)?;
         let new = NewContact::by_host(person, &address, is_verified_by_host);
         let contact = self.store(&transaction, &new).await?;
         self.ask_to_confirm(&transaction, &contact, None).await?;
@@ -45,10 +49,20 @@ impl Contacts {
         authority: Authority,
     ) -> Result<Contact> {
         self.vet(&address).await?;
+        despite_deadlocks(|| self.try_to_offer(person, &address, authority)).await
+    }
+
+    async fn try_to_offer(
+        &self,
+        person: &PersonId,
+        address: &Address,
+        authority: Authority,
+    ) -> Result<Contact> {
         let transaction = self.database.write().await?;
-        let person = people::require(&transaction, person).await?;
+        let person = locking::around(&transaction, person, &AddressHash::locks_of(address)).await?;
+        let person = person.ok_or(Error::NoSuchPerson)?;
         let known = contacts::of(&transaction, &person.id).await?;
-        let Offer { replaced, admission } = Offer::decide(&person.id, known, &address, authority);
+        let Offer { replaced, admission } = Offer::decide(&person.id, known, address, authority);
         for other in &replaced {
             self.remove_in(&transaction, other, Farewell::None).await?;
         }
@@ -67,8 +81,10 @@ impl Contacts {
     pub async fn renew(&self, old: Address, new: Address) -> Result<()> {
         self.vet(&new).await?;
         let transaction = self.database.write().await?;
-        let known = contacts::with_identity(&transaction, &AddressHash::of(&old)).await?;
-        let twins = contacts::with_identity(&transaction, &AddressHash::of(&new)).await?;
+        let hashes = [AddressHash::of(&old), AddressHash::of(&new)];
+        locking::addresses(&transaction, &hashes, &[]).await?;
+        let known = contacts::with_identity(&transaction, &hashes[0]).await?;
+        let twins = contacts::with_identity(&transaction, &hashes[1]).await?;
         for contact in known.iter().filter(|contact| contact.address == old) {
             match twins.iter().find(|twin| twin.person == contact.person && twin.id != contact.id) {
                 Some(_) if contact.awaits_approval => continue,
@@ -99,6 +115,7 @@ impl Contacts {
     }
 
     async fn store(&self, transaction: &Transaction, new: &NewContact<'_>) -> Result<Contact> {
+        debug_assert!(ADDRESS.is_held(transaction, AddressHash::of(new.address)));
         let known = contacts::of(transaction, new.person).await?;
         let before = known.iter().find(|contact| admission::has_address(contact, new.address));
         if before.is_none() {

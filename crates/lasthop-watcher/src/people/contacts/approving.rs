@@ -9,19 +9,24 @@ use crate::{
         admission::{Farewell, FreshStart},
         contact::Contact,
         delivery::Missed,
-        error::Result,
+        error::{Error, Result},
         ids::ContactId,
         link::Authority,
         person::{Person, PersonId},
     },
-    store::{contact_changes, contacts, people},
+    store::{contact_changes, contacts, deadlocks::despite_deadlocks, locking},
 };
 
 impl Contacts {
     /// For the owner. Gives `None` if the contact has been removed meanwhile.
     pub async fn approve(&self, person: &PersonId, id: &ContactId) -> Result<Option<Contact>> {
+        despite_deadlocks(|| self.try_to_approve(person, id)).await
+    }
+
+    async fn try_to_approve(&self, person: &PersonId, id: &ContactId) -> Result<Option<Contact>> {
         let transaction = self.database.write().await?;
-        let person = people::require(&transaction, person).await?;
+        let person =
+            locking::around(&transaction, person, &[]).await?.ok_or(Error::NoSuchPerson)?;
         let contact = match contacts::find(&transaction, id).await? {
             Some(contact) if contact.person != person.id => None,
             Some(contact) if contact.awaits_approval => {
@@ -40,8 +45,18 @@ impl Contacts {
         old: &[ContactId],
         new: &[ContactId],
     ) -> Result<()> {
+        despite_deadlocks(|| self.try_to_start_afresh(person, old, new)).await
+    }
+
+    async fn try_to_start_afresh(
+        &self,
+        person: &PersonId,
+        old: &[ContactId],
+        new: &[ContactId],
+    ) -> Result<()> {
         let transaction = self.database.write().await?;
-        let person = people::require(&transaction, person).await?;
+        let person =
+            locking::around(&transaction, person, &[]).await?.ok_or(Error::NoSuchPerson)?;
         let known = contacts::of(&transaction, &person.id).await?;
         let FreshStart { dropped, approved } = FreshStart::decide(&known, old, new);
         for contact in dropped {

@@ -13,11 +13,18 @@ use crate::{
         notice::NoticeKind,
         person::HolderHash,
     },
-    store::{confirmations, contact_changes, contacts, links, people, suppressions},
+    store::{
+        confirmations, contact_changes, contacts,
+        deadlocks::despite_deadlocks,
+        links, locking,
+        locks::{ADDRESS, HOLDER},
+        suppressions,
+    },
 };
 
 impl Contacts {
-    /// `asker` is the key of the quota that the request counts against, or `None` for a host.
+    /// `asker` is the key of the quota that the request counts against, or `None` for a host. The
+    /// caller has locked the asker, the address and the person.
     pub async fn ask_to_confirm(
         &self,
         transaction: &Transaction,
@@ -30,6 +37,8 @@ impl Contacts {
             return Ok(());
         }
         let recipient = AddressHash::of_recipient(&contact.address);
+        debug_assert!(ADDRESS.is_held(transaction, &recipient));
+        debug_assert!(asker.is_none_or(|asker| HOLDER.is_held(transaction, asker)));
         if confirmations::is_over_quota(transaction, &recipient, asker, &limits).await? {
             return Err(Error::TooMany(
                 "this address has had too many confirmation mails: try again tomorrow",
@@ -56,19 +65,25 @@ impl Contacts {
 
     /// Also lifts the address's suppression. Does nothing unless a request awaits its answer.
     pub async fn confirm(&self, contact: &Contact) -> Result<()> {
+        despite_deadlocks(|| self.try_to_confirm(contact)).await
+    }
+
+    async fn try_to_confirm(&self, contact: &Contact) -> Result<()> {
         let transaction = self.database.write().await?;
+        let hashes = AddressHash::locks_of(&contact.address);
+        let Some(person) = locking::around(&transaction, &contact.person, &hashes).await? else {
+            return Ok(());
+        };
         if !confirmations::withdraw(&transaction, contact).await? {
             return Ok(());
         }
         contact_changes::confirm(&transaction, &contact.id, self.clock.now()).await?;
-        let recipient = AddressHash::of_recipient(&contact.address);
+        let [address, recipient] = hashes;
         confirmations::reset_quota(&transaction, &recipient).await?;
 
-        let address = AddressHash::of(&contact.address);
         let was_suppressed = suppressions::remove(&transaction, &address).await?;
         if let Some(confirmed) = contacts::find(&transaction, &contact.id).await? {
             if confirmed.awaits_approval {
-                let person = people::require(&transaction, &contact.person).await?;
                 announce(&transaction, &self.ledger, &self.wording, &person, &confirmed).await?;
             } else {
                 links::spend_all(&transaction, &contact.person).await?;

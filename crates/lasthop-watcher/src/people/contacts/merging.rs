@@ -12,7 +12,7 @@ use crate::{
         person::{Person, PersonId},
         watch::WatchState,
     },
-    store::{contacts, merging, people, watches},
+    store::{contacts, locks::PERSON, merging, people, watches},
     watching::end_watch,
 };
 
@@ -24,7 +24,8 @@ pub async fn siblings_of(reader: &Reader, person: &Person) -> Result<Vec<PersonI
     Ok(all)
 }
 
-/// Merges the person of a newly confirmed contact into a sibling who has the same address.
+/// Merges the person of a newly confirmed contact into a sibling who has the same address. The
+/// caller has locked all around the person.
 pub async fn merge_by(transaction: &Transaction, ledger: &Ledger, contact: &Contact) -> Result<()> {
     let Some(person) = people::find(transaction, &contact.person).await? else { return Ok(()) };
     let siblings = siblings_of(transaction, &person).await?;
@@ -33,6 +34,7 @@ pub async fn merge_by(transaction: &Transaction, ledger: &Ledger, contact: &Cont
         return Ok(());
     };
     let (from, into) = (&contact.person, &twin.person);
+    debug_assert!(PERSON.is_held(transaction, from) && PERSON.is_held(transaction, into));
     merging::set_confirmed_at(transaction, &twin.id, contact.confirmed_at).await?;
     merging::merge_contacts(transaction, from, into).await?;
 

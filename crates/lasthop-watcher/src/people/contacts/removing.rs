@@ -13,7 +13,7 @@ use crate::{
         notice::NoticeKind,
         person::PersonId,
     },
-    store::{confirmations, contact_changes, contacts},
+    store::{confirmations, contact_changes, contacts, locks::PERSON},
 };
 
 impl Contacts {
@@ -25,6 +25,7 @@ impl Contacts {
         farewell: Farewell,
     ) -> Result<()> {
         let transaction = self.database.write().await?;
+        PERSON.take(&transaction, [person]).await?;
         let contact = contacts::find(&transaction, id).await?;
         if let Some(contact) = contact.filter(|contact| contact.person == *person) {
             self.remove_in(&transaction, &contact, farewell).await?;
@@ -38,6 +39,7 @@ impl Contacts {
         contact: &Contact,
         farewell: Farewell,
     ) -> Result<()> {
+        debug_assert!(PERSON.is_held(transaction, &contact.person));
         confirmations::withdraw(transaction, contact).await?;
         let unsent = contact_changes::cancel_deliveries(transaction, &contact.id).await?;
         contact_changes::mark_removed(transaction, &contact.id).await?;
@@ -55,13 +57,16 @@ impl Contacts {
     /// Forgets the addresses of up to `most` contacts whose farewell is over, and says how many.
     pub async fn mask_removed(&self, most: u32) -> Result<usize> {
         let ready = contact_changes::ready_to_mask(&self.database, most).await?;
-        if !ready.is_empty() {
-            let transaction = self.database.write().await?;
-            for (id, address) in &ready {
-                contact_changes::mask(&transaction, id, address).await?;
-            }
-            transaction.commit().await?;
+        if ready.is_empty() {
+            return Ok(0);
         }
-        Ok(ready.len())
+        let transaction = self.database.write().await?;
+        PERSON.take_free(&transaction, Vec::from_iter(ready.iter().map(|it| &it.person))).await?;
+        let mut ready = contact_changes::ready_to_mask(&transaction, most).await?;
+        ready.retain(|contact| PERSON.is_held(&transaction, &contact.person));
+        for contact in &ready {
+            contact_changes::mask(&transaction, &contact.id, &contact.address).await?;
+        }
+        transaction.commit().await.map(|()| ready.len())
     }
 }

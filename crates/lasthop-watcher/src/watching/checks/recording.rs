@@ -1,104 +1,134 @@
-//! Stores what came of a check, and when the next is due.
+//! Stores a batch of checks, which `locking` has locked. If none has found anything new, that is one
+//! statement.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use jiff::Timestamp;
-use lasthop_db::{Result, Transaction};
+use lasthop_db::{Job, Next, Result, Transaction};
 
+use super::report::{Checked, Report};
 use crate::{
     model::{
-        check_retry,
-        ids::WatchId,
+        ids::{SubscriptionId, WatchId},
+        round::{CheckResult, Round, Unfinished},
         source::Blame,
-        subscription::Subscription,
+        trouble::{MOST_COUNTED, Trouble},
         watch::{Watch, Way},
     },
-    store::{self, checks::Outcome},
-    watching::{reporting::Reporter, sources::SourceError, subscriptions::secrets, ways::Finding},
+    store::{
+        self,
+        checks::Outcome,
+        findings::{Failing, Working},
+    },
+    watching::{
+        reporting::{Reporter, report_readings},
+        subscriptions::secrets,
+        watches::is_locked,
+    },
 };
 
-pub struct Checked {
-    pub(super) subscription: Subscription,
-    /// Those that the subscription had when the check began. A later watch gets a check of its own.
-    pub(super) watches: HashSet<WatchId>,
-    pub(super) began: Timestamp,
-    /// `None` if the subscription had no watch, and was left.
-    pub(super) finding: Option<Result<Finding, SourceError>>,
-}
-
+/// The next check is a due time on the subscription, which the sweep queues.
 pub async fn record(
     transaction: &Transaction,
     reporter: &Reporter,
-    checked: &Checked,
+    batch: &[(&Job, &Report)],
+    now: Timestamp,
+) -> Result<Vec<Next>> {
+    let (mut checks, mut unused, mut nexts) = (Vec::new(), Vec::new(), Vec::new());
+    for (_, report) in batch {
+        match report.checked() {
+            Some(check) => checks.push(check),
+            None => unused.push(report.id()),
+        }
+        let goes_on = report.checked().is_some_and(|it| it.needs_another || it.picked().has_more);
+        nexts.push(if goes_on { Next::Continue } else { Next::Done });
+    }
+    // A watch that joined a moment ago keeps the subscription, and has queued a check of its own.
+    store::subscriptions::delete_if_unused(transaction, &unused).await?;
+    save_outcomes(transaction, &checks, now).await?;
+
+    checks.retain(|check| check.is_round_open || !check.newcomers.is_empty());
+    if !checks.is_empty() {
+        let alarms = change_watches(transaction, reporter, &checks, now).await?;
+        let rounds = Vec::from_iter(checks.iter().map(|it| (&it.id, round_after(it, &alarms))));
+        store::rounds::save(transaction, &rounds).await?;
+    }
+    Ok(nexts)
+}
+
+async fn save_outcomes(
+    transaction: &Transaction,
+    checks: &[&Checked],
     now: Timestamp,
 ) -> Result<()> {
-    let subscription @ Subscription { id, topic, .. } = &checked.subscription;
-    let Some(finding) = &checked.finding else {
-        // A watch that joined a moment ago keeps the subscription, and has queued a check of its own.
-        return store::subscriptions::delete_if_unused(transaction, id).await;
-    };
-    let mut watches = store::watches::sharing(transaction, id).await?;
-    watches.retain(|watch| checked.watches.contains(&watch.id));
-    let fault = finding.as_ref().map_or_else(Some, |finding| finding.fallback_reason.as_ref());
-    if let (Some(error), 0) = (fault, subscription.failures) {
-        let (source, subscription) = (topic.source.as_str(), id.as_str());
-        tracing::warn!(source, subscription, fault = error.brief(), "a check failed");
-    }
-    let failures = fault.map_or(0, |_| subscription.failures.saturating_add(1));
-    let refresh_at = match finding {
-        Ok(finding) => record_finding(transaction, reporter, checked, &watches, finding).await?,
-        Err(error) => {
-            let alarm_at = reporter
-                .note_trouble(transaction, &topic.source, &watches, error, failures, now)
-                .await?;
-            retry_at(subscription, error, now).min(alarm_at.unwrap_or(Timestamp::MAX))
+    let mut outcomes = Vec::new();
+    for Checked { outcome, result, .. } in checks {
+        if let Some(Outcome { subscription, polled_at: Some(began), .. }) = outcome
+            && matches!(result, CheckResult::Works { way: Way::Webhook, .. })
+        {
+            secrets::drop_old_if_due(transaction, subscription, *began).await?;
         }
-    };
-    for watch in &watches {
-        reporter.warn_of_untold_gap(transaction, watch).await?;
+        outcomes.extend(outcome);
     }
-    if subscription.has_unsaved_cursor {
-        store::subscriptions::save_cursor(transaction, subscription).await?;
-    }
-    if subscription.was_unattended && finding.is_ok() {
-        store::attendance::clear_unattended(transaction, id).await?;
-    }
-    // A tool keeps its interval across a restart: it cannot have missed anything.
-    let needs_check_at_start = !matches!(finding, Ok(Finding { way: Way::Tool, .. }));
-    let outcome = Outcome {
-        failures,
-        refresh_at,
-        checked_at: needs_check_at_start.then_some(now),
-        polled_at: finding.is_ok().then_some(checked.began),
-    };
-    store::checks::save_outcome(transaction, subscription, outcome).await
+    store::checks::save_outcomes(transaction, &outcomes, now).await
 }
 
-/// Gives the time of the next check.
-async fn record_finding(
+/// For each subscription, when the next warning to one of those watches falls due.
+type Alarms = HashMap<SubscriptionId, Timestamp>;
+
+async fn change_watches(
     transaction: &Transaction,
     reporter: &Reporter,
-    Checked { subscription, began, .. }: &Checked,
-    watches: &[Watch],
-    Finding { way, check_in, reading, fallback_reason }: &Finding,
-) -> Result<Timestamp> {
-    let remark = fallback_reason
-        .as_ref()
-        .map(|error| format!("by {way}, since a better way failed: {error}"));
-    for watch in watches {
-        reporter.note_health(transaction, watch, *way, remark.as_deref()).await?;
-        if let Some(reading) = reading {
-            reporter.report_reading(transaction, watch, reading).await?;
+    checks: &[&Checked],
+    now: Timestamp,
+) -> Result<Alarms> {
+    let mut check_of = HashMap::<WatchId, &Checked>::new();
+    for &check in checks {
+        check_of.extend(check.picked().watches.iter().map(|id| (id.clone(), check)));
+    }
+    let watches = store::watches::find_all(transaction, &Vec::from_iter(check_of.keys())).await?;
+    debug_assert!(watches.iter().all(|watch| is_locked(transaction, watch)));
+
+    let (mut working, mut readings, mut failing) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut alarms, mut counts) = (Alarms::new(), HashMap::new());
+    for watch in &watches {
+        let check = check_of[&watch.id];
+        let round = check.round.number;
+        match &check.result {
+            CheckResult::Works { way, remark, reading } => {
+                working.push(Working { watch, round, way: *way, remark: remark.as_deref() });
+                readings.extend(reading.as_ref().map(|reading| (watch, reading)));
+            }
+            &CheckResult::Fails { blame, failures, ref reason } => {
+                let source = &watch.topic.source;
+                if blame != Blame::Outage && !counts.contains_key(source) {
+                    let counting =
+                        store::subscriptions::count_up_to(transaction, source, MOST_COUNTED);
+                    counts.insert(source, counting.await?);
+                }
+                let subscriptions = counts.get(source).copied().filter(|_| blame != Blame::Outage);
+                let verdict = Trouble { blame, failures, subscriptions }.verdict_on(watch, now);
+                if let Some(at) = verdict.alarm_at {
+                    let first = alarms.entry(check.id.clone()).or_insert(at);
+                    *first = at.min(*first);
+                }
+                failing.push(Failing { watch, round, verdict, reason });
+            }
         }
     }
-    if *way == Way::Webhook {
-        secrets::drop_old_if_due(transaction, subscription, *began).await?;
-    }
-    let may_pass = fallback_reason.as_ref().filter(|error| error.blame() == Blame::Outage);
-    let retry_at = may_pass.map(|error| retry_at(subscription, error, *began));
-    Ok((*began + *check_in).min(retry_at.unwrap_or(Timestamp::MAX)))
+    reporter.note_health(transaction, &working).await?;
+    report_readings(reporter, transaction, &readings).await?;
+    reporter.note_trouble(transaction, &failing, now).await?;
+    reporter.warn_of_untold_gaps(transaction, &Vec::<&Watch>::from_iter(&watches)).await?;
+    Ok(alarms)
 }
 
-fn retry_at(subscription: &Subscription, error: &SourceError, now: Timestamp) -> Timestamp {
-    check_retry::retry_at(subscription, error.failure(), fastrand::f64(), now)
+fn round_after(check: &Checked, alarms: &Alarms) -> Round {
+    let unfinished = || Unfinished { result: check.result.clone(), answers: check.answers };
+    Round {
+        number: check.round.number,
+        result_hash: check.round.result_hash.clone(),
+        alarm_at: check.round.alarm_at.into_iter().chain(alarms.get(&check.id).copied()).min(),
+        unfinished: check.picked().has_more.then(unfinished),
+    }
 }

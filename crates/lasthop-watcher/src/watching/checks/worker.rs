@@ -1,15 +1,18 @@
-//! The worker that takes a check from the queue, and asks the source.
+//! The worker that takes checks from the queue, and asks the source.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use jiff::{SignedDuration, Timestamp};
-use lasthop_db::{Clock, Database, Job, Next, Queue, Result, Transaction, Work};
+use lasthop_db::{Clock, Database, Health, IfHeld, Job, Next, Queue, Result, Transaction, Work};
 use lasthop_mcp_client::Error as ClientError;
 use tokio_util::sync::CancellationToken;
 
-use super::recording::{self, Checked};
+use super::{
+    locking, recording,
+    report::{Checked, MOST_NEWCOMERS, Report},
+};
 use crate::{
-    model::{ids::SubscriptionId, source::Blame, subscription::Subscription, watch::Watch},
+    model::{gap, ids::SubscriptionId, source::Blame, subscription::Subscription, watch::Watch},
     store,
     watching::{
         reporting::Reporter,
@@ -37,7 +40,7 @@ impl Checks {
         subscription: &mut Subscription,
         watches: &[Watch],
     ) -> Result<Option<Finding>, Fault> {
-        let Self { database, clock, vault, reporter, closing, .. } = self;
+        let Self { database, clock, sources, vault, reporter, closing } = self;
         let unseal = |sealed| vault.unseal(sealed, &subscription.id).ok_or(SourceError::KeyMissing);
         let token = subscription.sealed_token.as_deref().map(unseal).transpose()?;
         if let (Some(cause), None) = (source.retry_after.cause(clock.now()), &token) {
@@ -50,6 +53,7 @@ impl Checks {
             vault,
             reporter,
             closing,
+            node: &sources.node,
             source,
             peer,
             subscription,
@@ -60,13 +64,16 @@ impl Checks {
         } else {
             ways::follow(&mut check).await.map(Some)
         };
+        if outcome.is_ok() {
+            source.answered.add_one();
+        }
         if let Err(Fault::Source(error)) = &outcome {
             if let (Some(until), None) = (error.not_before(), &token) {
                 source.retry_after.begin(error.clone(), clock.now()..until);
             }
             if error.blame() == Blame::Watch {
-                source.streams.close(&subscription.id);
                 peer.forget_offers().await;
+                check.close_stream().await?;
             }
         }
         outcome
@@ -75,9 +82,11 @@ impl Checks {
 
 impl Work for Checks {
     const QUEUE: Queue = store::queues::CHECKS;
+    const MOST_AHEAD: usize = 256;
     const ONLY_LOOKS: bool = true;
 
-    type Report = Option<Checked>;
+    type Loaded = Option<(Subscription, Vec<Watch>)>;
+    type Report = Report;
 
     fn concurrency(&self, source: &str) -> u32 {
         self.sources.get(source).map_or(1, |source| source.config.concurrency.get())
@@ -87,38 +96,81 @@ impl Work for Checks {
         self.sources.get(source)?.config.spacing()
     }
 
-    async fn attempt(&self, job: &Job, began: Timestamp) -> Result<Option<Checked>> {
-        let id = SubscriptionId::from(job.subject.as_str());
-        let Some(mut subscription) = store::subscriptions::find(&self.database, &id).await? else {
-            return Ok(None);
+    async fn load(&self, jobs: &[Job], now: Timestamp) -> Result<Vec<Self::Loaded>> {
+        let ids = Vec::from_iter(jobs.iter().map(|job| SubscriptionId::from(job.subject.as_str())));
+        let mut loaded = HashMap::new();
+        // First, so that a watch which is not read has raised `requests` beyond what is read.
+        for subscription in store::subscriptions::find_all(&self.database, &ids).await? {
+            loaded.insert(subscription.id.clone(), (subscription, Vec::new()));
+        }
+        let told_by = gap::may_be_warned_again_if_told_by(now);
+        for watch in store::rounds::samples(&self.database, &ids, MOST_NEWCOMERS, told_by).await? {
+            if let Some((_, watches)) =
+                watch.subscription_id.as_ref().and_then(|id| loaded.get_mut(id))
+            {
+                watches.push(watch);
+            }
+        }
+        Ok(ids.iter().map(|id| loaded.remove(id)).collect())
+    }
+
+    async fn attempt(&self, job: &Job, loaded: Self::Loaded, began: Timestamp) -> Result<Report> {
+        let Some((mut subscription, watches)) = loaded else {
+            return Ok(Report::Unused(job.subject.as_str().into()));
         };
-        let watches = store::watches::sharing(&self.database, &id).await?;
+        if let Some(unfinished) = subscription.round.unfinished.take() {
+            return Ok(Report::Checked(Box::new(Checked::resuming(subscription, unfinished))));
+        }
         let outcome = match self.sources.get(subscription.topic.source.as_str()) {
             Some(source) => self.ask(source, &mut subscription, &watches).await,
             None => Err(ClientError::SetUp("the config no longer names this source".into()).into()),
         };
         let finding = match outcome {
             Err(Fault::Database(error)) => return Err(error),
+            Err(Fault::Source(error)) if !watches.is_empty() => Err(error),
+            Ok(Some(finding)) => Ok(finding),
             // One try is enough: a subscription that nobody refreshes runs out by itself.
-            _ if watches.is_empty() => None,
-            Err(Fault::Source(error)) => Some(Err(error)),
-            Ok(finding) => finding.map(Ok),
+            _ => return Ok(Report::Unused(subscription.id)),
         };
-        let watches = watches.into_iter().map(|watch| watch.id).collect();
-        Ok(Some(Checked { subscription, watches, began, finding }))
+        let checked = Checked::new(subscription, &watches, finding, began, self.clock.now());
+        Ok(Report::Checked(Box::new(checked)))
     }
 
-    /// The next check is a due time on the subscription, which the sweep queues at its bounded rate.
+    /// A source is never called down, since each subscription backs off by itself.
+    fn health(&self, report: &Report) -> Health {
+        let has_answered =
+            report.checked().is_some_and(|it| it.outcome.is_some() && it.result.works());
+        if has_answered { Health::Up } else { Health::Unknown }
+    }
+
+    async fn lock(&self, transaction: &Transaction, batch: &[(&Job, &Report)]) -> Result<()> {
+        locking::lock(transaction, batch, IfHeld::Wait).await.map(drop)
+    }
+
+    async fn lock_free(
+        &self,
+        transaction: &Transaction,
+        batch: &[(&Job, &Report)],
+    ) -> Result<Vec<bool>> {
+        locking::lock(transaction, batch, IfHeld::Skip).await
+    }
+
     async fn record(
         &self,
         transaction: &Transaction,
-        _: &Job,
-        checked: &Option<Checked>,
+        job: &Job,
+        report: &Report,
         now: Timestamp,
     ) -> Result<Next> {
-        if let Some(checked) = checked {
-            recording::record(transaction, &self.reporter, checked, now).await?;
-        }
-        Ok(Next::Done)
+        Ok(self.record_all(transaction, &[(job, report)], now).await?[0])
+    }
+
+    async fn record_all(
+        &self,
+        transaction: &Transaction,
+        batch: &[(&Job, &Report)],
+        now: Timestamp,
+    ) -> Result<Vec<Next>> {
+        recording::record(transaction, &self.reporter, batch, now).await
     }
 }

@@ -3,57 +3,57 @@
 use jiff::Timestamp;
 use lasthop_db::{Result, Transaction};
 
-use super::reporter::Reporter;
+use super::reporter::{Reporter, Warning};
 use crate::{
     model::{
         gap::{self, GapWarning},
-        ids::SubscriptionId,
         notice::NoticeKind,
-        watch::{Watch, Way},
+        watch::Watch,
     },
-    store,
+    store::warnings,
 };
 
 impl Reporter {
-    /// For events that the source may have had, and cannot give us again.
-    pub async fn warn_of_gap(
-        &self,
-        transaction: &Transaction,
-        subscription: &SubscriptionId,
-        way: Way,
-    ) -> Result<()> {
-        let mut watches = store::watches::sharing(transaction, subscription).await?;
-        let uptime = self.uptime();
-        for watch in watches.iter_mut().filter(|watch| gap::is_relied_on(watch, uptime)) {
-            // The source has just accepted a new watch's topic, so the warning may name it.
-            watch.way = Some(way);
-            match gap::warning_for(watch, uptime.now) {
-                GapWarning::Now => self.tell_of_gap(transaction, watch, uptime.now).await?,
-                GapWarning::Later => {
-                    store::findings::set_gap_untold(transaction, &watch.id).await?
-                }
-                GapWarning::AlreadyGiven => {}
-            }
-        }
-        Ok(())
-    }
-
     /// The gaps that came too soon after a warning share the next one.
-    pub async fn warn_of_untold_gap(&self, transaction: &Transaction, watch: &Watch) -> Result<()> {
-        let now = self.clock.now();
-        if gap::is_deferred_warning_due(watch, now) {
-            self.tell_of_gap(transaction, watch, now).await?;
-        }
-        Ok(())
-    }
-
-    async fn tell_of_gap(
+    pub async fn warn_of_untold_gaps(
         &self,
         transaction: &Transaction,
-        watch: &Watch,
-        now: Timestamp,
+        watches: &[&Watch],
     ) -> Result<()> {
-        store::findings::set_gap_told(transaction, &watch.id, now).await?;
-        self.warn(transaction, watch, NoticeKind::Gap, "gap", gap::day_of(now)).await
+        let (mut due, now) = (watches.to_vec(), self.clock.now());
+        due.retain(|watch| gap::is_deferred_warning_due(watch, now));
+        tell(self, transaction, due, now).await
     }
+}
+
+/// For a gap that was found `at` that time, and watches that were relied on then.
+pub(super) async fn warn(
+    reporter: &Reporter,
+    transaction: &Transaction,
+    watches: Vec<&Watch>,
+    at: Timestamp,
+) -> Result<()> {
+    let (mut now, mut later) = (Vec::new(), Vec::new());
+    for watch in watches {
+        match gap::warning_for(watch, at) {
+            GapWarning::Now => now.push(watch),
+            GapWarning::Later => later.push(&watch.id),
+            GapWarning::AlreadyGiven => {}
+        }
+    }
+    warnings::set_gap_untold(transaction, later).await?;
+    tell(reporter, transaction, now, at).await
+}
+
+async fn tell(
+    reporter: &Reporter,
+    transaction: &Transaction,
+    watches: Vec<&Watch>,
+    at: Timestamp,
+) -> Result<()> {
+    let ids = Vec::from_iter(watches.iter().map(|watch| &watch.id));
+    warnings::set_gap_told(transaction, ids, at).await?;
+    let (kind, cause, occasion) = (NoticeKind::Gap, "gap", gap::day_of(at));
+    let all = Vec::from_iter(watches.iter().map(|&watch| Warning { watch, kind, cause, occasion }));
+    reporter.warn(transaction, &all).await
 }

@@ -1,13 +1,15 @@
 //! The handle for reporting, and the warning that gaps and troubles share.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use jiff::Timestamp;
 use lasthop_db::{Clock, Result, Transaction};
 use serde_json::json;
 
 use crate::{
     ledger::Ledger,
-    model::{gap::Uptime, notice::NoticeKind, topic::Topic, watch::Watch},
-    store,
+    model::{gap::Uptime, new_notice::NewNotice, notice::NoticeKind, topic::Topic, watch::Watch},
+    store::warnings::{self, Subject},
     watching::sources::{Source, Sources},
 };
 
@@ -20,6 +22,14 @@ pub struct Reporter {
     pub opened_at: Timestamp,
 }
 
+/// A watch gets one warning of a kind for each `occasion`.
+pub struct Warning<'a> {
+    pub watch: &'a Watch,
+    pub kind: NoticeKind,
+    pub cause: &'static str,
+    pub occasion: i64,
+}
+
 impl Reporter {
     pub fn uptime(&self) -> Uptime {
         Uptime { opened_at: self.opened_at, now: self.clock.now() }
@@ -30,25 +40,29 @@ impl Reporter {
         self.sources.get(topic.source.as_str()).expect("only the config's sources are asked")
     }
 
-    /// A watch gets one warning of a kind for each `occasion`.
-    pub(super) async fn warn(
-        &self,
-        transaction: &Transaction,
-        watch: &Watch,
-        kind: NoticeKind,
-        cause: &str,
-        occasion: i64,
-    ) -> Result<()> {
-        let subject = store::watches::subject_of(transaction, &watch.id).await?;
-        let Some(person) = store::people::find(transaction, &watch.person).await? else {
-            return Ok(());
-        };
-        let source = self.sources.get(watch.topic.source.as_str());
-        let name =
-            self.ledger.profiles.name_watch(watch, &subject, &person, person.locale.as_deref());
-        let url = source.and_then(|source| source.profile.link_in(&subject));
-        let key = format!("{}-{kind}-{occasion}", watch.id);
-        let data = json!({"cause": cause, "watch": name, "url": url});
-        self.ledger.add_warning(transaction, watch, kind, &key, &data).await
+    /// The caller holds each watch's person.
+    pub async fn warn(&self, transaction: &Transaction, warnings: &[Warning<'_>]) -> Result<()> {
+        let watches = BTreeSet::from_iter(warnings.iter().map(|warning| &warning.watch.id));
+        let mut subjects = BTreeMap::new();
+        for row in warnings::subjects_of(transaction, watches).await? {
+            let Subject { watch_id, person, mut about, latest } = row;
+            about.extend(latest);
+            subjects.insert(watch_id, (person, about));
+        }
+        let mut worded = Vec::new();
+        for &Warning { watch, kind, cause, occasion } in warnings {
+            let Some((person, subject)) = subjects.get(&watch.id) else { continue };
+            let source = self.sources.get(watch.topic.source.as_str());
+            let name =
+                self.ledger.profiles.name_watch(watch, subject, person, person.locale.as_deref());
+            let url = source.and_then(|source| source.profile.link_in(subject));
+            let key = format!("{}-{kind}-{occasion}", watch.id);
+            worded.push((kind, watch, key, json!({"cause": cause, "watch": name, "url": url})));
+        }
+        let (mut notices, now) = (Vec::new(), self.clock.now());
+        for (kind, watch, key, data) in &worded {
+            notices.push(NewNotice::warning(*kind, watch, key, data, now));
+        }
+        self.ledger.add_all(transaction, &notices).await.map(drop)
     }
 }

@@ -3,7 +3,10 @@
 use std::{
     collections::HashMap,
     ops::Range,
-    sync::{Mutex, MutexGuard},
+    sync::{
+        Mutex, MutexGuard,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
 };
 
 use jiff::Timestamp;
@@ -11,7 +14,7 @@ use lasthop_db::was_set_back;
 use tokio_util::sync::CancellationToken;
 
 use super::error::SourceError;
-use crate::model::{gap::BRIEF_BREAK, ids::SubscriptionId, subscription::Subscription};
+use crate::model::{gap::BRIEF_BREAK, ids::SubscriptionId, subscription::StreamId};
 
 /// A time in which we do not repeat what the source has refused. It is only a courtesy, which a
 /// restart may forget.
@@ -31,44 +34,53 @@ impl Pause {
     }
 }
 
+/// The checks that have worked since the last sweep.
+#[derive(Default)]
+pub struct Answered(AtomicU32);
+
+impl Answered {
+    pub fn add_one(&self) {
+        self.0.fetch_add(1, Relaxed);
+    }
+
+    pub fn take(&self) -> u32 {
+        self.0.swap(0, Relaxed)
+    }
+}
+
 #[derive(Default)]
 pub struct OpenStreams(Mutex<HashMap<SubscriptionId, Stream>>);
 
 struct Stream {
-    /// The token that the stream was opened with.
-    sealed_token: Option<Vec<u8>>,
+    id: StreamId,
     end: CancellationToken,
 }
 
 impl OpenStreams {
-    pub fn add(&self, subscription: &Subscription, end: CancellationToken) {
-        let stream = Stream { sealed_token: subscription.sealed_token.clone(), end };
-        self.live().insert(subscription.id.clone(), stream);
+    pub fn add(&self, subscription: SubscriptionId, id: StreamId, end: CancellationToken) {
+        self.live().insert(subscription, Stream { id, end });
     }
 
     pub fn count(&self) -> usize {
         self.live().len()
     }
 
-    pub fn is_open(&self, id: &SubscriptionId) -> bool {
-        self.live().contains_key(id)
+    pub fn has(&self, subscription: &SubscriptionId, id: &StreamId) -> bool {
+        self.all().get(subscription).is_some_and(|it| it.id == *id && !it.end.is_cancelled())
     }
 
-    /// Whether the subscription has a stream that was opened with its present token.
-    pub fn is_current(&self, subscription: &Subscription) -> bool {
-        self.live()
-            .get(&subscription.id)
-            .is_some_and(|it| it.sealed_token == subscription.sealed_token)
-    }
-
-    pub fn close(&self, id: &SubscriptionId) {
-        if let Some(stream) = self.live().remove(id) {
+    pub fn close(&self, subscription: &SubscriptionId) {
+        if let Some(stream) = self.all().remove(subscription) {
             stream.end.cancel();
         }
     }
 
+    fn all(&self) -> MutexGuard<'_, HashMap<SubscriptionId, Stream>> {
+        self.0.lock().expect("never poisoned")
+    }
+
     fn live(&self) -> MutexGuard<'_, HashMap<SubscriptionId, Stream>> {
-        let mut all = self.0.lock().expect("never poisoned");
+        let mut all = self.all();
         all.retain(|_, stream| !stream.end.is_cancelled());
         all
     }

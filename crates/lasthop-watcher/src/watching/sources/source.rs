@@ -5,18 +5,21 @@ use std::{collections::BTreeMap, path::Path, sync::Arc};
 use lasthop_db::Clock;
 use lasthop_mcp_client::{Client, Error as ClientError, Peer};
 use lasthop_profiles::Profile;
-use lasthop_serve::{public_url::PublicUrl, tokens::Token};
+use lasthop_serve::{
+    public_url::PublicUrl,
+    tokens::{Token, random_id},
+};
 use reqwest::{Method, RequestBuilder, Response};
 use url::Url;
 
 use super::{
     config::{SourceConfig, SourceUrl},
-    memory::{DroppedWebhooks, OpenStreams, Pause},
+    memory::{Answered, DroppedWebhooks, OpenStreams, Pause},
 };
 use crate::model::{
     error::{Error, Result},
     source::SourceName,
-    subscription::Subscription,
+    subscription::{NodeId, Subscription},
 };
 
 pub struct Source {
@@ -30,6 +33,7 @@ pub struct Source {
     pub tickets_url: Option<Url>,
     pub receipts_url: Option<Url>,
     pub streams: OpenStreams,
+    pub answered: Answered,
     pub dropped_webhooks: DroppedWebhooks,
     /// The source has refused our callback, so no subscription offers that again for a while.
     pub callback_refusal: Pause,
@@ -47,7 +51,11 @@ pub struct SourceSetup<'a> {
 }
 
 #[derive(Clone)]
-pub struct Sources(Arc<BTreeMap<SourceName, Source>>);
+pub struct Sources {
+    by_name: Arc<BTreeMap<SourceName, Source>>,
+    /// This process, as the holder of their streams.
+    pub node: NodeId,
+}
 
 impl Source {
     pub fn new(
@@ -72,6 +80,7 @@ impl Source {
             tickets_url: chosen(&config.tickets_url, &profile.rules.tickets),
             receipts_url: chosen(&config.receipts_url, &profile.rules.receipts),
             streams: OpenStreams::default(),
+            answered: Answered::default(),
             dropped_webhooks: DroppedWebhooks::default(),
             callback_refusal: Pause::default(),
             retry_after: Pause::default(),
@@ -112,7 +121,7 @@ impl Source {
 
 impl Sources {
     pub fn get(&self, name: &str) -> Option<&Source> {
-        self.0.get(name)
+        self.by_name.get(name)
     }
 
     /// The error lists the names that there are.
@@ -122,7 +131,7 @@ impl Sources {
 
     /// In the order of their names.
     pub fn iter(&self) -> impl Iterator<Item = &Source> {
-        self.0.values()
+        self.by_name.values()
     }
 
     /// Ends the sources' commands and sessions.
@@ -135,6 +144,7 @@ impl Sources {
 
 impl FromIterator<Source> for Sources {
     fn from_iter<I: IntoIterator<Item = Source>>(sources: I) -> Self {
-        Self(Arc::new(sources.into_iter().map(|source| (source.name.clone(), source)).collect()))
+        let by_name = sources.into_iter().map(|source| (source.name.clone(), source));
+        Self { by_name: Arc::new(by_name.collect()), node: random_id("node").into() }
     }
 }

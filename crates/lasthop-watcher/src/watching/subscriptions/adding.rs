@@ -9,7 +9,10 @@ use crate::{
     model::{
         error::Result, ids::SubscriptionId, person::PersonId, subscription::Interest, topic::Topic,
     },
-    store,
+    store::{
+        self,
+        locks::{SUBSCRIPTION, TOPIC},
+    },
     watching::{sources::Source, vault::Vault},
 };
 
@@ -25,6 +28,20 @@ pub fn interest_in<'a>(
     Interest { topic, own_token }
 }
 
+/// Gives the subscription if there is one. Until the transaction ends, nobody else makes or deletes it.
+pub async fn lock(
+    transaction: &Transaction,
+    interest: &Interest<'_>,
+) -> lasthop_db::Result<Option<SubscriptionId>> {
+    let identity = interest.identity();
+    TOPIC.take(transaction, [&identity]).await?;
+    let id = store::subscriptions::id_of(transaction, &identity).await?;
+    SUBSCRIPTION.take(transaction, &id).await?;
+    // A check may have deleted it while we waited.
+    Ok(id.filter(|id| SUBSCRIPTION.is_held(transaction, id)))
+}
+
+/// After [`lock`] has found none.
 pub async fn add(
     transaction: &Transaction,
     vault: &Vault,
@@ -36,5 +53,6 @@ pub async fn add(
     let secret = WebhookSecret::generate();
     store::subscriptions::insert(transaction, &id, interest, sealed.as_deref(), secret, now)
         .await?;
+    SUBSCRIPTION.take_free(transaction, [&id]).await?;
     Ok(id)
 }

@@ -5,7 +5,10 @@ use lasthop_db::{Clock, Database, Reader, Result};
 
 use crate::{
     model::subscription::{RemoteId, Subscription},
-    store,
+    store::{
+        self,
+        locks::{SUBSCRIPTION, TOPIC},
+    },
     watching::vault::Vault,
 };
 
@@ -20,13 +23,18 @@ pub async fn accept_remote_id(
 ) -> Result<()> {
     let is_new = subscription.remote_id.as_ref() != Some(remote_id);
     subscription.remote_id = Some(remote_id.clone());
-    // A new id is stored at once, or two that subscribe together would not see each other.
+    // A new id is stored at once and under a lock, or two that subscribe together would not see
+    // each other.
     let may_race = is_new && subscription.sealed_token.is_some();
     if !may_race && colliding(database, vault, subscription, remote_id).await?.is_empty() {
         return Ok(());
     }
     let transaction = database.write().await?;
-    for other in colliding(&transaction, vault, subscription, remote_id).await? {
+    TOPIC.take(&transaction, [format!("{}/{remote_id}", subscription.topic.source)]).await?;
+    let others = colliding(&transaction, vault, subscription, remote_id).await?;
+    let ids = Vec::from_iter(others.iter().chain([&*subscription]).map(|it| &it.id));
+    SUBSCRIPTION.take(&transaction, ids).await?;
+    for other in others {
         (subscription.has_own_callback, subscription.remote_id) = (true, None);
         // We have just replaced the other subscription's secret at the source.
         store::checks::queue(&transaction, &other.topic.source, &other.id, clock.now()).await?;

@@ -3,4 +3,5 @@
 pub mod adding;
 pub mod collisions;
 pub mod secrets;
+pub mod stream_claims;
 pub mod terminations;

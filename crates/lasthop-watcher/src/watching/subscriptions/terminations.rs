@@ -12,7 +12,8 @@ use crate::{model::subscription::Subscription, store, watching::sources::SourceE
 
 const PROBATION: Duration = Duration::from_secs(2);
 
-/// Only the first termination queues a check. After that, checks keep to their own schedule.
+/// Only the first termination queues a check. After that, checks keep to their own schedule. The
+/// caller has locked the subscription.
 pub async fn note(
     transaction: &Transaction,
     Subscription { id, topic, .. }: &Subscription,

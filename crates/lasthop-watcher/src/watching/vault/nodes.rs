@@ -5,7 +5,7 @@ use lasthop_db::{Database, Reader, Result, Transaction};
 use lasthop_serve::checkup::Checkup;
 
 use super::keys::Vault;
-use crate::store;
+use crate::store::{self, attendance::STARTING};
 
 /// Several heartbeats. A node that was killed counts for this long.
 const LIVE_FOR: SignedDuration = SignedDuration::from_secs(20);
@@ -18,6 +18,7 @@ impl Vault {
     /// serves with one notes it again.
     pub(super) async fn join_nodes(&self, database: &Database, now: Timestamp) -> Result<()> {
         let transaction = database.write().await?;
+        STARTING.take(&transaction, [""]).await?;
         store::tokens::forget_all_keys(&transaction).await?;
         self.note_in_use(&transaction, now).await?;
         transaction.commit().await

@@ -6,7 +6,7 @@ use lasthop_db::{Database, Reader, Result};
 use super::keys::{Key, Vault};
 use crate::{
     model::ids::SubscriptionId,
-    store::{self, tokens::StoredToken},
+    store::{self, locks::SUBSCRIPTION, tokens::StoredToken},
 };
 
 const TOKENS_AT_ONCE: u32 = 500;
@@ -19,12 +19,16 @@ pub async fn reencrypt(database: &Database, former: &[Key], key: &Key) -> Result
     while !former.is_empty()
         && let Some(page) = next_page(database, &mut after).await?
     {
-        let transaction = database.write().await?;
+        let mut resealed = Vec::new();
         for stored @ StoredToken { subscription: id, sealed } in &page {
             let token = former.iter().find_map(|former| former.unseal(sealed, id));
-            if let Some(token) = token.filter(|_| key.unseal(sealed, id).is_none()) {
-                store::tokens::reseal(&transaction, stored, &key.seal(&token, id)).await?;
-            }
+            let token = token.filter(|_| key.unseal(sealed, id).is_none());
+            resealed.extend(token.map(|token| (stored, key.seal(&token, id))));
+        }
+        let transaction = database.write().await?;
+        SUBSCRIPTION.take(&transaction, resealed.iter().map(|(it, _)| &it.subscription)).await?;
+        for (stored, sealed) in &resealed {
+            store::tokens::reseal(&transaction, stored, sealed).await?;
         }
         transaction.commit().await?;
     }
@@ -39,9 +43,9 @@ pub async fn unreadable(reader: &Reader, vault: &Vault) -> Result<Option<String>
             if vault.unseal(&stored.sealed, &stored.subscription).is_some() {
                 continue;
             }
-            let watches = store::watches::sharing(reader, &stored.subscription).await?;
+            let watches = store::watches::ids_on(reader, &stored.subscription).await?;
             count += watches.len();
-            named.extend(watches.iter().map(|watch| watch.id.to_string()));
+            named.extend(watches.iter().map(ToString::to_string));
             named.truncate(MOST_NAMED);
         }
     }

@@ -22,8 +22,19 @@ pub struct Watches {
     pub most_per_person: u32,
 }
 
-/// Of the watch's subscription, if it has one.
 pub async fn queue_check(transaction: &Transaction, watch: &Watch, now: Timestamp) -> Result<()> {
-    let Some(id) = &watch.subscription_id else { return Ok(()) };
-    store::checks::queue(transaction, &watch.topic.source, id, now).await
+    queue_checks(transaction, &[watch], now).await
+}
+
+/// Of the watches' subscriptions, where they have one. The caller has locked those.
+pub async fn queue_checks(
+    transaction: &Transaction,
+    watches: &[&Watch],
+    now: Timestamp,
+) -> Result<()> {
+    let mut checks = Vec::new();
+    for Watch { topic, subscription_id, .. } in watches {
+        checks.extend(subscription_id.as_ref().map(|id| (&topic.source, id, now)));
+    }
+    store::checks::queue_all(transaction, &checks).await
 }

@@ -10,13 +10,14 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 use super::{
     handle::{Watches, queue_check},
+    locking::lock_watch,
     lookup::find_watch,
     service::Served,
     tokens,
 };
 use crate::{
     model::{
-        error::{Result, invalid},
+        error::{Error, Result, invalid},
         gap::FIRST_CHECK_TIMEOUT,
         person::PersonId,
         source::Blame,
@@ -75,13 +76,21 @@ impl Watches {
         }
     }
 
-    /// The same request twice is one watch, also with a newer token.
+    /// For a caller that must lock the person before it adds or resumes a watch on this topic.
+    pub async fn lock_topic(&self, transaction: &Transaction, topic: &Topic) -> Result<()> {
+        let source = self.sources.named(topic.source.as_str())?;
+        adding::lock(transaction, &adding::interest_in(source, topic, None)).await?;
+        Ok(())
+    }
+
+    /// The same request twice is one watch, also with a newer token. It locks the topic, its
+    /// subscription and the person.
     pub async fn add(&self, transaction: &Transaction, new: NewWatch) -> Result<Watch> {
         let NewWatch { person, topic, token, about, by_assistant } = &new;
         let (source, now) = (self.sources.named(topic.source.as_str())?, self.clock.now());
         let interest = adding::interest_in(source, topic, token.as_ref().map(|it| (person, it)));
-        store::people::require(transaction, person).await?;
-        let shared = store::subscriptions::id_of(transaction, &interest).await?;
+        let shared = adding::lock(transaction, &interest).await?;
+        store::locking::person(transaction, person).await?.ok_or(Error::NoSuchPerson)?;
 
         let since = now - REPEATS_COME_WITHIN;
         let earlier =
@@ -140,8 +149,10 @@ impl Watches {
             return Ok(watch);
         }
         let transaction = self.database.write().await?;
-        store::watches::delete_if_unaccepted(&transaction, &watch.id).await?;
-        queue_check(&transaction, &watch, self.clock.now()).await?;
+        if let Some(watch) = lock_watch(&transaction, &watch.id).await? {
+            store::watches::delete_if_unaccepted(&transaction, &watch.id).await?;
+            queue_check(&transaction, &watch, self.clock.now()).await?;
+        }
         transaction.commit().await?;
         invalid(watch.reason.unwrap_or_default())
     }

@@ -2,14 +2,16 @@
 //! while the source is down.
 
 mod handle;
+mod locking;
 mod lookup;
 mod making;
 mod service;
 mod stopping;
 mod tokens;
 
-pub use handle::{Watches, queue_check};
+pub use handle::{Watches, queue_checks};
+pub use locking::is_locked;
 pub use lookup::{described_watches, find_watch};
 pub use making::NewWatch;
 pub use service::{NOT_SERVED, Served, look_for_service};
-pub use stopping::{end_watch, finish_watch};
+pub use stopping::{end_watch, finish_watches};

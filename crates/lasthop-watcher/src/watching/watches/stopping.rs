@@ -4,26 +4,35 @@ use jiff::Timestamp;
 use lasthop_db::Transaction;
 
 use super::{
-    handle::{Watches, queue_check},
+    handle::{Watches, queue_check, queue_checks},
+    locking::{is_locked, lock_person_of, lock_watch},
     lookup::find_watch,
 };
 use crate::{
     ledger::Ledger,
     model::{
-        error::{Result, invalid},
+        error::{Error, Result, invalid},
         ids::WatchId,
         person::UNUSED_FOR,
         stop::{Stop, can_resume},
         watch::{StoppedBy, Watch, WatchState},
     },
-    store,
+    store::{self, deadlocks::despite_deadlocks},
     watching::subscriptions::adding,
 };
 
 impl Watches {
     pub async fn stop(&self, id: &WatchId, by: StoppedBy) -> Result<()> {
+        despite_deadlocks(|| self.try_to_stop(id, by)).await
+    }
+
+    pub async fn resume(&self, id: &WatchId) -> Result<()> {
+        despite_deadlocks(|| self.try_to_resume(id)).await
+    }
+
+    async fn try_to_stop(&self, id: &WatchId, by: StoppedBy) -> Result<()> {
         let (transaction, now) = (self.database.write().await?, self.clock.now());
-        let watch = find_watch(&transaction, id).await?;
+        let watch = lock_watch(&transaction, id).await?.ok_or(Error::NoSuchWatch)?;
         if Stop::is_needless(&watch, by) {
             return Ok(());
         }
@@ -40,14 +49,22 @@ impl Watches {
         Ok(transaction.commit().await?)
     }
 
-    pub async fn resume(&self, id: &WatchId) -> Result<()> {
+    async fn try_to_resume(&self, id: &WatchId) -> Result<()> {
         let transaction = self.database.write().await?;
         self.resume_in(&transaction, &find_watch(&transaction, id).await?).await?;
         Ok(transaction.commit().await?)
     }
 
-    /// The watch starts like a new one, but keeps its notices, so that none is told twice.
+    /// The watch starts like a new one, but keeps its notices, so that none is told twice. It locks
+    /// as [`Self::add`] does.
     pub async fn resume_in(&self, transaction: &Transaction, watch: &Watch) -> Result<()> {
+        if watch.state != WatchState::Done {
+            return Ok(());
+        }
+        let (source, now) = (self.sources.named(watch.topic.source.as_str())?, self.clock.now());
+        let interest = adding::interest_in(source, &watch.topic, None);
+        let shared = adding::lock(transaction, &interest).await?;
+        let watch = &lock_person_of(transaction, watch).await?.ok_or(Error::NoSuchWatch)?;
         if watch.state != WatchState::Done {
             return Ok(());
         }
@@ -55,9 +72,7 @@ impl Watches {
         if !can_resume(watch, &all) {
             return invalid("this watch cannot be started again");
         }
-        let (source, now) = (self.sources.named(watch.topic.source.as_str())?, self.clock.now());
-        let interest = adding::interest_in(source, &watch.topic, None);
-        let subscription = match store::subscriptions::id_of(transaction, &interest).await? {
+        let subscription = match shared {
             Some(id) => id,
             None => adding::add(transaction, &self.vault, &interest, now).await?,
         };
@@ -67,25 +82,29 @@ impl Watches {
     }
 }
 
-/// Nothing more is sent for the watch, not even what is queued.
+/// Nothing more is sent for the watch, not even what is queued. The caller has locked its
+/// subscription and its person, and read it after that.
 pub async fn end_watch(
     transaction: &Transaction,
     ledger: &Ledger,
     watch: &Watch,
     now: Timestamp,
 ) -> lasthop_db::Result<()> {
-    store::watches::set_done(transaction, &watch.id, None).await?;
+    debug_assert!(is_locked(transaction, watch));
+    store::watches::set_done(transaction, &[&watch.id], None).await?;
     // The check unsubscribes if this was the subscription's last watch.
     queue_check(transaction, watch, now).await?;
     ledger.cancel_watch(transaction, &watch.id).await
 }
 
-/// What the watch waited for has come about, and is still to be told.
-pub async fn finish_watch(
+/// What the watches waited for has come about, and is still to be told. Locked as for [`end_watch`].
+pub async fn finish_watches(
     transaction: &Transaction,
-    watch: &Watch,
+    watches: &[&Watch],
     now: Timestamp,
 ) -> lasthop_db::Result<()> {
-    store::watches::set_done(transaction, &watch.id, Some(now)).await?;
-    queue_check(transaction, watch, now).await
+    debug_assert!(watches.iter().all(|watch| is_locked(transaction, watch)));
+    let ids = Vec::from_iter(watches.iter().map(|watch| &watch.id));
+    store::watches::set_done(transaction, &ids, Some(now)).await?;
+    queue_checks(transaction, watches, now).await
 }

@@ -5,15 +5,15 @@ use lasthop_serve::tokens::Token;
 
 use super::{
     handle::{Watches, queue_check},
-    lookup::find_watch,
+    locking::lock_watch,
 };
 use crate::{
     model::{
-        error::{Result, invalid},
+        error::{Error, Result, invalid},
         ids::WatchId,
         watch::Watch,
     },
-    store,
+    store::{self, deadlocks::despite_deadlocks},
 };
 
 const LONGEST_TOKEN: usize = 8192;
@@ -32,8 +32,12 @@ impl Watches {
     /// The watch goes on from where it was, so nothing is missed while its token was bad.
     pub async fn replace_token(&self, id: &WatchId, token: &Token) -> Result<()> {
         check(token)?;
+        despite_deadlocks(|| self.try_to_replace_token(id, token)).await
+    }
+
+    async fn try_to_replace_token(&self, id: &WatchId, token: &Token) -> Result<()> {
         let transaction = self.database.write().await?;
-        let watch = find_watch(&transaction, id).await?;
+        let watch = lock_watch(&transaction, id).await?.ok_or(Error::NoSuchWatch)?;
         self.store_token(&transaction, &watch, token).await?;
         Ok(transaction.commit().await?)
     }

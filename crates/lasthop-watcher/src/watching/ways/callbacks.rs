@@ -50,7 +50,7 @@ pub async fn keep(
         let message = "its posts to our public_url fail".into();
         return Err(ClientError::Rpc { code: codes::CALLBACK, message }.into());
     }
-    let continuity = continuity_of(check, &granted);
+    let continuity = continuity_of(check, &granted, check.has_stream().await?);
     if !check.subscription.is_polled {
         // Only a new subscription goes back to our cursor.
         let may_have_missed = has_restarted || is_failing || has_dropped_webhooks(check);
@@ -64,17 +64,17 @@ pub async fn keep(
         check.subscription.cursor = granted.cursor;
         check.subscription.has_unsaved_cursor = true;
     }
-    source.streams.close(&check.subscription.id);
+    check.close_stream().await?;
     check.subscription.lapses_at = granted.refresh_before;
     let half_its_life = granted.refresh_before.map(|end| end.duration_since(now) / 2);
     let interval = source.config.refresh_every.min(half_its_life.unwrap_or(SignedDuration::MAX));
     Ok((interval / 2 + check.spread(interval / 2), continuity))
 }
 
-fn continuity_of(check: &Check<'_>, granted: &SubscribeResult) -> Continuity {
-    let Check { clock, source, subscription, .. } = check;
+fn continuity_of(check: &Check<'_>, granted: &SubscribeResult, has_stream: bool) -> Continuity {
+    let Check { clock, subscription, .. } = check;
     let has_lapsed = subscription.lapses_at.is_some_and(|end| end < clock.now());
-    if source.streams.is_open(&subscription.id) {
+    if has_stream {
         return Continuity::Presumed;
     }
     match granted.delivery_status {

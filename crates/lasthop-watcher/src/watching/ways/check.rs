@@ -10,12 +10,13 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     model::{
         reading::Reading,
-        subscription::Subscription,
+        subscription::{NodeId, Subscription},
         watch::{Watch, Way},
     },
     watching::{
         reporting::Reporter,
         sources::{Source, SourceError},
+        subscriptions::stream_claims,
         vault::Vault,
     },
 };
@@ -28,9 +29,11 @@ pub struct Check<'a> {
     pub reporter: &'a Reporter,
     /// Ends a stream that this check opens.
     pub closing: &'a CancellationToken,
+    pub node: &'a NodeId,
     pub source: &'a Source,
     pub peer: &'a Peer,
     pub subscription: &'a mut Subscription,
+    /// Those that the source has yet to accept, and one of the others, which are all in one state.
     pub watches: &'a [Watch],
 }
 
@@ -65,6 +68,15 @@ impl Check<'_> {
             return interval;
         }
         interval.mul_f64(fastrand::f64()).max(interval.min(SignedDuration::from_secs(1)))
+    }
+
+    pub(super) async fn has_stream(&self) -> lasthop_db::Result<bool> {
+        let Self { database, source, node, subscription, clock, .. } = self;
+        stream_claims::is_open(database, source, node, subscription, clock.now()).await
+    }
+
+    pub async fn close_stream(&self) -> lasthop_db::Result<()> {
+        stream_claims::close(self.database, self.source, self.subscription).await
     }
 
     /// In a transaction of its own.

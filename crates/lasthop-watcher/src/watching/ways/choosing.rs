@@ -17,6 +17,6 @@ pub async fn follow(check: &mut Check<'_>) -> Result<Finding, Fault> {
 
 /// For a subscription that has no watch left.
 pub async fn leave(check: &Check<'_>) -> Result<(), Fault> {
-    check.source.streams.close(&check.subscription.id);
+    check.close_stream().await?;
     callbacks::give_up(check).await
 }

@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 use lasthop_mcp_client::Offer;
 use lasthop_wire::{
     codes,
-    events::{Occurrence, POLL, PollResult},
+    events::{POLL, PollResult},
 };
 use serde_json::{json, value::RawValue};
 
@@ -17,7 +17,7 @@ use crate::{
         backlog::PollPass,
         watch::{Watch, Way},
     },
-    store,
+    store::{self, locks::SUBSCRIPTION},
 };
 
 const EVENTS_PER_PAGE: u32 = 50;
@@ -75,7 +75,7 @@ async fn store_page(
     page: &PollResult<Box<RawValue>>,
     pass: PollPass,
 ) -> lasthop_db::Result<()> {
-    let Check { database, reporter, source, subscription, .. } = check;
+    let Check { database, reporter, source, subscription, watches, .. } = check;
     if pass.moves_cursor() {
         subscription.has_unsaved_cursor |= subscription.cursor != page.cursor;
         subscription.cursor = page.cursor.clone();
@@ -86,13 +86,12 @@ async fn store_page(
     }
     let events =
         Vec::from_iter(page.events.iter().filter_map(|it| event_in(subscription, it.get())));
-    let transaction = database.write().await?;
     let has_skipped = events.len() < page.events.len() && pass.moves_cursor();
-    if has_skipped || (has_gap && !source.gives_current_state(subscription)) {
-        reporter.warn_of_gap(&transaction, &subscription.id, Way::Poll).await?;
-    }
-    let concerns = |watch: &Watch, event: &Occurrence| pass.concerns(watch, event);
-    reporter.report_events(&transaction, source, &subscription.id, &events, concerns).await?;
+    let is_lost = has_skipped || (has_gap && !source.gives_current_state(subscription));
+    let (transaction, id) = (database.write().await?, &subscription.id);
+    SUBSCRIPTION.take(&transaction, [id]).await?;
+    let gap = is_lost.then_some(Way::Poll);
+    reporter.report_events(&transaction, id, gap, events, pass.audience(watches)).await?;
     store::subscriptions::save_cursor(&transaction, subscription).await?;
     transaction.commit().await
 }

@@ -1,12 +1,12 @@
 //! Stores what comes on one open stream, and queues a check when it ends.
 
-use std::{collections::HashSet, slice, sync::Arc, time::Duration};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use futures_util::StreamExt;
-use lasthop_db::{Clock, Database};
+use lasthop_db::{Clock, Database, Transaction};
 use lasthop_mcp_client::Replies;
 use lasthop_wire::events::{
-    ACTIVE, ERROR, EVENT, HEARTBEAT, Occurrence, StreamPosition, TERMINATED, Termination,
+    ACTIVE, ERROR, EVENT, HEARTBEAT, StreamPosition, TERMINATED, Termination,
 };
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::sync::CancellationToken;
@@ -17,12 +17,12 @@ use super::{
 };
 use crate::{
     model::{
-        backlog::predates,
+        bulletin::Audience,
         ids::WatchId,
-        subscription::Subscription,
-        watch::{Watch, Way},
+        subscription::{StreamId, Subscription},
+        watch::Way,
     },
-    store,
+    store::{self, locks::SUBSCRIPTION},
     watching::{reporting::Reporter, subscriptions::terminations},
 };
 
@@ -34,10 +34,13 @@ pub struct Listener {
     pub clock: Clock,
     pub reporter: Reporter,
     pub subscription: Subscription,
+    pub stream: StreamId,
+    /// Another stream has taken its place, or the subscription is gone or has a new token.
+    pub has_lost_claim: bool,
     /// False where polls move the cursor.
     pub moves_cursor: bool,
     /// Watches that joined after the cursor: a backlog that is replayed is not their news.
-    pub late_joiners: HashSet<WatchId>,
+    pub late_joiners: BTreeSet<WatchId>,
     pub longest_silence: Duration,
     pub errors: Errors,
 }
@@ -53,10 +56,14 @@ impl Listener {
             outcome
         };
         let Some(outcome) = end.run_until_cancelled(listening).await else { return };
-        end.cancel();
         let subscription @ Subscription { id, topic, .. } = &self.subscription;
         let reopening = async {
             let (transaction, now) = (self.database.write().await?, self.clock.now());
+            SUBSCRIPTION.take(&transaction, [id]).await?;
+            // Whoever took its claim has seen to what follows.
+            if !store::streams::release(&transaction, id, &self.stream).await? {
+                return Ok(());
+            }
             match &outcome {
                 Ok(Some(termination)) => {
                     terminations::note(&transaction, subscription, termination, now).await?
@@ -65,7 +72,9 @@ impl Listener {
             }
             transaction.commit().await
         };
-        if let Err(error) = reopening.await.and(outcome) {
+        let reopened = reopening.await;
+        end.cancel();
+        if let Err(error) = reopened.and(outcome) {
             let (source, subscription) = (topic.source.as_str(), id.as_str());
             tracing::warn!(source, subscription, %error, "a stream was cut short");
         }
@@ -73,7 +82,9 @@ impl Listener {
 
     /// However it ends, the check that follows finds out why.
     async fn listen(&mut self, mut replies: Replies) -> lasthop_db::Result<Option<Termination>> {
-        while let Ok(Some(Ok(message))) = timeout(self.longest_silence, replies.next()).await {
+        while !self.has_lost_claim
+            && let Ok(Some(Ok(message))) = timeout(self.longest_silence, replies.next()).await
+        {
             match message.method.as_deref() {
                 Some(EVENT) => {
                     self.store_event(message.params()).await?;
@@ -85,8 +96,11 @@ impl Listener {
                 }
                 Some(ACTIVE | HEARTBEAT) => {
                     let position = position_in(message.params());
+                    let id = &self.subscription.id;
                     // The poll of a check makes up for a gap.
-                    if (position.truncated && !self.moves_cursor) || !self.is_wanted().await? {
+                    if (position.truncated && !self.moves_cursor)
+                        || !store::streams::counts(&self.database, id, &self.stream).await?
+                    {
                         break;
                     }
                     let has_moved = self.has_moved_to(&position);
@@ -115,18 +129,20 @@ impl Listener {
             return Ok(());
         }
         self.subscription.stream_error = error;
-        let transaction = self.database.write().await?;
+        let Some(transaction) = self.write().await? else { return Ok(()) };
         let subscription @ Subscription { id, topic, .. } = &self.subscription;
-        store::subscriptions::save_stream_error(&transaction, subscription).await?;
+        store::streams::save_error(&transaction, subscription).await?;
         // The check passes the change on to the watches.
         store::checks::queue(&transaction, &topic.source, id, self.clock.now()).await?;
         transaction.commit().await
     }
 
-    /// Another node may have ended the subscription, or replaced its token.
-    async fn is_wanted(&self) -> lasthop_db::Result<bool> {
-        let stored = store::subscriptions::find(&self.database, &self.subscription.id).await?;
-        Ok(stored.is_some_and(|stored| stored.sealed_token == self.subscription.sealed_token))
+    /// With the subscription locked. `None` if this stream no longer counts.
+    async fn write(&mut self) -> lasthop_db::Result<Option<Transaction>> {
+        let (transaction, id) = (self.database.write().await?, &self.subscription.id);
+        SUBSCRIPTION.take(&transaction, [id]).await?;
+        self.has_lost_claim = !store::streams::counts(&transaction, id, &self.stream).await?;
+        Ok((!self.has_lost_claim).then_some(transaction))
     }
 
     fn has_moved_to(&self, position: &StreamPosition) -> bool {
@@ -139,7 +155,7 @@ impl Listener {
         if !self.moves_cursor || !(self.has_moved_to(&position) || position.truncated) {
             return Ok(());
         }
-        let transaction = self.database.write().await?;
+        let Some(transaction) = self.write().await? else { return Ok(()) };
         if position.truncated {
             self.reporter.warn_of_gap(&transaction, &self.subscription.id, Way::Stream).await?;
         }
@@ -149,27 +165,17 @@ impl Listener {
     }
 
     async fn store_event(&mut self, params: &str) -> lasthop_db::Result<()> {
-        let Self { database, reporter, subscription, late_joiners, .. } = self;
-        let transaction = database.write().await?;
+        let Some(transaction) = self.write().await? else { return Ok(()) };
+        let Self { reporter, subscription, late_joiners, .. } = self;
         let Some(event) = event_in(subscription, params) else {
             reporter.warn_of_gap(&transaction, &subscription.id, Way::Stream).await?;
             return transaction.commit().await;
         };
-        let source = reporter.source_of(&subscription.topic);
-        let concerns = |watch: &Watch, event: &Occurrence| {
-            !(late_joiners.contains(&watch.id) && predates(event, watch))
-        };
-        reporter
-            .report_events(
-                &transaction,
-                source,
-                &subscription.id,
-                slice::from_ref(&event),
-                concerns,
-            )
-            .await?;
-        if self.moves_cursor && event.cursor.is_some() {
-            subscription.cursor = event.cursor;
+        let (cursor, audience) =
+            (event.cursor.clone(), Audience::NoBacklogFor(late_joiners.clone()));
+        reporter.report_events(&transaction, &subscription.id, None, vec![event], audience).await?;
+        if self.moves_cursor && cursor.is_some() {
+            subscription.cursor = cursor;
             store::subscriptions::save_cursor(&transaction, subscription).await?;
         }
         transaction.commit().await

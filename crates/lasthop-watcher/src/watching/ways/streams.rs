@@ -6,6 +6,7 @@ use std::time::Duration;
 use futures_util::StreamExt;
 use jiff::SignedDuration;
 use lasthop_mcp_client::{Error as ClientError, Offer, Replies, TIMEOUT};
+use lasthop_serve::tokens::random_id;
 use lasthop_wire::events::{ACTIVE, STREAM, StreamPosition};
 use serde_json::json;
 use tokio::time::{Instant, timeout};
@@ -17,7 +18,11 @@ use super::{
     stream_listener::Listener,
 };
 use crate::{
-    model::{continuity::Continuity, subscription::Subscription},
+    model::{
+        continuity::Continuity,
+        subscription::{StreamId, Subscription},
+    },
+    store::{self, locks::SUBSCRIPTION},
     watching::sources::SourceError,
 };
 
@@ -28,7 +33,7 @@ const MISSED_HEARTBEATS: u32 = 3;
 
 /// A stream that reports errors stays open, and fails the check as a poll would.
 pub async fn keep(check: &Check<'_>, offer: &Offer) -> Result<(SignedDuration, Continuity), Fault> {
-    let is_open = check.source.streams.is_current(check.subscription);
+    let is_open = check.has_stream().await?;
     if !is_open {
         open(check, offer).await?;
     }
@@ -42,7 +47,7 @@ pub async fn keep(check: &Check<'_>, offer: &Offer) -> Result<(SignedDuration, C
 async fn open(check: &Check<'_>, offer: &Offer) -> Result<(), Fault> {
     let streams = &check.source.streams;
     let Subscription { id, topic, cursor, .. } = &*check.subscription;
-    streams.close(id);
+    check.close_stream().await?;
     let moves_cursor = !check.subscription.is_polled;
     if !moves_cursor && streams.count() >= MOST_PER_SOURCE {
         let fault = format!("{MOST_PER_SOURCE} streams are open at this source already");
@@ -56,25 +61,39 @@ async fn open(check: &Check<'_>, offer: &Offer) -> Result<(), Fault> {
     let (replies, position) =
         timeout(TIMEOUT, opening).await.unwrap_or(Err(ClientError::Silent))?;
 
-    let late_joiners =
-        check.watches.iter().filter(|watch| watch.is_unaccepted() && cursor.is_some());
+    // There may be more of them than the check has read.
+    let late_joiners = match cursor {
+        Some(_) => store::watches::unaccepted_on(check.database, id).await?,
+        None => Vec::new(),
+    };
     let heartbeat_ms = position.heartbeat_ms.unwrap_or(USUAL_HEARTBEAT_MS).clamp(1000, 86_400_000);
+    let stream = StreamId::from(random_id("stream"));
     let mut listener = Listener {
         database: check.database.clone(),
         clock: check.clock.clone(),
         reporter: check.reporter.clone(),
         subscription: check.subscription.clone(),
+        stream: stream.clone(),
+        has_lost_claim: false,
         moves_cursor,
-        late_joiners: late_joiners.map(|watch| watch.id.clone()).collect(),
+        late_joiners: late_joiners.into_iter().collect(),
         longest_silence: Duration::from_millis(heartbeat_ms) * MISSED_HEARTBEATS,
         errors: Errors::since(Instant::now()),
     };
+    // Before the claim, or a heartbeat in between would take the stream for lost.
+    let end = check.closing.child_token();
+    streams.add(id.clone(), stream.clone(), end.clone());
+    let unless_it_fails = end.drop_guard();
+    let transaction = check.database.write().await?;
+    SUBSCRIPTION.take(&transaction, [id]).await?;
+    if !store::streams::claim(&transaction, check.subscription, &stream, check.node).await? {
+        store::checks::queue(&transaction, &topic.source, id, check.clock.now()).await?;
+    }
+    transaction.commit().await?;
     if moves_cursor && (cursor.is_none() || position.truncated) {
         listener.move_to(position).await?;
     }
-    let end = check.closing.child_token();
-    streams.add(check.subscription, end.clone());
-    tokio::spawn(listener.run(replies, end));
+    tokio::spawn(listener.run(replies, unless_it_fails.disarm()));
     Ok(())
 }
 

@@ -4,6 +4,7 @@ mod contacts;
 mod document;
 mod hooks;
 mod notices;
+mod paging;
 mod people;
 mod probes;
 mod push;

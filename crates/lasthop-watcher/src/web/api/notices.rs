@@ -9,17 +9,16 @@ use axum::{
 };
 use lasthop_db::Database;
 use lasthop_serve::problem::{JsonBody, Problem, Segment};
-use serde::Serialize;
-use utoipa::ToSchema;
 
-use super::requests::DirectNotice;
+use super::{
+    paging::{Notices, PageQuery},
+    requests::DirectNotice,
+};
 use crate::{
     model::{ids::NoticeId, person::PersonId},
-    store::{notices, people},
+    store::{listings, people},
     web::{replies::Notice, schemas},
 };
-
-const MOST_LISTED: u32 = 100;
 
 /// Send a notice that the host has in hand
 ///
@@ -71,32 +70,26 @@ pub async fn show(
     State(database): State<Arc<Database>>,
     Segment(id): Segment<NoticeId>,
 ) -> Result<Json<Notice>, Problem> {
-    let notice = notices::find(&database, id).await.map_err(Problem::unavailable)?;
+    let notice = listings::find(&database, id).await.map_err(Problem::unavailable)?;
     let notice = notice.ok_or_else(|| Problem::not_found("there is no notice with this id"))?;
     Ok(Json(notice.into()))
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct Notices {
-    #[schema(max_items = 100)]
-    notices: Vec<Notice>,
 }
 
 /// List a person's latest notices
 #[utoipa::path(
     get, path = "/v1/people/{id}/notices", operation_id = "list_notices", tag = "notices",
-    params(("id" = schemas::PersonId, Path)),
+    params(("id" = schemas::PersonId, Path), PageQuery),
     responses(
-        (status = 200, description = "The oldest comes first.", body = Notices),
+        (status = 200, description = "One page.", body = Notices),
         (status = 404, description = "There is no such person."),
     ),
 )]
 pub async fn list(
     State(database): State<Arc<Database>>,
     Segment(person): Segment<PersonId>,
+    page: PageQuery,
 ) -> Result<Json<Notices>, Problem> {
     people::require(&database, &person).await?;
-    let latest = notices::latest_of(&database, &person, MOST_LISTED).await;
-    let notices = latest.map_err(Problem::unavailable)?.into_iter().map(Notice::from).collect();
-    Ok(Json(Notices { notices }))
+    let page = listings::of_person(&database, &person, page.into()).await;
+    Ok(Json(page.map_err(Problem::unavailable)?.into()))
 }

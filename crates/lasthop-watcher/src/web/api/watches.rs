@@ -11,13 +11,16 @@ use lasthop_serve::{
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::requests::WatchRequest;
+use super::{
+    paging::{Notices, PageQuery},
+    requests::WatchRequest,
+};
 use crate::{
     model::{error::Error, ids::WatchId, person::PersonId, watch::StoppedBy},
-    store::{notices, people, watches},
+    store::{listings, people, watches},
     watching::{self, Served, describe, find_watch},
     web::{
-        replies::{Notice, Source, Watch},
+        replies::{Source, Watch},
         schemas,
     },
 };
@@ -27,7 +30,8 @@ use crate::{
 pub struct WithNotices {
     #[serde(flatten)]
     watch: Watch,
-    notices: Vec<Notice>,
+    #[serde(flatten)]
+    page: Notices,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -99,10 +103,10 @@ pub async fn create(
     })
 }
 
-/// Get a watch and its notices
+/// Get a watch and its latest notices
 #[utoipa::path(
     get, path = "/v1/watches/{id}", operation_id = "get_watch", tag = "watches",
-    params(("id" = String, Path, description = "The watch's id.")),
+    params(("id" = String, Path, description = "The watch's id."), PageQuery),
     responses(
         (status = 200, description = "The watch.", body = WithNotices),
         (status = 404, description = "There is no such watch."),
@@ -111,11 +115,12 @@ pub async fn create(
 pub async fn show(
     State(database): State<Arc<Database>>,
     Segment(id): Segment<WatchId>,
+    page: PageQuery,
 ) -> Result<Json<WithNotices>, Problem> {
     let watch = find_watch(&database, &id).await?;
-    let notices = notices::of_watch(&database, &id).await.map_err(Problem::unavailable)?;
-    let notices = notices.into_iter().map(Notice::from).collect();
-    Ok(Json(WithNotices { watch: watch.into(), notices }))
+    let page =
+        listings::of_watch(&database, &id, page.into()).await.map_err(Problem::unavailable)?;
+    Ok(Json(WithNotices { watch: watch.into(), page: page.into() }))
 }
 
 /// List a person's watches

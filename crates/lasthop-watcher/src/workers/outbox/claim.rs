@@ -1,13 +1,11 @@
-//! The first stage: find what a leased thread sends next, and whether it may go now.
+//! The first stage: find what each leased thread sends next, and whether it may go now.
+
+use std::collections::HashMap;
 
 use jiff::Timestamp;
-use lasthop_db::{Reader, Result};
+use lasthop_db::{Job, Reader, Result};
 
-use crate::{
-    ledger::Profiles,
-    model::{ids::ThreadId, outgoing::Outgoing},
-    store::outbox,
-};
+use crate::{ledger::Profiles, model::outgoing::Outgoing, store::outbox};
 
 pub enum Claim {
     Send(Box<Outgoing>),
@@ -22,21 +20,26 @@ pub enum Skip {
     QuietUntil(Box<Outgoing>, Timestamp),
 }
 
-pub async fn claim(
+/// For each job, its thread's next delivery.
+pub async fn load(
     reader: &Reader,
-    profiles: &Profiles,
-    thread: &ThreadId,
+    jobs: &[Job],
     now: Timestamp,
-) -> Result<Claim> {
-    let Some(outgoing) = outbox::next_of(reader, thread, now).await? else {
-        return Ok(Claim::Skip(Skip::NothingToSend));
-    };
+) -> Result<Vec<Option<Box<Outgoing>>>> {
+    let threads = Vec::from_iter(jobs.iter().map(|job| job.subject.as_str()));
+    let found = outbox::next_of(reader, &threads, now).await?.into_iter();
+    let mut found: HashMap<_, _> = found.map(|it| (it.thread.to_string(), Box::new(it))).collect();
+    Ok(threads.into_iter().map(|thread| found.remove(thread)).collect())
+}
+
+pub fn claim(next: Option<Box<Outgoing>>, profiles: &Profiles, now: Timestamp) -> Claim {
+    let Some(outgoing) = next else { return Claim::Skip(Skip::NothingToSend) };
     if let Some(time) = outgoing.not_before.filter(|&time| now < time) {
-        return Ok(Claim::Skip(Skip::ToldToWait(time)));
+        return Claim::Skip(Skip::ToldToWait(time));
     }
     let usual_hours = || profiles.profile_for(&outgoing.content).ok()?.rules.quiet_hours;
-    Ok(match outgoing.quiet_until(usual_hours, now) {
-        Some(time) => Claim::Skip(Skip::QuietUntil(Box::new(outgoing), time)),
-        None => Claim::Send(Box::new(outgoing)),
-    })
+    match outgoing.quiet_until(usual_hours, now) {
+        Some(time) => Claim::Skip(Skip::QuietUntil(outgoing, time)),
+        None => Claim::Send(outgoing),
+    }
 }

@@ -1,27 +1,28 @@
-//! The last stage: store what `model::attempt` makes of the outcome, while the lease still holds.
+//! The last stage: store what `model::attempt` makes of a batch of outcomes, under their leases.
+
+use std::collections::HashMap;
 
 use jiff::Timestamp;
 use lasthop_channels::{Attempt, Outcome};
 use lasthop_db::{Job, Next, Result, Schedule, Transaction};
 
-use super::{claim::Skip, metrics::Metrics};
+use super::{
+    claim::Skip,
+    log::{self, Entry},
+    metrics::Metrics,
+    report::Report,
+};
 use crate::{
     ledger::Ledger,
     model::{
         attempt::{Circumstances, Decision, DeliveryUpdate, next_for_thread},
-        delivery::{DeliveryState, Hold},
-        ids::{AddressHash, ThreadId},
-        notice::NoticeKind,
+        delivery::Hold,
+        ids::AddressHash,
         outgoing::Outgoing,
         suppression::Suppression,
     },
-    store::{deliveries, outbox},
+    store::outbox::{self, Change},
 };
-
-pub enum Report {
-    Skipped(Skip),
-    Tried(Box<Outgoing>, Attempt),
-}
 
 pub struct Finish<'a> {
     pub transaction: &'a Transaction,
@@ -32,57 +33,73 @@ pub struct Finish<'a> {
 }
 
 impl Finish<'_> {
-    pub async fn record(&self, job: &Job, report: &Report) -> Result<Next> {
-        let (transaction, now) = (self.transaction, self.now);
-        let thread = ThreadId::from(job.subject.as_str());
-        let waits_until = match report {
-            Report::Skipped(Skip::NothingToSend) => None,
-            Report::Skipped(Skip::ToldToWait(time)) => Some(*time),
-            Report::Skipped(Skip::QuietUntil(outgoing, time)) => {
-                let update = as_stored(outgoing).quiet_until(*time);
-                let reason = update.hold.map(Hold::reason);
-                outbox::update_delivery(transaction, outgoing, update, reason, now).await?;
-                None
-            }
-            Report::Tried(outgoing, attempt) => {
-                let circumstances = Circumstances {
-                    before: as_stored(outgoing),
-                    date: outgoing.date(),
-                    next_retry: self.retry.retry_at(outgoing.attempts, now),
-                    lane_is_down: job.lane_is_down,
-                    now,
-                };
-                let decision = circumstances.decide(&attempt.outcome);
-                self.update_delivery(&thread, outgoing, &decision).await?;
-                self.update_contact(outgoing, &decision.outcome, attempt).await?;
-                self.ledger.settle(transaction, outgoing.notice_id).await?;
-                self.metrics.count(
-                    outgoing.address.kind(),
-                    &decision.outcome,
-                    outgoing.due_at,
-                    now,
-                );
-                log(outgoing, &decision);
-                decision.thread_waits_until
-            }
-        };
-        Ok(next_for_thread(waits_until, deliveries::due_at(transaction, &thread).await?, now))
+    pub async fn record(&self, batch: &[(&Job, &Report)]) -> Result<Vec<Next>> {
+        let (mut waits, mut changes, mut tried) = (Vec::new(), Vec::new(), Vec::new());
+        for &(job, report) in batch {
+            waits.push(match report {
+                Report::Skipped(Skip::NothingToSend) => None,
+                Report::Skipped(Skip::ToldToWait(time)) => Some(*time),
+                Report::Skipped(Skip::QuietUntil(outgoing, time)) => {
+                    let update = as_stored(outgoing).quiet_until(*time);
+                    changes.push(Change {
+                        outgoing,
+                        update,
+                        reason: update.hold.map(Hold::reason),
+                    });
+                    None
+                }
+                Report::Tried(outgoing, attempt) => {
+                    let decision = self.decide(job, outgoing, attempt).await?;
+                    let wait = decision.thread_waits_until;
+                    tried.push((&**outgoing, attempt, decision));
+                    wait
+                }
+            });
+        }
+        for (outgoing, _, Decision { outcome, update, .. }) in &tried {
+            changes.push(Change { outgoing, update: *update, reason: outcome.reason() });
+        }
+        outbox::update_deliveries(self.transaction, &changes, self.now).await?;
+
+        let (mut notices, mut entries) = (Vec::new(), Vec::new());
+        for (outgoing, attempt, decision) in tried {
+            self.update_contact(outgoing, &decision.outcome, attempt).await?;
+            notices.push(outgoing.notice_id);
+            entries.push(Entry::of(outgoing, decision));
+        }
+        self.ledger.settle_all(self.transaction, notices).await?;
+        let (metrics, now) = (self.metrics.clone(), self.now);
+        self.transaction.after_commit(move || log::write(&entries, &metrics, now));
+        self.next_for_threads(batch, waits).await
     }
 
-    async fn update_delivery(
-        &self,
-        thread: &ThreadId,
-        outgoing: &Outgoing,
-        decision: &Decision,
-    ) -> Result<()> {
-        let (transaction, mut update) = (self.transaction, decision.update);
-        if update.held_until.is_some() {
+    async fn decide(&self, job: &Job, outgoing: &Outgoing, attempt: &Attempt) -> Result<Decision> {
+        let circumstances = Circumstances {
+            before: as_stored(outgoing),
+            date: outgoing.date(),
+            next_retry: self.retry.retry_at(outgoing.attempts, self.now),
+            lane_is_down: job.lane_is_down,
+            now: self.now,
+        };
+        let mut decision = circumstances.decide(&attempt.outcome);
+        if decision.update.held_until.is_some() {
             // The deliveries of one thread are held together, so that they keep their order.
-            let others = outbox::held_until(transaction, thread, self.now).await?;
-            update.held_until = others.or(update.held_until);
+            let others = outbox::held_until(self.transaction, &outgoing.thread, self.now).await?;
+            decision.update.held_until = others.or(decision.update.held_until);
         }
-        let reason = decision.outcome.reason();
-        outbox::update_delivery(transaction, outgoing, update, reason, self.now).await
+        Ok(decision)
+    }
+
+    async fn next_for_threads(
+        &self,
+        batch: &[(&Job, &Report)],
+        waits: Vec<Option<Timestamp>>,
+    ) -> Result<Vec<Next>> {
+        let threads = Vec::from_iter(batch.iter().map(|(job, _)| job.subject.as_str()));
+        let due_times = outbox::due_times(self.transaction, &threads).await?;
+        let due_at: HashMap<_, _> = due_times.iter().map(|(id, at)| (id.as_str(), *at)).collect();
+        let next = |(thread, wait): (&str, _)| next_for_thread(wait, due_at[thread], self.now);
+        Ok(threads.into_iter().zip(waits).map(next).collect())
     }
 
     async fn update_contact(
@@ -108,28 +125,4 @@ impl Finish<'_> {
 
 fn as_stored(outgoing: &Outgoing) -> DeliveryUpdate {
     DeliveryUpdate::queued(outgoing.attempts, outgoing.retry_at)
-}
-
-fn log(outgoing: &Outgoing, Decision { outcome, update, .. }: &Decision) {
-    let (notice, contact) = (outgoing.notice_id.0, outgoing.contact_id.as_str());
-    let (kind, reason) = (outgoing.address.kind().name(), outcome.reason());
-    // A direct notice has the host's own key there, which may say who it is for.
-    let event = (outgoing.content.kind == NoticeKind::Event).then_some(&*outgoing.event_id);
-    match (update.state, outcome) {
-        (DeliveryState::Sent, _) => tracing::info!(event, notice, contact, kind, "sent"),
-        (_, Outcome::Misconfigured { .. }) => {
-            tracing::error!(event, notice, contact, kind, reason, "held until the set-up is mended")
-        }
-        (DeliveryState::Queued, _) => {
-            tracing::warn!(
-                event,
-                notice,
-                contact,
-                kind,
-                reason,
-                "not sent yet, and will be retried"
-            )
-        }
-        _ => tracing::warn!(event, notice, contact, kind, reason, "gave up on a delivery"),
-    }
 }

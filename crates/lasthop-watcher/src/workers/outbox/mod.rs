@@ -1,10 +1,12 @@
-//! The last hop, in stages: `claim` a thread's next delivery, `compose` and send it outside any
-//! transaction, and `finish` by recording what came of it.
+//! The last hop, in stages: `claim` the next delivery of a batch of threads, `compose` and send each
+//! outside any transaction, and `finish` by recording a batch of outcomes.
 
 mod claim;
 mod compose;
 mod finish;
+mod log;
 mod metrics;
+mod report;
 mod settings;
 mod worker;
 

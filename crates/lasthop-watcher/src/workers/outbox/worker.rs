@@ -1,4 +1,4 @@
-//! Runs the stages for one job, whose subject is a thread.
+//! Runs the stages for the jobs, whose subjects are threads.
 
 use std::{sync::Arc, time::Duration};
 
@@ -8,10 +8,11 @@ use lasthop_db::{Database, Health, Job, Next, Queue, Result, Schedule, Transacti
 use lasthop_serve::public_url::PublicUrl;
 
 use super::{
-    claim::{Claim, claim},
+    claim::{self, Claim, claim},
     compose::Draft,
-    finish::{Finish, Report},
+    finish::Finish,
     metrics::Metrics,
+    report::{self, Report},
 };
 use crate::{
     ledger::Ledger,
@@ -36,6 +37,7 @@ impl Work for Outbox {
     const GRACE: Duration = Duration::from_secs(75);
     const MOST_AHEAD: usize = 128;
 
+    type Loaded = Option<Box<Outgoing>>;
     type Report = Report;
 
     fn concurrency(&self, lane: &str) -> u32 {
@@ -46,9 +48,12 @@ impl Work for Outbox {
         self.senders.limits(lane)?.spacing
     }
 
-    async fn attempt(&self, job: &Job, now: Timestamp) -> Result<Report> {
-        let thread = job.subject.as_str().into();
-        Ok(match claim(&self.database, &self.ledger.profiles, &thread, now).await? {
+    async fn load(&self, jobs: &[Job], now: Timestamp) -> Result<Vec<Self::Loaded>> {
+        claim::load(&self.database, jobs, now).await
+    }
+
+    async fn attempt(&self, _: &Job, next: Self::Loaded, now: Timestamp) -> Result<Report> {
+        Ok(match claim(next, &self.ledger.profiles, now) {
             Claim::Skip(skip) => Report::Skipped(skip),
             Claim::Send(outgoing) => {
                 let attempt = self.send(&outgoing, now).await?;
@@ -64,6 +69,18 @@ impl Work for Outbox {
         }
     }
 
+    async fn lock(&self, transaction: &Transaction, batch: &[(&Job, &Report)]) -> Result<()> {
+        report::lock(transaction, batch).await
+    }
+
+    async fn lock_free(
+        &self,
+        transaction: &Transaction,
+        batch: &[(&Job, &Report)],
+    ) -> Result<Vec<bool>> {
+        report::lock_free(transaction, batch).await
+    }
+
     async fn record(
         &self,
         transaction: &Transaction,
@@ -71,8 +88,17 @@ impl Work for Outbox {
         report: &Report,
         now: Timestamp,
     ) -> Result<Next> {
+        Ok(self.record_all(transaction, &[(job, report)], now).await?[0])
+    }
+
+    async fn record_all(
+        &self,
+        transaction: &Transaction,
+        batch: &[(&Job, &Report)],
+        now: Timestamp,
+    ) -> Result<Vec<Next>> {
         let Self { ledger, retry, metrics, .. } = self;
-        Finish { transaction, ledger, retry, metrics, now }.record(job, report).await
+        Finish { transaction, ledger, retry, metrics, now }.record(batch).await
     }
 }
 

@@ -26,7 +26,7 @@ pub async fn order_refund(
     now: Timestamp,
 ) -> Result<()> {
     // After a restore it may have been sent already. The recovery orders what has not.
-    if amount == Cents::ZERO || restores::unsettled_since(transaction).await?.is_some() {
+    if amount == Cents::ZERO || restores::is_marked(transaction).await? {
         return Ok(());
     }
     add_refund(transaction, case, payment, amount, RefundState::first(payment), now).await

@@ -3,13 +3,16 @@
 use jiff::Timestamp;
 use lasthop_db::Reader;
 
-use super::{clashes::applications_in, handle::Calendar};
+use super::{
+    clashes::{applications_in, lock_booking},
+    handle::Calendar,
+};
 use crate::{
-    cases::money,
+    cases::{locking, money},
     desk::decisions::act_in,
     model::{
         action::Action,
-        application::Application,
+        booking::Booking,
         cancellation::{Choice, Offer},
         error::{Error, Result, refuse},
         ids::BookingId,
@@ -21,7 +24,8 @@ use crate::{
 impl Calendar {
     /// `booking_id` names the closure or the hold that stays.
     pub async fn offer_to_cancel(&self, booking_id: &BookingId) -> Result<Offer> {
-        offer(&self.database, booking_id, self.cases.clock.now()).await
+        let stays = bookings::find(&self.database, booking_id).await?;
+        offer(&self.database, stays, self.cases.clock.now()).await
     }
 
     /// Cancels all that were chosen, or none. It is [`Error::Stale`] if the offer has changed.
@@ -31,11 +35,12 @@ impl Calendar {
         booking_id: &BookingId,
         choice: Choice<'_>,
     ) -> Result<()> {
-        let transaction = self.database.write().await?;
-        let offer = offer(&transaction, booking_id, self.cases.clock.now()).await?;
+        let transaction = locking::begin_for_land(&self.database).await?;
+        let stays = lock_booking(&transaction, booking_id).await?;
+        let offer = offer(&transaction, stays, self.cases.clock.now()).await?;
         if !offer.allows(&choice) {
             return if is_repeat(&transaction, &choice).await? {
-                Ok(())
+                Ok(transaction.commit().await?)
             } else {
                 Err(Error::Stale)
             };
@@ -43,18 +48,20 @@ impl Calendar {
         if choice.application_ids.is_empty() {
             return refuse("Choose at least one booking to cancel.");
         }
-        for Application { id, .. } in &offer.applications {
+        for id in offer.applications.iter().map(|it| &it.id) {
             if choice.application_ids.contains(id) {
+                // The offer's copy leaves out the money that the office lacks.
+                let application = applications::existing(&transaction, id).await?;
                 let action = Action::Cancel { reason: choice.reason.into() };
-                act_in(&self.cases, &transaction, clerk, &id.into(), None, action).await?;
+                act_in(&self.cases, &transaction, clerk, application, None, action).await?;
             }
         }
         Ok(transaction.commit().await?)
     }
 }
 
-async fn offer(reader: &Reader, booking_id: &BookingId, now: Timestamp) -> Result<Offer> {
-    let Some(stays) = bookings::find(reader, booking_id).await? else {
+async fn offer(reader: &Reader, stays: Option<Booking>, now: Timestamp) -> Result<Offer> {
+    let Some(stays) = stays else {
         return refuse("There is no such closure or booking, or it no longer stands.");
     };
     let mut applications = applications_in(reader, &stays, now).await?;

@@ -2,12 +2,12 @@
 //! or an upgrade can make it clash later.
 
 use jiff::Timestamp;
-use lasthop_db::{Reader, Result};
+use lasthop_db::{Reader, Result, Transaction};
 
 use super::handle::Calendar;
 use crate::{
-    cases::holds,
-    model::{application::Application, booking::Booking},
+    cases::{holds, locking},
+    model::{application::Application, booking::Booking, ids::BookingId},
     store::{applications, bookings},
 };
 
@@ -23,6 +23,14 @@ impl Calendar {
         }
         Ok(found)
     }
+}
+
+/// Locks the booking's land, and the applications that hold it in that time. Gives the booking, if
+/// it still stands by then.
+pub async fn lock_booking(transaction: &Transaction, id: &BookingId) -> Result<Option<Booking>> {
+    let Some(booking) = bookings::find(transaction, id).await? else { return Ok(None) };
+    locking::land_and_holders(transaction, &booking.parcel_id, booking.period).await?;
+    bookings::find(transaction, id).await
 }
 
 /// The applications whose hold clashes with `booking`, and whose event is not over.

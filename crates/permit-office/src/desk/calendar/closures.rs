@@ -3,9 +3,12 @@
 
 use lasthop_serve::tokens::random_id;
 
-use super::{clashes::applications_in, handle::Calendar};
+use super::{
+    clashes::{applications_in, lock_booking},
+    handle::Calendar,
+};
 use crate::{
-    cases::closures,
+    cases::{closures, locking},
     intake::places,
     model::{
         booking::Booking,
@@ -34,10 +37,11 @@ impl Calendar {
             NewClosure::read(from, until, reason, &cases.catalogue.town, cases.clock.now())
                 .map_err(Error::Invalid)?;
 
-        let transaction = database.write().await?;
+        let transaction = locking::begin_for_land(database).await?;
         let parcel_id = places::find(&transaction, parcel_id).await?.parcel_id;
+        locking::land_and_holders(&transaction, &parcel_id, period).await?;
         if let Some(id) = bookings::same_closure(&transaction, &parcel_id, period, reason).await? {
-            return Ok(id);
+            return Ok(transaction.commit().await.map(|()| id)?);
         }
         let id = BookingId::from(random_id("closure"));
         bookings::add_closure(&transaction, &id, &parcel_id, period, reason, clerk).await?;
@@ -53,8 +57,8 @@ impl Calendar {
     /// Citizens who could not pay during the closure get their time to pay again.
     pub async fn lift(&self, clerk: &Principal, closure_id: &BookingId) -> Result<()> {
         let Self { database, cases } = self;
-        let (transaction, now) = (database.write().await?, cases.clock.now());
-        let found = bookings::find(&transaction, closure_id).await?;
+        let (transaction, now) = (locking::begin_for_land(database).await?, cases.clock.now());
+        let found = lock_booking(&transaction, closure_id).await?;
         let Some(closure) = found.filter(Booking::is_closure) else {
             return refuse("There is no closure with that id.");
         };

@@ -6,7 +6,7 @@ use lasthop_serve::tokens::random_id;
 
 use super::handle::Bookkeeping;
 use crate::{
-    cases::{closures, lookup, money},
+    cases::{closures, locking, money},
     model::{
         application::Application,
         discrepancy::SENT_ANYWAY,
@@ -22,6 +22,7 @@ use crate::{
     payments::arrivals,
     store::{
         applications,
+        locks::STATEMENT_LINE,
         payments::{self, NewPayment},
         refunds,
     },
@@ -37,7 +38,8 @@ impl Bookkeeping {
         let (line, statement_key) = transfer.line()?;
         transfer::check_value_date(transfer.value_date, self.today())?;
         let transaction = self.database.write().await?;
-        let application = lookup::named(&transaction, id).await?;
+        STATEMENT_LINE.take(&transaction, [&statement_key]).await?;
+        let application = locking::named(&transaction, id).await?;
         application.refuse_if_erased()?;
         transfer.check_amount(&application.case)?;
         let of_the_line = payments::of_statement_line(&transaction, &statement_key).await?;
@@ -86,7 +88,7 @@ impl Bookkeeping {
     ) -> Result<Application> {
         transfer::check_value_date(value_date, self.today())?;
         let (transaction, now) = (self.database.write().await?, self.cases.clock.now());
-        let application = lookup::named(&transaction, id).await?;
+        let application = locking::named(&transaction, id).await?;
         let refunds = refunds::of(&transaction, &application.id).await?;
         let refund = match refunds.into_iter().find(|it| it.key == *key) {
             Some(refund) if refund.state == RefundState::Owed => refund,

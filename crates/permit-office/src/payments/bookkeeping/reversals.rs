@@ -6,7 +6,7 @@ use permit_rules::read_reason;
 
 use super::handle::Bookkeeping;
 use crate::{
-    cases::{lookup, money},
+    cases::{locking, money},
     model::{
         application::Application,
         discrepancy::REVERSED,
@@ -34,7 +34,7 @@ impl Bookkeeping {
     ) -> Result<Application> {
         let reason = read_reason(reason).map_err(Error::Invalid)?;
         let (transaction, now) = (self.database.write().await?, self.cases.clock.now());
-        let application = lookup::named(&transaction, id).await?;
+        let application = locking::named(&transaction, id).await?;
         application.refuse_if_erased()?;
         let note = Note { by: Some(clerk), words: &reason, value_date: None };
         let payments = payments::of(&transaction, &application.id).await?;

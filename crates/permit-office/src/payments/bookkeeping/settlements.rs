@@ -13,7 +13,7 @@ use crate::{
         principal::Principal,
         settlement::{self, Settlement},
     },
-    store::{applications, discrepancies, ledger, payments, refunds},
+    store::{applications, discrepancies, ledger, locks::APPLICATION, payments, refunds},
 };
 
 impl Bookkeeping {
@@ -27,6 +27,8 @@ impl Bookkeeping {
     ) -> Result<()> {
         let reason = read_reason(reason).map_err(Error::Invalid)?;
         let (transaction, now) = (self.database.write().await?, self.cases.clock.now());
+        // A discrepancy that has no application is only deleted, which needs no lock.
+        APPLICATION.take(&transaction, &shown.application_id).await?;
         let Some(listed) = discrepancies::find(&transaction, &shown.id).await? else {
             return Ok(transaction.commit().await?);
         };

@@ -1,0 +1,7 @@
+//! Serves many callers with one run of a command.
+
+mod batch;
+mod line;
+
+pub use batch::{Batch, IfHeld};
+pub use line::Batches;
