@@ -6,7 +6,7 @@ use lasthop_db::{Database, sql};
 
 use crate::support::*;
 
-const CHUNK: i64 = 256;
+const CHUNK: i64 = 128;
 /// With `ada`'s.
 const WATCHES: i64 = 301;
 const NOTICES: &str = "SELECT COUNT(*) FROM notices";
@@ -24,22 +24,6 @@ const CROWD: [&str; 2] = [
 const PAUSE: &str = "INSERT INTO jobs (queue, subject, lane, due_at, lease, failures, again)
     SELECT 'fan-outs', id, 'all', 99999999999999, 1, 0, 0 FROM subscriptions";
 const GO_ON: &str = "UPDATE jobs SET due_at = 0, lease = NULL WHERE queue = 'fan-outs'";
-
-async fn execute(database: &Database, statements: &[&'static str]) {
-    let transaction = database.write().await.unwrap();
-    for statement in statements {
-        sql(statement).execute(&transaction).await.unwrap();
-    }
-    transaction.commit().await.unwrap();
-}
-
-async fn count(database: &Database, query: &'static str) -> i64 {
-    sql(query).one(database).await.unwrap()
-}
-
-async fn until_count(database: &Database, query: &'static str, wanted: i64) {
-    eventually(query, async || (count(database, query).await == wanted).then_some(())).await;
-}
 
 async fn crowded() -> (Source, Watcher, Database) {
     let (source, watcher, _) = Source::watched("default").await;
@@ -84,7 +68,7 @@ async fn a_fan_out_that_is_cut_off_keeps_its_chunks_and_goes_on_after_a_restart(
     watcher.sqlite().execute_batch(fault).unwrap();
 
     source.tell("e1", json!({})).await;
-    until_count(&database, NOTICES, CHUNK).await;
+    until_count(&database, NOTICES, 2 * CHUNK).await;
     watcher.stop().await;
     watcher.sqlite().execute_batch("DROP TRIGGER fault").unwrap();
     source.clock.advance(SignedDuration::from_secs(11));

@@ -1,7 +1,7 @@
 //! Checks of a subscription with more watches than one transaction takes.
 
 use jiff::SignedDuration;
-use lasthop_db::{Database, sql};
+use lasthop_db::Database;
 
 use crate::support::*;
 
@@ -67,17 +67,15 @@ impl Crowd {
     }
 
     async fn execute(&self, statement: &'static str) {
-        let transaction = self.database.write().await.unwrap();
-        sql(statement).execute(&transaction).await.unwrap();
-        transaction.commit().await.unwrap();
+        execute(&self.database, &[statement]).await;
     }
 
     async fn count(&self, query: &'static str) -> i64 {
-        sql(query).one(&self.database).await.unwrap()
+        count(&self.database, query).await
     }
 
     async fn until_count(&self, query: &'static str, wanted: i64) {
-        eventually(query, async || (self.count(query).await == wanted).then_some(())).await;
+        until_count(&self.database, query, wanted).await;
     }
 }
 

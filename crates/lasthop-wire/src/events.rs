@@ -3,7 +3,7 @@
 use std::mem;
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use crate::signing::WebhookSecret;
@@ -32,9 +32,28 @@ pub type Object = Map<String, Value>;
 
 /// One text for all the ways to order an object's keys, so that equal arguments compare equal.
 pub fn canonical(arguments: &Object) -> String {
-    let mut sorted = Value::Object(arguments.clone());
-    sorted.sort_all_objects();
-    sorted.to_string()
+    serde_json::to_string(&Sorted(arguments)).expect("a JSON object serialises")
+}
+
+/// Serialises with each object's keys in order, and copies nothing.
+struct Sorted<'a, T>(&'a T);
+
+impl Serialize for Sorted<'_, Object> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = Vec::from_iter(self.0);
+        fields.sort_unstable_by_key(|(key, _)| *key);
+        serializer.collect_map(fields.into_iter().map(|(key, value)| (key, Sorted(value))))
+    }
+}
+
+impl Serialize for Sorted<'_, Value> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 {
+            Value::Object(fields) => Sorted(fields).serialize(serializer),
+            Value::Array(items) => serializer.collect_seq(items.iter().map(Sorted)),
+            plain => plain.serialize(serializer),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,11 +1,17 @@
-//! The line before a command. Each run takes all who are waiting, so a lone caller waits for nobody,
-//! and batches grow with the load.
+//! The line before a command. Each run takes all who are waiting, so batches grow with the load.
+//! A lone caller waits for nobody.
 
-use std::{slice, sync::Arc};
+use std::{slice, sync::Arc, time::Duration};
 
-use tokio::sync::{Semaphore, mpsc, oneshot};
+use tokio::{
+    sync::{Semaphore, mpsc, oneshot},
+    time::Instant,
+};
 
-use super::batch::{Batch, IfHeld};
+use super::{
+    batch::{Batch, IfHeld},
+    gathering::gather,
+};
 use crate::{
     error::{Error, Result},
     queue::catch_panic,
@@ -15,6 +21,7 @@ use crate::{
 const TRIES_IN_A_BATCH: usize = 2;
 /// Items that wait for a frozen node's rows must not take up every connection.
 const MOST_ALONE: usize = 4;
+const LONGEST_GATHERING: Duration = Duration::from_millis(10);
 
 pub struct Batches<B: Batch> {
     batch: Arc<B>,
@@ -62,8 +69,10 @@ async fn serve<B: Batch>(
     batch: Arc<B>,
     mut line: mpsc::Receiver<(B::Item, oneshot::Sender<Outcome<B>>)>,
 ) {
-    let mut waiting = Vec::new();
+    let (mut waiting, mut expected, mut until) = (Vec::new(), 0, Instant::now());
     while line.recv_many(&mut waiting, B::MOST).await > 0 {
+        gather(&mut line, &mut waiting, B::MOST, |size| size >= expected, until).await;
+        let began = Instant::now();
         let (items, replies): (Vec<_>, Vec<_>) = waiting.drain(..).unzip();
         let outcomes: Vec<_> = match catch_panic(batch.run(&items, IfHeld::Skip)).await.flatten() {
             Ok(answers) => {
@@ -78,6 +87,9 @@ async fn serve<B: Batch>(
             }
             Err(error) => items.iter().map(|_| Outcome::Ended(Err(error.clone()))).collect(),
         };
+        // In a burst, those who get their answers now come straight back with more.
+        expected = replies.len() + line.len();
+        until = Instant::now() + (began.elapsed() / 2).min(LONGEST_GATHERING);
         for (reply, outcome) in replies.into_iter().zip(outcomes) {
             // A caller who has gone away needs no answer.
             let _ = reply.send(outcome);

@@ -16,7 +16,6 @@ use std::{
 
 use janitor::Janitor;
 use jiff::Timestamp;
-use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 use watchdog::Watchdog;
 
@@ -100,11 +99,6 @@ impl Database {
         transaction.commit().await?;
         self.failures_overcome.fetch_max(failures, Ordering::Relaxed);
         self.writer.last_failure().check()
-    }
-
-    /// Changes after each commit in this process that put a job on `queue`.
-    pub(crate) fn new_jobs(&self, queue: &'static str) -> watch::Receiver<()> {
-        self.writer.new_jobs(queue)
     }
 
     /// The queue of a worker in this process that has stopped making progress.

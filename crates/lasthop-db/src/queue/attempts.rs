@@ -84,7 +84,7 @@ impl<W: Work> Attempt<W> {
     async fn record_in_a_batch(&self, ended: &Arc<Ended<W::Report>>) -> bool {
         for pause in MILLISECONDS_BETWEEN_BATCHES {
             let (answer, is_recorded) = oneshot::channel();
-            drop(self.shared.to_record.send((ended.clone(), answer)));
+            drop(self.shared.to_record.send((ended.clone(), answer)).await);
             match is_recorded.await {
                 Ok(false) => tokio::time::sleep(Duration::from_millis(pause)).await,
                 answer => return answer.is_ok(),

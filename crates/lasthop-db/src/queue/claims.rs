@@ -24,6 +24,8 @@ use crate::{
 pub(super) struct Claims<W: Work> {
     shared: Arc<Shared<W>>,
     attempts: Vec<(Attempt<W>, Slot)>,
+    /// Whether the transaction leaves work that only the worker's own step would find in time.
+    pub needs_a_look: bool,
 }
 
 /// What came of asking one lane.
@@ -37,22 +39,19 @@ pub(super) struct Taken {
 
 impl<W: Work> Claims<W> {
     pub fn new(shared: &Arc<Shared<W>>) -> Self {
-        Self { shared: shared.clone(), attempts: Vec::new() }
+        Self { shared: shared.clone(), attempts: Vec::new(), needs_a_look: false }
     }
 
-    /// Claims all that the lane has room for, and says whether it had room. Probes and caps need a
-    /// timer, so a lane that has either is left to the worker's steps.
-    pub async fn fill(
-        &mut self,
-        transaction: &Transaction,
-        lane: &Arc<SharedLane>,
-    ) -> Result<bool> {
+    /// Claims all that the lane has room for. Probes and caps need a timer, so a lane that has either
+    /// is left to the worker's steps.
+    pub async fn fill(&mut self, transaction: &Transaction, lane: &Arc<SharedLane>) -> Result<()> {
         let is_plain = lane.spacing.is_none() && lane.lock().is_healthy();
-        if !is_plain || !self.shared.is_running.load(Ordering::Relaxed) {
-            return Ok(false);
-        }
         let now = self.shared.clock.now();
-        Ok(self.take(transaction, lane, Pick::Oldest(u32::MAX), now).await?.had_room)
+        let is_filled = is_plain
+            && self.shared.is_running.load(Ordering::Relaxed)
+            && self.take(transaction, lane, Pick::Oldest(u32::MAX), now).await?.had_room;
+        self.needs_a_look |= !is_filled;
+        Ok(())
     }
 
     pub async fn take(
@@ -97,6 +96,9 @@ impl<W: Work> Claims<W> {
         for (attempt, slot) in self.attempts {
             self.shared.spawn(attempt.run(slot));
         }
+        if self.needs_a_look {
+            self.shared.flights.look_again.notify_one();
+        }
     }
 }
 
@@ -107,9 +109,12 @@ impl<W: Work> Claimer for Shared<W> {
         new: NewJobs,
     ) -> BoxFuture<'_, Result<Act>> {
         Box::pin(async move {
-            let mut claims = Claims::new(&self);
-            for (lane, due_at) in new {
-                if due_at <= self.clock.now() {
+            let (mut claims, now) = (Claims::new(&self), self.clock.now());
+            for (lane, due_times) in new {
+                // The worker has a timer to set, unless it looks again before then anyway.
+                let is_soon = |&at: &Timestamp| now < at && at <= now + W::LOOK_EVERY;
+                claims.needs_a_look |= due_times.iter().any(is_soon);
+                if due_times.iter().any(|&at| at <= now) {
                     claims.fill(transaction, &self.lane(lane)).await?;
                 }
             }

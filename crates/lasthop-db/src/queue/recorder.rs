@@ -1,8 +1,8 @@
 //! Records in one transaction all the attempts that have ended, and claims the next jobs in it.
 
-use std::{collections::BTreeMap, iter, sync::Arc};
+use std::{collections::BTreeMap, iter, sync::Arc, time::Duration};
 
-use tokio::sync::mpsc::UnboundedReceiver;
+use tokio::{sync::mpsc::Receiver, time::Instant};
 
 use super::{
     claims::Claims,
@@ -12,31 +12,38 @@ use super::{
     shared::{Shared, ToRecord},
     work::Work,
 };
-use crate::{error::Result, transactions::Transaction};
+use crate::{batches::gather, error::Result, transactions::Transaction};
 
-const LARGEST_BATCH: usize = 256;
+pub(super) const LARGEST_BATCH: usize = 128;
+/// How long an attempt that has ended waits for the others in flight, to share their commit.
+const LONGEST_GATHERING: Duration = Duration::from_millis(5);
 
 pub(super) async fn run<W: Work>(
     shared: Arc<Shared<W>>,
-    mut waiting: UnboundedReceiver<ToRecord<W::Report>>,
+    mut waiting: Receiver<ToRecord<W::Report>>,
 ) {
-    while let Some(first) = waiting.recv().await {
+    let mut batch = Vec::new();
+    while waiting.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
+        let is_all = |size| size >= shared.flights.count();
+        let until = Instant::now() + LONGEST_GATHERING;
+        gather(&mut waiting, &mut batch, LARGEST_BATCH, is_all, until).await;
         let turn = shared.database.write().await;
         // Whatever has ended during the wait for that turn comes along.
-        let batch = iter::once(first).chain(iter::from_fn(|| waiting.try_recv().ok()));
-        let batch = Vec::from_iter(batch.take(LARGEST_BATCH));
+        let room = LARGEST_BATCH - batch.len();
+        batch.extend(iter::from_fn(|| waiting.try_recv().ok()).take(room));
         let outcome = match turn {
             Ok(transaction) => record_and_claim(&shared, transaction, &batch).await,
             Err(error) => Err(error),
         };
         match outcome {
             Ok(nexts) => {
-                for ((_, answer), next) in batch.into_iter().zip(nexts) {
+                for ((_, answer), next) in batch.drain(..).zip(nexts) {
                     let _ = answer.send(next.is_some());
                 }
             }
             Err(error) => {
                 tracing::debug!(queue = W::QUEUE.0, %error, "a batch failed: recording one by one");
+                batch.clear();
             }
         }
     }
@@ -47,22 +54,18 @@ async fn record_and_claim<W: Work>(
     transaction: Transaction,
     batch: &[ToRecord<W::Report>],
 ) -> Result<Vec<Option<Next>>> {
-    let Shared { work, clock, flights, .. } = &**shared;
+    let Shared { work, clock, .. } = &**shared;
     let ended = Vec::from_iter(batch.iter().map(|(ended, _)| &**ended));
     let nexts = records::record(work, &transaction, &ended, IfLocked::Skip, clock).await?;
 
-    // The worker need not look unless it has a timer to set, or a lane could not be filled here.
-    let mut needs_a_look =
-        nexts.iter().any(|it| matches!(it, Some(Next::Retry(_) | Next::Wait(_))));
-    let lanes = BTreeMap::from_iter(ended.iter().map(|ended| (&ended.lane.name, &ended.lane)));
     let mut claims = Claims::new(shared);
+    // The worker has a timer to set.
+    claims.needs_a_look = nexts.iter().any(|it| matches!(it, Some(Next::Retry(_) | Next::Wait(_))));
+    let lanes = BTreeMap::from_iter(ended.iter().map(|ended| (&ended.lane.name, &ended.lane)));
     for lane in lanes.into_values() {
-        needs_a_look |= !claims.fill(&transaction, lane).await?;
+        claims.fill(&transaction, lane).await?;
     }
     transaction.commit().await?;
     claims.start();
-    if needs_a_look {
-        flights.look_again.notify_one();
-    }
     Ok(nexts)
 }

@@ -18,8 +18,7 @@ pub(super) struct Shared<W: Work> {
     pub flights: Arc<Flights>,
     pub faults: Faults<W::Report>,
     pub lanes: Mutex<HashMap<String, Arc<SharedLane>>>,
-    /// To the recorder. It holds no more than the jobs in flight.
-    pub to_record: mpsc::UnboundedSender<ToRecord<W::Report>>,
+    pub to_record: mpsc::Sender<ToRecord<W::Report>>,
     /// A permit to write for one job alone, which may mean waiting for a lock.
     pub lone_writes: Semaphore,
     /// Whether transactions claim for it. If not, it claims only in a step.

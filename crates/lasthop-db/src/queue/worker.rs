@@ -29,7 +29,7 @@ pub struct Worker<W: Work> {
 
 impl<W: Work> Worker<W> {
     pub fn new(work: W, database: Arc<Database>, clock: Clock) -> Self {
-        let (to_record, waiting) = mpsc::unbounded_channel();
+        let (to_record, waiting) = mpsc::channel(recorder::LARGEST_BATCH);
         let shared = Arc::new(Shared {
             work,
             database,
@@ -51,14 +51,11 @@ impl<W: Work> Worker<W> {
     pub async fn run(mut self, shutdown: CancellationToken) {
         let shared = self.shared.clone();
         let Shared { database, clock, flights, is_running, .. } = &*shared;
-        let mut new_jobs = database.new_jobs(W::QUEUE.0);
         let heartbeat = database.watchdog.add(W::QUEUE.0);
         let claimer = Arc::downgrade(&shared);
         database.writer.set_claimer(W::QUEUE.0, claimer);
         is_running.store(true, Ordering::Relaxed);
         loop {
-            // Armed before the query, so that a commit in between is not slept through.
-            new_jobs.mark_unchanged();
             let now = clock.now();
             let stepped = self.step(now).await;
             if stepped.is_ok() && !flights.has_hung_attempt() {
@@ -72,7 +69,6 @@ impl<W: Work> Worker<W> {
                 biased;
                 () = shutdown.cancelled() => break,
                 () = flights.look_again.notified() => {}
-                _ = new_jobs.changed() => {}
                 () = clock.sleep_until(look_again) => {}
                 // In case the clock has been set back since it was read.
                 () = tokio::time::sleep(W::LOOK_EVERY.unsigned_abs()) => {}

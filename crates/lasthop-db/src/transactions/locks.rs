@@ -150,7 +150,7 @@ impl Lock {
         text: &'static str,
         keys: BTreeSet<String>,
     ) -> Result<()> {
-        let locked = match transaction.has_rivals {
+        let locked = match transaction.has_rivals() {
             true => self.query(text, &keys).all(transaction).await?,
             false => Vec::from_iter(keys),
         };
@@ -165,5 +165,5 @@ impl Lock {
 }
 
 fn is_tracked(transaction: &Transaction) -> bool {
-    transaction.has_rivals || cfg!(debug_assertions)
+    transaction.has_rivals() || cfg!(debug_assertions)
 }

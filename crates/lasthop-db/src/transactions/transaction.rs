@@ -20,8 +20,8 @@ pub(super) type QueueName = &'static str;
 /// A lock's rank, and a key of it.
 pub(super) type Held = BTreeSet<(u8, String)>;
 
-/// The lanes that have new jobs, each with the earliest due time.
-pub(crate) type NewJobs = BTreeMap<String, Timestamp>;
+/// The lanes that have new jobs, each with their due times.
+pub(crate) type NewJobs = BTreeMap<String, Vec<Timestamp>>;
 pub(crate) type Act = Box<dyn FnOnce() + Send>;
 pub(super) type Claimers = Arc<Mutex<HashMap<QueueName, Weak<dyn Claimer>>>>;
 
@@ -41,7 +41,7 @@ pub(crate) trait Claimer: Send + Sync {
 /// true only if it has taken the [`Lock`](super::Lock) that guards that, and before reading.
 pub struct Transaction {
     reader: Reader,
-    pub(super) has_rivals: bool,
+    has_rivals: bool,
     held: Mutex<Held>,
     added_to: Mutex<BTreeMap<QueueName, NewJobs>>,
     claimers: Claimers,
@@ -50,7 +50,6 @@ pub struct Transaction {
 }
 
 pub(super) struct Finished {
-    pub added_to: Vec<QueueName>,
     /// The writer runs these, since the caller may go away during the commit.
     pub job_starts: Vec<Act>,
     pub committed: oneshot::Sender<Result<()>>,
@@ -72,7 +71,7 @@ impl Transaction {
     pub async fn commit(self) -> Result<()> {
         let (committed, outcome) = oneshot::channel();
         let new_jobs = mem::take(&mut *self.added_to.lock().expect("never poisoned"));
-        let (added_to, mut job_starts) = (Vec::from_iter(new_jobs.keys().copied()), Vec::new());
+        let mut job_starts = Vec::new();
         for (queue, new) in new_jobs {
             let claimer = self.claimers.lock().expect("never poisoned").get(queue).cloned();
             if let Some(claimer) = claimer.and_then(|claimer| claimer.upgrade()) {
@@ -80,12 +79,15 @@ impl Transaction {
             }
         }
         drop(self.reader);
-        self.finish
-            .send(Finished { added_to, job_starts, committed })
-            .map_err(|_| Error::Closed)?;
+        self.finish.send(Finished { job_starts, committed }).map_err(|_| Error::Closed)?;
         outcome.await.map_err(|_| Error::Closed)??;
         self.afterwards.into_inner().expect("never poisoned").into_iter().for_each(|act| act());
         Ok(())
+    }
+
+    /// Whether others can commit meanwhile, so that what was read before a lock must be read again.
+    pub fn has_rivals(&self) -> bool {
+        self.has_rivals
     }
 
     /// For log lines and counts: `act` runs only if the commit succeeds, and keeps no writer waiting.
@@ -104,8 +106,7 @@ impl Transaction {
 
     pub(crate) fn note_new_job(&self, queue: QueueName, lane: &str, due_at: Timestamp) {
         let mut queues = self.added_to.lock().expect("never poisoned");
-        let earliest = queues.entry(queue).or_default().entry(lane.to_owned()).or_insert(due_at);
-        *earliest = due_at.min(*earliest);
+        queues.entry(queue).or_default().entry(lane.to_owned()).or_default().push(due_at);
     }
 
     pub(super) fn held(&self) -> MutexGuard<'_, Held> {

@@ -1,19 +1,18 @@
 //! Lends the writing connections to callers.
 //!
-//! SQLite has one, which each waiting caller gets in turn, inside a savepoint. When nobody else is
-//! waiting it commits, so one flush serves them all. On PostgreSQL several callers write at once,
+//! SQLite has one, which each waiting caller gets in turn. When nobody else is waiting it
+//! commits, so one flush serves them all. On PostgreSQL several callers write at once,
 //! each in a transaction of its own, and the server shares the flushes.
 
 use std::{
-    collections::HashMap,
     iter,
     sync::{
-        self, Arc, Weak,
+        Arc, Weak,
         atomic::{AtomicU64, Ordering},
     },
 };
 
-use tokio::sync::{Mutex, mpsc, oneshot, watch};
+use tokio::sync::{Mutex, mpsc, oneshot};
 
 use super::transaction::{Claimer, Claimers, Finished, QueueName, Transaction};
 use crate::{
@@ -26,14 +25,12 @@ const MOST_TURNS: usize = 512;
 
 type Waiting = Arc<Mutex<mpsc::UnboundedReceiver<Waiter>>>;
 type Waiter = oneshot::Sender<Result<Transaction>>;
-type Wakeups = Arc<sync::Mutex<HashMap<QueueName, watch::Sender<()>>>>;
 
 #[derive(Clone)]
 pub(crate) struct Writer {
     waiters: mpsc::UnboundedSender<Waiter>,
     /// On PostgreSQL this line has a writer to itself. On SQLite it is the same line.
     urgent: mpsc::UnboundedSender<Waiter>,
-    new_jobs: Wakeups,
     claimers: Claimers,
     commits: Arc<Commits>,
 }
@@ -47,20 +44,13 @@ struct Commits {
 
 impl Writer {
     pub fn spawn(engine: Engine) -> Self {
-        let (new_jobs, commits) = (Wakeups::default(), Arc::<Commits>::default());
-        let claimers = Claimers::default();
+        let (claimers, commits) = (Claimers::default(), Arc::<Commits>::default());
         let line_for = |writers: u32| {
             let (line, waiting) = mpsc::unbounded_channel();
             let waiting = Waiting::new(Mutex::new(waiting));
             for _ in 0..writers {
                 let (engine, waiting) = (engine.clone(), waiting.clone());
-                tokio::spawn(run(
-                    engine,
-                    waiting,
-                    new_jobs.clone(),
-                    claimers.clone(),
-                    commits.clone(),
-                ));
+                tokio::spawn(run(engine, waiting, claimers.clone(), commits.clone()));
             }
             line
         };
@@ -71,7 +61,7 @@ impl Writer {
                 (line.clone(), line)
             }
         };
-        Self { waiters, urgent, new_jobs, claimers, commits }
+        Self { waiters, urgent, claimers, commits }
     }
 
     pub fn commits(&self) -> u64 {
@@ -98,10 +88,6 @@ impl Writer {
     pub fn set_claimer(&self, queue: QueueName, claimer: Weak<dyn Claimer>) {
         self.claimers.lock().expect("never poisoned").insert(queue, claimer);
     }
-
-    pub fn new_jobs(&self, queue: QueueName) -> watch::Receiver<()> {
-        self.new_jobs.lock().expect("never poisoned").entry(queue).or_default().subscribe()
-    }
 }
 
 async fn wait_in(line: &mpsc::UnboundedSender<Waiter>) -> Result<Transaction> {
@@ -110,13 +96,7 @@ async fn wait_in(line: &mpsc::UnboundedSender<Waiter>) -> Result<Transaction> {
     turn.await.map_err(|_| Error::Closed)?
 }
 
-async fn run(
-    engine: Engine,
-    waiting: Waiting,
-    new_jobs: Wakeups,
-    claimers: Claimers,
-    commits: Arc<Commits>,
-) {
+async fn run(engine: Engine, waiting: Waiting, claimers: Claimers, commits: Arc<Commits>) {
     loop {
         let Some(first) = waiting.lock().await.recv().await else { return };
         let (last_failure, claimers) = (commits.last_failure.clone(), claimers.clone());
@@ -128,11 +108,6 @@ async fn run(
         for start in group.finished.iter_mut().flat_map(|turn| turn.job_starts.drain(..)) {
             if outcome.is_ok() {
                 start();
-            }
-        }
-        for (queue, wakeup) in new_jobs.lock().expect("never poisoned").iter() {
-            if outcome.is_ok() && group.finished.iter().any(|turn| turn.added_to.contains(queue)) {
-                wakeup.send_replace(());
             }
         }
         // A caller who has gone away needs no answer.
@@ -163,13 +138,17 @@ struct Group {
 impl Group {
     async fn write(&mut self, engine: &Engine, waiting: &Waiting) -> Result<()> {
         let writing = Arc::new(Mutex::new(engine.begin().await?));
-        let outcome = match engine {
-            Engine::Sqlite(_) => self.take_turns(&writing, waiting).await,
-            Engine::Postgres(_) => match self.lend(&writing, true).await {
-                true => writing.lock().await.commit().await,
-                false => writing.lock().await.roll_back().await,
-            },
+        let has_rivals = matches!(engine, Engine::Postgres(_));
+        let outcome = async {
+            if !self.lend(&writing, has_rivals).await {
+                return writing.lock().await.roll_back().await;
+            }
+            if !has_rivals {
+                self.share(&writing, waiting).await?;
+            }
+            writing.lock().await.commit().await
         };
+        let outcome = outcome.await;
         if let Err(error) = &outcome {
             self.last_failure.note(error);
             writing.lock().await.discard();
@@ -177,23 +156,18 @@ impl Group {
         outcome
     }
 
-    async fn take_turns(&mut self, writing: &Arc<Mutex<Writing>>, waiting: &Waiting) -> Result<()> {
-        writing.lock().await.script("SAVEPOINT turn").await?;
-        for turn in 1.. {
-            let is_kept = self.lend(writing, false).await;
-            let mut writing = writing.lock().await;
-            if !is_kept {
-                writing.script("ROLLBACK TO turn").await?;
-            }
-            self.next = if turn < MOST_TURNS { next_in_line(waiting) } else { None };
-            if self.next.is_none() {
-                break;
-            }
-            writing.script("RELEASE turn; SAVEPOINT turn").await?;
+    /// Those who are waiting come along, each inside a savepoint. The first caller needs none.
+    async fn share(&mut self, writing: &Arc<Mutex<Writing>>, waiting: &Waiting) -> Result<()> {
+        for next in iter::from_fn(|| next_in_line(waiting)).take(MOST_TURNS - 1) {
+            self.next = Some(next);
+            writing.lock().await.script("SAVEPOINT turn").await?;
+            let end = match self.lend(writing, false).await {
+                true => "RELEASE turn",
+                false => "ROLLBACK TO turn; RELEASE turn",
+            };
+            writing.lock().await.script(end).await?;
         }
-        let mut writing = writing.lock().await;
-        writing.script("RELEASE turn").await?;
-        writing.commit().await
+        Ok(())
     }
 
     /// Says whether the caller committed, or else dropped its transaction.

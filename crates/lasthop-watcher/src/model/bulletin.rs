@@ -19,7 +19,7 @@ use super::{
 };
 
 /// The most notices that one transaction makes for one subscription.
-pub const CHUNK: usize = 256;
+pub const CHUNK: usize = 128;
 
 number_id!(FanOutId);
 
@@ -125,7 +125,7 @@ impl Bulletin<&NewEvent> {
 
 impl Serialize for NewEvent {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serde_json::to_string(&self.occurrence).map_err(Error::custom)?.serialize(serializer)
+        serde_json::to_string(&*self.occurrence).map_err(Error::custom)?.serialize(serializer)
     }
 }
 

@@ -1,11 +1,11 @@
 //! An event that has come in, with all that is the same for each watch worked out once.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::Arc};
 
 use jiff::{SignedDuration, Timestamp};
 use lasthop_profiles::Rules;
 use lasthop_serve::tokens::sha256_hex;
-use lasthop_wire::events::{Object, Occurrence, canonical};
+use lasthop_wire::events::{Occurrence, canonical};
 
 use super::{
     new_notice::NewNotice,
@@ -18,7 +18,7 @@ use super::{
 const BYTES_PER_WEIGHT: usize = 8 * 1024;
 
 pub struct NewEvent {
-    pub occurrence: Occurrence,
+    pub occurrence: Arc<Occurrence>,
     /// `None` if the event changes nothing in a watch.
     pub advance: Option<WatchAdvance>,
     value: Option<String>,
@@ -47,22 +47,24 @@ impl NewEvent {
     pub fn new(
         source: &SourceName,
         rules: &Rules,
-        occurrence: Occurrence,
+        occurrence: impl Into<Arc<Occurrence>>,
         value: Option<String>,
         now: Timestamp,
     ) -> Self {
-        let Occurrence { event_id, name, data, .. } = &occurrence;
+        let occurrence = occurrence.into();
+        let Occurrence { event_id, name, data, .. } = &*occurrence;
         let (revision, sets_end) = (rules.revision(data), rules.can_end_a_watch());
         let advance = || WatchAdvance { revision, sets_end, ends_at: rules.ends_at(data, now) };
+        let json = canonical(data);
         // With the data, because an event's id need be unique only within one subscription.
-        let identity = serde_json::to_string(&(source, name, event_id, canonical(data)));
+        let identity = serde_json::to_string(&(source, name, event_id, &json));
         Self {
             advance: (revision.is_some() || sets_end).then(advance),
             value,
             is_silent: rules.is_silent(data),
             hash: sha256_hex(event_id),
             digest: sha256_hex(identity.expect("texts serialise")),
-            data: as_json(data),
+            data: json,
             received_at: now,
             remind_at: rules.remind_at(data, 0, now),
             escalate: rules.escalate.map(|period| period.0),
@@ -95,7 +97,7 @@ impl NewEvent {
             revision: self.revision(),
             data: match data {
                 Cow::Borrowed(_) => Cow::Borrowed(&self.data),
-                Cow::Owned(changed) => Cow::Owned(as_json(&changed)),
+                Cow::Owned(changed) => Cow::Owned(canonical(&changed)),
             },
             value,
             created_at: self.received_at,
@@ -104,8 +106,4 @@ impl NewEvent {
             escalate: self.escalate,
         })
     }
-}
-
-fn as_json(data: &Object) -> String {
-    serde_json::to_string(data).expect("a JSON object serialises")
 }

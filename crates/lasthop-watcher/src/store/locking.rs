@@ -1,6 +1,8 @@
 //! Takes the locks whose keys are known only by reading: it reads, locks in order, and reads again
 //! until nothing new has appeared.
 
+use std::collections::HashSet;
+
 use lasthop_db::{Reader, Result, Transaction, sql};
 
 use super::{
@@ -55,10 +57,14 @@ pub async fn free_notices(
     transaction: &Transaction,
     notices: &[NoticeId],
 ) -> Result<Vec<NoticeId>> {
-    PERSON.take_free(transaction, people_of(transaction, notices).await?).await?;
     let mut owners = owners_of(transaction, notices).await?;
+    PERSON.take_free(transaction, owners.iter().map(|(_, person)| person)).await?;
+    if transaction.has_rivals() {
+        owners = owners_of(transaction, notices).await?;
+    }
     owners.retain(|(_, person)| PERSON.is_held(transaction, person));
-    Ok(notices.iter().copied().filter(|id| owners.iter().any(|(it, _)| it == id)).collect())
+    let free: HashSet<_> = owners.into_iter().map(|(notice, _)| notice).collect();
+    Ok(notices.iter().copied().filter(|id| free.contains(id)).collect())
 }
 
 /// Takes out of `left` the notices whose people it has locked. It waits only if it gets nobody, and

@@ -42,7 +42,15 @@ impl Readers {
             None if self.is_closed() => return Err(Error::Closed),
             None => files.check().and_then(|()| Connection::open(file, PRAGMAS))?,
         };
+        // Each run of a batch would otherwise lock the log, and lose its cache to every commit.
+        let is_batch = query.batch_size() > Some(1);
+        if is_batch {
+            connection.script("BEGIN")?;
+        }
         let answer = connection.answer(query);
+        if is_batch && connection.script("COMMIT").is_err() {
+            return answer;
+        }
         let mut idle = self.idle();
         if !self.is_closed() {
             idle.push(connection);

@@ -3,7 +3,7 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
-    sync::OnceLock,
+    sync::{Arc, OnceLock},
 };
 
 use lasthop_db::{Batch, IfHeld, Result};
@@ -33,7 +33,7 @@ pub struct Posted {
     timestamp: String,
     body: Vec<u8>,
     signatures: String,
-    occurrence: Occurrence,
+    occurrence: Arc<Occurrence>,
     /// Worked out only once the webhook is verified.
     event: OnceLock<NewEvent>,
 }
@@ -54,7 +54,7 @@ impl Posted {
             timestamp: incoming.message.timestamp.to_owned(),
             body: incoming.message.body.to_vec(),
             signatures: incoming.signatures.to_owned(),
-            occurrence,
+            occurrence: occurrence.into(),
             event: OnceLock::new(),
         }
     }
