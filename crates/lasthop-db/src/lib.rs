@@ -20,7 +20,8 @@ pub use engines::{DatabaseUrl, Reader};
 pub use error::{Error, Result};
 pub use lasthop_db_derive::{Column, FromRow};
 pub use queue::{
-    Backlog, Health, Job, LEASE, NewJob, Next, Pick, Queue, Work, Worker, catch_panic, keep_time,
+    Backlog, Health, Job, LEASE, NewJob, Next, Pick, Queue, Waits, Work, Worker, catch_panic,
+    keep_time,
 };
 pub use rows::{Cell, Column, FromRow, Json, Param, Parsed, Query, Row, ToParam, sql};
 pub use schema::{BackupError, Backups, Migration};

@@ -16,6 +16,7 @@ mod records;
 mod shared;
 mod slots;
 mod timekeeper;
+mod waits;
 mod work;
 mod worker;
 
@@ -25,5 +26,6 @@ pub use jobs::{Backlog, Queue};
 pub use lane::Health;
 pub use leases::LEASE;
 pub use timekeeper::keep_time;
+pub use waits::Waits;
 pub use work::Work;
 pub use worker::Worker;

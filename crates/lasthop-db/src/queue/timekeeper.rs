@@ -9,13 +9,16 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use tokio_util::sync::CancellationToken;
 
-use super::leases::LEASE;
+use super::{
+    leases::LEASE,
+    waits::{Move, Waits},
+};
 use crate::{
     database::Database,
     error::Result,
     rows::sql,
     time::{Clock, was_set_back},
-    transactions::{Lock, Transaction},
+    transactions::Lock,
 };
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
@@ -28,19 +31,22 @@ const TIME: Lock = Lock::named(0, "time");
 /// The time that this process noted last, and how many commits it had made by then.
 type Noted = Option<(Timestamp, u64)>;
 
-/// Runs until `shutdown`. It moves the jobs, and runs `moves` for the service's own waits:
-/// statements in which `$1` is the new time and `$2` the step back in milliseconds.
+/// Runs until `shutdown`. `waits` are all of the service's, with [`Waits::JOBS`], in the order to move them.
 pub async fn keep_time(
     database: &Database,
     clock: &Clock,
-    moves: &[&'static str],
+    waits: &[Waits],
     shutdown: CancellationToken,
 ) {
     let looking = async {
-        let mut noted = None;
+        let (mut noted, mut is_moving) = (None, false);
         loop {
-            match note_time(database, clock, moves, noted).await {
-                Ok(latest) => noted = latest,
+            match note_time(database, clock, waits, &mut noted, is_moving).await {
+                Ok(true) => {
+                    is_moving = true;
+                    continue;
+                }
+                Ok(false) => is_moving = false,
                 Err(error) => tracing::debug!(%error, "cannot note the time"),
             }
             tokio::time::sleep(LOOK_EVERY).await;
@@ -49,26 +55,37 @@ pub async fn keep_time(
     shutdown.run_until_cancelled(looking).await;
 }
 
+/// Says whether there are waits left to move.
 async fn note_time(
     database: &Database,
     clock: &Clock,
-    moves: &[&'static str],
-    noted: Noted,
-) -> Result<Noted> {
+    waits: &[Waits],
+    noted: &mut Noted,
+    is_moving: bool,
+) -> Result<bool> {
     let is_idle = |(at, commits): (Timestamp, u64)| {
         commits == database.writer.commits() && (at..at + NOTE_WHEN_IDLE).contains(&clock.now())
     };
-    if noted.is_some_and(is_idle) {
-        return Ok(noted);
+    if !is_moving && noted.is_some_and(is_idle) {
+        return Ok(false);
     }
     let transaction = database.write().await?;
     TIME.take(&transaction, [""]).await?;
+    if let Some(unfinished) = Move::unfinished(&transaction).await? {
+        unfinished.advance(&transaction, waits).await?;
+        return transaction.commit().await.map(|()| true);
+    }
     let (now, commits) = (clock.now(), database.writer.commits() + 1);
     let stored = sql("SELECT value FROM upkeep WHERE name = 'time'");
     let mut latest = stored.optional(&transaction).await?.unwrap_or(now);
     // A node whose clock merely lags behind another's must not shorten the waits again and again.
-    if was_set_back(latest, now) && noted.is_none_or(|(at, _)| was_set_back(at, now)) {
-        move_waits(&transaction, moves, latest, now).await?;
+    let is_set_back =
+        was_set_back(latest, now) && noted.is_none_or(|(at, _)| was_set_back(at, now));
+    if is_set_back {
+        // A lease may have been renewed by the new time already, and must not end under its holder.
+        let leases = sql("UPDATE jobs SET due_at = $1 WHERE due_at > $1 AND lease IS NOT NULL");
+        leases.bind(now + LEASE).execute(&transaction).await?;
+        Move::back(latest, now).advance(&transaction, waits).await?;
         latest = now;
     }
     sql("INSERT INTO upkeep (name, value) VALUES ('time', $1)
@@ -76,23 +93,7 @@ async fn note_time(
     .bind(latest.max(now))
     .execute(&transaction)
     .await?;
-    transaction.commit().await.map(|()| Some((now, commits)))
-}
-
-async fn move_waits(
-    transaction: &Transaction,
-    moves: &[&'static str],
-    from: Timestamp,
-    now: Timestamp,
-) -> Result<()> {
-    let step = from.as_millisecond() - now.as_millisecond();
-    tracing::warn!(seconds = step / 1000, "the clock was set back: moving what waits with it");
-    // A job for a fixed date then comes early, finds its date, and waits again.
-    let jobs = "UPDATE jobs SET due_at = due_at - $2 WHERE due_at > $1 AND lease IS NULL";
-    for &statement in moves.iter().chain(&[jobs]) {
-        sql(statement).bind(now).bind(step).execute(transaction).await?;
-    }
-    // A lease may have been renewed by the new time already, and must not end under its holder.
-    let leases = sql("UPDATE jobs SET due_at = $1 WHERE due_at > $1 AND lease IS NOT NULL");
-    leases.bind(now + LEASE).execute(transaction).await
+    transaction.commit().await?;
+    *noted = Some((now, commits));
+    Ok(is_set_back)
 }

@@ -5,6 +5,7 @@ mod faults;
 mod locks;
 mod migrating;
 mod rows;
+mod waits;
 mod workers;
 
 use std::sync::{Arc, Mutex};

@@ -102,7 +102,7 @@ async fn add_all(database: &Database, lane: &str, subjects: impl IntoIterator<It
     committed(database, async |transaction| QUEUE.add_all(transaction, jobs).await).await;
 }
 
-async fn until(holds: impl AsyncFn() -> bool) {
+pub async fn until(holds: impl AsyncFn() -> bool) {
     let waiting = async {
         while !holds().await {
             tokio::time::sleep(Duration::from_millis(2)).await;

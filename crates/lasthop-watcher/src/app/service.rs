@@ -13,7 +13,7 @@ use super::{
     wiring,
 };
 use crate::{
-    mcp, people, store::waits::MOVE_WAITS, watching::queue_due_checks, web,
+    mcp, people, store::waits::WAITS, watching::queue_due_checks, web,
     workers::mailbox::MailboxPolls,
 };
 
@@ -69,7 +69,7 @@ pub async fn serve(
         fan_outs.run(shutdown.clone()),
         outbox.run(shutdown.clone()),
         OptionFuture::from(mailbox.map(|worker| worker.run(shutdown.clone()))),
-        keep_time(database, clock, MOVE_WAITS, shutdown.clone()),
+        keep_time(database, clock, WAITS, shutdown.clone()),
         vitals::keep_systemd_informed(database, shutdown.clone()),
         http::serve(listener, routes, Some(pages), shutdown.clone()),
         heartbeat.run(shutdown.clone()),

@@ -1,6 +1,6 @@
 use anyhow::{Result, bail};
 use axum::Router;
-use lasthop_db::{Clock, Worker, keep_time};
+use lasthop_db::{Clock, Waits, Worker, keep_time};
 use lasthop_serve::{http, sweeps, vitals};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
@@ -57,7 +57,7 @@ pub async fn serve(
         sender.run(shutdown.clone()),
         settling.run(shutdown.clone()),
         lapses.run(shutdown.clone()),
-        keep_time(database, clock, &[], shutdown.clone()),
+        keep_time(database, clock, &[Waits::JOBS], shutdown.clone()),
         vitals::keep_systemd_informed(database, shutdown.clone()),
         http::serve(listener, routes, Some(web.shared.pages.clone()), shutdown.clone()),
     );
