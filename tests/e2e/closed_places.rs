@@ -5,14 +5,19 @@ use reqwest::Method;
 
 use crate::{forms::DAY, support::*};
 
-/// Over the usual festival. Gives the closure's id.
-pub async fn close_the_meadow(office: &Office) -> String {
+/// The meadow, over the usual festival.
+async fn close(office: &Office) -> Output {
     let parcel = text(&office.assistant().await.parcel("Riverside Meadow").await["parcel_id"]);
     let [from, until] =
         [59, 61].map(|days| (Timestamp::now() + DAY * days).strftime("%F").to_string());
     let close =
         ["calendar", "close", &parcel, "--from", &from, "--until", &until, "--reason", "Turf"];
-    let closed = office.cli(&close).await;
+    office.cli(&close).await
+}
+
+/// Gives the closure's id.
+pub async fn close_the_meadow(office: &Office) -> String {
+    let closed = close(office).await;
     assert!(closed.succeeded, "{}", closed.stderr);
     closed.stdout.split_whitespace().find(|word| word.starts_with("closure_")).unwrap().into()
 }
@@ -198,4 +203,27 @@ async fn an_absent_citizen_hears_that_the_place_is_open_again_and_not_that_fees_
 
     office.as_clerk(&application, "cancellation", json!({"detail": "Flooded."})).await.ok();
     assert_mentions(watcher.relay.nth(2).await.subject, "Cancelled by the town");
+}
+
+#[tokio::test]
+async fn a_closure_with_more_bookings_than_one_transaction_changes_is_refused() {
+    let office = Office::start().await;
+    office.application_under_review().await;
+    let copies = [
+        "CREATE TABLE copies AS
+         WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 1000)
+         SELECT applications.*, n FROM applications, numbers",
+        "UPDATE copies SET id = id || n, number = number + n, changed = changed + n,
+             reference = reference || n, code = code || n",
+        "ALTER TABLE copies DROP COLUMN n",
+        "INSERT INTO applications SELECT * FROM copies",
+        "INSERT INTO bookings (id, parcel_id, starts_at, ends_at, application_id)
+         SELECT copies.id, bookings.parcel_id, bookings.starts_at, bookings.ends_at, copies.id FROM bookings, copies",
+    ];
+    execute(&office.open_database().await, &copies).await;
+
+    let refused = close(&office).await;
+
+    assert!(!refused.succeeded);
+    assert_mentions(&refused.stderr, "1001 bookings, and one closure takes at most 1000");
 }

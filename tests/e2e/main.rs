@@ -4,6 +4,7 @@
 
 mod accounts;
 mod assistants;
+mod backlogs;
 mod backups;
 mod bounces;
 mod boundary;

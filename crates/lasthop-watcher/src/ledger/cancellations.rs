@@ -7,6 +7,7 @@ use crate::{
     model::{
         delivery::Missed,
         ids::{AddressHash, WatchId},
+        leftover::WATCH_WAS_STOPPED,
         suppression::Suppression,
     },
     store::{deliveries, locks::ADDRESS, suppressions},
@@ -42,10 +43,11 @@ impl Ledger {
         Ok(was_suppressed)
     }
 
-    /// Cancels all that is queued for a watch that has been stopped.
+    /// Cancels what is queued for a watch that has been stopped.
     pub async fn cancel_watch(&self, transaction: &Transaction, watch: &WatchId) -> Result<()> {
-        let reason = "the watch was stopped";
-        let notices = deliveries::cancel_for_watches(transaction, &[(watch, None)], reason).await?;
+        let notices =
+            deliveries::cancel_for_watches(transaction, &[(watch, None)], WATCH_WAS_STOPPED)
+                .await?;
         self.settle_all(transaction, notices).await
     }
 

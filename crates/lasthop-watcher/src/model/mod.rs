@@ -20,6 +20,7 @@ pub mod echoes;
 pub mod error;
 pub mod gap;
 pub mod ids;
+pub mod leftover;
 pub mod link;
 pub mod new_event;
 pub mod new_notice;

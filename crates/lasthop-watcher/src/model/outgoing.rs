@@ -7,9 +7,25 @@ use lasthop_profiles::QuietHours;
 
 use super::{
     ids::{ContactId, MessageId, NoticeId, ThreadId},
+    leftover::Leftover,
     notice::{Content, NoticeKind},
     person::Person,
 };
+
+/// The oldest delivery of a thread that is queued and not held.
+pub enum Head {
+    Wanted(Box<Outgoing>),
+    Leftover(Leftover),
+}
+
+impl Head {
+    pub fn thread(&self) -> &ThreadId {
+        match self {
+            Self::Wanted(outgoing) => &outgoing.thread,
+            Self::Leftover(leftover) => &leftover.delivery.thread,
+        }
+    }
+}
 
 #[derive(FromRow)]
 pub struct Outgoing {

@@ -11,7 +11,7 @@ use crate::{
     store::{
         contacts,
         deadlocks::despite_deadlocks,
-        locking,
+        deliveries, locking,
         locks::PERSON,
         purges::{self, Purge},
         watches,
@@ -54,7 +54,12 @@ impl People {
         }
         let purge = Purge { person: id.clone(), watch: None };
         if purges::advance(transaction, &purge, NOTICES_PER_COMMIT).await? == 0 {
-            let unsent = purges::mark_person(transaction, id).await?;
+            let mut unsent = Vec::new();
+            for Contact { id, .. } in contacts::of(transaction, id).await? {
+                let reason = "the person was erased";
+                unsent.extend(deliveries::cancel_for_contact(transaction, &id, reason).await?);
+            }
+            purges::mark_person(transaction, id).await?;
             self.ledger.settle_all(transaction, unsent).await?;
         }
         Ok(())

@@ -8,7 +8,7 @@ use crate::model::{
     address::StoredAddress,
     admission::NewContact,
     contact::AddedBy,
-    ids::{AddressHash, ContactId, NoticeId},
+    ids::{AddressHash, ContactId},
     person::PersonId,
 };
 
@@ -81,15 +81,6 @@ pub async fn replace_address(
         .bind(id)
         .execute(transaction)
         .await
-}
-
-/// Cancels what is queued for a contact that is being removed, and gives the notices.
-pub async fn cancel_deliveries(transaction: &Transaction, id: &ContactId) -> Result<Vec<NoticeId>> {
-    sql("UPDATE deliveries SET state = 'cancelled', reason = 'the contact was removed'
-             WHERE contact_id = $1 AND state = 'queued' RETURNING notice_id")
-    .bind(id)
-    .all(transaction)
-    .await
 }
 
 /// The address stays until [`mask`], for the farewell.

@@ -5,6 +5,7 @@ use lasthop_db::{Reader, Result, Transaction, sql};
 use crate::model::{
     delivery::{DeliveryState, Hold, Missed},
     ids::{AddressHash, ContactId, MessageId, NoticeId, ThreadId, WatchId},
+    leftover::ENDED_AT_ONCE,
     plan::NewDelivery,
 };
 
@@ -68,7 +69,8 @@ pub async fn notices_told_by(reader: &Reader, message: &MessageId) -> Result<Vec
     sql("SELECT notice_id FROM deliveries WHERE message_id = $1").bind(message).all(reader).await
 }
 
-/// Cancels what is queued for each watch: all of it, or what is older than a revision. Gives the notices.
+/// Cancels what is queued for each watch, up to [`ENDED_AT_ONCE`]: all of it, or what is older than a
+/// revision. Gives the notices.
 pub async fn cancel_for_watches(
     transaction: &Transaction,
     watches: &[(&WatchId, Option<i64>)],
@@ -78,15 +80,16 @@ pub async fn cancel_for_watches(
     // A thread's name begins with its watch's id, so no notice that is done with is read.
     let query = sql("SELECT notice_id FROM deliveries
              WHERE thread > $1 || '/' AND thread < $1 || '0' AND state = 'queued'
-                 AND ($2 IS NULL OR (SELECT revision FROM notices WHERE id = notice_id) < $2)")
+                 AND ($2 IS NULL OR (SELECT revision FROM notices WHERE id = notice_id) < $2) LIMIT $3")
         .on_postgres("SELECT notice_id FROM unnest($1, $2) AS watch (id, latest), LATERAL (
                  SELECT notice_id FROM deliveries
                  WHERE thread > watch.id || '/' AND thread < watch.id || '0' AND state = 'queued'
                      AND (latest IS NULL OR (SELECT revision FROM notices WHERE notices.id = notice_id) < latest)
-                 OFFSET 0
+                 LIMIT $3
              ) AS queued")
         .bind_each(watches.iter().map(|(watch, _)| watch))
-        .bind_each(watches.iter().map(|(_, older_than)| older_than));
+        .bind_each(watches.iter().map(|(_, older_than)| older_than))
+        .bind(ENDED_AT_ONCE);
     let mut notices: Vec<NoticeId> = query.all(transaction).await?;
     notices.sort_unstable();
     notices.dedup();
@@ -116,7 +119,7 @@ pub async fn cancel_after_seen(transaction: &Transaction, notice: NoticeId) -> R
     .await
 }
 
-/// Ends what is queued for an address, whoever's contact it is. Gives the notices.
+/// Ends up to [`ENDED_AT_ONCE`] that are queued for an address, whoever's contact it is. Gives the notices.
 pub async fn end_all_to(
     transaction: &Transaction,
     address: &AddressHash,
@@ -124,11 +127,30 @@ pub async fn end_all_to(
     reason: &str,
 ) -> Result<Vec<NoticeId>> {
     sql("UPDATE deliveries SET state = $1, reason = $2
-         WHERE state = 'queued' AND contact_id IN (SELECT id FROM contacts WHERE identity = $3)
+         WHERE (notice_id, contact_id, reminder) IN (SELECT notice_id, contact_id, reminder FROM deliveries
+             WHERE state = 'queued' AND contact_id IN (SELECT id FROM contacts WHERE identity = $3) LIMIT $4)
          RETURNING notice_id")
     .bind(state)
     .bind(reason)
     .bind(address)
+    .bind(ENDED_AT_ONCE)
+    .all(transaction)
+    .await
+}
+
+/// Cancels up to [`ENDED_AT_ONCE`] that are queued for a contact. Gives the notices.
+pub async fn cancel_for_contact(
+    transaction: &Transaction,
+    contact: &ContactId,
+    reason: &str,
+) -> Result<Vec<NoticeId>> {
+    sql("UPDATE deliveries SET state = 'cancelled', reason = $1
+         WHERE (notice_id, contact_id, reminder) IN (SELECT notice_id, contact_id, reminder FROM deliveries
+             WHERE state = 'queued' AND contact_id = $2 LIMIT $3)
+         RETURNING notice_id")
+    .bind(reason)
+    .bind(contact)
+    .bind(ENDED_AT_ONCE)
     .all(transaction)
     .await
 }

@@ -23,6 +23,11 @@ pub async fn mergeable_people(
         .await
 }
 
+pub async fn has_more_notices_than(reader: &Reader, person: &PersonId, count: u32) -> Result<bool> {
+    let query = sql("SELECT id FROM notices WHERE person_id = $1 LIMIT 1 OFFSET $2");
+    query.bind(person).bind(count).exists(reader).await
+}
+
 pub async fn set_confirmed_at(
     transaction: &Transaction,
     contact: &ContactId,

@@ -2,20 +2,50 @@
 
 use jiff::Timestamp;
 use lasthop_channels::KeyId;
-use lasthop_db::{Reader, Result, Transaction, sql};
+use lasthop_db::{FromRow, Reader, Result, Row, Transaction, sql};
 
 use crate::model::{
     attempt::DeliveryUpdate,
     delivery::DeliveryState,
-    ids::{ContactId, ThreadId},
-    outgoing::Outgoing,
+    ids::{ContactId, NoticeId, ThreadId},
+    leftover::{Leftover, Queued, Standing},
+    outgoing::{Head, Outgoing},
 };
 
 /// What to store of one delivery.
 pub struct Change<'a> {
-    pub outgoing: &'a Outgoing,
-    pub update: DeliveryUpdate,
-    pub reason: Option<&'a str>,
+    notice: NoticeId,
+    contact: &'a ContactId,
+    reminder: u32,
+    bounced: u32,
+    update: DeliveryUpdate,
+    reason: Option<&'a str>,
+}
+
+impl<'a> Change<'a> {
+    pub fn of(outgoing: &'a Outgoing, update: DeliveryUpdate, reason: Option<&'a str>) -> Self {
+        let Outgoing { notice_id: notice, contact_id: ref contact, reminder, bounced, .. } =
+            *outgoing;
+        Self { notice, contact, reminder, bounced, update, reason }
+    }
+
+    pub fn ending(&Leftover { ref delivery, state, reason }: &'a Leftover) -> Self {
+        let Queued { ref id, bounced, attempts, .. } = *delivery;
+        let update = DeliveryUpdate { state, ..DeliveryUpdate::queued(attempts, None) };
+        let (notice, contact, reminder) = (id.notice, &id.contact, id.reminder);
+        Self { notice, contact, reminder, bounced, update, reason: Some(reason) }
+    }
+}
+
+impl FromRow for Head {
+    fn from_row(row: &Row) -> Result<Self> {
+        Ok(match Standing::from_row(row)?.end() {
+            Some((state, reason)) => {
+                Self::Leftover(Leftover { delivery: Queued::from_row(row)?, state, reason })
+            }
+            None => Self::Wanted(Box::new(Outgoing::from_row(row)?)),
+        })
+    }
 }
 
 /// A query to run for each thread in `$1`. Its text comes in pieces, and the thread goes between them.
@@ -30,16 +60,18 @@ macro_rules! for_each_thread {
     };
 }
 
-/// Of each thread, the oldest delivery that is queued and not held.
-pub async fn next_of(reader: &Reader, threads: &[&str], now: Timestamp) -> Result<Vec<Outgoing>> {
+/// A thread with nothing to send has none.
+pub async fn heads(reader: &Reader, threads: &[&str], now: Timestamp) -> Result<Vec<Head>> {
     for_each_thread!(
         "SELECT thread, notice_id, event_id, due_at, message_id, notices.created_at, kind, source, target, value, data, reminder,
-             contact_id, address, push_key, not_before, attempts, retry_at, reminded_at, bounced, contacts.person_id, people.*
+             contact_id, address, push_key, not_before, attempts, retry_at, reminded_at, bounced, contacts.person_id, people.*,
+             watches.state AS watch_state, finished_at, removal, suppressions.state AS suppressed
          FROM deliveries
          JOIN notices ON notices.id = notice_id
          LEFT JOIN watches ON watches.id = watch_id
          JOIN contacts ON contacts.id = contact_id
          JOIN people ON people.id = contacts.person_id
+         LEFT JOIN suppressions USING (identity)
          WHERE deliveries.thread = ",
         " AND deliveries.state = 'queued' AND COALESCE(held_until, 0) <= $2 ORDER BY notice_id LIMIT 1"
     )
@@ -97,10 +129,10 @@ pub async fn update_deliveries(
         .bind_each(changes.iter().map(|it| sent_at(it.update)))
         .bind_each(changes.iter().map(|it| it.update.hold))
         .bind_each(changes.iter().map(|it| it.update.is_misconfigured))
-        .bind_each(changes.iter().map(|it| it.outgoing.notice_id))
-        .bind_each(changes.iter().map(|it| &it.outgoing.contact_id))
-        .bind_each(changes.iter().map(|it| it.outgoing.reminder))
-        .bind_each(changes.iter().map(|it| it.outgoing.bounced))
+        .bind_each(changes.iter().map(|it| it.notice))
+        .bind_each(changes.iter().map(|it| it.contact))
+        .bind_each(changes.iter().map(|it| it.reminder))
+        .bind_each(changes.iter().map(|it| it.bounced))
         .execute(transaction)
         .await
 }

@@ -5,10 +5,7 @@ use jiff::Timestamp;
 use lasthop_db::{FromRow, Reader, Result, Transaction, sql};
 
 use super::{history, locks::PERSON};
-use crate::model::{
-    ids::{NoticeId, WatchId},
-    person::PersonId,
-};
+use crate::model::{ids::WatchId, person::PersonId};
 
 #[derive(FromRow)]
 pub struct Purge {
@@ -18,8 +15,8 @@ pub struct Purge {
 }
 
 /// From here on the person is not found, and has no contact, key, holder or ticket. Their watches
-/// must have ended. Gives the notices whose deliveries it has cancelled.
-pub async fn mark_person(transaction: &Transaction, id: &PersonId) -> Result<Vec<NoticeId>> {
+/// must have ended.
+pub async fn mark_person(transaction: &Transaction, id: &PersonId) -> Result<()> {
     for statement in [
         "UPDATE people SET is_erased = 1, holder = NULL, review_at = NULL WHERE id = $1",
         "UPDATE contacts SET removal = 'leaving', former_identity = identity, identity = id
@@ -30,12 +27,7 @@ pub async fn mark_person(transaction: &Transaction, id: &PersonId) -> Result<Vec
     ] {
         sql(statement).bind(id).execute(transaction).await?;
     }
-    sql("UPDATE deliveries SET state = 'cancelled', reason = 'the person was erased'
-         WHERE contact_id IN (SELECT id FROM contacts WHERE person_id = $1) AND state = 'queued'
-         RETURNING notice_id")
-    .bind(id)
-    .all(transaction)
-    .await
+    Ok(())
 }
 
 /// The watch itself stays, but not what its ticket said of its subject.

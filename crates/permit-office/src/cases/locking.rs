@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use jiff::Timestamp;
 use lasthop_db::{Database, Error, Result, Transaction};
 use permit_rules::Period;
 
@@ -83,14 +84,18 @@ pub async fn land(transaction: &Transaction, parcel_id: &ParcelId) -> Result<()>
     LAND.take(transaction, overlapping.into_iter().chain([parcel_id])).await
 }
 
-/// The land, and every application that holds a part of it in the period.
+/// The land, and every application that holds a part of it in what is left of the period. Says how
+/// many those are.
 pub async fn land_and_holders(
     transaction: &Transaction,
     parcel_id: &ParcelId,
     period: Period,
-) -> Result<()> {
+    now: Timestamp,
+) -> Result<usize> {
     land(transaction, parcel_id).await?;
-    let mut holds = bookings::during(transaction, parcel_id, period).await?;
+    let left = Period { starts_at: period.starts_at.max(now), ..period };
+    let mut holds = bookings::during(transaction, parcel_id, left).await?;
     holds.retain(|it| !it.is_closure());
-    APPLICATION.take(transaction, holds.iter().map(Booking::application_id)).await
+    APPLICATION.take(transaction, holds.iter().map(Booking::application_id)).await?;
+    Ok(holds.len())
 }

@@ -16,6 +16,9 @@ use crate::{
     watching::end_watch,
 };
 
+/// Format 1's people each had one subject, and so a short history. One with more stays apart.
+const MOST_NOTICES_MOVED: u32 = 1000;
+
 /// The other people of the same holder. A person whom a host has used by their id is nobody's sibling.
 pub async fn siblings_of(reader: &Reader, person: &Person) -> Result<Vec<PersonId>> {
     let mut all = merging::mergeable_people(reader, person.named_holder()).await?;
@@ -34,6 +37,9 @@ pub async fn merge_by(transaction: &Transaction, ledger: &Ledger, contact: &Cont
         return Ok(());
     };
     let (from, into) = (&contact.person, &twin.person);
+    if merging::has_more_notices_than(transaction, from, MOST_NOTICES_MOVED).await? {
+        return Ok(());
+    }
     debug_assert!(PERSON.is_held(transaction, from) && PERSON.is_held(transaction, into));
     merging::set_confirmed_at(transaction, &twin.id, contact.confirmed_at).await?;
     merging::merge_contacts(transaction, from, into).await?;

@@ -10,10 +10,11 @@ use crate::{
         contact::{Contact, ContactState},
         delivery::Missed,
         ids::ContactId,
+        leftover::CONTACT_WAS_REMOVED,
         notice::NoticeKind,
         person::PersonId,
     },
-    store::{confirmations, contact_changes, contacts, locks::PERSON},
+    store::{confirmations, contact_changes, contacts, deliveries, locks::PERSON},
 };
 
 impl Contacts {
@@ -41,7 +42,8 @@ impl Contacts {
     ) -> Result<()> {
         debug_assert!(PERSON.is_held(transaction, &contact.person));
         confirmations::withdraw(transaction, contact).await?;
-        let unsent = contact_changes::cancel_deliveries(transaction, &contact.id).await?;
+        let unsent =
+            deliveries::cancel_for_contact(transaction, &contact.id, CONTACT_WAS_REMOVED).await?;
         contact_changes::mark_removed(transaction, &contact.id).await?;
         if farewell == Farewell::Sent && contact.state == ContactState::Active {
             let (kind, key) = (NoticeKind::Farewell, random_id("farewell"));

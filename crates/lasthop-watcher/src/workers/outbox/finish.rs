@@ -35,17 +35,19 @@ pub struct Finish<'a> {
 impl Finish<'_> {
     pub async fn record(&self, batch: &[(&Job, &Report)]) -> Result<Vec<Next>> {
         let (mut waits, mut changes, mut tried) = (Vec::new(), Vec::new(), Vec::new());
+        let mut notices = Vec::new();
         for &(job, report) in batch {
             waits.push(match report {
                 Report::Skipped(Skip::NothingToSend) => None,
+                Report::Skipped(Skip::Unwanted(leftover)) => {
+                    changes.push(Change::ending(leftover));
+                    notices.push(leftover.delivery.id.notice);
+                    None
+                }
                 Report::Skipped(Skip::ToldToWait(time)) => Some(*time),
                 Report::Skipped(Skip::QuietUntil(outgoing, time)) => {
                     let update = as_stored(outgoing).quiet_until(*time);
-                    changes.push(Change {
-                        outgoing,
-                        update,
-                        reason: update.hold.map(Hold::reason),
-                    });
+                    changes.push(Change::of(outgoing, update, update.hold.map(Hold::reason)));
                     None
                 }
                 Report::Tried(outgoing, attempt) => {
@@ -57,11 +59,11 @@ impl Finish<'_> {
             });
         }
         for (outgoing, _, Decision { outcome, update, .. }) in &tried {
-            changes.push(Change { outgoing, update: *update, reason: outcome.reason() });
+            changes.push(Change::of(outgoing, *update, outcome.reason()));
         }
         outbox::update_deliveries(self.transaction, &changes, self.now).await?;
 
-        let (mut notices, mut entries) = (Vec::new(), Vec::new());
+        let mut entries = Vec::new();
         for (outgoing, attempt, decision) in tried {
             self.update_contact(outgoing, &decision.outcome, attempt).await?;
             notices.push(outgoing.notice_id);

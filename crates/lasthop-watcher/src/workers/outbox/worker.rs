@@ -16,7 +16,10 @@ use super::{
 };
 use crate::{
     ledger::Ledger,
-    model::{attempt::lane_health, outgoing::Outgoing},
+    model::{
+        attempt::lane_health,
+        outgoing::{Head, Outgoing},
+    },
     store::queues,
     workers::push_keys::PushKeys,
 };
@@ -37,7 +40,7 @@ impl Work for Outbox {
     const GRACE: Duration = Duration::from_secs(75);
     const MOST_AHEAD: usize = 128;
 
-    type Loaded = Option<Box<Outgoing>>;
+    type Loaded = Option<Head>;
     type Report = Report;
 
     fn concurrency(&self, lane: &str) -> u32 {

@@ -36,8 +36,9 @@ impl Calendar {
         choice: Choice<'_>,
     ) -> Result<()> {
         let transaction = locking::begin_for_land(&self.database).await?;
-        let stays = lock_booking(&transaction, booking_id).await?;
-        let offer = offer(&transaction, stays, self.cases.clock.now()).await?;
+        let now = self.cases.clock.now();
+        let stays = lock_booking(&transaction, booking_id, now).await?;
+        let offer = offer(&transaction, stays, now).await?;
         if !offer.allows(&choice) {
             return if is_repeat(&transaction, &choice).await? {
                 Ok(transaction.commit().await?)

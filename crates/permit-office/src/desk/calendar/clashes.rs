@@ -27,9 +27,13 @@ impl Calendar {
 
 /// Locks the booking's land, and the applications that hold it in that time. Gives the booking, if
 /// it still stands by then.
-pub async fn lock_booking(transaction: &Transaction, id: &BookingId) -> Result<Option<Booking>> {
+pub async fn lock_booking(
+    transaction: &Transaction,
+    id: &BookingId,
+    now: Timestamp,
+) -> Result<Option<Booking>> {
     let Some(booking) = bookings::find(transaction, id).await? else { return Ok(None) };
-    locking::land_and_holders(transaction, &booking.parcel_id, booking.period).await?;
+    locking::land_and_holders(transaction, &booking.parcel_id, booking.period, now).await?;
     bookings::find(transaction, id).await
 }
 

@@ -21,6 +21,9 @@ use crate::{
     store::bookings,
 };
 
+/// Closing, lifting and cancelling each change them all in one transaction, for which others wait.
+const MOST_HOLDS: usize = 1000;
+
 impl Calendar {
     /// Gives the closure's id, which is the same if the closure is sent again. Holds in it stay
     /// until a clerk cancels them.
@@ -32,21 +35,26 @@ impl Calendar {
         until: &str,
         reason: &str,
     ) -> Result<BookingId> {
-        let Self { database, cases } = self;
+        let (Self { database, cases }, now) = (self, self.cases.clock.now());
         let NewClosure { period, reason } =
-            NewClosure::read(from, until, reason, &cases.catalogue.town, cases.clock.now())
+            NewClosure::read(from, until, reason, &cases.catalogue.town, now)
                 .map_err(Error::Invalid)?;
 
         let transaction = locking::begin_for_land(database).await?;
         let parcel_id = places::find(&transaction, parcel_id).await?.parcel_id;
-        locking::land_and_holders(&transaction, &parcel_id, period).await?;
+        let holds = locking::land_and_holders(&transaction, &parcel_id, period, now).await?;
+        if holds > MOST_HOLDS {
+            return refuse(format!(
+                "That period has {holds} bookings, and one closure takes at most {MOST_HOLDS}. Close the place in shorter periods."
+            ));
+        }
         if let Some(id) = bookings::same_closure(&transaction, &parcel_id, period, reason).await? {
             return Ok(transaction.commit().await.map(|()| id)?);
         }
         let id = BookingId::from(random_id("closure"));
         bookings::add_closure(&transaction, &id, &parcel_id, period, reason, clerk).await?;
         let closure = bookings::find(&transaction, &id).await?.expect("it was just added");
-        for application in applications_in(&transaction, &closure, cases.clock.now()).await? {
+        for application in applications_in(&transaction, &closure, now).await? {
             let case = application.case.clone();
             cases.advance(&transaction, application, case, clerk, Change::PlaceClosed).await?;
         }
@@ -58,7 +66,7 @@ impl Calendar {
     pub async fn lift(&self, clerk: &Principal, closure_id: &BookingId) -> Result<()> {
         let Self { database, cases } = self;
         let (transaction, now) = (locking::begin_for_land(database).await?, cases.clock.now());
-        let found = lock_booking(&transaction, closure_id).await?;
+        let found = lock_booking(&transaction, closure_id, now).await?;
         let Some(closure) = found.filter(Booking::is_closure) else {
             return refuse("There is no closure with that id.");
         };
