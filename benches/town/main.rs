@@ -5,6 +5,8 @@
 //! with the `permit-office` to measure.
 
 mod applications;
+#[path = "../../tests/copies.rs"]
+mod copies;
 mod land;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
 #[path = "../../tests/e2e/support/mod.rs"]
@@ -31,9 +33,7 @@ type Kind<'a, T> = (&'a str, &'a dyn Fn(&Plot) -> T);
 #[tokio::main(flavor = "current_thread")]
 async fn main() {
     let size = env::args().find_map(|argument| argument.parse().ok()).unwrap_or(USUAL_SIZE);
-    if let Ok(folder) = env::var("LASTHOP_BINARIES") {
-        service::OFFICE_BINARY.set(format!("{folder}/permit-office")).unwrap();
-    }
+    service::use_other_binaries();
     fastrand::seed(1);
     let plots = Vec::from_iter((0..size).map(Plot::sample));
     println!("{size} parcels and {size} applications");
@@ -49,7 +49,7 @@ async fn main() {
     report_import("GeoJSON", &office, &polygons).await;
     report_import("the same again", &office, &polygons).await;
     office.stop().await;
-    applications::multiply(&office, originals, size);
+    copies::multiply(&office, originals, size).await;
     office.resume().await;
 
     report_searches(&office, &plots).await;

@@ -5,6 +5,8 @@
 mod applying;
 mod arrivals;
 mod callers;
+#[path = "../copies.rs"]
+mod copies;
 mod push_service;
 mod relay;
 mod rig;
@@ -49,6 +51,7 @@ struct Options {
 async fn main() -> ExitCode {
     let options = Options::parse();
     fastrand::seed(options.seed);
+    support::service::use_other_binaries();
     let (mut rig, started) = (Rig::start(options.postgres).await, Instant::now());
     let note = |what: &str| println!("{:>4} s  {what}", started.elapsed().as_secs());
 

@@ -48,8 +48,15 @@ thread_local! {
     pub static ON_SQLITE: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Set it to run another build of the office.
-pub static OFFICE_BINARY: OnceLock<String> = OnceLock::new();
+static OTHER_BINARIES: OnceLock<String> = OnceLock::new();
+
+/// For a trial or a benchmark: it runs those in the folder `LASTHOP_BINARIES`, if that is set.
+#[allow(dead_code, reason = "the end-to-end tests run the binaries that were built with them")]
+pub fn use_other_binaries() {
+    if let Ok(folder) = std::env::var("LASTHOP_BINARIES") {
+        OTHER_BINARIES.set(folder).unwrap();
+    }
+}
 
 pub struct Service {
     pub folder: Arc<TempDir>,
@@ -148,13 +155,12 @@ impl Service {
         node
     }
 
-    fn binary(&self) -> &'static str {
-        match self.program {
-            Program::Office => {
-                OFFICE_BINARY.get().map_or(env!("CARGO_BIN_EXE_permit-office"), |path| path)
-            }
-            Program::Watcher => env!("CARGO_BIN_EXE_lasthop"),
-        }
+    fn binary(&self) -> String {
+        let (name, built) = match self.program {
+            Program::Office => ("permit-office", env!("CARGO_BIN_EXE_permit-office")),
+            Program::Watcher => ("lasthop", env!("CARGO_BIN_EXE_lasthop")),
+        };
+        OTHER_BINARIES.get().map_or(built.into(), |folder| format!("{folder}/{name}"))
     }
 
     pub fn url(&self, path: &str) -> String {
@@ -187,7 +193,7 @@ impl Service {
     }
 
     pub async fn cli(&self, arguments: &[&str]) -> Output {
-        run(self.binary(), self.folder.path(), &[arguments, &["--config", "config.toml"]].concat())
+        run(&self.binary(), self.folder.path(), &[arguments, &["--config", "config.toml"]].concat())
             .await
     }
 
