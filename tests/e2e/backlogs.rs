@@ -19,6 +19,7 @@ const PILE_UP: [&str; 3] = [
     "INSERT INTO jobs (queue, subject, lane, due_at, lease, failures, again)
      SELECT 'deliveries', MIN(thread), 'email', 99999999999999, 1, 0, 0 FROM deliveries",
 ];
+const RELEASE: &str = "UPDATE jobs SET due_at = 0, lease = NULL WHERE lane = 'email'";
 
 struct Backlog {
     _source: Source,
@@ -41,7 +42,7 @@ impl Backlog {
     async fn assert_the_rest_ends_unsent(&self) {
         let Self { watcher, database, .. } = self;
         assert_eq!(count(database, QUEUED).await, BACKLOG - ENDED_AT_ONCE);
-        execute(database, &["UPDATE jobs SET due_at = 0, lease = NULL WHERE lane = 'email'"]).await;
+        execute(database, &[RELEASE]).await;
 
         until_count(database, QUEUED, 0).await;
         let cancelled = "SELECT COUNT(*) FROM deliveries JOIN notices ON id = notice_id
@@ -80,4 +81,22 @@ async fn nothing_more_is_sent_to_a_contact_that_is_removed() {
     send(backlog.watcher.request(Method::DELETE, &path)).await.ok();
 
     backlog.assert_the_rest_ends_unsent().await;
+}
+
+#[tokio::test]
+async fn what_is_left_goes_out_if_the_stop_is_undone_first() {
+    let backlog = Backlog::pile_up().await;
+    let Backlog { watcher, watch, database, .. } = &backlog;
+    let link = watcher.relay.nth(0).await.link("/manage/");
+
+    Page::open(&link).await.submit("/stop", &[("watch", watch)]).await;
+    assert_eq!(count(database, QUEUED).await, BACKLOG - ENDED_AT_ONCE);
+    Page::open(&link).await.submit("/resume", &[("watch", watch)]).await;
+    execute(database, &[RELEASE]).await;
+
+    watcher.until_state(watch, "active").await;
+    until_count(database, QUEUED, 0).await;
+    assert!(watcher.relay.count() as i64 > BACKLOG - ENDED_AT_ONCE);
+    let latest = "SELECT state FROM deliveries ORDER BY notice_id DESC LIMIT 1";
+    assert_eq!(sql(latest).one::<String>(database).await.unwrap(), "sent");
 }

@@ -86,6 +86,35 @@ async fn notices_come_in_pages_from_the_newest_back() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn an_event_reads_none_of_its_watchs_long_history() {
+    service::ON_SQLITE.set(true);
+    let source = Source::start().await;
+    let mut watcher = source.watcher_in(Mode::Process, "permit").await;
+    let watch = source.watch(&watcher, "ada").await;
+    source.tell("first", json!({"revision": 1})).await;
+    watcher.until_deliveries(&watch, json!([["sent"]])).await;
+    watcher.stop().await;
+    // Each index on them has over 1 MB.
+    let history = "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers LIMIT 100000)
+        INSERT INTO notices (person_id, watch_id, kind, event_id, event_hash, digest, revision, data, created_at)
+        SELECT person_id, watch_id, kind, n, n, '', 0, '{}', created_at FROM numbers, notices";
+    watcher.sqlite().execute_batch(history).unwrap();
+    watcher.resume().await;
+    let bytes_read = || {
+        let counts = std::fs::read_to_string(format!("/proc/{}/io", watcher.process_id())).unwrap();
+        counts.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap()
+    };
+    let before = bytes_read();
+
+    source.tell("second", json!({"revision": 2})).await;
+    watcher.relay.nth(1).await;
+
+    let read = bytes_read() - before;
+    assert!(read < 1_000_000, "{read} bytes");
+}
+
 #[tokio::test]
 async fn why_lists_older_notices_on_request_and_still_answers_for_the_latest() {
     let (source, watcher, watch) = Source::watched("default").await;

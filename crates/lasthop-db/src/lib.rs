@@ -8,6 +8,7 @@ mod batches;
 mod database;
 mod engines;
 mod error;
+mod gathering;
 mod queue;
 mod rows;
 mod schema;

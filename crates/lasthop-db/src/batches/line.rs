@@ -8,12 +8,10 @@ use tokio::{
     time::Instant,
 };
 
-use super::{
-    batch::{Batch, IfHeld},
-    gathering::gather,
-};
+use super::batch::{Batch, IfHeld};
 use crate::{
     error::{Error, Result},
+    gathering::gather,
     queue::catch_panic,
 };
 

@@ -12,7 +12,7 @@ use super::{
     shared::{Shared, ToRecord},
     work::Work,
 };
-use crate::{batches::gather, error::Result, transactions::Transaction};
+use crate::{error::Result, gathering::gather, transactions::Transaction};
 
 pub(super) const LARGEST_BATCH: usize = 128;
 /// How long an attempt that has ended waits for the others in flight, to share their commit.

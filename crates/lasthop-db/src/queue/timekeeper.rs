@@ -47,6 +47,7 @@ pub async fn keep_time(
                     continue;
                 }
                 Ok(false) => is_moving = false,
+                Err(error) if is_moving => tracing::warn!(%error, "cannot move the waits"),
                 Err(error) => tracing::debug!(%error, "cannot note the time"),
             }
             tokio::time::sleep(LOOK_EVERY).await;

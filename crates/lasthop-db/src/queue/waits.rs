@@ -1,5 +1,6 @@
 //! Moves the stored ends of waits after the clock was set back, a range of rows in each transaction.
 //! How far that has got is a row, so any node goes on with it, and none moves a wait twice.
+//! A wait that begins meanwhile may be moved too, and then only ends early.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};

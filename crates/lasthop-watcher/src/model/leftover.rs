@@ -1,14 +1,18 @@
 //! A delivery that is still queued, though nobody wants it any more.
 //!
 //! Stopping a watch, removing a contact or suppressing an address ends only so many deliveries in
-//! its own transaction. The outbox sends none of the rest, and ends each when its turn comes.
+//! its own transaction. The outbox sends none of the rest, and ends them when their turn comes.
 
 use jiff::Timestamp;
 use lasthop_db::FromRow;
 
 use super::{
-    address::Removal, delivery::DeliveryState, ids::ThreadId, notice::NoticeKind,
-    selection::DeliveryId, suppression::Suppression, watch::WatchState,
+    address::Removal,
+    delivery::DeliveryState,
+    ids::{NoticeId, ThreadId},
+    notice::NoticeKind,
+    suppression::Suppression,
+    watch::WatchState,
 };
 
 pub const ENDED_AT_ONCE: u32 = 256;
@@ -19,6 +23,8 @@ pub const CONTACT_WAS_REMOVED: &str = "the contact was removed";
 /// What has become of a delivery's watch, contact and address.
 #[derive(FromRow)]
 pub struct Standing {
+    thread: ThreadId,
+    notice_id: NoticeId,
     kind: NoticeKind,
     watch_state: Option<WatchState>,
     finished_at: Option<Timestamp>,
@@ -27,23 +33,21 @@ pub struct Standing {
 }
 
 pub struct Leftover {
-    pub delivery: Queued,
+    pub thread: ThreadId,
+    pub notice: NoticeId,
+    /// What it is to end as.
     pub state: DeliveryState,
     pub reason: &'static str,
 }
 
-#[derive(FromRow)]
-pub struct Queued {
-    pub thread: ThreadId,
-    #[row(flatten)]
-    pub id: DeliveryId,
-    pub bounced: u32,
-    pub attempts: u32,
-}
-
 impl Standing {
-    /// How the delivery ends, and why. `None` if it is still wanted.
-    pub fn end(&self) -> Option<(DeliveryState, &'static str)> {
+    /// `None` if the delivery is still wanted.
+    pub fn into_leftover(self) -> Option<Leftover> {
+        let (state, reason) = self.end()?;
+        Some(Leftover { thread: self.thread, notice: self.notice_id, state, reason })
+    }
+
+    fn end(&self) -> Option<(DeliveryState, &'static str)> {
         if self.removal.is_some() && self.kind != NoticeKind::Farewell {
             return Some((DeliveryState::Cancelled, CONTACT_WAS_REMOVED));
         }

@@ -22,7 +22,7 @@ impl Head {
     pub fn thread(&self) -> &ThreadId {
         match self {
             Self::Wanted(outgoing) => &outgoing.thread,
-            Self::Leftover(leftover) => &leftover.delivery.thread,
+            Self::Leftover(leftover) => &leftover.thread,
         }
     }
 }

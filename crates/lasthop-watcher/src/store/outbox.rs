@@ -8,41 +8,21 @@ use crate::model::{
     attempt::DeliveryUpdate,
     delivery::DeliveryState,
     ids::{ContactId, NoticeId, ThreadId},
-    leftover::{Leftover, Queued, Standing},
+    leftover::{ENDED_AT_ONCE, Leftover, Standing},
     outgoing::{Head, Outgoing},
 };
 
 /// What to store of one delivery.
 pub struct Change<'a> {
-    notice: NoticeId,
-    contact: &'a ContactId,
-    reminder: u32,
-    bounced: u32,
-    update: DeliveryUpdate,
-    reason: Option<&'a str>,
-}
-
-impl<'a> Change<'a> {
-    pub fn of(outgoing: &'a Outgoing, update: DeliveryUpdate, reason: Option<&'a str>) -> Self {
-        let Outgoing { notice_id: notice, contact_id: ref contact, reminder, bounced, .. } =
-            *outgoing;
-        Self { notice, contact, reminder, bounced, update, reason }
-    }
-
-    pub fn ending(&Leftover { ref delivery, state, reason }: &'a Leftover) -> Self {
-        let Queued { ref id, bounced, attempts, .. } = *delivery;
-        let update = DeliveryUpdate { state, ..DeliveryUpdate::queued(attempts, None) };
-        let (notice, contact, reminder) = (id.notice, &id.contact, id.reminder);
-        Self { notice, contact, reminder, bounced, update, reason: Some(reason) }
-    }
+    pub outgoing: &'a Outgoing,
+    pub update: DeliveryUpdate,
+    pub reason: Option<&'a str>,
 }
 
 impl FromRow for Head {
     fn from_row(row: &Row) -> Result<Self> {
-        Ok(match Standing::from_row(row)?.end() {
-            Some((state, reason)) => {
-                Self::Leftover(Leftover { delivery: Queued::from_row(row)?, state, reason })
-            }
+        Ok(match Standing::from_row(row)?.into_leftover() {
+            Some(leftover) => Self::Leftover(leftover),
             None => Self::Wanted(Box::new(Outgoing::from_row(row)?)),
         })
     }
@@ -129,12 +109,26 @@ pub async fn update_deliveries(
         .bind_each(changes.iter().map(|it| sent_at(it.update)))
         .bind_each(changes.iter().map(|it| it.update.hold))
         .bind_each(changes.iter().map(|it| it.update.is_misconfigured))
-        .bind_each(changes.iter().map(|it| it.notice))
-        .bind_each(changes.iter().map(|it| it.contact))
-        .bind_each(changes.iter().map(|it| it.reminder))
-        .bind_each(changes.iter().map(|it| it.bounced))
+        .bind_each(changes.iter().map(|it| it.outgoing.notice_id))
+        .bind_each(changes.iter().map(|it| &it.outgoing.contact_id))
+        .bind_each(changes.iter().map(|it| it.outgoing.reminder))
+        .bind_each(changes.iter().map(|it| it.outgoing.bounced))
         .execute(transaction)
         .await
+}
+
+/// Ends it, and those behind it in its thread up to [`ENDED_AT_ONCE`]. Gives the notices.
+pub async fn end_leftovers(transaction: &Transaction, first: &Leftover) -> Result<Vec<NoticeId>> {
+    sql("UPDATE deliveries SET state = $1, reason = $2
+         WHERE (notice_id, contact_id, reminder) IN (SELECT notice_id, contact_id, reminder FROM deliveries
+             WHERE thread = $3 AND state = 'queued' LIMIT $4)
+         RETURNING notice_id")
+    .bind(first.state)
+    .bind(first.reason)
+    .bind(&first.thread)
+    .bind(ENDED_AT_ONCE)
+    .all(transaction)
+    .await
 }
 
 /// The time until which a refusal holds part of the thread. A mail that came back has a wait of its own.

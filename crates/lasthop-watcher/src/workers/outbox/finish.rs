@@ -17,8 +17,8 @@ use crate::{
     model::{
         attempt::{Circumstances, Decision, DeliveryUpdate, next_for_thread},
         delivery::Hold,
-        ids::AddressHash,
-        outgoing::Outgoing,
+        ids::{AddressHash, NoticeId, ThreadId},
+        outgoing::{Head, Outgoing},
         suppression::Suppression,
     },
     store::outbox::{self, Change},
@@ -40,14 +40,17 @@ impl Finish<'_> {
             waits.push(match report {
                 Report::Skipped(Skip::NothingToSend) => None,
                 Report::Skipped(Skip::Unwanted(leftover)) => {
-                    changes.push(Change::ending(leftover));
-                    notices.push(leftover.delivery.id.notice);
+                    notices.extend(self.end_leftovers(&leftover.thread).await?);
                     None
                 }
                 Report::Skipped(Skip::ToldToWait(time)) => Some(*time),
                 Report::Skipped(Skip::QuietUntil(outgoing, time)) => {
                     let update = as_stored(outgoing).quiet_until(*time);
-                    changes.push(Change::of(outgoing, update, update.hold.map(Hold::reason)));
+                    changes.push(Change {
+                        outgoing,
+                        update,
+                        reason: update.hold.map(Hold::reason),
+                    });
                     None
                 }
                 Report::Tried(outgoing, attempt) => {
@@ -59,7 +62,7 @@ impl Finish<'_> {
             });
         }
         for (outgoing, _, Decision { outcome, update, .. }) in &tried {
-            changes.push(Change::of(outgoing, *update, outcome.reason()));
+            changes.push(Change { outgoing, update: *update, reason: outcome.reason() });
         }
         outbox::update_deliveries(self.transaction, &changes, self.now).await?;
 
@@ -73,6 +76,14 @@ impl Finish<'_> {
         let (metrics, now) = (self.metrics.clone(), self.now);
         self.transaction.after_commit(move || log::write(&entries, &metrics, now));
         self.next_for_threads(batch, waits).await
+    }
+
+    /// It looks again, now that the person is locked: a stop may have been undone meanwhile.
+    async fn end_leftovers(&self, thread: &ThreadId) -> Result<Vec<NoticeId>> {
+        match outbox::heads(self.transaction, &[thread.as_str()], self.now).await?.pop() {
+            Some(Head::Leftover(first)) => outbox::end_leftovers(self.transaction, &first).await,
+            _ => Ok(Vec::new()),
+        }
     }
 
     async fn decide(&self, job: &Job, outgoing: &Outgoing, attempt: &Attempt) -> Result<Decision> {

@@ -31,7 +31,7 @@ impl Report {
             Self::Tried(outgoing, _) | Self::Skipped(Skip::QuietUntil(outgoing, _)) => {
                 Some(outgoing.notice_id)
             }
-            Self::Skipped(Skip::Unwanted(leftover)) => Some(leftover.delivery.id.notice),
+            Self::Skipped(Skip::Unwanted(leftover)) => Some(leftover.notice),
             Self::Skipped(_) => None,
         }
     }
