@@ -66,7 +66,7 @@ impl Stage {
 
         let binaries = match env::var_os("LASTHOP_BINARIES") {
             Some(folder) => in_repository(folder)?,
-            None => build(if options.smoke { "dev" } else { "dist" })?,
+            None => build(if options.smoke { "dev" } else { "release" })?,
         };
         let peers = in_repository(env::var_os("LASTHOP_PEERS").unwrap_or("target/peers".into()))?;
         let released = env::var_os("LASTHOP_RELEASED").map(in_repository).transpose()?;
