@@ -1,11 +1,11 @@
 //! Many applications in little time: the rows of a few real ones are copied onto other parcels.
 
-use lasthop_db::sql;
+use lasthop_db::{Database, sql};
 
 use crate::support::*;
 
 /// The columns in which a copy differs from its original, and their values.
-type Differences = &'static [(&'static str, &'static str)];
+pub type Differences = &'static [(&'static str, &'static str)];
 
 /// Each with its join to `copies`.
 const TABLES: [(&str, &str, Differences); 7] = [
@@ -58,7 +58,7 @@ pub async fn multiply(office: &Office, originals: usize, size: usize) {
     };
     let (digits, original_digits) =
         (five_digits(&format!("p.nth + {originals}")), five_digits("a.number"));
-    let mut statements = vec![format!(
+    let copies = format!(
         "CREATE TABLE copies AS
          SELECT p.nth + {originals} AS number, {digits} AS digits, 'app_' || {random} AS id,
              p.id AS parcel_id, p.name AS place, p.search_name, a.id AS original_id,
@@ -67,24 +67,10 @@ pub async fn multiply(office: &Office, originals: usize, size: usize) {
              WHERE id NOT IN (SELECT parcel_id FROM applications)) p
          JOIN applications a ON a.number = 1 + p.nth % {originals}
          WHERE p.nth + {originals} <= {size}"
-    )];
+    );
+    execute(&database, &[copies.leak()]).await;
     for (table, join, differences) in TABLES {
-        let listing = sql("SELECT name FROM pragma_table_info($1)").on_postgres(
-            "SELECT CAST(column_name AS TEXT) FROM information_schema.columns
-             WHERE table_schema = current_schema() AND table_name = $1 ORDER BY ordinal_position",
-        );
-        let columns: Vec<String> = listing.bind(table).all(&database).await.unwrap();
-        let value = |column: &String| match differences.iter().find(|(name, _)| name == column) {
-            Some((_, value)) => value.to_string(),
-            None => format!("t.{column}"),
-        };
-        let values = Vec::from_iter(columns.iter().map(value)).join(", ");
-        statements.push(format!(
-            "INSERT INTO {table} SELECT {values} FROM copies c JOIN {table} t ON {join}"
-        ));
-    }
-    for statement in statements {
-        execute(&database, &[statement.leak()]).await;
+        copy_rows(&database, table, join, differences).await;
     }
     let catch_up = "UPDATE counters SET value = CASE name
         WHEN 'applications' THEN (SELECT MAX(number) FROM applications)
@@ -93,6 +79,28 @@ pub async fn multiply(office: &Office, originals: usize, size: usize) {
         ELSE value END";
     execute(&database, &[catch_up, "DROP TABLE copies"]).await;
     database.close().await;
+}
+
+/// Adds a copy of each row `t` of the table for each row `c` of `copies` that `join` pairs it with.
+pub async fn copy_rows(database: &Database, table: &str, join: &str, differences: Differences) {
+    let listing = sql("SELECT name FROM pragma_table_info($1)").on_postgres(
+        "SELECT CAST(column_name AS TEXT) FROM information_schema.columns
+         WHERE table_schema = current_schema() AND table_name = $1 ORDER BY ordinal_position",
+    );
+    let columns: Vec<String> = listing.bind(table).all(database).await.unwrap();
+    let value = |column: &String| match differences.iter().find(|(name, _)| name == column) {
+        Some((_, value)) => value.to_string(),
+        None => format!("t.{column}"),
+    };
+    let values = Vec::from_iter(columns.iter().map(value)).join(", ");
+    let copying =
+        format!("INSERT INTO {table} SELECT {values} FROM copies c JOIN {table} t ON {join}");
+    let transaction = database.write().await.unwrap();
+    sql(copying.leak()).execute(&transaction).await.unwrap();
+    // Or the server would keep, for a minute, its plans for a table that was tiny.
+    let analysis = sql("SELECT 1").on_postgres(format!("ANALYZE {table}").leak());
+    analysis.execute(&transaction).await.unwrap();
+    transaction.commit().await.unwrap();
 }
 
 /// As in a reference, which has at least five.

@@ -8,7 +8,7 @@ use crate::{rig::Rig, support::*};
 
 pub struct Callers {
     client: Client,
-    applications: Vec<Application>,
+    pub applications: Vec<Application>,
     offices: (SocketAddr, String),
     watchers: (SocketAddr, String),
     push_service: SocketAddr,

@@ -7,6 +7,7 @@ mod arrivals;
 mod callers;
 #[path = "../copies.rs"]
 mod copies;
+mod crowd;
 mod push_service;
 mod relay;
 mod rig;
@@ -15,6 +16,7 @@ mod rig;
 mod support;
 
 use std::{
+    num::NonZeroUsize,
     process::ExitCode,
     time::{Duration, Instant},
 };
@@ -36,6 +38,9 @@ const LOST_AFTER: Duration = Duration::from_secs(120);
 struct Options {
     #[arg(long, default_value_t = 10_000)]
     decisions: usize,
+    /// One citizen in this many signs up through the API. The others' rows are copied
+    #[arg(long, default_value = "1")]
+    signs_up_one_in: NonZeroUsize,
     /// With 0 there are no faults of any kind, and a single repeat fails the trial
     #[arg(long, default_value_t = 50)]
     kills: usize,
@@ -58,17 +63,21 @@ async fn main() -> ExitCode {
     let applications = applying::under_review(&rig.office, options.decisions).await;
     note(&format!("{} applications are under review", options.decisions));
     let callers = Callers::new(&rig, applications).await;
-    // Half of the citizens watch beforehand, and half in a race with the decision.
-    let early = stream::iter((0..options.decisions).step_by(2));
+    let one_in = options.signs_up_one_in.get();
+    let copied = Vec::from_iter((0..options.decisions).filter(|citizen| citizen % one_in != 0));
+    callers.sign_up(0).await;
+    crowd::sign_up(&rig.office, &rig.watcher, &callers.applications, &copied).await;
+    // Half of the others watch beforehand, and half in a race with the decision.
+    let early = stream::iter((0..options.decisions).step_by(2 * one_in).skip(1));
     early.for_each_concurrent(CALLERS, |citizen| callers.sign_up(citizen)).await;
-    note("half of them are watched");
+    note("all are watched, but for those that race");
 
     let rounds = options.kills.max(1);
     for round in 0..rounds {
         let citizens = options.decisions * round / rounds..options.decisions * (round + 1) / rounds;
         let (decided, moment) = (watch::Sender::new(0), fastrand::usize(0..=citizens.len()));
         let deciding = stream::iter(citizens).for_each_concurrent(CALLERS, async |citizen| {
-            if citizen % 2 == 1 {
+            if citizen % (2 * one_in) == one_in {
                 callers.sign_up(citizen).await;
             }
             callers.decide(citizen).await;
