@@ -4,7 +4,7 @@ use reqwest::Method;
 
 use crate::support::*;
 
-async fn key_of(watcher: &Watcher, person: &str) -> String {
+pub async fn key_of(watcher: &Watcher, person: &str) -> String {
     text(&watcher.post(&format!("/v1/people/{person}/key"), json!({})).await.ok()["key"])
 }
 
@@ -21,7 +21,7 @@ fn tool_request(
         .json(&json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}))
 }
 
-async fn call(watcher: &Watcher, key: &str, tool: &str, arguments: Value) -> Value {
+pub async fn call(watcher: &Watcher, key: &str, tool: &str, arguments: Value) -> Value {
     send(tool_request(watcher, key, tool, arguments)).await.ok()["result"].take()
 }
 

@@ -177,7 +177,7 @@ async fn events_that_come_together_overtake_each_other_as_they_would_one_by_one(
 #[tokio::test]
 async fn a_forged_or_unstorable_webhook_costs_those_beside_it_nothing() {
     service::ON_SQLITE.set(true);
-    let (source, watcher, watch) = Source::watched("default").await;
+    let (source, watcher, watch) = Source::watched_without_brake().await;
     let fault = "CREATE TRIGGER fault BEFORE INSERT ON notices WHEN NEW.event_id = 'e3'
         BEGIN SELECT RAISE(ABORT, 'sample'); END";
     watcher.sqlite().execute_batch(fault).unwrap();

@@ -50,7 +50,7 @@ async fn assert_no_job_has_erred(watcher: &Watcher, nodes: [&Service; 2]) {
 
 #[tokio::test]
 async fn an_erasure_amid_events_and_sends_leaves_nothing_and_costs_others_nothing() {
-    let (source, watcher, adas_watch) = Source::watched("default").await;
+    let (source, watcher, adas_watch) = Source::watched_without_brake().await;
     let other = watcher.another_node().await;
     let nodes = [&*watcher, &other];
 

@@ -1,34 +1,8 @@
 //! Watches on a tool and on a task.
 
-use jiff::SignedDuration;
 use wiremock::ResponseTemplate;
 
-use crate::support::*;
-
-const CALL: &str = "tools/call";
-const SECOND: SignedDuration = SignedDuration::from_secs(1);
-
-fn structured(content: Value) -> Value {
-    json!({"structuredContent": content, "content": [{"type": "text", "text": "not this"}]})
-}
-
-fn in_text(text: impl ToString) -> Value {
-    json!({"content": [{"type": "text", "text": text.to_string()}]})
-}
-
-async fn watched(first: Value, mut wish: Value) -> (Source, Watcher, String) {
-    let source = Source::start().await;
-    source.script().tool_result = first;
-    let watcher = source.watcher("default").await;
-    (wish["tool"], wish["every"]) = (json!("status"), json!("1s"));
-    let watch = text(&watcher.post_watch(wish).await.ok()["id"]);
-    (source, watcher, watch)
-}
-
-async fn show(source: &Source, result: Value) {
-    source.script().tool_result = result;
-    source.let_calls_pass(CALL, 2, SECOND * 2).await;
-}
+use crate::support::{polling::*, *};
 
 #[tokio::test]
 async fn each_change_at_the_pointer_is_told_even_back_to_an_earlier_value_and_nothing_else_is() {
@@ -52,33 +26,17 @@ async fn each_change_at_the_pointer_is_told_even_back_to_an_earlier_value_and_no
 }
 
 #[tokio::test]
-async fn with_no_pointer_all_of_the_result_counts_but_not_the_order_of_its_keys() {
-    let (source, watcher, _) = watched(in_text(r#"{"a": 1, "b": [2]}"#), json!({})).await;
-
-    show(&source, in_text(r#"{"b": [2], "a": 1}"#)).await;
-    show(&source, in_text("On its way.\n<b>Bcc: nobody</b>")).await;
-    show(&source, structured(json!({"id": 7, "ready": true, "status": {"steps": ["packed"]}})))
-        .await;
-
-    let [plain, flag] = watcher.relay.expect().await;
-    assert_eq!(plain.subject, "status has changed (source)");
-    assert_mentions(&plain.text, "result: On its way.");
-    assert_mentions(&plain.html, "&lt;b&gt;Bcc");
-    assert_mentions(&flag.text, "id: 7\nready: true\nstatus.steps.1: packed");
-}
-
-#[tokio::test]
 async fn a_pointer_must_lead_somewhere_unless_the_tools_schema_has_that_field() {
     let (source, watcher, _) =
         watched(structured(json!({"state": 1})), json!({"pointer": "/parcel"})).await;
     let misspelt = watcher.post_watch(json!({"tool": "status", "pointer": "/stat"})).await;
     misspelt.is_problem(422, "nothing at /stat; it has [/state]");
 
-    show(&source, structured(json!({"parcel": "P-7"}))).await;
+    show(&source, structured(json!({"state": 2, "parcel": "P-7"}))).await;
 
     assert_eq!(watcher.relay.nth(0).await.subject, "parcel is now P-7 (source)");
     show(&source, structured(json!({"state": "collected"}))).await;
-    assert_mentions(watcher.relay.nth(1).await.text, "parcel has changed (source)");
+    assert_eq!(watcher.relay.nth(1).await.subject, "parcel is gone, was P-7 (source)");
 }
 
 #[tokio::test]

@@ -39,6 +39,12 @@ def as_root(*command: str | Path) -> None:
     subprocess.run([*sudo, *command], check=True, stdin=subprocess.DEVNULL)
 
 
+def fake_time() -> dict[str, str]:
+    """The environment in which libfaketime's own variables move a program's clock."""
+    library = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"))
+    return {"LD_PRELOAD": str(library), "FAKETIME_DONT_FAKE_MONOTONIC": "1"}
+
+
 def free_port() -> int:
     for port in PORTS:
         with suppress(OSError), socket.create_server(("127.0.0.1", port)):

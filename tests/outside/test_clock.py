@@ -5,14 +5,10 @@ from pathlib import Path
 import pytest
 
 from assistant import book_over_http
+from programs import fake_time
 from receivers import EMAIL_CONTACT
 from sources import APPROVED, PENDING, Sources
 from town import DETAIL, Town
-
-FAKE_TIME = {
-    "LD_PRELOAD": str(next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"))),
-    "FAKETIME_DONT_FAKE_MONOTONIC": "1",
-}
 
 
 def test_a_change_is_told_after_the_clock_is_set_back_an_hour(
@@ -22,7 +18,7 @@ def test_a_change_is_told_after_the_clock_is_set_back_an_hour(
     server.write("status", PENDING)
     offset, draft = tmp_path / "offset", tmp_path / "draft"
     offset.write_text("+0")
-    sources.watcher.start(**FAKE_TIME, FAKETIME_TIMESTAMP_FILE=str(offset), FAKETIME_NO_CACHE="1")
+    sources.watcher.start(**fake_time(), FAKETIME_TIMESTAMP_FILE=str(offset), FAKETIME_NO_CACHE="1")
     sources.watcher.add("sample", EMAIL_CONTACT)
     status = {"tool": "check_status", "arguments": {}, "every": "1s", "pointer": "/decision"}
     watch = sources.watch(server, **status)
@@ -46,7 +42,7 @@ def test_a_commands_decision_goes_out_though_the_office_starts_at_an_earlier_tim
     town.office.kill()
     with monkeypatch.context() as ahead:
         # Less than the watcher's subscription lasts.
-        for name, value in (FAKE_TIME | {"FAKETIME": "+180"}).items():
+        for name, value in (fake_time() | {"FAKETIME": "+180"}).items():
             ahead.setenv(name, value)
         town.office.approve(application, DETAIL)
 

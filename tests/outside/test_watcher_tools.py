@@ -70,7 +70,9 @@ def test_a_watch_set_in_conversation_outlives_it(
 
     async def ask(assistant: Assistant) -> Any:
         tools = {tool.name for tool in (await assistant.client.list_tools()).tools}
-        assert tools == {"list_sources", "watch", "list_watches", "cancel_watch"}
+        assert tools == {"list_sources", "watch", "list_watches"} | {
+            f"{act}_watch" for act in ["pause", "resume", "cancel"]
+        }
         [source] = (await assistant.call("list_sources"))["sources"]
         assert (source["name"], source["description"]) == ("permits", "Sample permits")
         assert [tool["name"] for tool in source["tools"]] == ["check_status"]

@@ -145,12 +145,17 @@ async fn read_one(response: Response) -> reqwest::Result<Option<Message>> {
 fn read_stream(response: Response) -> Replies {
     let unparsed = Arc::new(AtomicUsize::new(0));
     let received = unparsed.clone();
+    let mut decoder = encoding_rs::UTF_8.new_decoder();
     let capped = response.bytes_stream().map(move |chunk| {
         let chunk = chunk.map_err(|error| io::Error::other(error.without_url()))?;
         if received.fetch_add(chunk.len(), Ordering::Relaxed) > LARGEST_MESSAGE {
             return Err(io::Error::other("a message is too large"));
         }
-        Ok(chunk)
+        // The parser of events refuses bytes that are no UTF-8.
+        let mut text =
+            String::with_capacity(decoder.max_utf8_buffer_length(chunk.len()).unwrap_or(0));
+        let _ = decoder.decode_to_string(&chunk, &mut text, false);
+        Ok(io::Cursor::new(text))
     });
     let messages = SseStream::from_bytes_stream(capped).filter_map(move |frame| {
         unparsed.store(0, Ordering::Relaxed);

@@ -53,8 +53,9 @@ struct RpcError {
 }
 
 impl Message {
+    /// Bytes that are no UTF-8 are replaced, as the official clients do.
     pub(crate) fn parse(bytes: &[u8]) -> Option<Self> {
-        serde_json::from_slice(bytes).ok()
+        serde_json::from_str(&String::from_utf8_lossy(bytes)).ok()
     }
 
     pub fn params(&self) -> &str {

@@ -32,6 +32,9 @@ pub struct Offer {
     pub input_schema: Value,
     #[serde(default)]
     pub output_schema: Value,
+    /// Of an event's data.
+    #[serde(default)]
+    pub payload_schema: Value,
     #[serde(default)]
     pub delivery: Vec<Mode>,
     #[serde(default)]

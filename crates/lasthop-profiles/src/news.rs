@@ -17,6 +17,16 @@ pub struct News<'a> {
     pub usual: &'a [&'a str],
     /// Variables that override the event's fields of the same name.
     pub details: Vec<(&'static str, String)>,
+    /// It comes before the subject and the heading.
+    pub label: Option<String>,
+    /// What has changed. It comes before the summary, whatever the profile's words and layout.
+    pub lead: String,
+    /// It comes after the summary.
+    pub postscript: String,
+    /// It comes after the postscript, and in a push too.
+    pub caveat: String,
+    /// What a profile that lists every field lists in place of `data`.
+    pub facts: Option<Object>,
 }
 
 impl<'a> News<'a> {
@@ -31,6 +41,11 @@ impl<'a> News<'a> {
             is_reminder: false,
             usual,
             details,
+            label: None,
+            lead: String::new(),
+            postscript: String::new(),
+            caveat: String::new(),
+            facts: None,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use lasthop_serve::public_url::web_url;
 use lasthop_wire::events::Object;
-use lasthop_wording::Wording;
+use lasthop_wording::{Language, Wording};
 use minijinja::{Environment, Value};
 
 use crate::{
@@ -47,8 +47,9 @@ impl Profile {
         let facts = match &rules.facts {
             Some(fields) => writer.facts(fields),
             None => {
-                let plain = news.data.iter().filter(|(_, it)| it.is_string() || it.is_number());
-                plain.filter_map(|(field, _)| writer.fact(field)).collect()
+                let fields = news.facts.as_ref().unwrap_or(news.data);
+                let plain = fields.iter().filter(|(_, it)| !it.is_array());
+                plain.filter_map(|(field, value)| writer.fact_of(field, value)).collect()
             }
         };
         let mut subject = writer.title("subject");
@@ -60,7 +61,11 @@ impl Profile {
             sender: news.sender.into(),
             subject,
             heading: writer.title("heading"),
-            summary: part("summary").into(),
+            summary: joined(
+                &[&news.lead, &part("summary"), &news.postscript, &news.caveat],
+                "\n\n",
+            )
+            .into(),
             quote: rules.quote.as_ref().and_then(|field| writer.fact(field)).into(),
             next_heading: part("next-heading").into(),
             next: part("next").into(),
@@ -80,9 +85,25 @@ impl Profile {
         Brief {
             lang: writer.language.tag.to_owned(),
             heading: writer.title("heading"),
-            text,
+            text: joined(&[&text, &news.caveat], " "),
             manage,
         }
+    }
+
+    /// For a list of several events: the subject, and the summary with the link.
+    pub fn render_in_short(&self, news: &News) -> (String, String) {
+        let (writer, link) = (self.writer(news), self.link_in(news.data).unwrap_or_default());
+        let quote = self.rules.quote.as_ref().and_then(|field| news.data.get(field)?.as_str());
+        let summary = writer.part("summary").unwrap_or_default();
+        (writer.title("subject"), joined(&[&summary, quote.unwrap_or_default(), &link], "\n"))
+    }
+
+    pub fn lists_every_field(&self) -> bool {
+        self.rules.facts.is_none()
+    }
+
+    pub fn language(&self, locale: Option<&str>) -> Language<'_> {
+        self.wording.choose(locale)
     }
 
     /// A watch's name for people, from what is known of the watch's subject.
@@ -118,4 +139,8 @@ impl Profile {
     fn writer<'a>(&'a self, news: &'a News) -> Writer<'a> {
         Writer::new(&self.rules, &self.wording, news)
     }
+}
+
+fn joined(parts: &[&str], between: &str) -> String {
+    Vec::from_iter(parts.iter().copied().filter(|part| !part.is_empty())).join(between)
 }

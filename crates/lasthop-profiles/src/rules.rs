@@ -16,7 +16,7 @@ pub struct Rules {
     pub(crate) link: Option<String>,
     pub(crate) quote: Option<String>,
     pub(crate) actions: Vec<String>,
-    /// The fields to list. `None` lists every text and number field.
+    /// The fields to list. `None` lists every field.
     pub(crate) facts: Option<Vec<String>>,
     pub(crate) times: Vec<String>,
     pub(crate) messages: Vec<Choice>,
@@ -70,10 +70,14 @@ impl Rules {
         self.choice(data).is_some_and(|choice| choice.silent)
     }
 
+    pub fn needs_action(&self, data: &Object) -> bool {
+        self.choice(data).is_some_and(|choice| choice.needs_action)
+    }
+
     /// When to remind next, after this many reminders.
     pub fn remind_at(&self, data: &Object, reminders: u32, now: Timestamp) -> Option<Timestamp> {
         let Period(wait) = self.remind.get(reminders as usize).or(self.remind.last())?;
-        self.choice(data)?.needs_action.then(|| now + *wait)
+        self.needs_action(data).then(|| now + *wait)
     }
 
     pub fn can_end_a_watch(&self) -> bool {

@@ -61,6 +61,13 @@ impl<'a> Writer<'a> {
 
     pub fn title(&self, name: &str) -> String {
         let text = self.part(name).unwrap_or_default();
+        let labelled = self.news.label.as_deref().and_then(|label| {
+            self.language.text(
+                "notice.labelled",
+                &Variables::from_iter([("label", label), ("text", &*text)]),
+            )
+        });
+        let text = labelled.map_or(text, Cow::Owned);
         let as_reminder =
             || self.language.text("notice.reminder", &Variables::from_iter([("text", &*text)]));
         self.news.is_reminder.then(as_reminder).flatten().unwrap_or_else(|| text.into_owned())
@@ -78,7 +85,10 @@ impl<'a> Writer<'a> {
     }
 
     pub fn fact(&self, field: &str) -> Option<Fact<'a>> {
-        let value = self.news.data.get(field)?;
+        self.fact_of(field, self.news.data.get(field)?)
+    }
+
+    pub fn fact_of(&self, field: &str, value: &'a Value) -> Option<Fact<'a>> {
         let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         let values: Vec<minijinja::Value> = match self.times.iter().find(|(name, _)| *name == field)
         {
@@ -100,6 +110,7 @@ impl<'a> Writer<'a> {
             }
             Value::String(text) => Some(text.into()),
             Value::Number(number) => Some(number.to_string().into()),
+            Value::Bool(flag) => Some(flag.to_string().into()),
             _ => None,
         }
     }

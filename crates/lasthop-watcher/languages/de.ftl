@@ -15,6 +15,7 @@ notice =
     .link = Einzelheiten ansehen
     .push = Es ist etwas geschehen, worüber Sie benachrichtigt werden wollten.
     .reminder = Erinnerung: { $text }
+    .labelled = { $label }: { $text }
     .seen = Weiter zur Lesebestätigung
     .footer = { $sender } hat Ihnen diese Nachricht gesendet, weil Sie darüber benachrichtigt werden wollten.
     .manage = Benachrichtigungen ändern
@@ -24,13 +25,49 @@ notice =
 
 new-value =
     .subject = { $watched-field } ist jetzt { $watched-value } ({ $source-name })
-    .heading = { $watched-field } ist jetzt { $watched-value } ({ $source-name })
+    .heading = { $watched-field } ist jetzt { $watched-value } ({ $source-name }){ $watched-before }
 
 change =
-    .subject = { $watched-field } hat sich geändert ({ $source-name })
-    .heading = { $watched-field } hat sich geändert ({ $source-name })
-    .summary = Bei { $source-name } hat sich etwas geändert, das wir für Sie beobachten.
-    .push = Bei { $source-name } hat sich etwas geändert, das wir für Sie beobachten.
+    .subject = { $watched-difference } ({ $source-name })
+    .heading = { $watched-difference } ({ $source-name })
+    .summary = Wir beobachten für Sie { $watched-call } bei { $source-name }.
+    .push = { $watched-changes }
+
+labelled =
+    .subject = { $watched-difference }
+    .heading = { $watched-difference }
+
+several =
+    .subject = { $update-count } Neuigkeiten: { $event } ({ $source-name })
+    .heading = { $update-count } Neuigkeiten: { $event } ({ $source-name })
+    .summary = Diese Neuigkeiten kommen zusammen, die älteste zuerst.
+
+digest =
+    .subject = Zusammenfassung: { $watched-difference }
+    .heading = Zusammenfassung: { $watched-difference }
+    .summary = Dies ist die Zusammenfassung, die Sie bestellt haben.
+    .push = { $watched-changes }
+
+changed =
+    .added = neu: { $what }
+    .removed = entfernt: { $what }
+    .some-removed = { $what } entfernt
+    .now = jetzt { $new }
+    .is-now = { $name } ist jetzt { $new }
+    .was = , vorher { $old }
+    .gone = { $name } ist entfallen
+    .differs = { $name } hat sich geändert
+    .says = dort steht jetzt: { $what }
+    .lacks = dort steht nicht { $what }
+    .answers = { $what } ist jetzt verfügbar
+    .fails = meldet jetzt einen Fehler: { $what }
+    .unchanged = seit { $what } unverändert
+    .more = { $text }; und { $count } mehr
+    .left-out = Aus Platzgründen ausgelassen: { $count } mehr.
+    .nothing = (nichts)
+    .braked = Hierzu gab es viele Neuigkeiten. Die Nachrichten kommen deshalb seltener, aber mindestens stündlich. Jede enthält alles seit der letzten.
+    .restless = Das ändert sich ständig: { $what }. Wenn es Ihnen nicht wichtig ist, lassen Sie es ignorieren.
+    .by-assistant = Die Wörter in “ ” stammen von Ihrem Assistenten, nicht von uns.
 
 task =
     .summary = Sie wollten über diesen Auftrag benachrichtigt werden.
@@ -337,6 +374,8 @@ done =
     .approved = Die Adresse ist freigegeben. Wir haben eine E-Mail zur Bestätigung dorthin gesendet.
     .afresh = Ihre bisherigen Adressen und Geräte wurden entfernt. Eine neue Adresse erhält eine E-Mail zur Bestätigung.
     .resumed = Wir benachrichtigen Sie wieder darüber. Prüfen Sie beim Dienst, ob inzwischen etwas geschehen ist.
+    .paused = Es ist pausiert. Wir benachrichtigen Sie erst wieder darüber, wenn Sie es fortsetzen.
+    .unpaused = Die Pause ist beendet. Wir teilen Ihnen mit, was inzwischen geschehen ist.
     .unasked = Ihre Freigabe fehlt noch, aber wir können nicht danach fragen, weil Sie unsere E-Mails abbestellt haben. Geben Sie sie über den Einstellungslink in einer früheren E-Mail oder beginnen Sie neu.
 
 manage = Ihre Einstellungen für Benachrichtigungen
@@ -348,6 +387,9 @@ watches = Worüber wir Sie benachrichtigen
     .stopped = Beendet
     .resume = Wieder aufnehmen
     .ask-again = Zum Wiederaufnehmen fragen Sie dort, wo Sie es eingerichtet haben.
+    .paused = Pausiert
+    .pause = Pausieren
+    .unpause = Fortsetzen
 
 preferences = Sprache und Zeiten
     .language = Sprache

@@ -18,6 +18,7 @@ notice =
     .link = See the details
     .push = Something that you asked to be told about has happened.
     .reminder = Reminder: { $text }
+    .labelled = { $label }: { $text }
     .seen = Continue to confirm that you have read this
     .footer = { $sender } sent you this because you asked to be told about it.
     .manage = Change how you are told
@@ -28,13 +29,51 @@ notice =
 # A tool's result. The first is for a value that is short enough to show.
 new-value =
     .subject = { $watched-field } is now { $watched-value } ({ $source-name })
-    .heading = { $watched-field } is now { $watched-value } ({ $source-name })
+    .heading = { $watched-field } is now { $watched-value } ({ $source-name }){ $watched-before }
 
 change =
-    .subject = { $watched-field } has changed ({ $source-name })
-    .heading = { $watched-field } has changed ({ $source-name })
-    .summary = Something that you asked us to watch at { $source-name } has changed.
-    .push = Something that you asked us to watch at { $source-name } has changed.
+    .subject = { $watched-difference } ({ $source-name })
+    .heading = { $watched-difference } ({ $source-name })
+    .summary = You asked us to watch { $watched-call } at { $source-name }.
+    .push = { $watched-changes }
+
+# The watch's label comes before it.
+labelled =
+    .subject = { $watched-difference }
+    .heading = { $watched-difference }
+
+several =
+    .subject = { $update-count } updates: { $event } ({ $source-name })
+    .heading = { $update-count } updates: { $event } ({ $source-name })
+    .summary = These updates are told together, and the oldest comes first.
+
+digest =
+    .subject = Digest: { $watched-difference }
+    .heading = Digest: { $watched-difference }
+    .summary = This is the digest that you asked for.
+    .push = { $watched-changes }
+
+# The words of which a difference is made.
+changed =
+    .added = added { $what }
+    .removed = removed { $what }
+    .some-removed = { $what } removed
+    .now = now { $new }
+    .is-now = { $name } is now { $new }
+    .was = , was { $old }
+    .gone = { $name } is gone
+    .differs = { $name } has changed
+    .says = now says: { $what }
+    .lacks = does not say { $what }
+    .answers = { $what } is now available
+    .fails = now gives an error: { $what }
+    .unchanged = no change for { $what }
+    .more = { $text }; and { $count } more
+    .left-out = Left out for lack of room: { $count } more.
+    .nothing = (nothing)
+    .braked = This watch has had much news, so its messages now come less often, and at least once an hour. Each has all that has happened since the last.
+    .restless = What keeps changing: { $what }. If that does not matter to you, have the watch ignore it.
+    .by-assistant = The words in “ ” were written by your assistant, not by us.
 
 task =
     .summary = You asked to be told about this task.
@@ -339,6 +378,8 @@ done =
     .approved = It is approved. We have sent an email there to confirm it.
     .afresh = Your old addresses and devices have been removed. A new address gets an email to confirm it.
     .resumed = We will tell you about it again. Check with the service for anything that happened in between.
+    .paused = It is paused. We will tell you nothing about it until you resume it.
+    .unpaused = It is no longer paused. We will tell you what has happened meanwhile.
     .unasked = It needs your approval, but we cannot ask for that, because you have stopped our emails. Approve it from the settings link in an earlier email, or start afresh.
 
 ## Settings
@@ -352,6 +393,9 @@ watches = What we tell you about
     .stopped = Stopped
     .resume = Start again
     .ask-again = To start it again, ask where you set it up.
+    .paused = Paused
+    .pause = Pause
+    .unpause = Resume
 
 preferences = Language and times
     .language = Language

@@ -15,6 +15,7 @@ notice =
     .link = Ver los detalles
     .push = Ha ocurrido algo sobre lo que pidió recibir avisos.
     .reminder = Recordatorio: { $text }
+    .labelled = { $label }: { $text }
     .seen = Continuar para confirmar la lectura
     .footer = { $sender } le envía este mensaje porque usted pidió recibir avisos sobre este asunto.
     .manage = Cambiar cómo le avisamos
@@ -24,13 +25,49 @@ notice =
 
 new-value =
     .subject = { $watched-field } es ahora { $watched-value } ({ $source-name })
-    .heading = { $watched-field } es ahora { $watched-value } ({ $source-name })
+    .heading = { $watched-field } es ahora { $watched-value } ({ $source-name }){ $watched-before }
 
 change =
-    .subject = { $watched-field } ha cambiado ({ $source-name })
-    .heading = { $watched-field } ha cambiado ({ $source-name })
-    .summary = Ha cambiado algo que nos pidió seguir en { $source-name }.
-    .push = Ha cambiado algo que nos pidió seguir en { $source-name }.
+    .subject = { $watched-difference } ({ $source-name })
+    .heading = { $watched-difference } ({ $source-name })
+    .summary = Nos pidió seguir { $watched-call } en { $source-name }.
+    .push = { $watched-changes }
+
+labelled =
+    .subject = { $watched-difference }
+    .heading = { $watched-difference }
+
+several =
+    .subject = { $update-count } novedades: { $event } ({ $source-name })
+    .heading = { $update-count } novedades: { $event } ({ $source-name })
+    .summary = Estas novedades se envían juntas, empezando por la más antigua.
+
+digest =
+    .subject = Resumen: { $watched-difference }
+    .heading = Resumen: { $watched-difference }
+    .summary = Este es el resumen que pidió.
+    .push = { $watched-changes }
+
+changed =
+    .added = se añadió { $what }
+    .removed = se quitó { $what }
+    .some-removed = elementos quitados: { $what }
+    .now = ahora { $new }
+    .is-now = { $name } es ahora { $new }
+    .was = , antes { $old }
+    .gone = { $name } ya no está
+    .differs = { $name } ha cambiado
+    .says = ahora dice: { $what }
+    .lacks = no dice { $what }
+    .answers = { $what } ya está disponible
+    .fails = ahora da un error: { $what }
+    .unchanged = sin cambios desde hace { $what }
+    .more = { $text }; y { $count } más
+    .left-out = Se omiten por falta de espacio: { $count } más.
+    .nothing = (nada)
+    .braked = Ha habido muchas novedades sobre este asunto, así que los mensajes llegan con menos frecuencia, al menos una vez por hora. Cada uno incluye todo lo ocurrido desde el anterior.
+    .restless = Lo que no deja de cambiar: { $what }. Si no le importa, pida que se ignore.
+    .by-assistant = Las palabras entre “ ” las escribió su asistente, no nosotros.
 
 task =
     .summary = Usted pidió recibir avisos sobre esta tarea.
@@ -337,6 +374,8 @@ done =
     .approved = Está aprobada. Hemos enviado allí un correo para confirmarla.
     .afresh = Se han quitado sus direcciones y dispositivos anteriores. Una dirección nueva recibe un correo para confirmarla.
     .resumed = Volveremos a avisarle sobre este asunto. Compruebe en el servicio si ha ocurrido algo entretanto.
+    .paused = Está en pausa. No le avisaremos sobre este asunto hasta que lo reanude.
+    .unpaused = Ya no está en pausa. Le contaremos lo que haya ocurrido entretanto.
     .unasked = Falta su aprobación, pero no podemos pedírsela porque ha desactivado nuestros correos. Apruébelo desde el enlace de ajustes de un correo anterior o empiece de cero.
 
 manage = Sus ajustes de notificaciones
@@ -348,6 +387,9 @@ watches = Sobre qué le avisamos
     .stopped = Desactivado
     .resume = Reactivar
     .ask-again = Para reactivarlo, pídalo donde lo configuró.
+    .paused = En pausa
+    .pause = Pausar
+    .unpause = Reanudar
 
 preferences = Idioma y horarios
     .language = Idioma

@@ -15,6 +15,7 @@ notice =
     .link = Voir les détails
     .push = Il y a du nouveau sur un sujet que vous avez demandé à suivre.
     .reminder = Rappel : { $text }
+    .labelled = { $label } : { $text }
     .seen = Continuer pour confirmer votre lecture
     .footer = { $sender } vous envoie ce message, car vous avez demandé à suivre ce sujet.
     .manage = Modifier vos notifications
@@ -24,13 +25,49 @@ notice =
 
 new-value =
     .subject = { $watched-field } est maintenant { $watched-value } ({ $source-name })
-    .heading = { $watched-field } est maintenant { $watched-value } ({ $source-name })
+    .heading = { $watched-field } est maintenant { $watched-value } ({ $source-name }){ $watched-before }
 
 change =
-    .subject = { $watched-field } a changé ({ $source-name })
-    .heading = { $watched-field } a changé ({ $source-name })
-    .summary = Un élément que vous nous avez demandé de suivre sur { $source-name } a changé.
-    .push = Un élément que vous nous avez demandé de suivre sur { $source-name } a changé.
+    .subject = { $watched-difference } ({ $source-name })
+    .heading = { $watched-difference } ({ $source-name })
+    .summary = Vous nous avez demandé de suivre { $watched-call } sur { $source-name }.
+    .push = { $watched-changes }
+
+labelled =
+    .subject = { $watched-difference }
+    .heading = { $watched-difference }
+
+several =
+    .subject = { $update-count } nouvelles : { $event } ({ $source-name })
+    .heading = { $update-count } nouvelles : { $event } ({ $source-name })
+    .summary = Ces nouvelles sont envoyées ensemble, en commençant par la plus ancienne.
+
+digest =
+    .subject = Récapitulatif : { $watched-difference }
+    .heading = Récapitulatif : { $watched-difference }
+    .summary = Voici le récapitulatif que vous avez demandé.
+    .push = { $watched-changes }
+
+changed =
+    .added = ajout de { $what }
+    .removed = retrait de { $what }
+    .some-removed = éléments retirés : { $what }
+    .now = maintenant { $new }
+    .is-now = { $name } est maintenant { $new }
+    .was = , auparavant { $old }
+    .gone = { $name } a disparu
+    .differs = { $name } a changé
+    .says = indique maintenant : { $what }
+    .lacks = n’indique pas { $what }
+    .answers = { $what } est maintenant disponible
+    .fails = renvoie maintenant une erreur : { $what }
+    .unchanged = aucun changement depuis { $what }
+    .more = { $text } ; et { $count } de plus
+    .left-out = Omis faute de place : { $count } de plus.
+    .nothing = (rien)
+    .braked = Ce sujet a eu beaucoup de nouvelles. Les messages arrivent donc moins souvent, au moins une fois par heure. Chacun contient tout ce qui s’est passé depuis le précédent.
+    .restless = Ce qui change sans cesse : { $what }. Si cela ne vous importe pas, demandez à l’ignorer.
+    .by-assistant = Les mots entre “ ” ont été écrits par votre assistant, et non par nous.
 
 task =
     .summary = Vous avez demandé à suivre cette tâche.
@@ -337,6 +374,8 @@ done =
     .approved = L’adresse est approuvée. Nous y avons envoyé un e-mail pour la confirmer.
     .afresh = Vos anciennes adresses et vos anciens appareils ont été supprimés. Une nouvelle adresse reçoit un e-mail de confirmation.
     .resumed = Nous vous préviendrons de nouveau à ce sujet. Vérifiez auprès du service s’il s’est passé quelque chose entre-temps.
+    .paused = Le suivi est en pause. Nous ne vous préviendrons plus à ce sujet tant que vous ne l’aurez pas réactivé.
+    .unpaused = Le suivi n’est plus en pause. Nous vous dirons ce qui s’est passé entre-temps.
     .unasked = Il reste à l’approuver, mais nous ne pouvons pas vous le demander, car vous avez arrêté nos e-mails. Approuvez-le depuis le lien des paramètres d’un ancien e-mail, ou repartez de zéro.
 
 manage = Vos paramètres de notification
@@ -348,6 +387,9 @@ watches = Les sujets que vous suivez
     .stopped = Arrêté
     .resume = Reprendre
     .ask-again = Pour le reprendre, demandez-le là où vous l’avez mis en place.
+    .paused = En pause
+    .pause = Mettre en pause
+    .unpause = Réactiver
 
 preferences = Langue et horaires
     .language = Langue

@@ -3,6 +3,7 @@ mod host;
 mod issuer;
 mod office;
 mod page;
+pub mod polling;
 mod relay;
 mod rows;
 pub mod service;

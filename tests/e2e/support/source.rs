@@ -37,6 +37,8 @@ pub struct Script {
     /// What either tool gives.
     pub tool_result: Value,
     pub task: Value,
+    /// Sent wherever an answer has the word `BROKEN`, since a `Value` holds only valid text.
+    pub in_place_of_broken: &'static [u8],
     /// In place of any answer, to all but the bearer of `good_token`.
     pub http_refusal: Option<ResponseTemplate>,
     pub good_token: &'static str,
@@ -102,6 +104,14 @@ impl Source {
     pub async fn watched(profile: &str) -> (Self, Watcher, String) {
         let source = Self::start().await;
         let watcher = source.watcher(profile).await;
+        let watch = source.watch(&watcher, "ada").await;
+        (source, watcher, watch)
+    }
+
+    /// The same, where each event makes a notice of its own however many come.
+    pub async fn watched_without_brake() -> (Self, Watcher, String) {
+        let source = Self::start().await;
+        let watcher = source.watcher_with(Mode::InProcess, "token = 'sample'\nbrake = false").await;
         let watch = source.watch(&watcher, "ada").await;
         (source, watcher, watch)
     }
@@ -230,13 +240,17 @@ impl Script {
         if call["method"] == "events/stream" && answer["error"].is_null() {
             return self.stream(&call["params"]);
         }
+        let as_bytes = |text: String| {
+            Vec::from_iter(text.split("BROKEN").map(str::as_bytes)).join(self.in_place_of_broken)
+        };
         if !self.answers_by_stream {
-            return ResponseTemplate::new(200).set_body_json(answer);
+            return ResponseTemplate::new(200)
+                .set_body_raw(as_bytes(answer.to_string()), "application/json");
         }
         let notification =
             json!({"jsonrpc": "2.0", "method": "notifications/message", "params": {}});
         ResponseTemplate::new(200).set_body_raw(
-            format!(": hello\n\ndata: {notification}\n\ndata: {answer}\n\n"),
+            as_bytes(format!(": hello\n\ndata: {notification}\n\ndata: {answer}\n\n")),
             "text/event-stream",
         )
     }

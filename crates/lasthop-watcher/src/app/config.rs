@@ -26,7 +26,7 @@ use serde::Deserialize;
 
 use crate::{
     ledger::Profiles,
-    model::{person::UNUSED_FOR, source::SourceName},
+    model::{person::UNUSED_FOR, source::SourceName, voice::AssistantRules},
     store::migrations::MIGRATIONS,
     watching::{SHORTEST_KEY, SourceConfig},
     workers::{outbox::DeliverySettings, receipts::ReceiptsConfig},
@@ -65,6 +65,8 @@ pub(crate) struct Settings {
     pub deliveries: DeliverySettings,
     #[serde(default)]
     pub limits: Limits,
+    #[serde(default)]
+    pub assistants: AssistantRules,
     #[serde(default)]
     pub retention: Retention,
     #[serde(default)]

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::config::{Config, Settings};
 use crate::{
-    ledger::{Ledger, Profiles},
+    ledger::{Ledger, Policy, Profiles},
     model::receipt::Receivers,
     store,
     watching::{KeyFile, Source, SourceSetup, Sources, Vault},
@@ -54,6 +54,7 @@ pub async fn open(config: Config, clock: Clock) -> Result<Parts> {
         signer: store::signer::load(&database).await?,
         profiles: Arc::new(profiles),
         receivers: Arc::new(receipt_receivers(&settings, &sources)),
+        policy: Arc::new(policy(&settings)),
     };
     let key_file = KeyFile::new(&settings.database, &folder);
     Ok(Parts {
@@ -84,6 +85,14 @@ fn sources(settings: &Settings, profiles: &Profiles, setup: &SourceSetup) -> Sou
     Sources::from_iter(settings.sources.iter().map(|(name, config)| {
         Source::new(name.clone(), config.clone(), profiles.by_source[name].clone(), setup)
     }))
+}
+
+fn policy(settings: &Settings) -> Policy {
+    let without_brake = settings.sources.iter().filter(|(_, config)| !config.brake);
+    Policy {
+        sources_without_brake: without_brake.map(|(name, _)| name.clone()).collect(),
+        assistants: settings.assistants,
+    }
 }
 
 fn receipt_receivers(settings: &Settings, sources: &Sources) -> Receivers {

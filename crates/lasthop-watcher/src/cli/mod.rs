@@ -5,6 +5,7 @@ pub mod bounce;
 pub mod deliveries;
 mod handles;
 pub mod keys;
+mod new_watch;
 pub mod people;
 pub mod sources;
 pub mod watches;

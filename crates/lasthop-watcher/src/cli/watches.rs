@@ -1,20 +1,25 @@
 use anyhow::Result;
-use clap::{ArgGroup, Args, Subcommand};
+use clap::Subcommand;
+use lasthop_readings::one_line;
 use lasthop_serve::process::{print, printable};
-use lasthop_wire::events::{Object, canonical};
+use lasthop_wire::events::canonical;
 use serde_json::json;
 
-use super::handles::{Handles, warn_unless_served};
+use super::{
+    handles::{Handles, warn_unless_served},
+    new_watch::Add,
+};
 use crate::{
     model::{
         ids::WatchId,
         person::PersonId,
-        topic::{Target, TopicRequest},
         watch::{StoppedBy, Watch},
     },
-    store::{contacts, people, watches},
-    watching::NewWatch,
+    store::people,
+    watching::watches_of,
 };
+
+const LONGEST_LISTED_VALUE: usize = 60;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -27,38 +32,12 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Tell nothing of a watch until it is resumed
+    Pause { id: WatchId },
+    /// Let a paused watch go on, and tell what has changed meanwhile
+    Resume { id: WatchId },
     /// Stop a watch
     Cancel { id: WatchId },
-}
-
-#[derive(Args)]
-#[command(group(ArgGroup::new("target").required(true).args(["event", "tool", "task"])))]
-pub struct Add {
-    /// A name from `lasthop sources`
-    source: String,
-    #[arg(long, value_name = "ID")]
-    person: PersonId,
-    /// Tell each time that this event happens
-    #[arg(long, value_name = "NAME")]
-    event: Option<String>,
-    /// Tell when the result of this read-only tool changes
-    #[arg(long, value_name = "NAME")]
-    tool: Option<String>,
-    /// Tell when this task ends or needs input
-    #[arg(long, value_name = "ID")]
-    task: Option<String>,
-    /// For the event or the tool, such as '{"order": 42}'
-    #[arg(long, value_name = "JSON", value_parser = |text: &str| serde_json::from_str::<Object>(text))]
-    arguments: Option<Object>,
-    /// How often to call the tool [default: 1m]
-    #[arg(long, value_name = "TIME")]
-    every: Option<String>,
-    /// The part of the tool's result that matters, such as /status [default: all of it]
-    #[arg(long)]
-    pointer: Option<String>,
-    /// End the watch at this value. May be repeated
-    #[arg(long, value_name = "VALUE")]
-    until: Vec<String>,
 }
 
 impl Command {
@@ -68,43 +47,36 @@ impl Command {
             Self::List { person, json } => {
                 people::require(&handles.database, &person).await?;
                 warn_unless_served(&handles.service).await?;
-                let watches = watches::of_person(&handles.database, &person).await?;
+                let watches = watches_of(&handles.database, &person).await?;
                 if json {
                     return print(json!({"watches": watches}));
                 }
                 watches.iter().try_for_each(|watch| print(printable(&line(watch))))
+            }
+            Self::Pause { id } => Ok(handles.watches.pause(&id).await.map(drop)?),
+            Self::Resume { id } => {
+                let served = warn_unless_served(&handles.service).await?;
+                Ok(handles.watches.unpause(&id, served).await.map(drop)?)
             }
             Self::Cancel { id } => Ok(handles.watches.stop(&id, StoppedBy::Program).await?),
         }
     }
 }
 
-impl Add {
-    async fn run(self, handles: &Handles) -> Result<()> {
-        let Self { source, person, event, tool, task, arguments, every, pointer, until } = self;
-        let until = (!until.is_empty()).then(|| json!(until));
-        let topic = TopicRequest { source, event, tool, task, arguments, every, pointer, until }
-            .into_topic()?;
-        let served = warn_unless_served(&handles.service).await?;
-        let watch = handles.watches.create(NewWatch::of(person, topic), served).await?;
-        if let Some(reason) = &watch.reason {
-            eprintln!("warning: the watch is {}: {}", watch.state, printable(reason));
-        }
-        if contacts::active_of(&handles.database, &watch.person).await?.is_empty() {
-            eprintln!("warning: this person has no contact yet: see `lasthop person set --help`");
-        }
-        print(watch.id)
-    }
-}
-
-fn line(Watch { id, state, way, topic, reason, .. }: &Watch) -> String {
-    let way = way.map_or("-".into(), |way| way.to_string());
-    let mut line = format!("{id}  {state:7}  {way:7}  {} {}", topic.source, topic.target.name());
-    if !topic.arguments.is_empty() {
-        line += &format!(" {}", canonical(&topic.arguments));
-    }
-    if let Target::Tool(polled) = &topic.target {
-        line += format!(" every {:#} {}", polled.every.0, polled.pointer).trim_end();
-    }
-    reason.iter().fold(line, |line, reason| format!("{line}  ({reason})"))
+fn line(watch: &Watch) -> String {
+    let Watch { id, state, way, topic, terms, .. } = watch;
+    let (way, polled) = (way.map_or("-".into(), |way| way.to_string()), topic.target.tool());
+    let when = polled.map_or(&terms.when, |polled| &polled.when);
+    let parts = [
+        Some(format!("{id}  {state:7}  {way:7}  {} {}", topic.source, topic.target.name())),
+        (!topic.arguments.is_empty()).then(|| canonical(&topic.arguments)),
+        polled.map(|polled| format!("every {:#}", polled.every.0)),
+        polled.map(|it| it.pointer.clone()).or(terms.pointer.clone()).filter(|it| !it.is_empty()),
+        when.as_ref().map(|when| format!("when {}", json!(when))),
+        terms.digest.map(|digest| format!("digest {}", String::from(digest))),
+        terms.label.as_ref().map(|label| format!(" [{label}]")),
+        watch.last_value.as_ref().map(|it| format!(" = {}", one_line(it, LONGEST_LISTED_VALUE))),
+        watch.reason.as_deref().or(watch.ended_because()).map(|why| format!(" ({why})")),
+    ];
+    Vec::from_iter(parts.into_iter().flatten()).join(" ")
 }

@@ -5,27 +5,75 @@ use std::collections::BTreeMap;
 use lasthop_db::{Result, Transaction};
 use lasthop_serve::logs;
 
-use super::handle::Ledger;
+use super::{
+    handle::Ledger,
+    holding::{Told, hold_back},
+    rations::Rations,
+};
 use crate::{
-    model::{arrivals::Arrivals, ids::WatchId, new_event::NewEvent, watch::Watch},
-    store::{deliveries, locks::PERSON, new_notices},
+    model::{
+        arrivals::Arrivals,
+        ids::WatchId,
+        new_event::{NewEvent, WatchAdvance},
+        watch::Watch,
+    },
+    store::{
+        deliveries,
+        locks::PERSON,
+        new_notices::{self, WatchChange},
+    },
 };
 
+type Advances<'a> = BTreeMap<&'a WatchId, (&'a Watch, WatchAdvance)>;
+
 /// Stores a notice for each event, with a delivery for each active contact, unless its watch has had
-/// the event or a later one, or the profile keeps it silent. The watches must have been read since
-/// their people were locked.
-pub async fn add(
+/// the event or a later one, does not want it, or holds it back. The watches must have been read since
+/// their people were locked. Gives those that were to tell only once, for the caller to finish.
+pub async fn add<'a>(
     ledger: &Ledger,
     transaction: &Transaction,
-    events: &[(&Watch, &NewEvent)],
-) -> Result<()> {
+    events: &[(&'a Watch, &'a NewEvent)],
+) -> Result<Vec<&'a Watch>> {
     debug_assert!(events.iter().all(|(watch, _)| PERSON.is_held(transaction, &watch.person)));
-    let Arrivals { notices, advances, overtaking_stored, overtaking_new } = Arrivals::of(events);
+    let Arrivals { news, advances, overtaking_stored, overtaking_new, spent } =
+        Arrivals::of(events);
     // First, so that a thread which this empties is woken for its new delivery.
     cancel_overtaken(transaction, overtaking_stored).await?;
-    let added = ledger.add_all(transaction, &notices).await?;
-    new_notices::advance_watches(transaction, &advances).await?;
+    let told = hold_back(ledger, transaction, news).await?;
+    tell(ledger, transaction, &told, &advances).await?;
     cancel_overtaken(transaction, overtaking_new).await?;
+    Ok(spent.into_values().collect())
+}
+
+/// Each notice that is no repeat presses its watch's brake.
+pub(super) async fn tell(
+    ledger: &Ledger,
+    transaction: &Transaction,
+    told: &Told<'_>,
+    advances: &Advances<'_>,
+) -> Result<()> {
+    let mut rations = Rations::of(ledger, transaction, told.iter().map(|it| it.0)).await?;
+    let mut notices = Vec::new();
+    for (watch, event) in told {
+        let notice = event.notice_for(watch, rations.voice_of(watch));
+        rations.count(&watch.person, notice.details.has_assistant_words);
+        notices.push(notice);
+    }
+    let (added, now) = (ledger.add_all(transaction, &notices).await?, ledger.clock.now());
+
+    let change = |&(watch, advance): &(&Watch, _)| WatchChange { advance, brake: watch.brake };
+    let mut changes = BTreeMap::from_iter(advances.iter().map(|(&id, it)| (id, change(it))));
+    let watches = BTreeMap::from_iter(told.iter().map(|&(watch, _)| (&watch.id, watch)));
+    for id in added.iter().filter_map(|it| it.notice.watch_id.as_ref()) {
+        let watch = watches[id];
+        if ledger.policy.brakes(watch) {
+            let as_it_is =
+                WatchAdvance { revision: watch.revision, sets_end: false, ends_at: None };
+            let change = changes.entry(&watch.id).or_insert(change(&(watch, as_it_is)));
+            change.brake = change.brake.pressed(now);
+        }
+    }
+    new_notices::advance_watches(transaction, &changes).await?;
 
     let received = Vec::from_iter(added.into_iter().map(|it| (it.event_id.to_owned(), it.notice)));
     transaction.after_commit(move || {

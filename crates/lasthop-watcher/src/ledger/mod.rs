@@ -1,5 +1,5 @@
-//! The record of what to tell whom, and how far that has got: notices, deliveries, holds,
-//! suppressions and receipts.
+//! The record of what to tell whom, and how far that has got: held news, notices, deliveries,
+//! holds, suppressions and receipts.
 //!
 //! Each command runs in its caller's transaction and uses no network. It loads through `store`,
 //! decides in `model`, and writes through `store`. The caller has locked each person whom it touches.
@@ -8,11 +8,16 @@ mod cancellations;
 mod deliveries;
 pub mod events;
 mod handle;
+pub mod holding;
 pub mod holds;
 mod notices;
+mod phrases;
 mod profiles;
+pub mod rations;
 mod receipts;
+pub mod releases;
 pub mod reminders;
+mod wording;
 
-pub use handle::Ledger;
+pub use handle::{Ledger, Policy};
 pub use profiles::Profiles;

@@ -4,20 +4,23 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use anyhow::{Context, Result};
 use lasthop_profiles::{News, Profile};
+use lasthop_readings::{Change, Changes, What, summary_of, title_of};
 use lasthop_wire::events::Object;
 
+use super::wording::{self, About};
 use crate::model::{
+    new_event::NewEvent,
     notice::{Content, NoticeKind},
     person::Person,
     source::SourceName,
-    topic::Target,
+    topic::{Target, Topic},
     watch::Watch,
 };
 
 pub struct Profiles {
     pub by_source: BTreeMap<SourceName, Arc<Profile>>,
     pub direct: Profile,
-    /// For the watcher's own notices: confirmations, tests and warnings.
+    /// For the watcher's own notices: confirmations, tests, warnings and digests.
     pub own: Profile,
     /// The name that messages are signed with.
     pub sender: String,
@@ -39,18 +42,33 @@ impl Profiles {
         self.by_source.get(name).map(Arc::as_ref)
     }
 
-    pub fn news_of<'a>(&'a self, content: &'a Content, person: &'a Person) -> News<'a> {
-        let news = self.news(&content.data, person);
-        match (content.kind, &content.source, &content.target) {
-            (NoticeKind::Event, Some(source), Some(target)) => {
-                about(news, source, target, content.value.as_deref())
+    pub fn of_watch(&self, watch: &Watch) -> &Profile {
+        self.of_source(&watch.topic.source).unwrap_or(&self.own)
+    }
+
+    pub fn news_of<'a>(
+        &'a self,
+        content: &'a Content,
+        person: &Person,
+        locale: Option<&'a str>,
+    ) -> News<'a> {
+        let (news, details) = (self.news(&content.data, person, locale), content.details.as_ref());
+        let profile = self.profile_for(content).unwrap_or(&self.own);
+        match (content.kind, content.source.as_ref().zip(content.target.as_ref()), details) {
+            (NoticeKind::Event, Some((source, target)), _) => {
+                About { source, target, value: content.value.as_deref(), details }
+                    .added_to(news, profile)
             }
+            (NoticeKind::Digest, _, Some(details)) => {
+                wording::digest(news, details, profile.language(locale))
+            }
+            (.., Some(details)) => wording::with_caveat(news, details, profile.language(locale)),
             _ => news,
         }
     }
 
-    /// What a person would call a watch. Its event, tool or task is named only once the source has
-    /// accepted the watch: until then that name may be anyone's words.
+    /// What a person would call a watch that has no label. Its event, tool or task is named only once
+    /// the source has accepted the watch: until then that name may be anyone's words.
     pub fn name_watch(
         &self,
         watch: &Watch,
@@ -58,37 +76,32 @@ impl Profiles {
         person: &Person,
         locale: Option<&str>,
     ) -> String {
-        let (source, target) = (&watch.topic.source, &watch.topic.target);
-        let news = about(News { locale, ..self.news(subject, person) }, source, target, None);
+        let news = self.news_at(watch, None, self.news(subject, person, locale));
         let event = if watch.is_unaccepted() { "" } else { news.event };
-        self.of_source(source).unwrap_or(&self.own).name_watch(&News { event, ..news })
+        self.of_watch(watch).name_watch(&News { event, ..news })
     }
 
-    fn news<'a>(&'a self, data: &'a Object, person: &'a Person) -> News<'a> {
-        let (locale, time_zone) = (person.locale.as_deref(), person.zone());
-        News { sender: &self.sender, locale, time_zone, ..News::of("", data) }
+    /// What a list of several says of one event. It shows no field that the profile would not.
+    pub fn as_listed(&self, watch: &Watch, event: &NewEvent, person: &Person) -> Changes {
+        let (profile, data) = (self.of_watch(watch), &event.occurrence.data);
+        let news = self.news(data, person, person.locale.as_deref());
+        let worded = || profile.render_in_short(&self.news_at(watch, event.value.as_deref(), news));
+        let (title, details) = match &watch.topic.target {
+            Target::Tool(_) => return event.account.changes.clone(),
+            _ if !profile.lists_every_field() || data.is_empty() => worded(),
+            Target::Task { .. } => (worded().0, summary_of(&event.data)),
+            Target::Event { .. } => (title_of(&event.data), summary_of(&event.data)),
+        };
+        let details = if details == title { String::new() } else { details };
+        Change::of_the_value(What::Added { title, details }).into()
     }
-}
 
-/// Adds what the watch knows: its source, its target and the value that it read.
-fn about<'a>(
-    news: News<'a>,
-    source: &SourceName,
-    target: &'a Target,
-    value: Option<&str>,
-) -> News<'a> {
-    let mut details = vec![("source-name", source.to_string())];
-    details.extend(value.map(|value| ("watched-value", value.to_owned())));
-    let usual: &[_] = match (target, value) {
-        (Target::Event { .. }, _) => &[],
-        (Target::Tool(polled), _) => {
-            details.push(("watched-field", polled.field().replace('_', " ")));
-            &["new-value", "change"]
-        }
-        (Target::Task { .. }, Some("completed")) => &["task-completed", "task"],
-        (Target::Task { .. }, Some("failed")) => &["task-failed", "task"],
-        (Target::Task { .. }, Some("cancelled")) => &["task-cancelled", "task"],
-        (Target::Task { .. }, _) => &["task-needs-input", "task"],
-    };
-    News { event: target.name(), usual, details, ..news }
+    fn news_at<'a>(&self, watch: &'a Watch, value: Option<&'a str>, news: News<'a>) -> News<'a> {
+        let Topic { source, target, .. } = &watch.topic;
+        About { source, target, value, details: None }.added_to(news, self.of_watch(watch))
+    }
+
+    fn news<'a>(&'a self, data: &'a Object, person: &Person, locale: Option<&'a str>) -> News<'a> {
+        News { sender: &self.sender, locale, time_zone: person.zone(), ..News::of("", data) }
+    }
 }

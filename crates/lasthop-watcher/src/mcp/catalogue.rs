@@ -1,18 +1,38 @@
-//! The four tools, as `tools/list` describes them.
+//! The tools, as `tools/list` describes them.
 
 use lasthop_serve::schemas;
 use rmcp::model::{Tool, ToolAnnotations};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::model::{ids::WatchId, topic::TopicRequest};
+use crate::model::{ids::WatchId, request::WatchRequest};
+
+const WATCH: &str = r#"Have the person told, by email or push, when an event happens, a tool's result changes, or a task ends or needs input. It goes on after this conversation. Give a `label`, and watch as little as the wish needs. Besides source, tool and arguments:
+- a status changes: {"pointer": "/status"}
+- it becomes Done, and no more after that: {"pointer": "/status", "when": {"equals": "Done"}, "once": true}
+- a new file, commit, row or line: {"when": {"added": true}}
+- a page says something: {"when": {"contains": "In stock"}}, or "lacks", or "matches"
+- a price in a text falls: {"pick": "Price: (.*)", "when": {"below": 50}}
+- a file appears, so that the tool stops failing: {"when": {"succeeds": true}, "once": true}
+- a job has not run: {"pointer": "/last_run", "when": {"unchanged_for": "1d"}}
+- any change but noise: {"ignore": ["updated_at", "^Last Seen"]}
+- one mail a morning for many watches: {"digest": "08:00"} on each
+- only some events: {"event": "order.placed", "pointer": "/total", "when": {"above": 100}}
+The reply's `reading` is the value now, and `holds` says whether `when` is met already. If the reading is not what you meant, cancel the watch and make another. {"dry_run": true} shows both and stores nothing. Pass on to the person what `message` says."#;
 
 #[derive(JsonSchema)]
 struct Nothing {}
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Cancellation {
+pub struct Search {
+    /// Words in the name or the description of a source, an event or a tool.
+    pub filter: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Chosen {
     /// From watch or list_watches.
     #[schemars(with = "String")]
     pub id: WatchId,
@@ -25,24 +45,27 @@ pub fn all() -> Vec<Tool> {
     [
         (
             "list_sources",
-            "List the MCP servers that can be watched, each with its events, its read-only tools, and whether it has tasks.",
-            schemas::of_input::<Nothing>(),
+            "List the MCP servers that can be watched, each with its events, its read-only tools, and whether it has tasks. \
+             With a filter, it gives those that match, with the schemas of their arguments and results.",
+            schemas::of_input::<Search>(),
             reads(),
         ),
-        (
-            "watch",
-            "Have the person told, by email or push, when an event happens, a tool's result changes, or a task ends \
-             or needs input. It goes on after this conversation. Pass on to them what `message` says.",
-            schemas::of_input::<TopicRequest>(),
-            writes(false),
-        ),
+        ("watch", WATCH, schemas::of_input::<WatchRequest>(), writes(false)),
         (
             "list_watches",
-            "List the person's watches. One that is pending or failed has a `reason`.",
+            "List the person's watches, each with its `last_value` and when it was checked. One that is pending or failed \
+             has a `reason`, and one that is done has `ended_because`.",
             schemas::of_input::<Nothing>(),
             reads(),
         ),
-        ("cancel_watch", "Stop one of the person's watches.", schemas::of_input::<Cancellation>(), writes(true)),
+        ("pause_watch", "Tell the person nothing of a watch until it is resumed.", schemas::of_input::<Chosen>(), writes(false)),
+        (
+            "resume_watch",
+            "Let a paused watch go on. The person is told what has changed meanwhile.",
+            schemas::of_input::<Chosen>(),
+            writes(false),
+        ),
+        ("cancel_watch", "Stop one of the person's watches.", schemas::of_input::<Chosen>(), writes(true)),
     ]
     .map(|(name, description, input, hints)| Tool::new(name, description, input).with_annotations(hints))
     .into()

@@ -26,7 +26,7 @@ use crate::model::person::PersonId;
 
 const INSTRUCTIONS: &str = "Tells the person you are helping, by email or push, when something happens at \
     another MCP server, also after this conversation has ended. When they say \"tell me when\", call list_sources, \
-    and then watch. Prefer an event to a tool. You need not stay and check. Never ask for an email address: \
+    and then watch. Prefer an event to a tool. Check the reading in the reply. You need not stay and check. Never ask for an email address: \
     if one is needed, watch gives a signup_url to pass on.";
 
 #[derive(Clone)]

@@ -11,20 +11,25 @@ use rmcp::{
 use serde_json::{Value, json};
 
 use super::{
-    catalogue::Cancellation,
+    catalogue::{Chosen, Search},
     masking::{mask_all, masked},
+    sources,
 };
 use crate::{
     model::{
         error::{Error, Result, invalid, read_fields},
+        ids::WatchId,
         person::{PersonId, Preferences},
-        topic::TopicRequest,
-        watch::{StoppedBy, Watch, WatchState},
+        request::WatchRequest,
+        watch::{Author, StoppedBy, Watch, WatchState},
     },
     operating::ServiceProbe,
     people::{Links, People},
-    store::{contacts, people, watches},
-    watching::{NOT_SERVED, NewWatch, Served, Source, Sources, Watches, describe, find_watch},
+    store::people,
+    watching::{
+        Advice, Made, NOT_SERVED, NewWatch, Served, Source, Sources, Watches, describe, find_watch,
+        watches_of,
+    },
 };
 
 const MOST_ENDED_LISTED: usize = 10;
@@ -55,14 +60,19 @@ impl Assistant<'_> {
     /// A refusal is a tool result and not a protocol error, so that the model can read it and try
     /// again.
     pub async fn call(&self, tool: &str, arguments: Object) -> Result<CallToolResult, ErrorData> {
+        let watches = &self.handles.watches;
         let outcome = async {
             let served =
                 if self.is_local { self.handles.service.look().await? } else { Served::Here };
             let mut result = match tool {
-                "list_sources" => self.list_sources().await,
+                "list_sources" => self.list_sources(read_fields(arguments)?).await,
                 "watch" => self.watch(read_fields(arguments)?, served).await?,
                 "list_watches" => self.list_watches().await?,
-                "cancel_watch" => self.cancel_watch(read_fields(arguments)?).await?,
+                "pause_watch" => self.reply(watches.pause(&self.own(arguments).await?).await?),
+                "resume_watch" => {
+                    self.reply(watches.unpause(&self.own(arguments).await?, served).await?)
+                }
+                "cancel_watch" => self.cancel_watch(&self.own(arguments).await?).await?,
                 _ => return Ok(None),
             };
             if served == Served::Nowhere {
@@ -93,16 +103,16 @@ impl Assistant<'_> {
         self.handles.sources.iter().filter(is_open).collect()
     }
 
-    async fn list_sources(&self) -> Value {
-        let sources = describe(self.sources(), self.handles.clock.now()).await;
-        let mut result = json!({"sources": sources});
-        if sources.is_empty() && !self.is_local {
-            result["message"] = HOW_TO_OPEN.into();
+    async fn list_sources(&self, Search { filter }: Search) -> Value {
+        let all = describe(self.sources(), self.handles.clock.now()).await;
+        match filter.filter(|it| !it.trim().is_empty()) {
+            _ if all.is_empty() && !self.is_local => json!({"sources": [], "message": HOW_TO_OPEN}),
+            Some(filter) => sources::matching(all, &filter),
+            None => sources::in_brief(all),
         }
-        result
     }
 
-    async fn watch(&self, request: TopicRequest, served: Served) -> Result<Value> {
+    async fn watch(&self, request: WatchRequest, served: Served) -> Result<Value> {
         let (Self { handles, person, .. }, sources) = (*self, self.sources());
         if sources.iter().all(|source| source.name.as_str() != request.source) {
             let unknown = Source::unknown(sources.into_iter());
@@ -112,48 +122,52 @@ impl Assistant<'_> {
                 invalid(format!("{unknown}. {HOW_TO_OPEN}"))
             };
         }
-        if self.is_local {
+        let author = if self.is_local { Author::LocalAssistant } else { Author::Assistant };
+        let new = NewWatch { author, ..NewWatch::of(person.clone(), request)? };
+        if self.is_local && !new.is_dry_run {
             handles.people.put(person, Preferences::default()).await?;
         }
-        let new =
-            NewWatch { by_assistant: true, ..NewWatch::of(person.clone(), request.into_topic()?) };
-        let watch = handles.watches.create(new, served).await?;
-        let status = match watch.state {
-            _ if served == Served::Nowhere => NOT_SERVED,
-            WatchState::Active => "The watch is working.",
-            WatchState::Done => "What it waits for has come about already, so the watch is over.",
-            WatchState::Pending => {
-                "The watch is stored, but its source has not accepted it yet. It is tried again by itself."
-            }
-            WatchState::Failed => {
-                "The watch does not work at present. It is tried again by itself."
-            }
-        };
-        let mut result = json!({"watch": self.shown(&watch)});
-        let reach = if contacts::active_of(&handles.database, person).await?.is_empty() {
+        let Made { watch, reading, holds, advice } = handles.watches.create(new, served).await?;
+        let mut result = json!({"reading": reading});
+        mask_all(&mut result);
+        let (warning, mut message) =
+            (Advice::in_words(&advice), vec![status_of(watch.as_ref(), holds, served)]);
+        message.push(warning.as_deref().unwrap_or("The person gets its news by email or push."));
+        if watch.is_some() && advice.contains(&Advice::NoContact) {
             let person = people::require(&handles.database, person).await?;
             result["signup_url"] = handles.links.signup_url(&person).into();
-            "The person cannot be told anything until they have opened signup_url and added a contact: give them that link."
-        } else {
-            "The person gets its news by email or push."
-        };
-        result["message"] = format!("{status} {reach}").into();
+            message.push("They must open signup_url and add one: give them that link.");
+        }
+        let message = json!(message.join(" "));
+        let more = [
+            ("holds", holds.map(Value::from)),
+            ("watch", watch.map(|watch| self.shown(&watch))),
+            ("warning", warning.map(Value::from)),
+            ("message", Some(message)),
+        ];
+        for (name, value) in more.into_iter().filter_map(|(name, value)| Some((name, value?))) {
+            result[name] = value;
+        }
         Ok(result)
     }
 
     async fn list_watches(&self) -> Result<Value> {
-        let all = watches::of_person(&self.handles.database, self.person).await?;
+        let all = watches_of(&self.handles.database, self.person).await?;
         let (ended, live): (Vec<_>, _) =
             all.iter().partition(|watch| watch.state == WatchState::Done);
         let listed = live.into_iter().chain(ended.into_iter().rev().take(MOST_ENDED_LISTED));
         Ok(json!({"watches": Value::from_iter(listed.map(|watch| self.shown(watch)))}))
     }
 
-    /// Leaves out the person's id. If the source is closed to assistants, the arguments and the
-    /// reason are left out too.
+    /// Leaves out the person's id. If the source is closed to assistants, so is all that
+    /// comes from there.
     fn shown(&self, watch: &Watch) -> Value {
         let is_open = self.sources().iter().any(|source| source.name == watch.topic.source);
-        let hidden = if is_open { &["person"][..] } else { &["person", "arguments", "reason"] };
+        let hidden = if is_open {
+            &["person"][..]
+        } else {
+            &["person", "arguments", "reason", "last_value", "holds"]
+        };
         let mut shown = json!(watch);
         if let Some(fields) = shown.as_object_mut() {
             fields.retain(|name, _| !hidden.contains(&name.as_str()));
@@ -162,11 +176,40 @@ impl Assistant<'_> {
         shown
     }
 
-    async fn cancel_watch(&self, Cancellation { id }: Cancellation) -> Result<Value> {
-        if find_watch(&self.handles.database, &id).await?.person != *self.person {
-            return Err(Error::NoSuchWatch);
+    fn reply(&self, watch: Watch) -> Value {
+        json!({"watch": self.shown(&watch)})
+    }
+
+    /// The id in the arguments, if that watch is the person's.
+    async fn own(&self, arguments: Object) -> Result<WatchId> {
+        let Chosen { id } = read_fields(arguments)?;
+        let is_own = find_watch(&self.handles.database, &id).await?.person == *self.person;
+        if is_own { Ok(id) } else { Err(Error::NoSuchWatch) }
+    }
+
+    async fn cancel_watch(&self, id: &WatchId) -> Result<Value> {
+        self.handles.watches.stop(id, StoppedBy::Program).await?;
+        Ok(self.reply(find_watch(&self.handles.database, id).await?))
+    }
+}
+
+fn status_of(watch: Option<&Watch>, holds: Option<bool>, served: Served) -> &'static str {
+    match watch.map(|watch| watch.state) {
+        None => "This watch would work. Nothing has been stored.",
+        _ if served == Served::Nowhere => NOT_SERVED,
+        Some(WatchState::Active) if holds == Some(true) => {
+            "The watch is working. Its condition holds already, which counts as news."
         }
-        self.handles.watches.stop(&id, StoppedBy::Program).await?;
-        Ok(json!({"watch": self.shown(&find_watch(&self.handles.database, &id).await?)}))
+        Some(WatchState::Active) => "The watch is working.",
+        Some(WatchState::Paused) => {
+            "The person has this watch already, and it is paused: see resume_watch."
+        }
+        Some(WatchState::Done) => "What it waits for has come about already, so the watch is over.",
+        Some(WatchState::Pending) => {
+            "The watch is stored, but its source has not accepted it yet. It is tried again by itself."
+        }
+        Some(WatchState::Failed) => {
+            "The watch does not work at present. It is tried again by itself."
+        }
     }
 }

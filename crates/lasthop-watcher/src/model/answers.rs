@@ -90,10 +90,11 @@ fn broken_watch(watches: &[&Watch]) -> Option<String> {
         it.state != WatchState::Done && (it.state != WatchState::Active || it.reason.is_some())
     };
     let Watch { id, state, reason, .. } = watches.iter().find(is_broken)?;
-    Some(format!(
-        "Watch {id} is {state}: {}.",
-        reason.as_deref().unwrap_or("its source has not been asked yet")
-    ))
+    let cause = match state {
+        WatchState::Paused => "its news waits until it is resumed",
+        _ => reason.as_deref().unwrap_or("its source has not been asked yet"),
+    };
+    Some(format!("Watch {id} is {state}: {cause}."))
 }
 
 fn unreachable(contacts: &[Reach]) -> Option<String> {

@@ -1,8 +1,10 @@
-//! Catches the slips in a watch's arguments that a server may pass over in silence, such as a
+//! Catches the slips in a watch's arguments and conditions that a server may pass over in silence, such as a
 //! misspelt name. The rest of the schema is the source's to enforce.
 
 use lasthop_wire::events::Object;
 use serde_json::Value;
+
+use super::terms::Terms;
 
 /// With any of these, a schema may take more than its `properties`.
 const OPEN_ENDED: [&str; 5] = ["allOf", "anyOf", "oneOf", "patternProperties", "$ref"];
@@ -11,15 +13,10 @@ const OPEN_ENDED: [&str; 5] = ["allOf", "anyOf", "oneOf", "patternProperties", "
 pub fn fault(schema: &Value, arguments: &Object, adds: &Object) -> Option<String> {
     let none = Object::new();
     let properties = schema["properties"].as_object().unwrap_or(&none);
-    let is_closed = match &schema["additionalProperties"] {
-        _ if OPEN_ENDED.iter().any(|key| schema.get(key).is_some()) => false,
-        Value::Null => !properties.is_empty(),
-        others => *others == false,
-    };
     let mut given = arguments.iter().filter(|(name, _)| !adds.contains_key(*name));
     let wrong = given.find_map(|(name, value)| match properties.get(name) {
         Some(property) => misfit(property, value).map(|fit| format!("`{name}` must be {fit}")),
-        None => is_closed.then(|| format!("there is no `{name}`")),
+        None => is_closed(schema).then(|| format!("there is no `{name}`")),
     });
     let missing = || {
         let mut required = schema["required"].as_array()?.iter().filter_map(Value::as_str);
@@ -28,6 +25,38 @@ pub fn fault(schema: &Value, arguments: &Object, adds: &Object) -> Option<String
     };
     let names = || Vec::from_iter(properties.keys().map(String::as_str)).join(", ");
     wrong.or_else(missing).map(|fault| format!("arguments: {fault}; it takes [{}]", names()))
+}
+
+/// Why a watch's conditions can hold for no event whose data has this schema.
+pub fn filter_fault(mut schema: &Value, terms: &Terms) -> Option<String> {
+    let (pointer, when) = (terms.pointer.as_ref()?, terms.when.as_ref()?);
+    for name in pointer.split('/').skip(1).map(|it| it.replace("~1", "/").replace("~0", "~")) {
+        let properties = schema["properties"].as_object()?;
+        // A pointer also looks through a record that has one field.
+        let only = properties.values().next().filter(|_| properties.len() == 1);
+        match properties.get(&name).or_else(|| only?["properties"].get(&name)) {
+            Some(inner) => schema = inner,
+            None if is_closed(schema) => {
+                let names = Vec::from_iter(properties.keys().map(String::as_str)).join(", ");
+                return Some(format!(
+                    "pointer: the event's data has no `{name}` there; it has [{names}]"
+                ));
+            }
+            None => return None,
+        }
+    }
+    let needs_number = (when.above.is_some() || when.below.is_some()) && terms.pick.is_none();
+    let kind = schema["type"].as_str().filter(|it| ["boolean", "array", "object"].contains(it))?;
+    needs_number
+        .then(|| format!("when: the value at {pointer} is of the type {kind}, which is no number"))
+}
+
+fn is_closed(schema: &Value) -> bool {
+    match &schema["additionalProperties"] {
+        _ if OPEN_ENDED.iter().any(|key| schema.get(key).is_some()) => false,
+        Value::Null => schema["properties"].as_object().is_some_and(|all| !all.is_empty()),
+        others => *others == false,
+    }
 }
 
 /// What the value should have been.

@@ -5,40 +5,50 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{
     ids::WatchId,
     new_event::{NewEvent, WatchAdvance},
-    new_notice::NewNotice,
     watch::Watch,
 };
 
 #[derive(Default)]
 pub struct Arrivals<'a> {
-    /// In the order of their events, with no repeats.
-    pub notices: Vec<NewNotice<'a>>,
+    /// What each watch's person is to hear of: in order, and with no repeats.
+    pub news: Vec<(&'a Watch, &'a NewEvent)>,
     /// For each watch, all of its events taken together.
-    pub advances: BTreeMap<&'a WatchId, WatchAdvance>,
+    pub advances: BTreeMap<&'a WatchId, (&'a Watch, WatchAdvance)>,
     /// The watches whose stored notices may be overtaken, each with its latest revision.
     pub overtaking_stored: BTreeMap<&'a WatchId, i64>,
-    /// The same, where some of `notices` are overtaken.
+    /// The same, where some of `news` is overtaken.
     pub overtaking_new: BTreeMap<&'a WatchId, i64>,
+    /// The watches that were to tell only once, and now have.
+    pub spent: BTreeMap<&'a WatchId, &'a Watch>,
 }
 
 impl<'a> Arrivals<'a> {
     pub fn of(events: &[(&'a Watch, &'a NewEvent)]) -> Self {
-        let (mut arrivals, mut seen) = (Self::default(), BTreeSet::new());
+        let (mut arrivals, mut seen, mut filters) =
+            (Self::default(), BTreeSet::new(), BTreeMap::new());
         for &(watch, event) in events {
+            if arrivals.spent.contains_key(&watch.id) {
+                continue;
+            }
             let is_current = event.advance.is_none_or(|advance| arrivals.advance(watch, advance));
+            let filter = filters.entry(&watch.id).or_insert_with(|| watch.terms.filter().ok()?);
             if is_current
-                && let Some(notice) = event.notice_for(watch)
-                && seen.insert((&watch.id, notice.event_id))
+                && !event.is_silent
+                && filter.as_ref().is_none_or(|wish| wish.admits(&event.data))
+                && seen.insert((&watch.id, &event.hash))
             {
-                arrivals.notices.push(notice);
+                arrivals.news.push((watch, event));
+                arrivals
+                    .spent
+                    .extend((watch.terms.once && !watch.is_paused()).then_some((&watch.id, watch)));
             }
         }
-        for notice in &arrivals.notices {
-            if let Some((watch, revision)) = notice.watch.zip(notice.revision)
-                && let Some(latest) = arrivals.advances[watch].revision
+        for (watch, event) in &arrivals.news {
+            if let Some(revision) = event.revision()
+                && let Some(latest) = arrivals.advances[&watch.id].1.revision
                 && revision < latest
             {
-                arrivals.overtaking_new.insert(watch, latest);
+                arrivals.overtaking_new.insert(&watch.id, latest);
             }
         }
         arrivals
@@ -46,7 +56,7 @@ impl<'a> Arrivals<'a> {
 
     /// Gives `false`, and changes nothing, if the watch has had an event with a higher revision.
     fn advance(&mut self, watch: &'a Watch, advance: WatchAdvance) -> bool {
-        let latest = self.advances.get(&watch.id).and_then(|it| it.revision).or(watch.revision);
+        let latest = self.advances.get(&watch.id).and_then(|it| it.1.revision).or(watch.revision);
         if let Some(revision) = advance.revision {
             if Some(revision) < latest {
                 return false;
@@ -56,7 +66,7 @@ impl<'a> Arrivals<'a> {
             }
         }
         let revision = advance.revision.or(latest);
-        self.advances.insert(&watch.id, WatchAdvance { revision, ..advance });
+        self.advances.insert(&watch.id, (watch, WatchAdvance { revision, ..advance }));
         true
     }
 }

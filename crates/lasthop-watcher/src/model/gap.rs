@@ -25,7 +25,7 @@ pub struct Uptime {
 #[derive(Debug, PartialEq, Eq)]
 pub enum GapWarning {
     Now,
-    /// With the next warning, a day after the last.
+    /// With the next warning, a day after the last, or after a pause.
     Later,
     AlreadyGiven,
 }
@@ -47,6 +47,7 @@ pub fn is_relied_on(watch: &Watch, uptime: Uptime) -> bool {
 
 pub fn warning_for(watch: &Watch, now: Timestamp) -> GapWarning {
     match watch.gap_told_at.map(|at| now.duration_since(at)) {
+        _ if watch.is_paused() => GapWarning::Later,
         None => GapWarning::Now,
         Some(since) if since >= BETWEEN_WARNINGS => GapWarning::Now,
         Some(since) if since.abs() > SAME_GAP_WITHIN => GapWarning::Later,
@@ -55,7 +56,9 @@ pub fn warning_for(watch: &Watch, now: Timestamp) -> GapWarning {
 }
 
 pub fn is_deferred_warning_due(watch: &Watch, now: Timestamp) -> bool {
-    watch.has_untold_gap && watch.gap_told_at <= Some(may_be_warned_again_if_told_by(now))
+    watch.has_untold_gap
+        && !watch.is_paused()
+        && watch.gap_told_at <= Some(may_be_warned_again_if_told_by(now))
 }
 
 pub fn may_be_warned_again_if_told_by(now: Timestamp) -> Timestamp {

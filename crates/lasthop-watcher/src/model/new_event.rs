@@ -8,28 +8,44 @@ use lasthop_serve::tokens::sha256_hex;
 use lasthop_wire::events::{Occurrence, canonical};
 
 use super::{
+    details::Account,
     new_notice::NewNotice,
     notice::{NoticeKind, UNREACHABLE_AFTER},
     source::SourceName,
+    voice::Voice,
     watch::Watch,
 };
 
 /// An event counts as one more notice for each this many bytes of its data.
 const BYTES_PER_WEIGHT: usize = 8 * 1024;
 
+#[derive(Clone)]
 pub struct NewEvent {
     pub occurrence: Arc<Occurrence>,
     /// `None` if the event changes nothing in a watch.
     pub advance: Option<WatchAdvance>,
-    value: Option<String>,
-    is_silent: bool,
-    hash: String,
-    digest: String,
+    /// The watched value of a tool's result, or a task's status.
+    pub value: Option<String>,
+    pub account: Account,
+    pub urgency: Urgency,
+    pub is_silent: bool,
+    /// Stands for its id in the indexes.
+    pub hash: String,
+    pub(super) digest: String,
     /// As JSON text.
-    data: String,
-    received_at: Timestamp,
-    remind_at: Option<Timestamp>,
-    escalate: Option<SignedDuration>,
+    pub data: String,
+    pub(super) received_at: Timestamp,
+    pub(super) remind_at: Option<Timestamp>,
+    pub(super) escalate: Option<SignedDuration>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Urgency {
+    Ordinary,
+    /// The brake does not hold it.
+    Ending,
+    /// A digest does not hold it either.
+    NeedsAction,
 }
 
 /// What an event changes in its watch, even if nobody is told of the event.
@@ -43,24 +59,32 @@ pub struct WatchAdvance {
 }
 
 impl NewEvent {
-    /// `value` is the watched value of a tool's result, or a task's status.
     pub fn new(
         source: &SourceName,
         rules: &Rules,
         occurrence: impl Into<Arc<Occurrence>>,
-        value: Option<String>,
         now: Timestamp,
     ) -> Self {
         let occurrence = occurrence.into();
         let Occurrence { event_id, name, data, .. } = &*occurrence;
         let (revision, sets_end) = (rules.revision(data), rules.can_end_a_watch());
-        let advance = || WatchAdvance { revision, sets_end, ends_at: rules.ends_at(data, now) };
+        let ends_at = rules.ends_at(data, now);
         let json = canonical(data);
         // With the data, because an event's id need be unique only within one subscription.
         let identity = serde_json::to_string(&(source, name, event_id, &json));
         Self {
-            advance: (revision.is_some() || sets_end).then(advance),
-            value,
+            advance: (revision.is_some() || sets_end).then_some(WatchAdvance {
+                revision,
+                sets_end,
+                ends_at,
+            }),
+            value: None,
+            account: Account::default(),
+            urgency: match ends_at {
+                _ if rules.needs_action(data) => Urgency::NeedsAction,
+                Some(_) => Urgency::Ending,
+                None => Urgency::Ordinary,
+            },
             is_silent: rules.is_silent(data),
             hash: sha256_hex(event_id),
             digest: sha256_hex(identity.expect("texts serialise")),
@@ -72,6 +96,11 @@ impl NewEvent {
         }
     }
 
+    /// For an event that has been held. Its own hash counts as told already.
+    pub(super) fn released(self) -> Self {
+        Self { hash: sha256_hex(self.hash + " released"), ..self }
+    }
+
     pub fn revision(&self) -> Option<i64> {
         self.advance?.revision
     }
@@ -81,29 +110,31 @@ impl NewEvent {
         1 + self.data.len() / BYTES_PER_WEIGHT
     }
 
-    /// `None` if the profile keeps the event silent.
-    pub fn notice_for<'a>(&'a self, watch: &'a Watch) -> Option<NewNotice<'a>> {
-        if self.is_silent {
-            return None;
-        }
-        let (data, value) = watch.without_echoes(&self.occurrence.data, self.value.as_deref());
-        Some(NewNotice {
+    pub fn notice_for<'a>(&'a self, watch: &'a Watch, mut voice: Voice) -> NewNotice<'a> {
+        let data = match voice.data(&self.occurrence.data) {
+            Cow::Borrowed(_) => Cow::Borrowed(&*self.data),
+            Cow::Owned(changed) => Cow::Owned(canonical(&changed)),
+        };
+        // Watches that word one event alike send one message id, so a mailbox shows it once.
+        let is_alike = watch.terms.are_plain() && self.account.waited <= 1;
+        NewNotice {
             kind: NoticeKind::Event,
             person: &watch.person,
             watch: Some(&watch.id),
             event_id: &self.occurrence.event_id,
             event_hash: self.hash.clone(),
-            digest: self.digest.clone(),
-            revision: self.revision(),
-            data: match data {
-                Cow::Borrowed(_) => Cow::Borrowed(&self.data),
-                Cow::Owned(changed) => Cow::Owned(canonical(&changed)),
+            digest: match is_alike {
+                true => self.digest.clone(),
+                false => sha256_hex(format!("{} {}", self.digest, watch.id)),
             },
-            value,
+            revision: self.revision(),
+            data,
+            value: self.value.as_deref().map(|value| voice.text(value)),
+            details: voice.into_details(self.account.clone()),
             created_at: self.received_at,
             remind_at: self.remind_at,
             overdue_at: Some(self.received_at + UNREACHABLE_AFTER),
             escalate: self.escalate,
-        })
+        }
     }
 }

@@ -7,6 +7,7 @@ use lasthop_serve::tokens::sha256_hex;
 use serde_json::{Value, json};
 
 use super::{
+    details::Details,
     direct::DirectRequest,
     ids::WatchId,
     notice::{NoticeKind, UNREACHABLE_AFTER},
@@ -28,6 +29,7 @@ pub struct NewNotice<'a> {
     /// As JSON text.
     pub data: Cow<'a, str>,
     pub value: Option<String>,
+    pub details: Details,
     pub created_at: Timestamp,
     pub remind_at: Option<Timestamp>,
     /// When its person counts as unreachable, if nothing has been sent by then.
@@ -41,6 +43,12 @@ impl<'a> NewNotice<'a> {
         let DirectRequest { person, key, notice, digest } = request;
         let plain = Self::plain(NoticeKind::Direct, person, key, digest, &json!(notice), now);
         Self { overdue_at: Some(now + UNREACHABLE_AFTER), ..plain }
+    }
+
+    /// `key` is made from the events that it tells of.
+    pub fn digest(person: &'a PersonId, key: &'a str, details: Details, now: Timestamp) -> Self {
+        let plain = Self::plain(NoticeKind::Digest, person, key, sha256_hex(key), &json!({}), now);
+        Self { details, overdue_at: Some(now + UNREACHABLE_AFTER), ..plain }
     }
 
     /// Says that a watch does not work, or may have missed an event.
@@ -74,6 +82,7 @@ impl<'a> NewNotice<'a> {
             revision: None,
             data: data.to_string().into(),
             value: None,
+            details: Details::default(),
             created_at: now,
             remind_at: None,
             overdue_at: None,

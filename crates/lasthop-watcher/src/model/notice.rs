@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{
     delivery::Delivery,
+    details::Details,
     ids::{NoticeId, WatchId},
     person::{Person, PersonId},
     source::SourceName,
@@ -31,6 +32,8 @@ pub enum NoticeKind {
     /// Its watch may have missed an event.
     Gap,
     Direct,
+    /// The news of several watches.
+    Digest,
     Confirmation,
     Test,
     /// A contact that was added on the pages needs the approval of another.
@@ -39,6 +42,13 @@ pub enum NoticeKind {
     Addition,
     /// The contact that gets it has been removed.
     Farewell,
+}
+
+impl NoticeKind {
+    /// Whether it is what the person signed up to hear. Only such a notice has receipts.
+    pub fn is_news(self) -> bool {
+        matches!(self, Self::Event | Self::Direct | Self::Digest)
+    }
 }
 
 /// As much of a notice as it takes to queue it.
@@ -62,13 +72,15 @@ pub struct Content {
     pub value: Option<String>,
     #[row(json)]
     pub data: Object,
+    #[row(json)]
+    pub details: Option<Details>,
 }
 
 /// A notice and what became of it.
 pub struct Notice {
     pub id: NoticeId,
     pub kind: NoticeKind,
-    /// Only events and direct notices come to have a state.
+    /// Only news comes to have a state.
     pub state: Option<NoticeState>,
     pub seen_at: Option<Timestamp>,
     pub watch: Option<WatchId>,

@@ -15,7 +15,7 @@ use super::{
     topic::Target,
 };
 
-/// An event or a direct notice, with the counts of its deliveries.
+/// A notice that is news, with the counts of its deliveries.
 #[derive(FromRow)]
 pub struct Progress {
     #[row(flatten)]
@@ -62,7 +62,9 @@ impl Progress {
             Self { sent: 1.., .. } => Step::Report(NoticeState::Sent),
             Self { is_overtaken: true, .. } => Step::Nothing,
             Self { queued: 1.., .. } if now < overdue_at => Step::WaitUntil(overdue_at),
-            Self { kind: NoticeKind::Direct, queued: 0, .. } => Step::TryNewContacts,
+            Self { kind: NoticeKind::Direct | NoticeKind::Digest, queued: 0, .. } => {
+                Step::TryNewContacts
+            }
             _ => Step::Report(NoticeState::Unreachable),
         }
     }

@@ -7,7 +7,9 @@ use lasthop_serve::tokens::sha256_hex;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{reading::Reading, source::Blame, trouble::is_lasting, watch::Way};
+use super::{
+    reading::Reading, source::Blame, tool_result::Memory, trouble::is_lasting, watch::Way,
+};
 
 /// While checks fail, each watch is looked at again this often, in case it is to be given up.
 const REVIEW_EVERY_SECONDS: i64 = 3600;
@@ -16,7 +18,7 @@ const REVIEW_EVERY_SECONDS: i64 = 3600;
 #[derive(Clone, Serialize, Deserialize)]
 pub enum CheckResult {
     /// `remark` says why no better way is in use.
-    Works { way: Way, remark: Option<String>, reading: Option<Reading> },
+    Works { way: Way, remark: Option<String>, reading: Option<Box<Reading>> },
     /// `failures` in a row, with this one.
     Fails { blame: Blame, failures: u32, reason: String },
 }
@@ -31,6 +33,9 @@ pub struct Round {
     pub alarm_at: Option<Timestamp>,
     #[row(json)]
     pub unfinished: Option<Unfinished>,
+    /// Of a tool's last reading.
+    #[row(json)]
+    pub memory: Option<Memory>,
 }
 
 /// A round with more watches than one transaction takes. No check begins until it is finished.
@@ -49,7 +54,7 @@ impl CheckResult {
     fn hash(&self, now: Timestamp) -> String {
         let what_matters = match self {
             Self::Works { way, remark, reading } => {
-                json!([way, remark, reading.as_ref().map(|it| &it.fingerprint)])
+                json!([way, remark, reading.as_ref().map(|it| (&it.fingerprint, it.trigger))])
             }
             Self::Fails { blame, failures, reason } => {
                 let period = now.as_second() / REVIEW_EVERY_SECONDS;
@@ -79,13 +84,13 @@ mod tests {
     use serde_json::Value;
 
     use super::*;
-    use crate::model::reading::Significance;
 
     const START: Timestamp = Timestamp::UNIX_EPOCH;
 
     fn read(value: &str, data: Value) -> CheckResult {
-        let data = data.as_object().unwrap().clone();
-        let reading = Some(Reading::new(&json!(value), Significance::NewsIfChanged, data));
+        let fields = data.as_object().unwrap().clone();
+        let reading =
+            Some(Box::new(Reading { fingerprint: value.into(), fields, ..Reading::default() }));
         CheckResult::Works { way: Way::Tool, remark: None, reading }
     }
 
@@ -111,13 +116,5 @@ mod tests {
         let alarmed = Round { alarm_at: Some(at(10)), ..round };
         assert!(alarmed.next(&fails(2), false, at(9)).is_none());
         assert!(alarmed.next(&fails(2), false, at(10)).is_some());
-    }
-
-    #[test]
-    fn a_reading_that_nests_as_deep_as_can_be_parsed_can_be_stored() {
-        let deep = format!(r#"{{"deep": {}{}}}"#, "[".repeat(126), "]".repeat(126));
-        let result = read("open", serde_json::from_str(&deep).unwrap());
-        let stored = serde_json::to_string(&Unfinished { result, answers: 0 }).unwrap();
-        assert!(serde_json::from_str::<Unfinished>(&stored).is_ok());
     }
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{
     answers,
     ids::{NoticeId, WatchId},
-    notice::{Content, NoticeKind},
+    notice::Content,
     person::PersonId,
     reach::Reach,
     selection::Listed,
@@ -88,7 +88,7 @@ impl Story {
         let tell = |StoredNotice { id, event_id, created_at, seen_at, watch_id, content }| {
             let deliveries = Vec::from_iter(deliveries.extract_if(.., |it| it.notice == id));
             let (told, answer) = answers::for_notice(seen_at, &deliveries, &contacts);
-            let is_news = matches!(content.kind, NoticeKind::Event | NoticeKind::Direct);
+            let is_news = content.kind.is_news();
             let (is_latest, subject) = (is_news && covered.insert(watch_id), subject_of(&content));
             Told { id, event_id, subject, created_at, told, answer, deliveries, is_latest }
         };

@@ -1,14 +1,18 @@
 //! A task of the Tasks extension, which is news when it needs input and when it ends.
 
 use jiff::SignedDuration;
+use lasthop_readings::{Content, Fields, fields_of};
+use lasthop_serve::tokens::sha256_hex;
 use lasthop_wire::events::Object;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::{Value, json, value::RawValue};
 
-use super::reading::{Reading, Significance, content_of, fields_of};
+use super::reading::{Reading, Trigger};
 
 const USUAL_PAUSE_MS: i64 = 30_000;
 const SHORTEST_PAUSE_MS: i64 = 1000;
+const LONGEST_STATUS: usize = 80;
+const ROOM_FOR_FIELDS: usize = 64 << 10;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -18,8 +22,7 @@ pub struct Task {
     #[serde(alias = "pollInterval")]
     poll_interval_ms: Option<i64>,
     input_requests: Option<Object>,
-    #[serde(default)]
-    result: Value,
+    result: Option<Box<RawValue>>,
     #[serde(default)]
     error: Value,
 }
@@ -32,23 +35,33 @@ impl Task {
     }
 
     pub fn into_reading(self) -> Reading {
+        let result = self.result.and_then(|result| Content::of(result.get()));
         // A tool that ran to its end with an error leaves its task `completed`.
-        let status = if self.result["isError"] == true { "failed" } else { &self.status };
-        let significance = match status {
-            "completed" | "failed" | "cancelled" => Significance::Final,
-            "input_required" => Significance::News,
-            _ => Significance::Nothing,
-        };
+        let has_failed = result.as_ref().is_some_and(|it| it.is_flagged_as_error);
+        let status = if has_failed { "failed" } else { &self.status };
+        let status = &status[..status.floor_char_boundary(LONGEST_STATUS)];
+
         let requests = self.input_requests.unwrap_or_default();
         let questions = requests.values().filter_map(|it| it["params"]["message"].as_str());
-        let mut data = fields_of("result", &content_of(&self.result));
-        data.extend(fields_of("message", &json!(self.status_message)));
-        data.extend(fields_of("error", &self.error["message"]));
-        data.extend(fields_of("question", &json!(Vec::from_iter(questions).join("\n"))));
-        data.retain(|_, value| value != "");
+        let own = json!({
+            "message": self.status_message,
+            "error": self.error["message"],
+            "question": Vec::from_iter(questions).join("\n"),
+        });
+        let mut fields = Fields::within(ROOM_FOR_FIELDS);
+        fields_of("", &own.to_string(), &mut fields);
+        fields_of("result", result.as_ref().map_or("null", Content::json), &mut fields);
 
-        let mut asked = Vec::from_iter(requests.keys());
+        let (brief, mut asked) = (json!(status).to_string(), Vec::from_iter(requests.keys()));
         asked.sort();
-        Reading::new(&json!(status), significance, data).telling_apart(&json!(asked).to_string())
+        Reading {
+            fingerprint: sha256_hex(sha256_hex(&brief) + &json!(asked).to_string()),
+            trigger: if status == "input_required" { Trigger::Question } else { Trigger::Nothing },
+            is_final: matches!(status, "completed" | "failed" | "cancelled"),
+            value: Some(status.to_owned()),
+            brief,
+            fields: fields.into_map(),
+            ..Reading::default()
+        }
     }
 }

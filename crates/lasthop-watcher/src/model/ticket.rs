@@ -75,5 +75,5 @@ impl HolderHash {
 
 /// A ticket for a watch that its person has stopped resumes that watch, and adds none.
 pub fn watch_to_resume<'a>(watches: &'a [Watch], topic: &Topic) -> Option<&'a Watch> {
-    watches.iter().find(|it| it.topic == *topic && can_resume(it, watches))
+    watches.iter().find(|it| it.topic == *topic && it.terms.are_plain() && can_resume(it, watches))
 }

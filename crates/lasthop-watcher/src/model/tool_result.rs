@@ -1,75 +1,161 @@
-//! What the result of a polled tool says about the value that a watch points at.
+//! Reads a polled tool's result, in the light of its subscription's last.
 
-use serde_json::Value;
+use jiff::{SignedDuration, Timestamp};
+use lasthop_readings::{Change, Content, Fault, Observation, Setting, Trace, What, Wish};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, value::RawValue};
 
 use super::{
-    reading::{Reading, Significance, as_text, content_of, fields_of, text_of},
+    former_reading,
+    reading::{Reading, Trigger},
     topic::PolledTool,
 };
 
-/// Why a result gives no reading.
-pub enum ToolFault {
-    /// The tool cannot give what the watch asks for.
-    Lacks(String),
-    /// The tool reported an error, with this text.
-    Failed(String),
-    Unreadable(String),
+/// What a subscription keeps of its last reading, besides the snapshot.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Memory {
+    trace: Trace,
+    changed_at: Timestamp,
+    /// The latest result was one that is believed only if it comes again.
+    pub is_in_doubt: bool,
 }
 
-/// `is_first` if the tool has never answered for this subscription.
-pub fn read(
-    polled: &PolledTool,
-    output_schema: &Value,
-    result: &Value,
-    is_first: bool,
-) -> Result<Reading, ToolFault> {
-    if result["resultType"].as_str().is_some_and(|kind| kind != "complete") {
-        let fault = "tool: it asks for input, and nobody is there to give it";
-        return Err(ToolFault::Lacks(fault.into()));
+#[derive(Clone)]
+pub struct Past {
+    /// The tool has never answered for the subscription.
+    pub is_first: bool,
+    pub memory: Option<Memory>,
+}
+
+pub enum Answer {
+    Result(Box<RawValue>),
+    /// An error of the protocol, for a watch that waits for errors to begin or to end.
+    Error(String),
+}
+
+/// A result that has been understood, and not yet compared.
+pub struct Look {
+    polled: PolledTool,
+    wish: Wish,
+    observation: Observation,
+    last: Option<Memory>,
+    former_fingerprint: Option<String>,
+}
+
+/// What a subscription stores with a reading.
+pub struct Kept {
+    pub memory: Memory,
+    /// `None` if the stored one stands, or none is needed.
+    pub snapshot: Option<Snapshot>,
+}
+
+pub struct Snapshot {
+    pub fingerprint: String,
+    pub value: String,
+}
+
+pub struct Compared {
+    pub reading: Reading,
+    pub kept: Kept,
+    /// When `unchanged_for` would come to hold.
+    pub stale_in: Option<SignedDuration>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Envelope {
+    result_type: Option<String>,
+}
+
+impl Look {
+    pub fn at(
+        answer: Answer,
+        polled: PolledTool,
+        output_schema: &Value,
+        past: Past,
+    ) -> Result<Self, Fault> {
+        let (wish, Past { is_first, memory: last }) =
+            (polled.wish().map_err(Fault::Refused)?, past);
+        let setting = Setting {
+            last: last.as_ref().map(|it| &it.trace),
+            is_first,
+            was_doubtful: last.as_ref().is_some_and(|it| it.is_in_doubt),
+            output_schema,
+        };
+        let mut former_fingerprint = None;
+        let observation = match answer {
+            Answer::Error(words) => Observation::of_error(&words, &wish, setting)?,
+            Answer::Result(result) => {
+                if last.is_none() && !is_first {
+                    former_fingerprint = former_reading::fingerprint(result.get(), &polled.pointer);
+                }
+                Observation::of(&content_of(result)?, &wish, setting)?
+            }
+        };
+        Ok(Self { polled, wish, observation, last, former_fingerprint })
     }
-    if result["isError"] == true {
-        return Err(ToolFault::Failed(text_of(result)));
+
+    /// The fingerprint of the snapshot that [`Self::compare`] needs, if it needs one.
+    pub fn differs_from(&self) -> Option<&str> {
+        let last = &self.last.as_ref()?.trace.fingerprint;
+        (self.tells_differences() && *last != self.observation.trace.fingerprint).then_some(last)
     }
-    let (content, pointer) = (content_of(result), &polled.pointer);
-    let has_nothing = result["content"].is_null() && result["structuredContent"].is_null();
-    if has_nothing || (content.is_string() && output_schema["type"] == "object") {
-        return Err(ToolFault::Unreadable("the tool's result is not what it declares".into()));
+
+    pub fn compare(self, snapshot: Option<String>, now: Timestamp) -> Compared {
+        let (since, tells_differences) =
+            (self.differs_from().map(str::to_owned), self.tells_differences());
+        let Self { polled, wish, observation, last, former_fingerprint } = self;
+        let fingerprint = observation.trace.fingerprint.clone();
+        let unchanged_since =
+            last.filter(|it| it.trace.fingerprint == fingerprint).map(|it| it.changed_at);
+        let changed_at = unchanged_since.unwrap_or(now).min(now);
+        let period = polled.unchanged_for();
+        let stale_in = period.map(|it| it.0 - now.duration_since(changed_at));
+        let stale_in = stale_in.filter(|left| left.is_positive());
+
+        let trigger = match &polled.when {
+            None => Trigger::Change,
+            Some(when) if when.added => Trigger::Addition,
+            Some(_) => Trigger::Condition { holds: observation.holds && stale_in.is_none() },
+        };
+        let difference = since.zip(snapshot.map(|it| observation.changes_since(&it, &wish)));
+        let snapshot = (tells_differences && unchanged_since.is_none()).then(|| Snapshot {
+            fingerprint: fingerprint.clone(),
+            value: observation.snapshot(&wish),
+        });
+        let (value, brief) = (observation.short_value(), observation.brief());
+        let Observation { trace, is_final, fields, statement, .. } = observation;
+        let stale =
+            period.filter(|_| !is_final).map(|it| Change::of_the_value(What::Unchanged(it.into())));
+        let statement = Some(stale.unwrap_or(statement));
+        Compared {
+            reading: Reading {
+                fingerprint,
+                former_fingerprint,
+                trigger,
+                is_final,
+                value,
+                brief,
+                statement,
+                difference,
+                fields,
+            },
+            kept: Kept { memory: Memory { trace, changed_at, is_in_doubt: false }, snapshot },
+            stale_in,
+        }
     }
-    let may_be_absent = !is_first || is_declared(output_schema, pointer);
-    let watched = match content.pointer(pointer) {
-        Some(value) => value,
-        None if may_be_absent && (content.is_object() || content.is_array()) => &Value::Null,
-        None if may_be_absent => return Err(ToolFault::Unreadable(nothing_at(pointer, &content))),
-        None => return Err(ToolFault::Lacks(nothing_at(pointer, &content))),
-    };
-    Ok(reading_of(polled, &content, watched))
+
+    fn tells_differences(&self) -> bool {
+        self.polled.when.as_ref().is_none_or(|when| when.added)
+    }
 }
 
-fn reading_of(polled: &PolledTool, content: &Value, watched: &Value) -> Reading {
-    // As text, because a command line and a model may both give "3" for 3.
-    let is_met = |last: &Value| as_text(last).eq_ignore_ascii_case(as_text(watched).trim());
-    let significance = if polled.until.iter().any(is_met) {
-        Significance::Final
-    } else {
-        Significance::NewsIfChanged
-    };
-    let parent = polled.pointer.rsplit_once('/').and_then(|(parent, _)| content.pointer(parent));
-    let around = [Some(content), parent].into_iter().flatten().filter_map(Value::as_object);
-    let name = if polled.pointer.is_empty() { "result".into() } else { polled.field() };
-    let data = around.flat_map(Clone::clone).chain(fields_of(&name, watched)).collect();
-    Reading::new(watched, significance, data)
-}
-
-/// A field that the tool's schema names may simply not be there yet.
-fn is_declared(output_schema: &Value, pointer: &str) -> bool {
-    !pointer.is_empty() && output_schema.pointer(&pointer.replace('/', "/properties/")).is_some()
-}
-
-fn nothing_at(pointer: &str, content: &Value) -> String {
-    let fields = content.as_object().into_iter().flatten().map(|(name, _)| format!("/{name}"));
-    let has = match content {
-        Value::Object(_) => format!("it has [{}]", Vec::from_iter(fields).join(", ")),
-        _ => "it is no JSON object, so leave the pointer out".into(),
-    };
-    format!("pointer: the tool's result has nothing at {pointer}; {has}")
+fn content_of(result: Box<RawValue>) -> Result<Content, Fault> {
+    let kind = serde_json::from_str(result.get()).ok().and_then(|it: Envelope| it.result_type);
+    if kind.is_some_and(|kind| kind != "complete") {
+        return Err(Fault::Refused(
+            "tool: it asks for input, and nobody is there to give it".into(),
+        ));
+    }
+    Content::of(result.get()).ok_or(Fault::Unreadable("the tool's result has no content".into()))
 }

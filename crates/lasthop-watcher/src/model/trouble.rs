@@ -49,16 +49,23 @@ impl Trouble {
         // A source that comes and goes gets one warning a day.
         let soonest = watch.warned_at.map_or(failing_since, |at| at + BETWEEN_WARNINGS);
         let alarm_at = for_refusal.min(failing_since + OUTAGE_IS_TOLD_AFTER).max(soonest);
-        let warns = !watch.is_warned() && alarm_at <= now && is_lasting(self.blame, self.failures);
+        let is_due_a_warning = !watch.is_warned() && !watch.is_paused();
+        let warns = is_due_a_warning && alarm_at <= now && is_lasting(self.blame, self.failures);
         let is_refusal = self.blame == Blame::Watch;
         Verdict {
-            state: if is_refusal || warns { WatchState::Failed } else { watch.state },
+            state: if (is_refusal && !watch.is_paused()) || warns {
+                WatchState::Failed
+            } else {
+                watch.state
+            },
             failing_since,
             refused_since,
             warned_at: if warns { Some(now) } else { watch.warned_at },
             warning: warns.then_some(if is_refusal { "refused" } else { "unreachable" }),
-            is_given_up: watch.is_warned() && watch.warned_at <= Some(now - GIVEN_UP_AFTER),
-            alarm_at: (alarm_at > now && !watch.is_warned()).then_some(alarm_at),
+            is_given_up: watch.is_warned()
+                && !watch.is_paused()
+                && watch.warned_at <= Some(now - GIVEN_UP_AFTER),
+            alarm_at: (alarm_at > now && is_due_a_warning).then_some(alarm_at),
         }
     }
 }

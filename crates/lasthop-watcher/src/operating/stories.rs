@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lasthop_channels::Address;
 use lasthop_db::{Database, Result};
-use lasthop_profiles::{Links, News};
+use lasthop_profiles::Links;
 
 use super::reach;
 use crate::{
@@ -97,7 +97,7 @@ impl Stories {
     }
 
     fn subject_of(&self, content: &Content, person: &Person) -> String {
-        let news = News { locale: Some("en"), ..self.profiles.news_of(content, person) };
+        let news = self.profiles.news_of(content, person, Some("en"));
         match self.profiles.profile_for(content) {
             Ok(profile) => profile.render(&news, Links::default()).subject,
             Err(fault) => fault.to_string(),

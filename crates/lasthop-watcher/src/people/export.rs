@@ -5,10 +5,15 @@ use serde_json::Value;
 
 use crate::{
     model::{
-        contact::Contact, ids::NoticeId, notice::Notice, paging::Paging, person::Person,
+        contact::Contact,
+        ids::{NoticeId, WatchId},
+        notice::Notice,
+        paging::Paging,
+        person::Person,
         watch::Watch,
     },
-    store::{contact_changes, contacts, export, listings, watches},
+    store::{contact_changes, contacts, export, listings},
+    watching::watches_of,
 };
 
 pub struct Export {
@@ -19,6 +24,8 @@ pub struct Export {
     pub watches: Vec<Watch>,
     pub notices: Vec<Notice>,
     pub notice_contents: Vec<(NoticeId, Value)>,
+    pub notice_details: Vec<(NoticeId, Value)>,
+    pub held_news: Vec<(WatchId, Value)>,
 }
 
 impl Export {
@@ -27,8 +34,10 @@ impl Export {
         Ok(Self {
             contacts: contacts::of(reader, id).await?,
             notice_contents: export::notice_contents(reader, id).await?,
+            notice_details: export::notice_details(reader, id).await?,
+            held_news: export::held_news(reader, id).await?,
             removed_contacts: contact_changes::removed_of(reader, id).await?,
-            watches: watches::of_person(reader, id).await?,
+            watches: watches_of(reader, id).await?,
             notices: listings::of_person(reader, id, Paging::new(None, u32::MAX)).await?.notices,
             person,
         })

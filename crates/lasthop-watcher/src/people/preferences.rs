@@ -5,7 +5,7 @@ use lasthop_db::Transaction;
 
 use super::handle::People;
 use crate::{
-    ledger::holds,
+    ledger::{holding, holds},
     model::{
         error::{Error, Result},
         person::{PersonId, Preferences},
@@ -46,10 +46,13 @@ pub async fn apply(
     change: Preferences,
     now: Timestamp,
 ) -> Result<()> {
-    let moves_quiet_hours = change.moves_quiet_hours();
+    let (moves_quiet_hours, moves_zone) = (change.moves_quiet_hours(), change.time_zone.is_some());
     let person =
         locking::person(transaction, id).await?.ok_or(Error::NoSuchPerson)?.with(change)?;
     people::set_preferences(transaction, &person).await?;
+    if moves_zone {
+        holding::reconsider_digests(transaction, &person, now).await?;
+    }
     if moves_quiet_hours {
         holds::reconsider_quiet_hours(transaction, id, now).await?;
     }

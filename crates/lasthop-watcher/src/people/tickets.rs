@@ -16,8 +16,9 @@ use crate::{
         error::Error,
         link::{Authority, Pass},
         person::{HolderHash, Person, PersonId, Preferences, UNUSED_FOR},
+        request::WatchRequest,
         ticket::{RedeemError, TicketHash, watch_to_resume},
-        topic::{Topic, TopicRequest},
+        topic::Topic,
     },
     store::{locking, locks::HOLDER, people, tickets, watches},
     watching::{NewWatch, Source, Sources, Watches},
@@ -45,7 +46,8 @@ impl Tickets {
         let issuer = self.sources.get(source).ok_or(RedeemError::Refused)?;
         let Grant { event, arguments, about, holder } = ask(issuer, redemption).await?;
         let (source, event, arguments) = (source.to_owned(), Some(event), Some(arguments));
-        let topic = TopicRequest { source, event, arguments, ..Default::default() }.into_topic()?;
+        let (topic, terms) =
+            WatchRequest { source, event, arguments, ..Default::default() }.read()?;
         let hash = TicketHash::of(&topic.source, &redemption.ticket);
         let holder = HolderHash::of(holder.as_deref(), &topic);
 
@@ -61,7 +63,7 @@ impl Tickets {
         match watch_to_resume(&watches::of_person(&transaction, &person.id).await?, &topic) {
             Some(stopped) => self.watches.resume_in(&transaction, stopped).await?,
             None => {
-                let new = NewWatch { about, ..NewWatch::of(person.id.clone(), topic) };
+                let new = NewWatch { about, ..NewWatch::on(person.id.clone(), topic, terms) };
                 self.watches.add(&transaction, new).await?;
             }
         }

@@ -4,6 +4,7 @@ use lasthop_db::{Result, Transaction, sql};
 
 use crate::model::{
     ids::WatchId,
+    reading::Reading,
     trouble::Verdict,
     watch::{Watch, Way},
 };
@@ -27,7 +28,8 @@ pub async fn set_active(transaction: &Transaction, all: &[Working<'_>]) -> Resul
     macro_rules! with {
         ($rest:literal) => {
             concat!(
-                "UPDATE watches SET state = 'active', failing_since = NULL, refused_since = NULL,
+                "UPDATE watches SET state = CASE WHEN state = 'paused' THEN state ELSE 'active' END,
+                     failing_since = NULL, refused_since = NULL,
                      accepted_after = CASE WHEN watches.way IS NOT NULL THEN accepted_after ELSE (
                          SELECT COALESCE(MAX(fan_outs.id), 0) FROM fan_outs
                          WHERE fan_outs.subscription_id = watches.subscription_id
@@ -71,16 +73,21 @@ pub async fn set_failing(transaction: &Transaction, all: &[Failing<'_>]) -> Resu
     .await
 }
 
-/// Takes each watch's new fingerprint, and gives the number of its change.
+/// Takes each watch's new reading, and gives the number of its change.
 pub async fn set_readings(
     transaction: &Transaction,
-    readings: &[(&WatchId, &str)],
+    readings: &[(&WatchId, &Reading)],
 ) -> Result<Vec<(WatchId, i64)>> {
-    sql("UPDATE watches SET reading = $2, changes = changes + 1 WHERE id = $1 RETURNING id, changes")
-        .on_postgres("UPDATE watches SET reading = new.reading, changes = changes + 1
-            FROM unnest($1, $2) AS new (id, reading) WHERE watches.id = new.id RETURNING watches.id, changes")
+    sql("UPDATE watches SET reading = $2, last_value = $3, holds = $4, changes = changes + 1
+         WHERE id = $1 RETURNING id, changes")
+        .on_postgres("UPDATE watches
+            SET reading = new.reading, last_value = new.last_value, holds = new.holds, changes = changes + 1
+            FROM unnest($1, $2, $3, $4) AS new (id, reading, last_value, holds)
+            WHERE watches.id = new.id RETURNING watches.id, changes")
         .bind_each(readings.iter().map(|(id, _)| id))
-        .bind_each(readings.iter().map(|(_, fingerprint)| fingerprint))
+        .bind_each(readings.iter().map(|(_, reading)| &reading.fingerprint))
+        .bind_each(readings.iter().map(|(_, reading)| &reading.brief))
+        .bind_each(readings.iter().map(|(_, reading)| reading.holds()))
         .all(transaction)
         .await
 }

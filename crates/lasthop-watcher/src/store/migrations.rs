@@ -9,5 +9,6 @@ pub const MIGRATIONS: &[Migration] = migrations![
     "0004_sending",
     "0005_fan_outs",
     "0006_checks",
-    "0007_retention"
+    "0007_retention",
+    "0008_readings"
 ];

@@ -26,7 +26,7 @@ pub async fn page(
     contact: &ContactId,
     message: &MessageId,
 ) -> Result<Option<NoticePage>> {
-    let row: Option<PageRow> = sql("SELECT kind, source, target, value, data, seen_at, notices.revision, watches.revision AS latest,
+    let row: Option<PageRow> = sql("SELECT kind, source, target, value, data, details, seen_at, notices.revision, watches.revision AS latest,
                  notices.person_id, people.*
              FROM deliveries
              JOIN notices ON notices.id = notice_id
@@ -48,7 +48,7 @@ pub async fn page(
 /// The person's notices that are still worth sending:
 /// - the latest event of each watch, unless a silent event has overtaken it;
 /// - the warning of each watch that does not work;
-/// - warnings of a gap, and recent direct notices, that have reached no contact.
+/// - warnings of a gap, and recent direct notices and digests, that have reached no contact.
 pub async fn current(reader: &Reader, person: &PersonId, now: Timestamp) -> Result<Vec<NoticeRef>> {
     sql("SELECT notices.id, notices.person_id, watch_id, digest FROM watches
          JOIN notices ON notices.id = (SELECT MAX(id) FROM notices WHERE watch_id = watches.id AND kind = 'event')
@@ -66,7 +66,7 @@ pub async fn current(reader: &Reader, person: &PersonId, now: Timestamp) -> Resu
          )
          UNION ALL
          SELECT id, person_id, watch_id, digest FROM notices
-         WHERE person_id = $1 AND kind = 'direct' AND watch_id IS NULL AND created_at > $2 AND NOT EXISTS (
+         WHERE person_id = $1 AND kind IN ('direct', 'digest') AND watch_id IS NULL AND created_at > $2 AND NOT EXISTS (
              SELECT notice_id FROM deliveries WHERE notice_id = id AND deliveries.state = 'sent'
          )")
     .bind(person)

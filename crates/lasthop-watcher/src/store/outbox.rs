@@ -43,7 +43,7 @@ macro_rules! for_each_thread {
 /// A thread with nothing to send has none.
 pub async fn heads(reader: &Reader, threads: &[&str], now: Timestamp) -> Result<Vec<Head>> {
     for_each_thread!(
-        "SELECT thread, notice_id, event_id, due_at, message_id, notices.created_at, kind, source, target, value, data, reminder,
+        "SELECT thread, notice_id, event_id, due_at, message_id, notices.created_at, kind, source, target, value, data, details, reminder,
              contact_id, address, push_key, not_before, attempts, retry_at, reminded_at, bounced, contacts.person_id, people.*,
              watches.state AS watch_state, finished_at, removal, suppressions.state AS suppressed
          FROM deliveries

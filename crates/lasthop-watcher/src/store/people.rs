@@ -1,5 +1,7 @@
 //! The `people` table. An erased person is not found, even while their row is still there.
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 use lasthop_db::{Reader, Result, Transaction, sql};
 use lasthop_serve::tokens::random_id;
@@ -13,6 +15,15 @@ use crate::model::{
 pub async fn find(reader: &Reader, id: &PersonId) -> Result<Option<Person>> {
     let query = sql("SELECT id AS person_id, people.* FROM people WHERE id = $1 AND is_erased = 0");
     query.bind(id).optional(reader).await
+}
+
+/// For people who have a watch that goes on, and so have not been erased.
+pub async fn find_all(reader: &Reader, ids: BTreeSet<&PersonId>) -> Result<Vec<Person>> {
+    sql("SELECT id AS person_id, people.* FROM people WHERE id = $1")
+        .on_postgres("SELECT id AS person_id, people.* FROM people WHERE id = ANY($1)")
+        .bind_each(ids)
+        .all(reader)
+        .await
 }
 
 /// Like [`find`], where an unknown person is the caller's mistake.

@@ -20,7 +20,7 @@ macro_rules! progress_where_id {
                  (SELECT COUNT(*) FILTER (WHERE state = 'queued') FROM deliveries WHERE notice_id = notices.id) AS queued,
                  (SELECT COUNT(*) FROM deliveries WHERE notice_id = notices.id AND hold = 'escalation') AS escalating
              FROM notices LEFT JOIN watches ON watches.id = watch_id
-             WHERE kind IN ('event', 'direct') AND notices.id ",
+             WHERE kind IN ('event', 'direct', 'digest') AND notices.id ",
             $condition
         )
     };

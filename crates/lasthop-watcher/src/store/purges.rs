@@ -4,7 +4,7 @@
 use jiff::Timestamp;
 use lasthop_db::{FromRow, Reader, Result, Transaction, sql};
 
-use super::{history, locks::PERSON};
+use super::{held_news, history, locks::PERSON};
 use crate::model::{ids::WatchId, person::PersonId};
 
 #[derive(FromRow)]
@@ -30,9 +30,12 @@ pub async fn mark_person(transaction: &Transaction, id: &PersonId) -> Result<()>
     Ok(())
 }
 
-/// The watch itself stays, but not what its ticket said of its subject.
+/// The watch itself stays, but not what its ticket said of its subject, nor its news.
 pub async fn mark_ended_watch(transaction: &Transaction, id: &WatchId) -> Result<()> {
-    let update = sql("UPDATE watches SET about = '{}', to_purge = 'notices' WHERE id = $1");
+    held_news::delete(transaction, &[id]).await?;
+    let update = sql(
+        "UPDATE watches SET about = '{}', last_value = NULL, to_purge = 'notices' WHERE id = $1",
+    );
     update.bind(id).execute(transaction).await
 }
 

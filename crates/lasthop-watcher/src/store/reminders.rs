@@ -16,10 +16,10 @@ pub async fn claim(transaction: &Transaction, notice: NoticeId, now: Timestamp) 
     Ok(update.bind(notice).bind(now).run(transaction).await? > 0)
 }
 
-/// `None` if the notice's watch has ended or has had a later event.
+/// `None` if the notice's watch has ended, is paused or has had a later event.
 pub async fn find_current(reader: &Reader, notice: NoticeId) -> Result<Option<DueReminder>> {
     sql("SELECT notices.*, source FROM notices JOIN watches ON watches.id = watch_id
-         WHERE notices.id = $1 AND subscription_id IS NOT NULL
+         WHERE notices.id = $1 AND subscription_id IS NOT NULL AND watches.state <> 'paused'
              AND notices.id = (SELECT MAX(id) FROM notices WHERE watch_id = watches.id AND kind = 'event')
              AND (notices.revision IS NULL OR notices.revision = watches.revision)")
         .bind(notice)

@@ -26,7 +26,7 @@ pub async fn watches_that_are_over(
     most: u32,
 ) -> Result<Vec<Watch>> {
     sql("SELECT watches.* FROM watches JOIN subscriptions ON subscriptions.id = subscription_id
-         WHERE ends_at <= $1 AND (ends_at <= $2 OR (polled_at >= ends_at AND has_untold_gap = 0 AND NOT EXISTS (
+         WHERE ends_at <= $1 AND (ends_at <= $2 OR (polled_at >= ends_at AND has_untold_gap = 0 AND has_held_news = 0 AND NOT EXISTS (
              SELECT id FROM fan_outs WHERE fan_outs.subscription_id = subscriptions.id
          ) AND NOT EXISTS (
              SELECT notice_id FROM notices JOIN deliveries ON notice_id = notices.id

@@ -3,6 +3,7 @@
 
 use jiff::Timestamp;
 use lasthop_db::{FromRow, Reader, Result, Transaction, sql};
+use serde::Serialize;
 
 use crate::model::{
     ids::{SubscriptionId, WatchId},
@@ -43,7 +44,7 @@ pub async fn samples(
                 UNION ALL SELECT * FROM (SELECT * FROM watches WHERE subscription_id = ", $subscription,
                 " AND way IS NOT NULL ORDER BY round LIMIT 1) AS taken_accepted
                 UNION ALL SELECT * FROM (SELECT * FROM watches WHERE subscription_id = ", $subscription,
-                " AND has_untold_gap = 1 AND gap_told_at <= $3 ORDER BY gap_told_at LIMIT 1) AS taken_untold"
+                " AND has_untold_gap = 1 AND state <> 'paused' AND gap_told_at <= $3 ORDER BY gap_told_at LIMIT 1) AS taken_untold"
             )
         };
     }
@@ -100,22 +101,25 @@ pub async fn recipients(reader: &Reader, watches: &[&WatchId]) -> Result<Vec<Rec
 
 /// It also brings the next check forward to the alarm.
 pub async fn save(transaction: &Transaction, rounds: &[(&SubscriptionId, Round)]) -> Result<()> {
-    let as_json = |round: &Round| {
-        Some(serde_json::to_string(round.unfinished.as_ref()?).expect("its keys are texts"))
-    };
-    sql("UPDATE subscriptions SET round = $2, result_hash = $3, alarm_at = $4, unfinished = $5,
+    sql("UPDATE subscriptions SET round = $2, result_hash = $3, alarm_at = $4, unfinished = $5, memory = $6,
              refresh_at = CASE WHEN $4 < refresh_at THEN $4 ELSE refresh_at END
          WHERE id = $1")
     .on_postgres("UPDATE subscriptions
          SET round = new.round, result_hash = new.result_hash, alarm_at = new.alarm_at, unfinished = new.unfinished,
+             memory = new.memory,
              refresh_at = CASE WHEN new.alarm_at < refresh_at THEN new.alarm_at ELSE refresh_at END
-         FROM unnest($1, $2, $3, $4, $5) AS new (id, round, result_hash, alarm_at, unfinished)
+         FROM unnest($1, $2, $3, $4, $5, $6) AS new (id, round, result_hash, alarm_at, unfinished, memory)
          WHERE subscriptions.id = new.id")
     .bind_each(rounds.iter().map(|(id, _)| id))
     .bind_each(rounds.iter().map(|(_, round)| round.number))
     .bind_each(rounds.iter().map(|(_, round)| round.result_hash.as_ref()))
     .bind_each(rounds.iter().map(|(_, round)| round.alarm_at))
-    .bind_each(rounds.iter().map(|(_, round)| as_json(round)))
+    .bind_each(rounds.iter().map(|(_, round)| round.unfinished.as_ref().map(as_json)))
+    .bind_each(rounds.iter().map(|(_, round)| round.memory.as_ref().map(as_json)))
     .execute(transaction)
     .await
+}
+
+fn as_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("its keys are texts")
 }

@@ -63,7 +63,7 @@ pub async fn notices(
     about: Option<&str>,
     paging: Paging,
 ) -> Result<Vec<StoredNotice>> {
-    sql("SELECT notices.id, event_id, notices.created_at, seen_at, watch_id, kind, source, target, value, data
+    sql("SELECT notices.id, event_id, notices.created_at, seen_at, watch_id, kind, source, target, value, data, details
              FROM notices LEFT JOIN watches ON watches.id = watch_id
              WHERE notices.person_id = $1 AND notices.id < $4 AND ($2 IS NULL OR watch_id = $2 OR event_id = $2
                  OR LOWER(data || COALESCE(arguments, '')) LIKE LOWER($3) ESCAPE '!')

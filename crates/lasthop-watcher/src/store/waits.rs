@@ -11,6 +11,8 @@ pub const WAITS: &[Waits] = &[
     ),
     waits!("contacts", "id" as "TEXT", "not_before = not_before - $2", "not_before > $1"),
     Waits::JOBS,
+    waits!("watches", "id" as "TEXT", "brake_until = brake_until - $2", "brake_until > $1"),
+    waits!("held_news", "watch_id" as "TEXT", "release_at = release_at - $2", "release_at > $1"),
     waits!("notices", "id" as "BIGINT", "remind_at = remind_at - $2", "remind_at > $1"),
     // Webhooks may have been refused for their time, so each source is asked.
     waits!(

@@ -1,5 +1,7 @@
 //! The `watches` table: making, reading and ending a watch.
 
+use std::collections::HashMap;
+
 use jiff::Timestamp;
 use lasthop_db::{Json, Reader, Result, Transaction, sql};
 use lasthop_wire::events::{Object, canonical};
@@ -7,8 +9,9 @@ use lasthop_wire::events::{Object, canonical};
 use crate::model::{
     ids::{SubscriptionId, WatchId},
     person::PersonId,
+    terms::Terms,
     topic::Topic,
-    watch::Watch,
+    watch::{Author, Watch, Way},
 };
 
 pub struct NewRow<'a> {
@@ -17,7 +20,8 @@ pub struct NewRow<'a> {
     pub topic: &'a Topic,
     pub subscription: &'a SubscriptionId,
     pub about: &'a Object,
-    pub by_assistant: bool,
+    pub terms: &'a Terms,
+    pub author: Author,
 }
 
 pub async fn find(reader: &Reader, id: &WatchId) -> Result<Option<Watch>> {
@@ -37,6 +41,28 @@ pub async fn find_all(reader: &Reader, ids: &[&WatchId]) -> Result<Vec<Watch>> {
         .bind_each(ids)
         .all(reader)
         .await
+}
+
+/// Fills in when each was last checked.
+pub async fn add_check_times(reader: &Reader, watches: &mut [Watch]) -> Result<()> {
+    let times: Vec<(SubscriptionId, Option<Timestamp>)> =
+        sql("SELECT id, polled_at FROM subscriptions WHERE id = $1")
+            .on_postgres("SELECT id, polled_at FROM subscriptions WHERE id = ANY($1)")
+            .bind_each(Vec::from_iter(watches.iter().filter_map(|it| it.subscription_id.as_ref())))
+            .all(reader)
+            .await?;
+    let times: HashMap<_, _> = times.into_iter().collect();
+    for watch in watches {
+        let polled_at = watch.subscription_id.as_ref().and_then(|id| *times.get(id)?);
+        watch.checked_at = polled_at.or(watch.finished_at);
+    }
+    Ok(())
+}
+
+pub async fn has_unpaused(reader: &Reader, subscription: &SubscriptionId) -> Result<bool> {
+    let query =
+        sql("SELECT id FROM watches WHERE subscription_id = $1 AND state <> 'paused' LIMIT 1");
+    query.bind(subscription).exists(reader).await
 }
 
 /// For a subscription with a token, which is one person's.
@@ -62,16 +88,17 @@ pub async fn subject_of(reader: &Reader, id: &WatchId) -> Result<Object> {
     Ok(found.into_iter().flat_map(|(about, latest)| about.0.into_iter().chain(latest.0)).collect())
 }
 
-/// The person's watch on this subscription, or one on this topic that was made since then and has
-/// finished.
+/// The person's watch with these terms: on this subscription, or on this topic if it was made since
+/// then and has finished.
 pub async fn duplicate_of(
     reader: &Reader,
     person: &PersonId,
     topic: &Topic,
+    terms: &Terms,
     subscription: Option<&SubscriptionId>,
     made_since: Timestamp,
 ) -> Result<Option<Watch>> {
-    sql("SELECT * FROM watches WHERE person_id = $1 AND (subscription_id = $2
+    sql("SELECT * FROM watches WHERE person_id = $1 AND terms = $7 AND (subscription_id = $2
                  OR (source = $3 AND target = $4 AND arguments = $5 AND finished_at IS NOT NULL AND created_at > $6))")
         .bind(person)
         .bind(subscription)
@@ -79,6 +106,7 @@ pub async fn duplicate_of(
         .bind_json(&topic.target)
         .bind(canonical(&topic.arguments))
         .bind(made_since)
+        .bind_json(terms)
         .optional(reader)
         .await
 }
@@ -91,8 +119,8 @@ pub async fn count_live(reader: &Reader, person: &PersonId) -> Result<u32> {
 }
 
 pub async fn insert(transaction: &Transaction, new: NewRow<'_>, now: Timestamp) -> Result<Watch> {
-    sql("INSERT INTO watches (id, person_id, source, target, arguments, subscription_id, state, created_at, about, by_assistant, joined_after)
-             VALUES ($1, $2, $3, $4, $5, $6, 'pending', $7, $8, $9,
+    sql("INSERT INTO watches (id, person_id, source, target, arguments, subscription_id, state, created_at, about, by_assistant, terms, joined_after)
+             VALUES ($1, $2, $3, $4, $5, $6, 'pending', $7, $8, $9, $10,
                  (SELECT COALESCE(MAX(id), 0) FROM fan_outs WHERE subscription_id = $6))
              RETURNING *")
         .bind(&new.id)
@@ -103,7 +131,8 @@ pub async fn insert(transaction: &Transaction, new: NewRow<'_>, now: Timestamp) 
         .bind(new.subscription)
         .bind(now)
         .bind_json(new.about)
-        .bind(new.by_assistant)
+        .bind(new.author as i64)
+        .bind_json(new.terms)
         .one(transaction)
         .await
 }
@@ -148,6 +177,23 @@ pub async fn set_stopped(
         .bind(id)
         .execute(transaction)
         .await
+}
+
+pub async fn pause(transaction: &Transaction, id: &WatchId) -> Result<()> {
+    sql("UPDATE watches SET state = 'paused' WHERE id = $1").bind(id).execute(transaction).await
+}
+
+/// With no `way`, its source has to accept it again. A gap that came meanwhile can now be told.
+pub async fn unpause(transaction: &Transaction, id: &WatchId, way: Option<Way>) -> Result<Watch> {
+    sql("UPDATE watches SET way = $2, state = CASE WHEN $2 IS NULL THEN 'pending' ELSE 'active' END,
+             round = CASE WHEN $2 IS NULL THEN 0 ELSE round END,
+             reason = CASE WHEN $2 IS NULL THEN NULL ELSE reason END,
+             gap_told_at = CASE WHEN has_untold_gap = 1 THEN COALESCE(gap_told_at, 0) ELSE gap_told_at END
+         WHERE id = $1 RETURNING *")
+    .bind(id)
+    .bind(way)
+    .one(transaction)
+    .await
 }
 
 pub async fn resume(

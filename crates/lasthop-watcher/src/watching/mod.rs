@@ -24,7 +24,7 @@ pub use sources::{
 };
 pub use vault::{KeyFile, SHORTEST_KEY, Vault};
 pub use watches::{
-    NOT_SERVED, NewWatch, Served, Watches, described_watches, end_watch, find_watch,
-    look_for_service,
+    Advice, Made, NOT_SERVED, NewWatch, Served, Watches, described_watches, end_watch, find_watch,
+    look_for_service, watches_of,
 };
 pub use webhooks::{Incoming, Intake, Rejection, Webhooks};

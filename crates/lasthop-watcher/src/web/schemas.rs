@@ -4,6 +4,7 @@
 
 use lasthop_channels::Kind;
 use serde::Serialize;
+use serde_json::Value;
 use utoipa::{
     PartialSchema, ToSchema,
     openapi::{ObjectBuilder, RefOr, Schema, Type},
@@ -43,6 +44,32 @@ pub struct QuietHours {
 #[derive(ToSchema)]
 #[schema(min_length = 1, max_length = 8192, pattern = "^[!-~]+$", examples("sample-token"))]
 pub struct Token(String);
+
+/// Conditions, which must all hold. The person is told when they come to hold, and not again until
+/// they have stopped holding. An event is told if they hold for its data.
+#[derive(Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct When {
+    /// A number, or one written as text.
+    above: Option<Value>,
+    below: Option<Value>,
+    /// A number, or a text in any letter case.
+    equals: Option<Value>,
+    /// Words in the value's text, in any letter case.
+    contains: Option<String>,
+    lacks: Option<String>,
+    /// A regular expression.
+    matches: Option<String>,
+    /// A list has a new item, or a text a new line. Each addition is told.
+    #[schema(required = false)]
+    added: bool,
+    /// Whether the tool answers without an error.
+    succeeds: Option<bool>,
+    /// Such as "2h".
+    unchanged_for: Option<String>,
+    /// "." or ",", for text in which a number such as 1,049 could be read in two ways.
+    decimal_mark: Option<String>,
+}
 
 /// What a browser's `PushSubscription.toJSON()` gives.
 #[derive(ToSchema)]

@@ -1,6 +1,6 @@
-//! The sweep that acts on due times: reminders, overdue notices, the end of a watch, and erasure.
+//! The sweep that acts on due times: held news, reminders, overdue notices, the end of a watch, and erasure.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use jiff::Timestamp;
 use lasthop_db::{Database, Result};
@@ -8,7 +8,7 @@ use lasthop_db::{Database, Result};
 use crate::{
     ledger::{self, Ledger},
     people::{Contacts, People},
-    store::{locking, progress, reminders},
+    store::{held_news, locking, locks::PERSON, progress, reminders},
 };
 
 /// So that a backlog keeps nobody from the database for long.
@@ -26,6 +26,7 @@ impl Followups {
     /// Each step handles one commit's worth of rows and says how many, until none is left. It
     /// waits for nobody who is locked: the next sweep comes back to them.
     pub async fn run(&self, now: Timestamp) -> Result<()> {
+        while self.release_news(now).await? > 0 {}
         while self.send_reminders(now).await? > 0 {}
         while self.report_overdue(now).await? > 0 {}
         while self.contacts.mask_removed(ROWS_PER_COMMIT).await? > 0 {}
@@ -38,6 +39,20 @@ impl Followups {
             may_have_erased = true;
         }
         if may_have_erased { self.database.scrub().await } else { Ok(()) }
+    }
+
+    async fn release_news(&self, now: Timestamp) -> Result<usize> {
+        let due = held_news::people_due(&self.database, now, ROWS_PER_COMMIT).await?;
+        if due.is_empty() {
+            return Ok(0);
+        }
+        let (transaction, mut people) =
+            (self.database.write().await?, Vec::from_iter(BTreeSet::from_iter(&due)));
+        PERSON.take_free(&transaction, &people).await?;
+        people.retain(|person| PERSON.is_held(&transaction, person));
+        let released =
+            ledger::releases::release_due(&self.ledger, &transaction, &people, now).await?;
+        transaction.commit().await.map(|()| released)
     }
 
     async fn send_reminders(&self, now: Timestamp) -> Result<usize> {

@@ -24,7 +24,6 @@ use crate::{
     model::{
         ids::WatchId,
         person::Preferences,
-        topic::TopicRequest,
         watch::{StoppedBy, WatchState},
     },
     people::Notices,
@@ -83,7 +82,7 @@ impl Run {
             "listen = '127.0.0.1:0'\npublic_url = 'http://{http}'\ndatabase = '{database}'
              email = {{ smtp_url = 'smtp://{smtp}', from = 'permits@riverton.example' }}
              push.contact = 'mailto:ops@riverton.example'\nnetwork.allow = ['127.0.0.1']
-             sources.source = {{ url = 'http://{http}/mcp', token = 'sample', profile = '{profile}' }}"
+             sources.source = {{ url = 'http://{http}/mcp', token = 'sample', brake = false, profile = '{profile}' }}"
         );
         std::fs::write(&path, config).unwrap();
         let open = || parts::open(Config::load(&path).unwrap(), world.clock.clone());
@@ -266,9 +265,9 @@ impl Run {
     }
 
     async fn watch(&mut self, person: &'static str, case: &'static str) -> String {
-        let request: TopicRequest =
+        let request =
             parse(json!({"source": "source", "event": EVENT, "arguments": {"case": case}}));
-        let new = NewWatch::of(person.parse().unwrap(), request.into_topic().unwrap());
+        let new = NewWatch::of(person.parse().unwrap(), request).unwrap();
         let transaction = self.parts.database.write().await.unwrap();
         let watch = wiring::watches(&self.parts).add(&transaction, new).await.unwrap();
         transaction.commit().await.unwrap();

@@ -46,7 +46,7 @@ pub async fn merge_by(transaction: &Transaction, ledger: &Ledger, contact: &Cont
 
     let kept = watches::of_person(transaction, into).await?;
     for watch in watches::of_person(transaction, from).await? {
-        if kept.iter().any(|it| it.state != WatchState::Done && it.topic == watch.topic) {
+        if kept.iter().any(|it| it.state != WatchState::Done && it.asks_the_same_as(&watch)) {
             end_watch(transaction, ledger, &watch, ledger.clock.now()).await?;
         }
     }

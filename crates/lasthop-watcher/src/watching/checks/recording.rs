@@ -52,6 +52,8 @@ pub async fn record(
         let alarms = change_watches(transaction, reporter, &checks, now).await?;
         let rounds = Vec::from_iter(checks.iter().map(|it| (&it.id, round_after(it, &alarms))));
         store::rounds::save(transaction, &rounds).await?;
+        let snapshots = checks.iter().filter_map(|it| Some((&it.id, it.snapshot.as_ref()?)));
+        store::snapshots::save(transaction, &Vec::from_iter(snapshots)).await?;
     }
     Ok(nexts)
 }
@@ -97,7 +99,7 @@ async fn change_watches(
         match &check.result {
             CheckResult::Works { way, remark, reading } => {
                 working.push(Working { watch, round, way: *way, remark: remark.as_deref() });
-                readings.extend(reading.as_ref().map(|reading| (watch, reading)));
+                readings.extend(reading.as_deref().map(|reading| (watch, reading)));
             }
             &CheckResult::Fails { blame, failures, ref reason } => {
                 let source = &watch.topic.source;
@@ -130,5 +132,6 @@ fn round_after(check: &Checked, alarms: &Alarms) -> Round {
         result_hash: check.round.result_hash.clone(),
         alarm_at: check.round.alarm_at.into_iter().chain(alarms.get(&check.id).copied()).min(),
         unfinished: check.picked().has_more.then(unfinished),
+        memory: check.round.memory.clone(),
     }
 }

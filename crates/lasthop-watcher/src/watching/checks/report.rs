@@ -14,6 +14,7 @@ use crate::{
         round::{CheckResult, Round, Unfinished},
         source::Blame,
         subscription::Subscription,
+        tool_result::{Kept, Memory, Snapshot},
         watch::{Watch, Way},
     },
     store::checks::Outcome,
@@ -24,7 +25,7 @@ use crate::{
 pub const MOST_NEWCOMERS: u32 = 128;
 
 pub enum Report {
-    /// The subscription has no watch, or is gone.
+    /// The subscription is gone, has no watch, or rests because all its watches are paused.
     Unused(SubscriptionId),
     Checked(Box<Checked>),
 }
@@ -35,6 +36,8 @@ pub struct Checked {
     pub(super) outcome: Option<Outcome>,
     pub(super) result: CheckResult,
     pub(super) round: Round,
+    /// A tool's new value, to compare the next with.
+    pub(super) snapshot: Option<Snapshot>,
     /// Whether the round has yet to reach the subscription's watches.
     pub(super) is_round_open: bool,
     /// Those that were unaccepted when the check began. A later watch gets a check of its own.
@@ -73,7 +76,7 @@ impl Checked {
     pub(super) fn new(
         subscription: Subscription,
         watches: &[Watch],
-        finding: Result<Finding, SourceError>,
+        mut finding: Result<Finding, SourceError>,
         began: Timestamp,
         now: Timestamp,
     ) -> Self {
@@ -85,12 +88,13 @@ impl Checked {
         }
         let failures = fault.map_or(0, |_| subscription.failures.saturating_add(1));
         let due_at = next_check_at(&subscription, &finding, began, now);
+        let (memory, snapshot) = kept_after(&subscription, &mut finding);
         let result = result_of(finding, failures);
 
         let owes_warning = watches.iter().any(|watch| gap::is_deferred_warning_due(watch, now));
         let next = subscription.round.next(&result, owes_warning, now);
         let is_round_open = next.is_some();
-        let round = next.unwrap_or_else(|| subscription.round.clone());
+        let round = Round { memory, ..next.unwrap_or_else(|| subscription.round.clone()) };
         let is_newcomer =
             |it: &&Watch| it.is_unaccepted() && (result.works() || it.round != round.number);
         let newcomers = Vec::from_iter(watches.iter().filter(is_newcomer).map(|it| it.id.clone()));
@@ -112,6 +116,7 @@ impl Checked {
             outcome,
             result,
             round,
+            snapshot,
             is_round_open,
             newcomers,
             answers,
@@ -130,6 +135,7 @@ impl Checked {
             outcome: None,
             result,
             round: subscription.round,
+            snapshot: None,
             is_round_open: true,
             newcomers: Vec::new(),
             answers,
@@ -141,6 +147,21 @@ impl Checked {
     pub(super) fn picked(&self) -> MutexGuard<'_, Picked> {
         self.picked.lock().expect("never poisoned")
     }
+}
+
+/// Whatever changes these also starts a round, and they are stored with it.
+fn kept_after(
+    subscription: &Subscription,
+    finding: &mut Result<Finding, SourceError>,
+) -> (Option<Memory>, Option<Snapshot>) {
+    if let Some(Kept { memory, snapshot }) = finding.as_mut().ok().and_then(|it| it.kept.take()) {
+        return (Some(memory), snapshot);
+    }
+    let mut memory = subscription.round.memory.clone();
+    if let Some(memory) = &mut memory {
+        memory.is_in_doubt = matches!(finding, Err(SourceError::Doubtful(_)));
+    }
+    (memory, None)
 }
 
 fn result_of(finding: Result<Finding, SourceError>, failures: u32) -> CheckResult {

@@ -121,6 +121,14 @@ impl Work for Checks {
         if let Some(unfinished) = subscription.round.unfinished.take() {
             return Ok(Report::Checked(Box::new(Checked::resuming(subscription, unfinished))));
         }
+        // An event's subscription goes on, or what happens during the pause would be lost.
+        let may_rest = subscription.topic.target.event().is_none() && !watches.is_empty();
+        if may_rest
+            && watches.iter().all(Watch::is_paused)
+            && !store::watches::has_unpaused(&self.database, &subscription.id).await?
+        {
+            return Ok(Report::Unused(subscription.id));
+        }
         let outcome = match self.sources.get(subscription.topic.source.as_str()) {
             Some(source) => self.ask(source, &mut subscription, &watches).await,
             None => Err(ClientError::SetUp("the config no longer names this source".into()).into()),

@@ -57,7 +57,7 @@ impl FanOuts {
         };
         let Bulletin { at, gap, events, audience } =
             Bulletin::read(&bulletin, self.reporter.uptime());
-        let new = |event| NewEvent::new(&source.name, &source.profile.rules, event, None, at);
+        let new = |event| NewEvent::new(&source.name, &source.profile.rules, event, at);
         let events = Vec::from_iter(events.into_iter().map(new));
         let bulletin = Bulletin { at, gap, events: Vec::from_iter(&events), audience };
 

@@ -45,7 +45,7 @@ impl Reporter {
         {
             let source = self.source_of(&found.topic);
             for event in events {
-                new.push(NewEvent::new(&source.name, &source.profile.rules, event, None, at));
+                new.push(NewEvent::new(&source.name, &source.profile.rules, event, at));
             }
         }
         let gap = gap.map(|way| Gap { way, opened_at: self.opened_at });

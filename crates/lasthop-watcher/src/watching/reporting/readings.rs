@@ -1,6 +1,6 @@
 //! Changes in what a tool or a task says.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use lasthop_db::{Result, Transaction};
 use lasthop_wire::events::Occurrence;
@@ -20,35 +20,36 @@ pub async fn report_readings(
     transaction: &Transaction,
     readings: &[(&Watch, &Reading)],
 ) -> Result<()> {
-    let (mut changes, mut fingerprints, now) = (Vec::new(), Vec::new(), reporter.clock.now());
+    let (mut news, mut changed, now) = (Vec::new(), Vec::new(), reporter.clock.now());
     for &(watch, reading) in readings {
         // The source may have left the config in the middle of a round.
         if let Some(source) = reporter.sources.get(watch.topic.source.as_str())
-            && let Some(change) = reading.change_since(watch.reading.as_deref())
+            && let Some(effect) = reading.effect_on(watch)
         {
-            changes.push((watch, reading, source, change));
-            fingerprints.push((&watch.id, reading.fingerprint.as_str()));
+            news.extend(effect.news.map(|changes| (watch, reading, source, changes)));
+            changed.push((&watch.id, reading));
         }
     }
     let numbers: HashMap<_, _> =
-        store::findings::set_readings(transaction, &fingerprints).await?.into_iter().collect();
+        store::findings::set_readings(transaction, &changed).await?.into_iter().collect();
 
-    let (mut events, mut finished) = (Vec::new(), Vec::new());
-    for (watch, reading, source, change) in changes {
-        if change.is_news {
-            let event = Occurrence {
-                event_id: format!("{}-{}", watch.id, numbers[&watch.id]),
-                name: watch.topic.target.name().to_owned(),
-                timestamp: now.to_string(),
-                data: reading.data.clone(),
-                cursor: None,
-            };
-            let (rules, value) = (&source.profile.rules, reading.value.clone());
-            events.push((watch, NewEvent::new(&source.name, rules, event, value, now)));
-        }
-        finished.extend(change.ends_watch.then_some(watch));
+    let (mut events, mut finished) = (Vec::new(), BTreeMap::new());
+    for (watch, reading, source, changes) in news {
+        let occurrence = Occurrence {
+            event_id: format!("{}-{}", watch.id, numbers[&watch.id]),
+            name: watch.topic.target.name().to_owned(),
+            timestamp: now.to_string(),
+            data: reading.fields.clone(),
+            cursor: None,
+        };
+        let mut event = NewEvent::new(&source.name, &source.profile.rules, occurrence, now);
+        (event.value, event.account.changes) = (reading.value.clone(), changes);
+        event.urgency = event.urgency.max(reading.urgency());
+        events.push((watch, event));
+        finished.extend(reading.is_final.then_some((&watch.id, watch)));
     }
     let events = Vec::from_iter(events.iter().map(|(watch, event)| (*watch, event)));
-    ledger::events::add(&reporter.ledger, transaction, &events).await?;
-    finish_watches(transaction, &finished, now).await
+    let spent = ledger::events::add(&reporter.ledger, transaction, &events).await?;
+    finished.extend(spent.into_iter().map(|watch| (&watch.id, watch)));
+    finish_watches(transaction, &Vec::from_iter(finished.into_values()), now).await
 }

@@ -7,7 +7,7 @@ use lasthop_db::{Clock, Result, Transaction};
 use serde_json::json;
 
 use crate::{
-    ledger::Ledger,
+    ledger::{Ledger, rations::Rations},
     model::{gap::Uptime, new_notice::NewNotice, notice::NoticeKind, topic::Topic, watch::Watch},
     store::warnings::{self, Subject},
     watching::sources::{Source, Sources},
@@ -49,19 +49,27 @@ impl Reporter {
             about.extend(latest);
             subjects.insert(watch_id, (person, about));
         }
+        let mut rations =
+            Rations::of(&self.ledger, transaction, warnings.iter().map(|it| it.watch)).await?;
         let mut worded = Vec::new();
         for &Warning { watch, kind, cause, occasion } in warnings {
             let Some((person, subject)) = subjects.get(&watch.id) else { continue };
             let source = self.sources.get(watch.topic.source.as_str());
-            let name =
-                self.ledger.profiles.name_watch(watch, subject, person, person.locale.as_deref());
+            let mut voice = rations.voice_of(watch);
+            let name = voice.label().unwrap_or_else(|| {
+                self.ledger.profiles.name_watch(watch, subject, person, person.locale.as_deref())
+            });
+            rations.count(&watch.person, voice.has_spoken());
             let url = source.and_then(|source| source.profile.link_in(subject));
             let key = format!("{}-{kind}-{occasion}", watch.id);
-            worded.push((kind, watch, key, json!({"cause": cause, "watch": name, "url": url})));
+            let data = json!({"cause": cause, "watch": name, "url": url});
+            worded.push((kind, watch, key, data, voice.has_spoken()));
         }
         let (mut notices, now) = (Vec::new(), self.clock.now());
-        for (kind, watch, key, data) in &worded {
-            notices.push(NewNotice::warning(*kind, watch, key, data, now));
+        for (kind, watch, key, data, has_assistant_words) in &worded {
+            let mut notice = NewNotice::warning(*kind, watch, key, data, now);
+            notice.details.has_assistant_words = *has_assistant_words;
+            notices.push(notice);
         }
         self.ledger.add_all(transaction, &notices).await.map(drop)
     }

@@ -15,6 +15,7 @@ use crate::{
         new_event::NewEvent,
         watch::Watch,
     },
+    watching::watches::finish_watches,
 };
 
 pub type Bulletins<'a> = BTreeMap<&'a SubscriptionId, Bulletin<&'a NewEvent>>;
@@ -56,5 +57,6 @@ pub(super) async fn tell(
         gaps::warn(reporter, transaction, watches, at).await?;
     }
     let news = Vec::from_iter(news.into_iter().map(|(place, event)| (&watches[place], event)));
-    ledger::events::add(&reporter.ledger, transaction, &news).await
+    let spent = ledger::events::add(&reporter.ledger, transaction, &news).await?;
+    finish_watches(transaction, &spent, reporter.clock.now()).await
 }

@@ -35,6 +35,7 @@ pub struct SourceConfig {
     pub modes: Vec<Way>,
     /// Assistants would act there with the operator's access, which a URL alone may give.
     pub open_to_assistants: bool,
+    pub brake: bool,
     pub refresh_every: SignedDuration,
     pub concurrency: NonZeroU32,
     max_per_minute: Option<NonZeroU32>,
@@ -56,6 +57,7 @@ impl Default for SourceConfig {
             tools: Vec::new(),
             modes: WAYS_TO_EVENTS.into(),
             open_to_assistants: false,
+            brake: true,
             refresh_every: SignedDuration::from_mins(5),
             concurrency: const { NonZeroU32::new(8).unwrap() },
             max_per_minute: None,

@@ -2,10 +2,11 @@
 
 use jiff::Timestamp;
 use lasthop_mcp_client::Error as ClientError;
+use lasthop_readings::Fault;
 use lasthop_wire::codes;
 use reqwest::StatusCode;
 
-use crate::model::{check_retry::Failure, source::Blame, tool_result::ToolFault};
+use crate::model::{check_retry::Failure, source::Blame};
 
 /// Shown as a watch's `reason`, so each says what to fix.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -22,6 +23,8 @@ pub enum SourceError {
     InStream(String),
     #[error("the tool gave an error: {0:.500}")]
     ToolFailed(String),
+    #[error("{0}, which is believed if it happens again")]
+    Doubtful(&'static str),
     /// Counts as an outage, so that the operator has time to find the key before anyone is alarmed.
     #[error(
         "the watch's token was stored with another key: give every node that token_key or key file, or replace the watch's token"
@@ -52,7 +55,7 @@ impl SourceError {
             Self::InStream(_) => "the source's stream reports an error".into(),
             Self::ToolFailed(_) => "the tool gave an error".into(),
             Self::Lacks(_) => "the source does not offer what the watch asks for".into(),
-            Self::TokenRefused(_) | Self::KeyMissing => self.to_string(),
+            Self::TokenRefused(_) | Self::Doubtful(_) | Self::KeyMissing => self.to_string(),
         }
     }
 
@@ -72,7 +75,7 @@ impl SourceError {
     }
 
     pub fn failure(&self) -> Failure {
-        let is_tool_error = matches!(self, Self::ToolFailed(_));
+        let is_tool_error = matches!(self, Self::ToolFailed(_) | Self::Doubtful(_));
         Failure { blame: self.blame(), is_tool_error, not_before: self.not_before() }
     }
 }
@@ -86,12 +89,13 @@ impl From<ClientError> for SourceError {
     }
 }
 
-impl From<ToolFault> for SourceError {
-    fn from(fault: ToolFault) -> Self {
+impl From<Fault> for SourceError {
+    fn from(fault: Fault) -> Self {
         match fault {
-            ToolFault::Lacks(what) => Self::Lacks(what),
-            ToolFault::Failed(text) => Self::ToolFailed(text),
-            ToolFault::Unreadable(why) => ClientError::Unreadable(why).into(),
+            Fault::Refused(what) => Self::Lacks(what),
+            Fault::Failed(text) => Self::ToolFailed(text),
+            Fault::Doubtful(what) => Self::Doubtful(what),
+            Fault::Unreadable(why) => ClientError::Unreadable(why).into(),
         }
     }
 }

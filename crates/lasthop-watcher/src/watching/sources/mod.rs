@@ -1,5 +1,6 @@
 //! A source is an MCP server that the operator has named in the config.
 
+mod calls;
 mod config;
 mod error;
 mod memory;

@@ -33,8 +33,15 @@ async fn watch_with_a_token(database: &Database, vault: &Vault) -> String {
     let interest = Interest { topic: topic.clone(), own_token: Some((&person, &token)) };
     let (sealed, secret) = (vault.seal(&token, subscription).unwrap(), WebhookSecret::generate());
     let about = &Default::default();
-    let row =
-        NewRow { id, person: &person, topic: &topic, subscription, about, by_assistant: false };
+    let row = NewRow {
+        id,
+        person: &person,
+        topic: &topic,
+        subscription,
+        about,
+        terms: &Default::default(),
+        author: crate::model::watch::Author::Host,
+    };
 
     let transaction = database.write().await.unwrap();
     store::people::create(&transaction, &person, None).await.unwrap();

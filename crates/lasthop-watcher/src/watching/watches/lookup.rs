@@ -1,4 +1,6 @@
-//! Finds a watch, or those that a person's page shows.
+//! Finds watches that are to be shown.
+
+use std::slice;
 
 use jiff::Timestamp;
 use lasthop_db::Reader;
@@ -15,7 +17,16 @@ use crate::{
 };
 
 pub async fn find_watch(reader: &Reader, id: &WatchId) -> Result<Watch> {
-    store::watches::find(reader, id).await?.ok_or(Error::NoSuchWatch)
+    let mut watch = store::watches::find(reader, id).await?.ok_or(Error::NoSuchWatch)?;
+    store::watches::add_check_times(reader, slice::from_mut(&mut watch)).await?;
+    Ok(watch)
+}
+
+/// The oldest first.
+pub async fn watches_of(reader: &Reader, person: &PersonId) -> lasthop_db::Result<Vec<Watch>> {
+    let mut watches = store::watches::of_person(reader, person).await?;
+    store::watches::add_check_times(reader, &mut watches).await?;
+    Ok(watches)
 }
 
 /// The watches that have not ended or were stopped since then, each with its subject.

@@ -3,26 +3,32 @@
 use std::time::Duration;
 
 use jiff::SignedDuration;
-use lasthop_db::Transaction;
+use lasthop_db::{Reader, Transaction};
 use lasthop_serve::tokens::{Token, random_id};
 use lasthop_wire::events::Object;
+use serde_json::Value;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::{
+    advice::Advice,
     handle::{Watches, queue_check},
     locking::lock_watch,
     lookup::find_watch,
     service::Served,
     tokens,
+    trying::{first_reading, vet},
 };
 use crate::{
     model::{
         error::{Error, Result, invalid},
         gap::FIRST_CHECK_TIMEOUT,
         person::PersonId,
+        reading::Reading,
+        request::WatchRequest,
         source::Blame,
+        terms::Terms,
         topic::Topic,
-        watch::{Watch, WatchState},
+        watch::{Author, Watch, WatchState},
     },
     store::{self, watches::NewRow},
     watching::subscriptions::adding,
@@ -35,44 +41,94 @@ const REPEATS_COME_WITHIN: SignedDuration = SignedDuration::from_mins(1);
 pub struct NewWatch {
     pub person: PersonId,
     pub topic: Topic,
+    pub terms: Terms,
     /// Used at the source in place of the config's credential.
     pub token: Option<Token>,
     /// From a ticket.
     pub about: Object,
-    /// Whether a model chose the topic's arguments.
-    pub by_assistant: bool,
+    pub author: Author,
+    pub is_dry_run: bool,
+}
+
+pub struct Made {
+    /// `None` after a dry run.
+    pub watch: Option<Watch>,
+    /// The value now, if the source has given one.
+    pub reading: Option<Value>,
+    pub holds: Option<bool>,
+    pub advice: Vec<Advice>,
 }
 
 impl NewWatch {
-    pub fn of(person: PersonId, topic: Topic) -> Self {
-        Self { person, topic, token: None, about: Object::new(), by_assistant: false }
+    pub fn of(person: PersonId, request: WatchRequest) -> Result<Self> {
+        let is_dry_run = request.dry_run == Some(true);
+        let (topic, terms) = request.read()?;
+        Ok(Self { is_dry_run, ..Self::on(person, topic, terms) })
+    }
+
+    pub fn on(person: PersonId, topic: Topic, terms: Terms) -> Self {
+        let (token, about, author) = (None, Object::new(), Author::Host);
+        Self { person, topic, terms, token, about, author, is_dry_run: false }
     }
 }
 
 impl Watches {
     /// The watch is `pending` if the source has not answered in time.
-    pub async fn create(&self, new: NewWatch, served: Served) -> Result<Watch> {
-        let source = self.sources.named(new.topic.source.as_str())?;
+    pub async fn create(&self, new: NewWatch, served: Served) -> Result<Made> {
         let deadline = Instant::now() + FIRST_CHECK_TIMEOUT;
-        store::people::require(&self.database, &new.person).await?;
-        new.token.as_ref().map(tokens::check).transpose()?;
-        let peer = source.peer(new.token.as_ref()).or_else(|it| invalid(it.to_string()))?;
-        // If another process is serving, its first check vets the topic. Vetting here too would
-        // start a source's command twice.
-        if served != Served::Elsewhere
-            && source.retry_after.cause(self.clock.now()).is_none()
-            && let Ok(Err(error)) = timeout_at(deadline, source.vet(&peer, &new.topic)).await
-            && error.blame() == Blame::Watch
-        {
-            return invalid(error.to_string());
+        self.sources.named(new.topic.source.as_str())?;
+        // `lasthop mcp` makes its person with their first watch.
+        if !(new.is_dry_run && new.author == Author::LocalAssistant) {
+            store::people::require(&self.database, &new.person).await?;
         }
+        let tried = self.ask_source(&new, served, deadline).await?;
+        let advice =
+            Advice::on(&self.database, &new.person, &new.terms, new.author, &self.ledger.policy)
+                .await?;
+        let (holds, reading) = (tried.as_ref().and_then(Reading::holds), tried.map(|it| it.brief));
+        let reading = reading.and_then(|brief| serde_json::from_str(&brief).ok());
+        if new.is_dry_run {
+            return Ok(Made { watch: None, reading, holds, advice });
+        }
+
         let transaction = self.database.write().await?;
-        let watch = self.add(&transaction, new).await?;
+        let mut watch = self.add(&transaction, new).await?;
         transaction.commit().await?;
-        if served == Served::Nowhere {
-            Ok(watch)
-        } else {
-            self.await_first_check(watch, deadline).await
+        if served != Served::Nowhere {
+            watch = self.await_first_check(watch, deadline).await?;
+        }
+        let (reading, holds) = (reading.or(watch.last_reading()), holds.or(watch.holds));
+        Ok(Made { watch: Some(watch), reading, holds, advice })
+    }
+
+    /// Gives a reading only where no first check will. A source that is down refuses no real watch.
+    async fn ask_source(
+        &self,
+        new: &NewWatch,
+        served: Served,
+        deadline: Instant,
+    ) -> Result<Option<Reading>> {
+        let NewWatch { topic, terms, token, .. } = new;
+        let (source, now) = (self.sources.named(topic.source.as_str())?, self.clock.now());
+        token.as_ref().map(tokens::check).transpose()?;
+        let peer = &source.peer(token.as_ref()).or_else(|it| invalid(it.to_string()))?;
+        let asking = async {
+            source.retry_after.cause(now).map_or(Ok(()), Err)?;
+            match served {
+                _ if new.is_dry_run => first_reading(source, peer, topic, terms, now).await,
+                Served::Nowhere => first_reading(source, peer, topic, terms, now).await,
+                // Its first check vets the topic. Vetting here too would start a command twice.
+                Served::Elsewhere if terms.pointer.is_none() => Ok(None),
+                _ => vet(source, peer, topic, terms).await.map(|()| None),
+            }
+        };
+        if new.is_dry_run {
+            return asking.await.or_else(|error| invalid(error.to_string()));
+        }
+        match timeout_at(deadline, asking).await {
+            Ok(Err(error)) if error.blame() == Blame::Watch => invalid(error.to_string()),
+            Ok(Ok(reading)) => Ok(reading),
+            _ => Ok(None),
         }
     }
 
@@ -86,7 +142,7 @@ impl Watches {
     /// The same request twice is one watch, also with a newer token. It locks the topic, its
     /// subscription and the person.
     pub async fn add(&self, transaction: &Transaction, new: NewWatch) -> Result<Watch> {
-        let NewWatch { person, topic, token, about, by_assistant } = &new;
+        let NewWatch { person, topic, terms, token, about, author, .. } = &new;
         let (source, now) = (self.sources.named(topic.source.as_str())?, self.clock.now());
         let interest = adding::interest_in(source, topic, token.as_ref().map(|it| (person, it)));
         let shared = adding::lock(transaction, &interest).await?;
@@ -94,7 +150,7 @@ impl Watches {
 
         let since = now - REPEATS_COME_WITHIN;
         let earlier =
-            store::watches::duplicate_of(transaction, person, topic, shared.as_ref(), since);
+            store::watches::duplicate_of(transaction, person, topic, terms, shared.as_ref(), since);
         if let Some(earlier) = earlier.await? {
             return self.repeat(transaction, earlier, token.as_ref()).await;
         }
@@ -107,7 +163,7 @@ impl Watches {
             None => adding::add(transaction, &self.vault, &interest, now).await?,
         };
         let id = random_id("wat").into();
-        let row = NewRow { id, person, topic, subscription, about, by_assistant: *by_assistant };
+        let row = NewRow { id, person, topic, subscription, about, terms, author: *author };
         let watch = store::watches::insert(transaction, row, now).await?;
         queue_check(transaction, &watch, now).await?;
         Ok(watch)
@@ -123,8 +179,8 @@ impl Watches {
         if let Some(token) = token.filter(|_| watch.state != WatchState::Done) {
             self.store_token(transaction, &watch, token).await?;
         }
-        if matches!(watch.state, WatchState::Done | WatchState::Active) {
-            return Ok(watch);
+        if matches!(watch.state, WatchState::Done | WatchState::Active | WatchState::Paused) {
+            return find_watch(transaction, &watch.id).await;
         }
         store::watches::reset_if_unaccepted(transaction, &watch.id).await?;
         queue_check(transaction, &watch, self.clock.now()).await?;
@@ -132,19 +188,11 @@ impl Watches {
     }
 
     /// A watch that the source refuses from the start is removed.
-    async fn await_first_check(&self, mut watch: Watch, deadline: Instant) -> Result<Watch> {
-        let mut pause = Duration::from_millis(2);
-        while watch.state == WatchState::Pending && watch.reason.is_none() {
-            if Instant::now() > deadline {
-                return Ok(watch);
-            }
-            sleep(pause).await;
-            pause = LONGEST_PAUSE.min(pause * 3 / 2);
-            watch = match store::watches::find(&self.database, &watch.id).await? {
-                Some(found) => found,
-                None => return invalid("the source has refused this watch"),
-            };
-        }
+    async fn await_first_check(&self, watch: Watch, deadline: Instant) -> Result<Watch> {
+        let watch = match await_check(&self.database, watch, Some(deadline)).await {
+            Err(Error::NoSuchWatch) => return invalid("the source has refused this watch"),
+            checked => checked?,
+        };
         if watch.state != WatchState::Failed || !watch.is_unaccepted() {
             return Ok(watch);
         }
@@ -156,4 +204,21 @@ impl Watches {
         transaction.commit().await?;
         invalid(watch.reason.unwrap_or_default())
     }
+}
+
+/// Gives the watch once it is no longer pending, or at the deadline.
+pub(super) async fn await_check(
+    reader: &Reader,
+    mut watch: Watch,
+    deadline: Option<Instant>,
+) -> Result<Watch> {
+    let deadline = deadline.unwrap_or_else(|| Instant::now() + FIRST_CHECK_TIMEOUT);
+    let mut pause = Duration::from_millis(2);
+    while watch.state == WatchState::Pending && watch.reason.is_none() && Instant::now() < deadline
+    {
+        sleep(pause).await;
+        pause = LONGEST_PAUSE.min(pause * 3 / 2);
+        watch = find_watch(reader, &watch.id).await?;
+    }
+    Ok(watch)
 }

@@ -9,7 +9,7 @@ use super::{
     lookup::find_watch,
 };
 use crate::{
-    ledger::Ledger,
+    ledger::{Ledger, holding},
     model::{
         error::{Error, Result, invalid},
         ids::WatchId,
@@ -41,6 +41,9 @@ impl Watches {
         let Stop { stopped_at, is_resumable } = Stop::of(&watch, by, has_own_token, now);
         end_watch(&transaction, &self.ledger, &watch, now).await?;
         store::watches::set_stopped(&transaction, id, stopped_at, is_resumable).await?;
+        if watch.has_held_news && !is_resumable {
+            store::held_news::delete(&transaction, &[id]).await?;
+        }
         // Stopping a watch early must not keep the person for longer than its own end would have.
         let source = self.sources.get(watch.topic.source.as_str());
         if source.is_some_and(|source| source.profile.rules.can_end_a_watch()) {
@@ -77,6 +80,7 @@ impl Watches {
             None => adding::add(transaction, &self.vault, &interest, now).await?,
         };
         let resumed = store::watches::resume(transaction, &watch.id, &subscription, now).await?;
+        holding::go_on(&self.ledger, transaction, &resumed).await?;
         queue_check(transaction, &resumed, now).await?;
         Ok(self.ledger.backfill_watch(transaction, watch).await?)
     }
@@ -92,6 +96,9 @@ pub async fn end_watch(
 ) -> lasthop_db::Result<()> {
     debug_assert!(is_locked(transaction, watch));
     store::watches::set_done(transaction, &[&watch.id], None).await?;
+    if watch.has_held_news {
+        store::held_news::set_release_at(transaction, &watch.id, None).await?;
+    }
     // The check unsubscribes if this was the subscription's last watch.
     queue_check(transaction, watch, now).await?;
     ledger.cancel_watch(transaction, &watch.id).await

@@ -11,6 +11,7 @@ use crate::{
     model::{
         reading::Reading,
         subscription::{NodeId, Subscription},
+        tool_result::Kept,
         watch::{Watch, Way},
     },
     watching::{
@@ -42,9 +43,17 @@ pub struct Finding {
     pub way: Way,
     pub check_in: SignedDuration,
     /// To be compared with the last reading. Events need none: they are stored as they come.
-    pub reading: Option<Reading>,
+    pub reading: Option<Box<Reading>>,
+    /// What the subscription keeps of a tool's reading.
+    pub kept: Option<Kept>,
     /// Why a better way is not in use.
     pub fallback_reason: Option<SourceError>,
+}
+
+impl Finding {
+    pub fn of(way: Way, check_in: SignedDuration) -> Self {
+        Self { way, check_in, reading: None, kept: None, fallback_reason: None }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -41,7 +41,7 @@ pub async fn follow(check: &mut Check<'_>, name: &str) -> Result<Finding, Fault>
         (Ok(kept), _) => kept,
         (Err(fallback_reason), Some(pause)) => {
             let check_in = check.spread(pause.min(refresh_every));
-            let finding = Finding { way: Way::Poll, check_in, reading: None, fallback_reason };
+            let finding = Finding { fallback_reason, ..Finding::of(Way::Poll, check_in) };
             (finding, Continuity::of(Way::Poll, check.watches))
         }
         (Err(Some(error)), None) => return Err(error.into()),
@@ -74,7 +74,7 @@ async fn keep_a_quicker_way(
                     terminations::probation(check.database, check.subscription).await?
                 else {
                     return Ok(Ok((
-                        Finding { way, check_in, reading: None, fallback_reason },
+                        Finding { fallback_reason, ..Finding::of(way, check_in) },
                         continuity,
                     )));
                 };

@@ -64,7 +64,7 @@ impl Posted {
             let source =
                 intake.sources.get(self.source.as_str()).expect("it was posted to a source");
             let (rules, now) = (&source.profile.rules, intake.clock.now());
-            NewEvent::new(&source.name, rules, self.occurrence.clone(), None, now)
+            NewEvent::new(&source.name, rules, self.occurrence.clone(), now)
         })
     }
 

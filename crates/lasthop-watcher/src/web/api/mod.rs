@@ -3,6 +3,7 @@
 mod contacts;
 mod document;
 mod hooks;
+mod new_watch;
 mod notices;
 mod paging;
 mod people;

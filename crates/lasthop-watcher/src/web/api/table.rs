@@ -19,6 +19,8 @@ pub fn with_a_key() -> OpenApiRouter<Web> {
         .routes(routes!(watches::create))
         .routes(routes!(watches::show, watches::stop))
         .routes(routes!(watches::replace_token))
+        .routes(routes!(watches::pause))
+        .routes(routes!(watches::resume))
 }
 
 pub fn without_a_key() -> OpenApiRouter<Web> {

@@ -1,4 +1,4 @@
-//! A host finds out what can be watched, and makes, reads and stops watches.
+//! A host finds out what can be watched, and makes, reads, pauses and stops watches.
 
 use std::sync::Arc;
 
@@ -9,16 +9,17 @@ use lasthop_serve::{
     tokens::Token,
 };
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::{
+    new_watch::WatchRequest,
     paging::{Notices, PageQuery},
-    requests::WatchRequest,
 };
 use crate::{
     model::{error::Error, ids::WatchId, person::PersonId, watch::StoppedBy},
-    store::{listings, people, watches},
-    watching::{self, Served, describe, find_watch},
+    store::{listings, people},
+    watching::{self, Advice, Made, Served, describe, find_watch, watches_of},
     web::{
         replies::{Source, Watch},
         schemas,
@@ -32,6 +33,41 @@ pub struct WithNotices {
     watch: Watch,
     #[serde(flatten)]
     page: Notices,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+pub enum Created {
+    Watch(Box<MadeWatch>),
+    DryRun(DryRun),
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct MadeWatch {
+    #[serde(flatten)]
+    watch: Watch,
+    #[serde(flatten)]
+    first: FirstLook,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct DryRun {
+    dry_run: bool,
+    /// Whether the conditions hold now.
+    #[schema(required)]
+    holds: Option<bool>,
+    #[serde(flatten)]
+    first: FirstLook,
+}
+
+#[derive(Serialize, ToSchema)]
+struct FirstLook {
+    /// The value now, shortened if it is long. An event has none.
+    #[schema(required)]
+    reading: Option<Value>,
+    /// Why the person will not get what they expect, such as that they cannot be reached.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    warning: Option<String>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -68,8 +104,8 @@ pub async fn sources(
 
 /// Watch an event, a tool or a task
 ///
-/// The same body twice is one watch. `every`, `pointer` and `until` go only with a tool. `arguments`
-/// and `until` may each take 2,048 bytes as JSON. A `token` is used at the source in place of the
+/// The same body twice is one watch. `every`, `ignore`, `key` and `until` go only with a tool.
+/// `arguments`, `when` and `until` may each take 2,048 bytes as JSON. A `token` is used at the source in place of the
 /// config's. A person can have 1,000 watches, unless the config says otherwise.
 #[utoipa::path(
     post, path = "/v1/watches", operation_id = "create_watch", tag = "watches",
@@ -84,7 +120,7 @@ pub async fn sources(
         }))),
     )),
     responses(
-        (status = 200, description = "It is `pending` if the source has not answered in five seconds.", body = Watch, links(
+        (status = 200, description = "It is `pending` if the source has not answered in five seconds.", body = Created, links(
             ("get_watch" = (operation_id = "get_watch", parameters(("id" = "$response.body#/id")))),
             ("replace_watch_token" = (operation_id = "replace_watch_token", parameters(("id" = "$response.body#/id")))),
             ("stop_watch" = (operation_id = "stop_watch", parameters(("id" = "$response.body#/id")))),
@@ -95,12 +131,17 @@ pub async fn sources(
 pub async fn create(
     State(watches): State<watching::Watches>,
     JsonBody(request): JsonBody<WatchRequest>,
-) -> Result<Json<Watch>, Problem> {
-    let watch = watches.create(request.try_into()?, Served::Here).await;
-    watch.map(|watch| Json(watch.into())).map_err(|error| match error {
+) -> Result<Json<Created>, Problem> {
+    let made = watches.create(request.try_into()?, Served::Here).await;
+    let Made { watch, reading, holds, advice } = made.map_err(|error| match error {
         Error::NoSuchPerson => Problem::invalid(format_args!("person: {error}")),
         other => other.into(),
-    })
+    })?;
+    let first = FirstLook { reading, warning: Advice::in_words(&advice) };
+    Ok(Json(match watch {
+        Some(watch) => Created::Watch(Box::new(MadeWatch { watch: watch.into(), first })),
+        None => Created::DryRun(DryRun { dry_run: true, holds, first }),
+    }))
 }
 
 /// Get a watch and its latest notices
@@ -137,7 +178,7 @@ pub async fn list(
     Segment(person): Segment<PersonId>,
 ) -> Result<Json<Watches>, Problem> {
     people::require(&database, &person).await?;
-    let watches = watches::of_person(&database, &person).await.map_err(Problem::unavailable)?;
+    let watches = watches_of(&database, &person).await.map_err(Problem::unavailable)?;
     Ok(Json(Watches { watches: watches.into_iter().map(Watch::from).collect() }))
 }
 
@@ -161,6 +202,44 @@ pub async fn replace_token(
 ) -> Result<StatusCode, Problem> {
     watches.replace_token(&id, &token).await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+/// Pause a watch
+///
+/// Its person is told nothing of it until it is resumed. It keeps its baseline.
+#[utoipa::path(
+    post, path = "/v1/watches/{id}/pause", operation_id = "pause_watch", tag = "watches",
+    params(("id" = String, Path, description = "The watch's id.")),
+    responses(
+        (status = 200, description = "It is paused.", body = Watch),
+        (status = 404, description = "There is no such watch."),
+        (status = 422, description = "The watch has ended."),
+    ),
+)]
+pub async fn pause(
+    State(watches): State<watching::Watches>,
+    Segment(id): Segment<WatchId>,
+) -> Result<Json<Watch>, Problem> {
+    Ok(Json(watches.pause(&id).await?.into()))
+}
+
+/// Resume a paused watch
+///
+/// Its person is told what has happened meanwhile.
+#[utoipa::path(
+    post, path = "/v1/watches/{id}/resume", operation_id = "resume_watch", tag = "watches",
+    params(("id" = String, Path, description = "The watch's id.")),
+    responses(
+        (status = 200, description = "It is no longer paused.", body = Watch),
+        (status = 404, description = "There is no such watch."),
+        (status = 422, description = "The watch has been stopped."),
+    ),
+)]
+pub async fn resume(
+    State(watches): State<watching::Watches>,
+    Segment(id): Segment<WatchId>,
+) -> Result<Json<Watch>, Problem> {
+    Ok(Json(watches.unpause(&id, Served::Here).await?.into()))
 }
 
 /// Stop a watch

@@ -22,7 +22,7 @@ use crate::{
         watch::{StoppedBy, Watch},
     },
     people::{Export, Notices, People},
-    watching::{Watches, find_watch},
+    watching::{Served, Watches, find_watch},
     web::replies::Download,
 };
 
@@ -74,6 +74,24 @@ pub async fn resume_watch(
 ) -> Result<Response, Problem> {
     watches.resume(&own_watch(&visitor, &chosen).await?.id).await?;
     Ok(visitor.back("resumed"))
+}
+
+pub async fn pause_watch(
+    State(watches): State<Watches>,
+    visitor: Visitor,
+    Form(chosen): Form<Chosen>,
+) -> Result<Response, Problem> {
+    watches.pause(&own_watch(&visitor, &chosen).await?.id).await?;
+    Ok(visitor.back("paused"))
+}
+
+pub async fn unpause_watch(
+    State(watches): State<Watches>,
+    visitor: Visitor,
+    Form(chosen): Form<Chosen>,
+) -> Result<Response, Problem> {
+    watches.unpause(&own_watch(&visitor, &chosen).await?.id, Served::Here).await?;
+    Ok(visitor.back("unpaused"))
 }
 
 pub async fn send_test(

@@ -8,7 +8,7 @@ use axum::{
     response::{Redirect, Response},
 };
 use lasthop_db::Database;
-use lasthop_profiles::{Links, News};
+use lasthop_profiles::Links;
 use lasthop_serve::problem::{Problem, Segment};
 use serde_json::json;
 
@@ -32,10 +32,7 @@ pub async fn show(
     let NoticePage { content, person, is_seen, is_overtaken } =
         page.map_err(Error::from)?.ok_or(Error::NoSuchPerson)?;
     let profile = profiles.profile_for(&content).map_err(Problem::not_found)?;
-    let news = News {
-        locale: Some(visit.language(Some(&person)).tag),
-        ..profiles.news_of(&content, &person)
-    };
+    let news = profiles.news_of(&content, &person, Some(visit.language(Some(&person)).tag));
     let view = json!({
         "letter": profile.render(&news, Links::default()),
         "token": token,

@@ -48,6 +48,8 @@ pub fn routes(web: &Web) -> anyhow::Result<Router<Web>> {
         .route("/manage/{token}/preferences", get(manage::back).post(preferences::save))
         .route("/manage/{token}/stop", get(manage::back).post(manage::stop_watch))
         .route("/manage/{token}/resume", get(manage::back).post(manage::resume_watch))
+        .route("/manage/{token}/pause", get(manage::back).post(manage::pause_watch))
+        .route("/manage/{token}/unpause", get(manage::back).post(manage::unpause_watch))
         .route("/manage/{token}/test", get(manage::back).post(manage::send_test))
         .route("/manage/{token}/approve", get(approvals::ask_to_approve).post(approvals::approve))
         .route("/manage/{token}/data", get(manage::download))

@@ -14,6 +14,7 @@ use crate::{
         error::Result,
         ids::AddressHash,
         person::UNUSED_FOR,
+        voice::Voice,
         watch::{Watch, WatchState},
     },
     store::contacts,
@@ -92,8 +93,13 @@ fn watch(visitor: &Visitor, watch: &Watch, subject: &Object) -> Value {
         .and_then(|it| it.profile.link_in(subject))
         .filter(|_| visitor.authority.may_manage());
     let language = visitor.visit.language(Some(person)).tag;
+    // A sign-up link can go astray, and a label may say what the person would keep to themselves.
+    let mut voice = Voice::new(watch, reads.assistants.let_speak(watch.author));
+    let label = voice.label().filter(|_| visitor.authority.may_manage());
+    let name =
+        label.unwrap_or_else(|| reads.profiles.name_watch(watch, subject, person, Some(language)));
     json!({
-        "id": watch.id, "name": reads.profiles.name_watch(watch, subject, person, Some(language)), "link": link,
+        "id": watch.id, "name": name, "link": link, "can_pause": watch.subscription_id.is_some(),
         "state": watch.state, "is_stopped": watch.state == WatchState::Done,
         "is_resumable": watch.is_resumable && source.is_some(),
     })

@@ -21,15 +21,16 @@ use crate::{
         link::{Authority, Opened, Pass},
         person::Person,
         signer::Purpose,
+        voice::AssistantRules,
     },
     store::contacts,
-    watching::Sources,
+    watching::{Sources, Watches},
     web::state::Web,
     workers::push_keys::PushKeys,
 };
 
 /// What a redirect may say has been done.
-const DONE: [&str; 10] = [
+const DONE: [&str; 12] = [
     "added",
     "waiting",
     "approved",
@@ -38,6 +39,8 @@ const DONE: [&str; 10] = [
     "saved",
     "stopped",
     "resumed",
+    "paused",
+    "unpaused",
     "tested",
     "test-refused",
 ];
@@ -48,6 +51,7 @@ pub struct Reads {
     pub database: Arc<Database>,
     pub clock: Clock,
     pub profiles: Arc<Profiles>,
+    pub assistants: AssistantRules,
     pub sources: Sources,
     pub push_keys: PushKeys,
 }
@@ -89,6 +93,7 @@ impl FromRef<Web> for Reads {
             database: FromRef::from_ref(web),
             clock: FromRef::from_ref(web),
             profiles: FromRef::from_ref(web),
+            assistants: Watches::from_ref(web).ledger.policy.assistants,
             sources: FromRef::from_ref(web),
             push_keys: FromRef::from_ref(web),
         }

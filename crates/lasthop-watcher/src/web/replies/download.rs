@@ -23,6 +23,9 @@ pub struct Download {
     notices: Vec<Notice>,
     /// By the notice's id.
     notice_contents: Map<String, Value>,
+    notice_details: Map<String, Value>,
+    /// What waits to be told, by the watch's id.
+    held_news: Map<String, Value>,
 }
 
 #[derive(Serialize)]
@@ -34,16 +37,21 @@ struct WithAddress {
 
 impl From<Export> for Download {
     fn from(export: Export) -> Self {
-        let contents = export.notice_contents.into_iter();
         Self {
             person: export.person.into(),
             contacts: export.contacts.into_iter().map(WithAddress::from).collect(),
             removed_contacts: export.removed_contacts,
             watches: export.watches.into_iter().map(Watch::from).collect(),
             notices: export.notices.into_iter().map(Notice::from).collect(),
-            notice_contents: contents.map(|(id, data)| (id.to_string(), data)).collect(),
+            notice_contents: by_id(export.notice_contents),
+            notice_details: by_id(export.notice_details),
+            held_news: by_id(export.held_news),
         }
     }
+}
+
+fn by_id(all: Vec<(impl ToString, Value)>) -> Map<String, Value> {
+    all.into_iter().map(|(id, value)| (id.to_string(), value)).collect()
 }
 
 impl From<Contact> for WithAddress {

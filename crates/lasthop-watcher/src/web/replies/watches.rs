@@ -2,17 +2,21 @@
 
 use jiff::Timestamp;
 use lasthop_profiles::Period;
+use lasthop_readings::When;
 use lasthop_wire::events::Object;
 use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::model::{
-    ids::WatchId,
-    person::PersonId,
-    source::SourceName,
-    topic,
-    watch::{self, Way},
+use crate::{
+    model::{
+        ids::WatchId,
+        person::PersonId,
+        source::SourceName,
+        terms, topic,
+        watch::{self, Way},
+    },
+    web::schemas,
 };
 
 #[derive(Serialize, ToSchema)]
@@ -23,6 +27,8 @@ pub struct Watch {
     person: PersonId,
     #[serde(flatten)]
     topic: Topic,
+    #[serde(flatten)]
+    terms: Terms,
     state: WatchState,
     #[schema(required)]
     mode: Option<Mode>,
@@ -33,6 +39,39 @@ pub struct Watch {
     /// When it ends by itself, if no further event comes.
     #[schema(required)]
     ends_at: Option<Timestamp>,
+    /// The last reading of its tool or task, shortened if it is long.
+    #[schema(required)]
+    last_value: Option<Value>,
+    /// Whether its conditions held at that reading.
+    #[schema(required)]
+    holds: Option<bool>,
+    /// When its source last answered.
+    #[schema(required)]
+    checked_at: Option<Timestamp>,
+    #[schema(required, value_type = Option<String>)]
+    ended_because: Option<&'static str>,
+}
+
+/// Each is there only if it is set.
+#[derive(Serialize, ToSchema)]
+struct Terms {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    label: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    once: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    digest: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pointer: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pick: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ignore: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    key: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<schemas::When>)]
+    when: Option<Box<When>>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -63,12 +102,13 @@ struct PolledTool {
 }
 
 /// `pending`: stored, and the source is not reached yet. `failed`: the source refuses it or is gone,
-/// and it may recover.
+/// and it may recover. `paused`: its news waits until it is resumed.
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 enum WatchState {
     Pending,
     Active,
+    Paused,
     Done,
     Failed,
 }
@@ -85,7 +125,9 @@ enum Mode {
 
 impl From<watch::Watch> for Watch {
     fn from(watch: watch::Watch) -> Self {
+        let (last_value, ended_because) = (watch.last_reading(), watch.ended_because());
         let topic::Topic { source, target, arguments } = watch.topic;
+        let terms = Terms::of(watch.terms, target.tool().cloned());
         Self {
             id: watch.id,
             person: watch.person,
@@ -95,7 +137,24 @@ impl From<watch::Watch> for Watch {
             reason: watch.reason,
             created_at: watch.created_at,
             ends_at: watch.ends_at,
+            holds: watch.holds,
+            checked_at: watch.checked_at,
+            terms,
+            last_value,
+            ended_because,
         }
+    }
+}
+
+impl Terms {
+    fn of(terms: terms::Terms, polled: Option<topic::PolledTool>) -> Self {
+        let terms::Terms { label, once, digest, pointer, pick, when } = terms;
+        let (pick, ignore, key, when) = match polled {
+            Some(it) => (it.pick, Some(it.ignore).filter(|all| !all.is_empty()), it.key, it.when),
+            None => (pick, None, None, when),
+        };
+        let (once, digest) = (once.then_some(true), digest.map(String::from));
+        Self { label, once, digest, pointer, pick, ignore, key, when }
     }
 }
 
@@ -103,7 +162,7 @@ impl From<topic::Target> for Target {
     fn from(target: topic::Target) -> Self {
         match target {
             topic::Target::Event { event } => Self::Event { event },
-            topic::Target::Tool(topic::PolledTool { tool, every, pointer, until }) => {
+            topic::Target::Tool(topic::PolledTool { tool, every, pointer, until, .. }) => {
                 Self::Tool(PolledTool { tool, every, pointer, until })
             }
             topic::Target::Task { task } => Self::Task { task },
@@ -116,6 +175,7 @@ impl From<watch::WatchState> for WatchState {
         match state {
             watch::WatchState::Pending => Self::Pending,
             watch::WatchState::Active => Self::Active,
+            watch::WatchState::Paused => Self::Paused,
             watch::WatchState::Done => Self::Done,
             watch::WatchState::Failed => Self::Failed,
         }
@@ -144,14 +204,18 @@ mod tests {
     #[test]
     fn the_api_gives_a_watch_as_the_commands_and_the_tools_do() {
         use watch::WatchState::*;
-        let tool = json!({"tool": "status", "every": "1m", "pointer": "/a", "until": [1]});
+        let tool = json!({
+            "tool": "status", "every": "1m", "pointer": "/a", "until": [1],
+            "pick": "a", "ignore": ["b"], "key": "c", "when": {"added": true},
+        });
+        let terms = json!({"label": "Sample", "once": true, "digest": "08:00"});
         let event = json!({"event": "changed"});
         for (target, state, way) in [
             (&event, Pending, None),
             (&event, Active, Some(Way::Webhook)),
             (&event, Failed, Some(Way::Stream)),
             (&event, Done, Some(Way::Poll)),
-            (&tool, Active, Some(Way::Tool)),
+            (&tool, Paused, Some(Way::Tool)),
             (&json!({"task": "task_1"}), Active, Some(Way::Task)),
         ] {
             let mut watch = watch::Watch {
@@ -159,6 +223,8 @@ mod tests {
                 way,
                 reason: way.map(|_| "no answer".into()),
                 ends_at: way.map(|_| Timestamp::MAX),
+                last_value: way.map(|_| "[1]".into()),
+                terms: serde_json::from_value(terms.clone()).unwrap(),
                 ..watch::Watch::sample()
             };
             watch.topic.target = serde_json::from_value(target.clone()).unwrap();

@@ -30,7 +30,8 @@ impl<'a> Draft<'a> {
         public_url: &'a PublicUrl,
     ) -> anyhow::Result<Self> {
         let Outgoing { content, person, reminder, .. } = outgoing;
-        let news = News { is_reminder: *reminder > 0, ..profiles.news_of(content, person) };
+        let news = profiles.news_of(content, person, person.locale.as_deref());
+        let news = News { is_reminder: *reminder > 0, ..news };
         Ok(Self { outgoing, profile: profiles.profile_for(content)?, news, signer, public_url })
     }
 
@@ -67,7 +68,7 @@ impl<'a> Draft<'a> {
 
 impl Compose for Draft<'_> {
     fn full(&self) -> Result<Full, String> {
-        let is_news = matches!(self.outgoing.content.kind, NoticeKind::Event | NoticeKind::Direct);
+        let is_news = self.outgoing.content.kind.is_news();
         let unsubscribe_url = self.contact_url(Purpose::Unsubscribe);
         let links = Links {
             main: self.main_url(),

@@ -1,0 +1,62 @@
+//! Calls a tool or asks for a task, and reads the answer.
+
+use lasthop_mcp_client::{Error as ClientError, Peer, Request};
+use lasthop_wire::events::Object;
+use serde_json::json;
+use tokio::sync::{Semaphore, SemaphorePermit};
+
+use super::{error::SourceError, source::Source};
+use crate::model::{
+    task::Task,
+    tool_result::{Answer, Look, Past},
+    topic::{PolledTool, Topic},
+};
+
+/// A result above this is read on a thread of its own.
+const LARGE_RESULT: usize = 128 << 10;
+/// Reading a result takes a few times its size, so the large ones take turns.
+static LARGE_RESULTS: Semaphore = Semaphore::const_new(2);
+
+/// Where the work on one result is done.
+pub struct Turn(Option<SemaphorePermit<'static>>);
+
+impl Turn {
+    pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> T {
+        match self.0 {
+            Some(_) => tokio::task::spawn_blocking(work).await.expect("reading does not panic"),
+            None => work(),
+        }
+    }
+}
+
+impl Source {
+    pub async fn look(
+        &self,
+        peer: &Peer,
+        polled: &PolledTool,
+        arguments: &Object,
+        past: Past,
+    ) -> Result<(Look, Turn), SourceError> {
+        let offer = self.tool(peer, &polled.tool, arguments).await?;
+        let expects_errors = polled.when.as_ref().is_some_and(|when| when.succeeds.is_some());
+        let answer = match peer.call(&offer.request("tools/call", arguments, json!({}))).await {
+            Err(ClientError::Rpc { message, .. }) if expects_errors => Answer::Error(message),
+            outcome => Answer::Result(outcome?),
+        };
+        let turn = Turn(match &answer {
+            Answer::Result(json) if json.get().len() > LARGE_RESULT => {
+                LARGE_RESULTS.acquire().await.ok()
+            }
+            _ => None,
+        });
+        let polled = polled.clone();
+        let look = turn.run(move || Look::at(answer, polled, &offer.output_schema, past)).await?;
+        Ok((look, turn))
+    }
+
+    pub async fn task(&self, peer: &Peer, topic: &Topic) -> Result<Task, SourceError> {
+        self.vet(peer, topic).await?;
+        let id = topic.target.name();
+        Ok(peer.call(&Request::new("tasks/get", json!({"taskId": id})).about(id)).await?)
+    }
+}
