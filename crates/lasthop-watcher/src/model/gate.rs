@@ -28,8 +28,8 @@ impl<'a> Gate<'a> {
     pub fn is_open_to(&self, events: usize, now: Timestamp) -> bool {
         let before_last = |brake| (1..events).fold(brake, |it: Brake, _| it.pressed(now));
         let Watch { has_held_news, terms, .. } = self.watch;
-        !(*has_held_news || self.watch.is_paused() || terms.digest.is_some())
-            && !self.brake.is_some_and(|brake| before_last(brake).is_on(now))
+        let is_braked = self.brake.is_some_and(|brake| before_last(brake).is_on(now));
+        !(is_braked || *has_held_news || self.watch.is_paused() || terms.digest.is_some())
     }
 
     /// For an event that is no repeat. Gives what to tell now, if anything. `listed` is what a list of

@@ -89,7 +89,10 @@ impl Look {
                 if last.is_none() && !is_first {
                     former_fingerprint = former_reading::fingerprint(result.get(), &polled.pointer);
                 }
-                Observation::of(&content_of(result)?, &wish, setting)?
+                let content = content_of(result.get())?;
+                // It may be large.
+                drop(result);
+                Observation::of(&content, &wish, setting)?
             }
         };
         Ok(Self { polled, wish, observation, last, former_fingerprint })
@@ -150,12 +153,12 @@ impl Look {
     }
 }
 
-fn content_of(result: Box<RawValue>) -> Result<Content, Fault> {
-    let kind = serde_json::from_str(result.get()).ok().and_then(|it: Envelope| it.result_type);
+fn content_of(result: &str) -> Result<Content, Fault> {
+    let kind = serde_json::from_str(result).ok().and_then(|it: Envelope| it.result_type);
     if kind.is_some_and(|kind| kind != "complete") {
         return Err(Fault::Refused(
             "tool: it asks for input, and nobody is there to give it".into(),
         ));
     }
-    Content::of(result.get()).ok_or(Fault::Unreadable("the tool's result has no content".into()))
+    Content::of(result).ok_or(Fault::Unreadable("the tool's result has no content".into()))
 }
