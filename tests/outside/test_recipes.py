@@ -169,6 +169,7 @@ def test_three_commits_between_two_looks(recipes: Recipes, folder: Path) -> None
 def test_a_page_says_in_stock(recipes: Recipes, site: SampleSite) -> None:
     recipe = recipes('This page says "In stock"')
     recipe.make()
+    site.stock = "Not in stock"
     recipe.assert_silent()
 
     site.stock = "In stock"
@@ -182,10 +183,12 @@ def test_a_price_falls(recipes: Recipes, site: SampleSite) -> None:
     recipe = recipes("The price falls below 50")
     site.price = "€50.00"
     recipe.make()
+    site.price = "Sold out, back in 3 weeks"
+    recipe.assert_silent()
     site.price = "€1,049.50"
     recipe.assert_silent()
 
-    site.price = "€49.90"
+    site.price = "€49.90 (was €59.90)"
 
     recipe.assert_told()
     site.price = "€45.00"

@@ -25,6 +25,8 @@ pub struct Change {
     /// Such as `status.name`. Nothing for the watched value itself.
     pub field: String,
     pub what: What,
+    /// Of an item that is added or removed. Two with one title need not be the same.
+    pub identity: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -62,7 +64,7 @@ impl What {
 
 impl Change {
     pub fn of_the_value(what: What) -> Self {
-        Self { item: String::new(), field: String::new(), what }
+        Self { item: String::new(), field: String::new(), what, identity: 0 }
     }
 
     /// Fills in the old value of a statement of what the value is. `before` is JSON.
@@ -136,12 +138,12 @@ impl Changes {
     /// Adds what has changed since. A field that changes again stays one entry.
     pub fn then(&mut self, later: Self) {
         let mut chains = HashMap::new();
-        for (place, Change { item, field, what }) in self.entries.iter().enumerate() {
+        for (place, Change { item, field, what, .. }) in self.entries.iter().enumerate() {
             if matches!(what, What::Values { .. }) {
                 chains.insert((item.clone(), field.clone()), place);
             }
         }
-        for Change { item, field, what } in later.entries {
+        for Change { item, field, what, identity } in later.entries {
             let place = (item, field);
             match (chains.get(&place).map(|&at| &mut self.entries[at].what), what) {
                 (Some(What::Values { values, skipped }), What::Values { values: more, .. }) => {
@@ -150,7 +152,9 @@ impl Changes {
                     let excess = values.len().saturating_sub(MOST_VALUES);
                     *skipped += values.drain(1..1 + excess).len();
                 }
-                (_, what) => self.entries.push(Change { item: place.0, field: place.1, what }),
+                (_, what) => {
+                    self.entries.push(Change { item: place.0, field: place.1, what, identity })
+                }
             }
         }
         self.left_out += later.left_out;
@@ -160,9 +164,9 @@ impl Changes {
     /// Keeps only what differs between the first value and the last.
     pub fn net(&mut self) {
         let mut balance = HashMap::<_, isize>::new();
-        let counted = |Change { item, field, what }: &Change| match what {
-            What::Added { title, .. } => Some(((item.clone(), field.clone(), title.clone()), 1)),
-            What::Removed(title) => Some(((item.clone(), field.clone(), title.clone()), -1)),
+        let counted = |Change { item, field, what, identity }: &Change| match what {
+            What::Added { .. } => Some(((item.clone(), field.clone(), *identity), 1)),
+            What::Removed(_) => Some(((item.clone(), field.clone(), *identity), -1)),
             _ => None,
         };
         for (entry, step) in self.entries.iter().filter_map(counted) {

@@ -1,17 +1,16 @@
 //! Whether conditions hold for a value. `unchanged_for` is left to the caller, who has a clock.
 
-use regex::Regex;
 use serde_json::Value;
 
 use crate::{
     changes::What,
     numbers::{Decimal, NotANumber},
-    patterns,
+    patterns::{self, Sought},
     value::{
         fingerprint,
         node::{Kind, Node},
         pointer::innermost,
-        showing::{brief, one_line, text_in},
+        showing::{brief, each_leaf, one_line, text_in},
     },
     when::When,
 };
@@ -26,9 +25,9 @@ pub struct Conditions {
     above: Option<Decimal>,
     below: Option<Decimal>,
     equals: Option<Value>,
-    contains: Option<Regex>,
-    lacks: Option<(Regex, String)>,
-    matches: Option<Regex>,
+    contains: Option<Sought>,
+    lacks: Option<(Sought, String)>,
+    matches: Option<Sought>,
     pub(crate) added: bool,
     pub(crate) succeeds: Option<bool>,
     mark: Option<char>,
@@ -58,17 +57,14 @@ impl Conditions {
             above: above.as_ref().map(|it| bound("when.above", it)).transpose()?,
             below: below.as_ref().map(|it| bound("when.below", it)).transpose()?,
             equals: equals.clone(),
-            contains: contains
-                .as_ref()
-                .map(|it| patterns::for_words("when.contains", it))
-                .transpose()?,
+            contains: contains.as_ref().map(|it| Sought::words("when.contains", it)).transpose()?,
             lacks: match lacks {
-                Some(words) => Some((patterns::for_words("when.lacks", words)?, words.clone())),
+                Some(words) => Some((Sought::words("when.lacks", words)?, words.clone())),
                 None => None,
             },
             matches: matches
                 .as_ref()
-                .map(|it| patterns::compile("when.matches", it, false))
+                .map(|it| patterns::compile("when.matches", it, false).map(Sought::Pattern))
                 .transpose()?,
             added: when.added,
             succeeds: when.succeeds,
@@ -79,7 +75,8 @@ impl Conditions {
 
     fn contradiction(&self, when: &When) -> Option<&'static str> {
         let only_fails = When { succeeds: Some(false), ..When::default() };
-        let is_lacked = |words: &String| self.lacks.as_ref().is_some_and(|it| it.0.is_match(words));
+        let is_lacked =
+            |words: &String| self.lacks.as_ref().is_some_and(|it| it.0.find(words).is_some());
         [
             (
                 self.below.is_some() && self.above >= self.below,
@@ -125,8 +122,10 @@ impl Conditions {
         }
         if holds && self.look_at_text() {
             let text = text_in(value);
-            let has = |pattern: &Regex| {
-                pattern.is_match(&text) || (!remarks.is_empty() && pattern.is_match(remarks))
+            let has = |sought: &Sought| {
+                sought.find(&text).is_some()
+                    || (!remarks.is_empty() && sought.find(remarks).is_some())
+                    || field_with(sought, value).is_some()
             };
             holds = self.contains.iter().chain(&self.matches).all(has)
                 && !self.lacks.as_ref().is_some_and(|(pattern, _)| has(pattern));
@@ -134,10 +133,10 @@ impl Conditions {
         Ok(holds)
     }
 
-    /// Whether they wait for just this text, which is then no error whatever it says.
-    pub(crate) fn ask_for(&self, text: Node) -> bool {
+    /// Whether they name what this value says.
+    pub(crate) fn ask_for(&self, value: Node) -> bool {
         (self.contains.is_some() || self.matches.is_some() || self.equals.is_some())
-            && self.hold_for(text, "").unwrap_or(false)
+            && self.hold_for(value, "").unwrap_or(false)
     }
 
     pub(crate) fn is_equal(&self, name: &str, value: Node, wanted: &Value) -> Result<bool, Misfit> {
@@ -174,11 +173,14 @@ impl Conditions {
         }
     }
 
-    /// What to say of a text for which they hold.
-    pub(crate) fn finding_in(&self, text: &str) -> Option<What> {
-        let by_words = self.contains.as_ref().and_then(|it| it.captures(text)?.get(1));
-        let Some(found) = by_words.or_else(|| self.matches.as_ref()?.find(text)) else {
+    /// What to say of a value for which they hold.
+    pub(crate) fn finding_in(&self, value: Node, remarks: &str) -> Option<What> {
+        let Some(sought) = self.contains.as_ref().or(self.matches.as_ref()) else {
             return self.lacks.as_ref().map(|(_, words)| What::Lacks(one_line(words, 200)));
+        };
+        let text = [&text_in(value), "\n", remarks].concat();
+        let Some(found) = sought.find(&text) else {
+            return field_with(sought, value).map(What::Says);
         };
         let before = text[..found.start()].rsplit('\n').next().unwrap_or_default();
         let after = text[found.end()..].split('\n').next().unwrap_or_default();
@@ -194,6 +196,27 @@ impl Conditions {
         ];
         Some(What::Says(one_line(line.concat().replace("**", "").trim_start_matches('#'), 300)))
     }
+}
+
+/// The first field in which what is sought runs from the name into the value, as `state: done` does.
+fn field_with(sought: &Sought, value: Node) -> Option<String> {
+    let (mut found, mut line) = (None, String::new());
+    each_leaf(value, &mut String::new(), &mut |path, leaf| {
+        if found.is_some() || path.is_empty() {
+            return;
+        }
+        let (name, text) = (path.rsplit('.').next().unwrap_or(path), leaf.text());
+        for [quote, colon, value] in
+            [["", ": ", &text], ["\"", ": ", leaf.json()], ["\"", ":", leaf.json()]]
+        {
+            line.clear();
+            line.extend([quote, name, quote, colon, value]);
+            if sought.find(&line).is_some_and(|it| it.end() > line.len() - value.len()) {
+                found = Some(one_line(&format!("{name}: {text}"), 300));
+            }
+        }
+    });
+    found
 }
 
 fn number_in(node: Node, mark: Option<char>) -> Result<Decimal, NotANumber> {

@@ -57,7 +57,7 @@ impl Lens {
     }
 
     pub(crate) fn write_unignored(&self, node: Node, out: &mut String) {
-        tidy(node, &self.ignored, out);
+        tidy(node, &self.ignored.fitted_to(node), out);
     }
 
     /// Writes what is watched of the value at the pointer. A `pick` with no match gives null.
@@ -90,8 +90,8 @@ fn pick(pattern: &Regex, text: &str) -> Result<String, String> {
     })
 }
 
-/// An entry counts in each way in which it can be read. A pointer may begin at the watched value, or
-/// at the whole result.
+/// An entry is read as a name, a path and a pattern. A pointer may begin at the watched value, or at
+/// the whole result.
 fn ignored(entries: &[String], pointer: &[String]) -> Result<Ignored, String> {
     if entries.len() > MOST_IGNORED {
         return Err(format!("ignore: it takes at most {MOST_IGNORED} entries"));

@@ -12,6 +12,7 @@ mod lens;
 mod numbers;
 mod observation;
 mod patterns;
+mod sentences;
 mod shape;
 #[cfg(test)]
 mod tests;

@@ -7,13 +7,14 @@ use crate::{
     changes::{Change, Changes, What},
     conditions::{Misfit, described},
     difference::{self, Collector},
+    sentences::says_nothing_found,
     shape::{Failure, Shape, failure_in},
     value::{
         content::Content,
         fingerprint,
         node::{Kind, Node, quoted},
-        pointer::{follow, innermost},
-        showing::{brief, summary, text_in},
+        pointer::{follow, innermost, is_ambiguous},
+        showing::{brief, summary},
         spelling::Fields,
     },
     wish::Wish,
@@ -188,9 +189,11 @@ fn failure_of(content: &Content, wish: &Wish, setting: Setting) -> Result<Option
             Some(_) => Err(Fault::Doubtful("the tool gave an empty text")),
         };
     }
-    let is_awaited = || wish.conditions.ask_for(value) || wish.is_final(value).unwrap_or(false);
-    let watched = wish.lens.steps.first().map(String::as_str);
-    let failure = failure_in(value, last, watched);
+    let failure = failure_in(value, last, &wish.lens.steps);
+    if failure.is_some() && says_nothing_found(value) {
+        let doubt = Fault::Doubtful("the tool has found nothing");
+        return if setting.was_doubtful { Ok(None) } else { Err(doubt) };
+    }
     if failure.is_none()
         && !value.is_container()
         && !content.is_structured
@@ -199,7 +202,19 @@ fn failure_of(content: &Content, wish: &Wish, setting: Setting) -> Result<Option
     {
         return Err(Fault::Unreadable("the tool's result is not what it declares".into()));
     }
-    Ok(failure.filter(|_| value.is_container() || watched.is_some() || !is_awaited()))
+    Ok(failure.filter(|_| !is_awaited(value, wish, last)))
+}
+
+/// Whether the watch waits for just this value, which is then no error whatever it says.
+fn is_awaited(value: Node, wish: &Wish, last: Option<&Shape>) -> bool {
+    let will_last = || !Failure::in_words_of(value).may_pass;
+    let is_asked_for = wish.conditions.ask_for(value) || wish.is_final(value).unwrap_or(false);
+    let is_in_a_log = wish.conditions.added
+        && matches!(last, Some(Shape::Blank | Shape::Plain))
+        && value.text().starts_with("ERROR");
+    wish.lens.steps.is_empty()
+        && ((is_asked_for && !value.is_container())
+            || ((is_asked_for || is_in_a_log) && will_last()))
 }
 
 fn value_at_pointer<'a>(
@@ -219,7 +234,10 @@ fn value_at_pointer<'a>(
     match own.or_else(|| follow(content.whole(), steps)) {
         Some(found) => Ok(found),
         None if setting.is_first && !is_declared() => Err(Fault::Refused(nothing_at(wish, value))),
-        None if value.is_container() => Ok(Node::NULL),
+        None if is_ambiguous(value, steps) => Err(Fault::Unreadable(format!(
+            "pointer: several items have {pointer}; give a position, such as /0, or leave it out"
+        ))),
+        None if value.is_container() || says_nothing_found(value) => Ok(Node::NULL),
         None => Err(Fault::Unreadable(nothing_at(wish, value))),
     }
 }
@@ -268,7 +286,6 @@ fn short(value: Node) -> Option<String> {
 
 fn statement_of(value: Node, remarks: &str, wish: &Wish, holds: bool) -> What {
     let conditions = &wish.conditions;
-    let finding = || conditions.finding_in(&[&text_in(value), "\n", remarks].concat());
     match short(innermost(value)) {
         _ if conditions.succeeds.is_some() && !conditions.need_one_value() => {
             What::Answers(summary(value))
@@ -276,7 +293,7 @@ fn statement_of(value: Node, remarks: &str, wish: &Wish, holds: bool) -> What {
         Some(text) => What::from_to(String::new(), text),
         None if holds
             && conditions.look_at_text()
-            && let Some(what) = finding() =>
+            && let Some(what) = conditions.finding_in(value, remarks) =>
         {
             what
         }

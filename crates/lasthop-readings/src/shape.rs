@@ -1,18 +1,18 @@
 //! Tells an error from news, where a tool does not flag its errors.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use crate::value::{
-    node::{Kind, Node},
-    showing::{one_line, summary},
+use crate::{
+    sentences,
+    value::{
+        node::{Kind, Node},
+        showing::{one_line, summary},
+    },
 };
 
 const MOST_FIELDS: usize = 32;
 const LONGEST_FIELD_NAME: usize = 40;
-const LONGEST_ERROR: usize = 4000;
+const LONGEST_WRAPPED_ERROR: usize = 4000;
 /// The fields of an error, in lower case and with no `_`.
 const ERROR_FIELDS: [&str; 26] = [
     "error",
@@ -44,23 +44,10 @@ const ERROR_FIELDS: [&str; 26] = [
 ];
 /// A job that has failed still has one of these, beside its error.
 const STATE_FIELDS: [&str; 5] = ["state", "status", "phase", "outcome", "conclusion"];
-
-static ERROR_TEXT: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?ix-u) (?m:^<error>) | \A (?: (?:(?:api|http|mcp|tool|server)\ )?[a-z.]{0,30}(?:error|exception)(?:\ [\ -9;-~]{1,60})?:\s*[!-~]
-        | an\ error\ occurred | (?:failed|unable)\ to\ (?:fetch|connect|get|read|load|retrieve|reach)
-        | request\ (?:failed|timed\ out) | upstream\ [\ -~]*\b5\d\d\b
-        | (?:http\ )?(?:[45]\d\d[\ :-]{1,3})? (?: too\ many\ requests | rate\ limit(?:ed|\ exceeded|\ reached)
-            | service\ (?:temporarily\ )?unavailable | bad\ gateway | gateway\ time-?out
-            | internal\ server\ error ) )";
-    Regex::new(pattern).expect("it is valid")
-});
-
-static PASSING: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"(?ix-u) (?:\A|status|http|code|error|answered|returned|responded\ with)[\ :="]{0,4}(?:408|429|50[0234])\b
-        | rate[\ _-]?limit | too\ many\ requests | time[d\ _-]{0,2}out | temporar | unavailable | bad\ gateway
-        | try\ (?:again\ )?later | overloaded | connection | \beconn | internal[\ _]server"#;
-    Regex::new(pattern).expect("it is valid")
-});
+const UNDER_WAY: [&str; 8] =
+    ["running", "queued", "pending", "inprogress", "building", "started", "processing", "waiting"];
+/// A result with no other fields has no shape to lose.
+const MESSAGE_FIELDS: [&str; 4] = ["message", "msg", "detail", "reason"];
 
 /// What kind of value a result had.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -79,6 +66,9 @@ pub struct Field {
     name: String,
     /// `None` for null.
     kind: Option<u8>,
+    is_empty: bool,
+    /// It is the state of a job that has not ended.
+    is_under_way: bool,
 }
 
 pub struct Failure {
@@ -90,7 +80,7 @@ pub struct Failure {
 impl Failure {
     pub fn in_words_of(value: Node) -> Self {
         let words = one_line(&summary(value), 500);
-        Self { may_pass: PASSING.is_match(&words), words }
+        Self { may_pass: sentences::may_pass(&words), words }
     }
 }
 
@@ -100,11 +90,15 @@ impl Shape {
         value.each_field(|name, value| {
             if fields.len() < MOST_FIELDS && !is_data(&name) {
                 let kind = (value.kind() != Kind::Null).then_some(value.kind() as u8);
-                fields.push(Field { name: name.into_owned(), kind });
+                let is_under_way = STATE_FIELDS.contains(&&*name)
+                    && value.kind() == Kind::Text
+                    && UNDER_WAY.contains(&&*folded(&value.text()));
+                let (name, is_empty) = (name.into_owned(), value.is_empty());
+                fields.push(Field { name, kind, is_empty, is_under_way });
             }
         });
         match value.kind() {
-            _ if value.is_blank() => Self::Blank,
+            _ if value.is_blank() || sentences::says_nothing_found(value) => Self::Blank,
             Kind::Record => Self::Record(fields),
             Kind::List => Self::List,
             _ => Self::Plain,
@@ -118,17 +112,21 @@ pub fn is_data(name: &str) -> bool {
         || name.contains(|c: char| c.is_ascii_digit() || "./ ".contains(c))
 }
 
-/// For a value that is not blank. `watched` is the field that the pointer begins with.
-pub fn failure_in(value: Node, last: Option<&Shape>, watched: Option<&str>) -> Option<Failure> {
+/// For a value that is not blank. `pointer` leads to what is watched.
+pub fn failure_in(value: Node, last: Option<&Shape>, pointer: &[String]) -> Option<Failure> {
     let was_structured = matches!(last, Some(Shape::List | Shape::Record(_)));
+    let watched = pointer.first().map(String::as_str);
+    let watches_error = pointer.last().is_some_and(|it| ERROR_FIELDS.contains(&&*folded(it)));
     let (is_error, has_lost_shape) = match (value.kind(), last) {
+        _ if !watches_error && wraps_an_error(value) => (true, false),
         (Kind::List, _) => (false, false),
         (Kind::Record, Some(Shape::Record(fields))) if !fields.is_empty() => {
-            let is_marked = is_marked(value);
             let is_there = |name: &str| value.field(name).is_some();
-            let is_another =
-                !fields.iter().any(|it| is_there(&it.name)) && !watched.is_some_and(is_there);
-            (is_marked && !keeps_enough(value, fields, watched), is_another)
+            let is_another = !fields.iter().any(|it| is_there(&it.name))
+                && !watched.is_some_and(is_there)
+                && (has_only_error_fields(value)
+                    || !fields.iter().all(|it| MESSAGE_FIELDS.contains(&&*it.name)));
+            (is_marked(value) && !keeps_enough(value, fields, watched), is_another)
         }
         (Kind::Record, _) => {
             let watched = watched.and_then(|name| value.field(name));
@@ -136,7 +134,7 @@ pub fn failure_in(value: Node, last: Option<&Shape>, watched: Option<&str>) -> O
             let is_bare = !is_asked_for && has_only_error_fields(value);
             (is_bare && is_marked(value), is_bare && was_structured)
         }
-        _ => (is_error_text(&value.text()), was_structured),
+        _ => (sentences::is_error(&value.text()), was_structured),
     };
     (is_error || has_lost_shape).then(|| {
         let failure = Failure::in_words_of(value);
@@ -144,12 +142,16 @@ pub fn failure_in(value: Node, last: Option<&Shape>, watched: Option<&str>) -> O
     })
 }
 
-fn is_error_text(text: &str) -> bool {
-    let text = text.trim();
-    text.starts_with("Traceback (most recent call last)")
-        || (text.len() <= LONGEST_ERROR
-            && text.lines().nth(2).is_none()
-            && ERROR_TEXT.is_match(text))
+/// Such as `[{"error": "…"}]`, from a tool that must give a list.
+fn wraps_an_error(value: Node) -> bool {
+    if value.json().len() > LONGEST_WRAPPED_ERROR {
+        return false;
+    }
+    let mut parts = Vec::from_iter(value.only_field().map(|(_, inner)| inner));
+    value.each_item(|item| parts.push(item));
+    let [inner] = parts[..] else { return false };
+    let is_sure = || inner.only_field().is_some() || Failure::in_words_of(inner).may_pass;
+    (is_marked(inner) && has_only_error_fields(inner) && is_sure()) || wraps_an_error(inner)
 }
 
 fn folded(name: &str) -> String {
@@ -194,14 +196,19 @@ fn has_only_error_fields(record: Node) -> bool {
 /// Whether a record that is marked is still what it was, and tells of a failure elsewhere.
 fn keeps_enough(record: Node, last: &[Field], watched: Option<&str>) -> bool {
     let had = Vec::from_iter(last.iter().filter(|field| field.kind.is_some()));
+    let may_pass = Failure::in_words_of(record).may_pass;
     let (mut kept, mut has_state) = (0, false);
     record.each_field(|name, value| {
         let kind = Some(value.kind() as u8);
-        if !value.is_empty() && had.iter().any(|it| it.name == name && it.kind == kind) {
-            let is_state =
-                STATE_FIELDS.contains(&&*name) && value.kind() == Kind::Text && !says_error(value);
-            (kept, has_state) = (kept + 1, has_state || is_state || watched == Some(&name));
+        let Some(before) = had.iter().find(|it| it.name == name && it.kind == kind) else { return };
+        if value.is_empty() {
+            kept += usize::from(before.is_empty && !may_pass);
+            return;
         }
+        let is_state = STATE_FIELDS.contains(&&*name)
+            && value.kind() == Kind::Text
+            && (!says_error(value) || (before.is_under_way && !may_pass));
+        (kept, has_state) = (kept + 1, has_state || is_state || watched == Some(&name));
     });
     has_state || kept * 2 > had.len()
 }

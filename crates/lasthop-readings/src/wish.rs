@@ -5,10 +5,11 @@ use serde_json::Value;
 use crate::{
     conditions::{Conditions, Misfit, described},
     lens::Lens,
+    sentences::says_nothing_found,
     shape::is_data,
     value::{
         node::{Kind, Node},
-        pointer::follow,
+        pointer::{follow, innermost},
         showing::each_leaf,
         tidying::{Ignored, tidy},
     },
@@ -50,9 +51,19 @@ impl Wish {
 
     /// What is wrong with `added` or `key`, for the first value.
     pub(crate) fn misfit_with(&self, value: Node) -> Option<String> {
-        if self.conditions.added && !can_grow(value, true) {
+        if self.conditions.added && !can_grow(value, true) && !says_nothing_found(value) {
             let value = described(value);
             return Some(format!("when.added: the value is {value}, which is no list or text"));
+        }
+        if self.conditions.added
+            && self.conditions.need_one_value()
+            && let Some(item) = first_item(value).filter(|&item| innermost(item).is_container())
+            && self.conditions.hold_for(item, "").is_err()
+        {
+            let item = described(item);
+            return Some(format!(
+                "when: with `added` it applies to each item, such as {item}, which is not one value: use `contains`, or `pick` the values"
+            ));
         }
         let name = self.lens.key.as_ref()?.last()?;
         let (mut has_key, mut has_items) = (false, false);
@@ -62,6 +73,13 @@ impl Wish {
         });
         (has_items && !has_key).then(|| format!("key: no item of {} has it", described(value)))
     }
+}
+
+fn first_item(value: Node<'_>) -> Option<Node<'_>> {
+    let mut first = None;
+    value.each_item(|item| first = first.or(Some(item)));
+    value.each_field(|_, value| first = first.or_else(|| first_item(value)));
+    first
 }
 
 fn can_grow(value: Node, is_root: bool) -> bool {

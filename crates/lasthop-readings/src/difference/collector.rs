@@ -1,9 +1,11 @@
 //! Gathers the changes that a watch wants: all of them, or the additions that meet its conditions.
 
+use super::keys::sure_key_of;
 use crate::{
     changes::{Change, Changes, What},
-    conditions::Conditions,
+    conditions::{Conditions, Misfit},
     value::{
+        fingerprint,
         node::{Node, quoted},
         showing::{cut, one_line, summary, title},
     },
@@ -11,8 +13,8 @@ use crate::{
 
 const LONGEST_NAME: usize = 80;
 const LONGEST_VALUE: usize = 1000;
-/// Two texts that are longer are shown only around where they differ.
-pub const SHOWN_WHOLE: usize = 200;
+/// Two texts that are longer are shown only around where they differ, so that a subject has the change.
+const SHOWN_WHOLE: usize = 120;
 const AROUND_A_DIFFERENCE: usize = 30;
 
 pub struct Collector<'a> {
@@ -31,6 +33,10 @@ pub struct Place {
 impl Place {
     pub fn is_root(&self) -> bool {
         self.item.is_empty() && self.field.is_empty()
+    }
+
+    fn with(&self, what: What) -> Change {
+        Change { item: self.item.clone(), field: self.field.clone(), ..Change::of_the_value(what) }
     }
 
     pub fn in_field(&self, name: &str) -> Self {
@@ -60,17 +66,27 @@ impl<'a> Collector<'a> {
     }
 
     pub fn added(&mut self, place: &Place, item: Node) {
-        let holds =
-            || self.conditions.hold_for(item, "").unwrap_or_else(|misfit| misfit.is_unclear);
+        let cannot_be_judged = |misfit: Misfit| misfit.is_unclear || item.is_container();
+        let holds = || self.conditions.hold_for(item, "").unwrap_or_else(cannot_be_judged);
         if !self.wants_only_additions() || holds() {
             let (title, details) = (title(item), summary(item));
             let details = if details == title { String::new() } else { details };
-            self.always(place, What::Added { title, details });
+            self.of_item(place, item, What::Added { title, details });
         }
     }
 
     pub fn added_line(&mut self, place: &Place, line: &str) {
         self.added(place, Node::written(&quoted(line)));
+    }
+
+    pub fn removed(&mut self, place: &Place, item: Node) {
+        if !self.wants_only_additions() {
+            self.of_item(place, item, What::Removed(title(item)));
+        }
+    }
+
+    pub fn removed_line(&mut self, place: &Place, line: &str) {
+        self.removed(place, Node::written(&quoted(line)));
     }
 
     pub fn changed(&mut self, place: &Place, old: &str, new: &str) {
@@ -95,8 +111,13 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub fn always(&mut self, Place { item, field }: &Place, what: What) {
-        self.changes.push(Change { item: item.clone(), field: field.clone(), what });
+    pub fn always(&mut self, place: &Place, what: What) {
+        self.changes.push(place.with(what));
+    }
+
+    fn of_item(&mut self, place: &Place, item: Node, what: What) {
+        let identity = sure_key_of(item).unwrap_or_else(|| fingerprint::of(item));
+        self.changes.push(Change { identity, ..place.with(what) });
     }
 }
 

@@ -12,12 +12,21 @@ use crate::value::{
 const SURE: [&str; 8] = ["id", "uuid", "identifier", "key", "sha", "hash", "oid", "number"];
 const LIKELY: [&str; 9] =
     ["sku", "slug", "path", "uri", "url", "filename", "email", "name", "title"];
+const WORDS: [&str; 6] = ["title", "subject", "text", "message", "body", "content"];
 const MOST_TRIED: usize = 32;
 /// In a shorter list, any field may differ between all items by chance.
 const FEWEST_FOR_A_GUESS: usize = 3;
 
 pub fn key_of(item: Node, steps: &[String]) -> Option<u64> {
     follow(item, steps).filter(|key| !key.is_blank()).map(fingerprint::of)
+}
+
+pub fn is_sure(key: &[String]) -> bool {
+    key.iter().all(|name| SURE.iter().any(|it| it.eq_ignore_ascii_case(name)))
+}
+
+pub fn has_same_words(one: Node, other: Node) -> bool {
+    WORDS.iter().all(|name| one.field(name).map(Node::json) == other.field(name).map(Node::json))
 }
 
 /// For an item alone.

@@ -3,50 +3,71 @@
 
 use std::{collections::HashMap, hash::Hash};
 
-use super::collector::{Collector, Place, SHOWN_WHOLE, shared_ends};
-use crate::{
-    changes::What,
-    value::{entries::labelled, fingerprint::lines_of, showing::one_line},
+use super::{
+    collector::{Collector, Place, shared_ends},
+    rows::{Headings, cells, is_rule},
 };
+use crate::value::{entries::labelled, fingerprint::lines_of};
 
 /// A shorter line that differs in its digits, such as a file's name, is another line.
 const FEWEST_WORDS: usize = 3;
+const LONG_LINE: usize = 200;
 /// Pairing long lines compares each with each.
 const MOST_LONG_LINES: usize = 20;
 
 pub fn compare(out: &mut Collector, place: &Place, old: &str, new: &str) {
     let [old, new] = [old, new].map(|text| Vec::from_iter(lines_of(text)));
-    let (gone, come) = without_common(&old, &new, |&line| line);
-    if out.wants_only_additions() {
-        return come.into_iter().for_each(|line| out.added_line(place, line));
-    }
+    let [old_lines, new_lines] = [&old, &new].map(|lines| {
+        Vec::from_iter(lines.iter().copied().zip(0..).filter(|(line, _)| !is_rule(line)))
+    });
+    let (gone, come) = without_common(&old_lines, &new_lines, |&(line, _)| line);
     let [old_forms, new_forms] = [&old, &new].map(|lines| count_forms(lines));
     let is_single =
         |form: &String| old_forms.get(form) == Some(&1) && new_forms.get(form) == Some(&1);
     let by_form: HashMap<_, _> =
-        (0..gone.len()).filter_map(|at| Some((form_of(gone[at])?, at))).collect();
+        (0..gone.len()).filter_map(|at| Some((form_of(gone[at].0)?, at))).collect();
     let long = Vec::from_iter(
-        (0..gone.len()).filter(|&at| gone[at].len() > SHOWN_WHOLE).take(MOST_LONG_LINES),
+        (0..gone.len()).filter(|&at| gone[at].0.len() > LONG_LINE).take(MOST_LONG_LINES),
     );
+    // In the tail of a log, a new line comes at one end and an old one goes at the other.
+    let is_in_place = |was_at: usize, is_at: usize| {
+        old.len() > 1 && (was_at == is_at || old.len() - was_at == new.len() - is_at)
+    };
 
-    let mut unpaired = Vec::from_iter(gone.into_iter().map(Some));
-    for line in come {
+    let (mut unpaired, headings) = (Vec::from_iter(gone.into_iter().map(Some)), Headings::of(&new));
+    for (line, is_at) in come {
         let form = form_of(line).filter(is_single);
-        let is_alike = |&at: &usize| unpaired[at].is_some_and(|it| is_mostly_the_same(it, line));
+        let is_alike =
+            |&at: &usize| unpaired[at].is_some_and(|(it, _)| is_mostly_the_same(it, line));
         let at = form.as_ref().and_then(|form| by_form.get(form).copied());
-        match at.or_else(|| long.iter().copied().find(is_alike)).and_then(|at| unpaired[at].take())
-        {
-            Some(before) => match (labelled(before), labelled(line)) {
-                (Some((was, old)), Some((label, new))) if was == label => {
-                    out.changed(&place.in_field(label), old, new);
+        let at = at.or_else(|| long.iter().copied().find(is_alike));
+        let Some((before, was_at)) = at.and_then(|at| unpaired[at].take()) else {
+            out.added_line(place, &plain(line));
+            continue;
+        };
+        if out.wants_only_additions() {
+            let has_moved_on = is_in_place(was_at, is_at) && no_digits(before) == no_digits(line);
+            if !has_moved_on && !is_same_named_row(before, line) {
+                out.added_line(place, &plain(line));
+            }
+            continue;
+        }
+        match (cells(before).zip(cells(line)), labelled(before).zip(labelled(line))) {
+            (Some((old, new)), _) if old.len() == new.len() => {
+                let row = place.in_item(old[0]);
+                for column in (0..new.len()).filter(|&at| old[at] != new[at]) {
+                    let cell = row.in_field(headings.above(is_at, column));
+                    out.changed(&cell, old[column], new[column]);
                 }
-                _ => out.changed(&place.in_field(&form.unwrap_or_default()), before, line),
-            },
-            None => out.added_line(place, line),
+            }
+            (_, Some(((was, old), (label, new)))) if was == label => {
+                out.changed(&place.in_field(label), old, new);
+            }
+            _ => out.changed(&place.in_field(&form.unwrap_or_default()), before, line),
         }
     }
-    for line in unpaired.into_iter().flatten() {
-        out.other(place, What::Removed(one_line(line, 120)));
+    for (line, _) in unpaired.into_iter().flatten() {
+        out.removed_line(place, &plain(line));
     }
 }
 
@@ -71,14 +92,28 @@ pub fn without_common<T: Copy, K: Hash + Eq>(
     (only_in(old, new), only_in(new, old))
 }
 
-/// What stays of a line when its value changes: its label, or else all but its digits.
+/// What stays of a line when its value changes: its first cell, its label, or else all but its digits.
 fn form_of(line: &str) -> Option<String> {
-    if let Some((label, _)) = labelled(line) {
-        return Some(label.to_owned());
+    match (cells(line), labelled(line)) {
+        (Some(cells), _) => Some(format!("|{}", cells[0])),
+        (_, Some((label, _))) => Some(label.to_owned()),
+        _ => (line.split_whitespace().count() >= FEWEST_WORDS).then(|| no_digits(line)),
     }
+}
+
+fn no_digits(line: &str) -> String {
     let parts = line.split(|c: char| c.is_ascii_digit());
-    let form = Vec::from_iter(parts.filter(|part| !part.is_empty())).join("…");
-    (line.split_whitespace().count() >= FEWEST_WORDS).then_some(form)
+    Vec::from_iter(parts.filter(|part| !part.is_empty())).join("…")
+}
+
+/// A first cell that is only a number may be a rank, which another row has taken.
+fn is_same_named_row(old: &str, new: &str) -> bool {
+    let rows = cells(old).zip(cells(new));
+    rows.is_some_and(|(old, new)| old[0] == new[0] && new[0].contains(char::is_alphabetic))
+}
+
+fn plain(line: &str) -> String {
+    cells(line).map_or_else(|| line.to_owned(), |cells| cells.join(", "))
 }
 
 fn count_forms(lines: &[&str]) -> HashMap<String, usize> {

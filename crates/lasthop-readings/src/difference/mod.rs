@@ -4,6 +4,7 @@ mod collector;
 mod keys;
 mod large;
 mod lines;
+mod rows;
 mod sketch;
 mod snapshot;
 mod values;

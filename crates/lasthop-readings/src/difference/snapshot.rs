@@ -24,7 +24,7 @@ pub fn compare(out: &mut Collector, snapshot: &str, new: Node) {
     let whole = Node::parse(snapshot).filter(|old| old.kind() == Kind::Record);
     match whole {
         Some(old) if new.json().len() <= LARGEST_KEPT => {
-            values::compare(out, &Place::default(), old, new);
+            values::compare_wholes(out, old, new);
         }
         Some(old) => large::compare(out, large::sketch_of(old, out.key), new),
         None => match serde_json::from_str(snapshot) {

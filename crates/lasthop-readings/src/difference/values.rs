@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::{
     collector::{Collector, Place},
-    keys::{key_of, obvious_key, sure_key_of},
+    keys::{has_same_words, is_sure, key_of, obvious_key, sure_key_of},
     lines::{self, without_common},
 };
 use crate::{
-    changes::What,
+    sentences::says_nothing_found,
     shape::is_data,
     value::{
         entries, fingerprint,
@@ -18,12 +18,24 @@ use crate::{
     },
 };
 
-pub fn compare(out: &mut Collector, place: &Place, old: Node, new: Node) {
+/// Compares the records that hold a value as their nameless field.
+pub fn compare_wholes(out: &mut Collector, old: Node, new: Node) {
+    records(out, &Place::default(), old, new);
+}
+
+fn compare<'a>(out: &mut Collector, place: &Place, old: Node<'a>, new: Node<'a>) {
     if old.json() == new.json() || fingerprint::of(old) == fingerprint::of(new) {
         return;
     }
     let is_text = |it: Node| matches!(it.kind(), Kind::Text | Kind::Null);
     let is_listed = out.wants_only_additions() && place.is_root();
+    let is_beside_items = |it: Node| is_listed || it.is_container() || it.has_several_lines();
+    let emptied = |it: Node<'a>, other| match it.kind() {
+        _ if !(place.is_root() && says_nothing_found(it) && is_beside_items(other)) => it,
+        Kind::Record => Node::written("{}"),
+        _ => Node::written(r#""""#),
+    };
+    let (old, new) = (emptied(old, new), emptied(new, old));
     match (old.kind(), new.kind()) {
         (Kind::List, _) | (_, Kind::List) => lists(out, place, &items(old), &items(new), None),
         (Kind::Record, Kind::Record) if is_listed && sure_key_of(old) != sure_key_of(new) => {
@@ -33,7 +45,7 @@ pub fn compare(out: &mut Collector, place: &Place, old: Node, new: Node) {
         (_, Kind::Record) if old.is_blank() && (is_listed || !out.wants_only_additions()) => {
             out.added(place, new);
         }
-        (Kind::Record, _) if new.is_blank() => out.other(place, What::Removed(title(old))),
+        (Kind::Record, _) if new.is_blank() => out.removed(place, old),
         _ if is_text(old) && is_text(new) => {
             let is_from_nothing = place.is_root() && old.kind() == new.kind() && old.is_blank();
             match is_listed || is_from_nothing || old.has_several_lines() || new.has_several_lines()
@@ -80,6 +92,7 @@ fn lists(out: &mut Collector, place: &Place, old: &[Node], new: &[Node], usual_k
     let is_in_use = |steps: &&[String]| new.iter().any(|&item| key_of(item, steps).is_some());
     let given =
         out.key.filter(is_in_use).map(<[_]>::to_vec).or(usual_key.map(|it| vec![it.into()]));
+    let is_given = given.is_some();
     let key = given.or_else(|| (!gone.is_empty()).then(|| obvious_key(old, new)).flatten());
     let key_of = |item| key_of(item, key.as_ref()?);
 
@@ -91,7 +104,15 @@ fn lists(out: &mut Collector, place: &Place, old: &[Node], new: &[Node], usual_k
     let mut unpaired = Vec::from_iter(gone.into_iter().map(Some));
     for item in come {
         match by_key.get_mut(&key_of(item)).and_then(Vec::pop).and_then(|at| unpaired[at].take()) {
-            Some(_) if out.wants_only_additions() => {}
+            // A guessed key may be an author, who has written again.
+            Some(before) if out.wants_only_additions() => {
+                if !is_given
+                    && !key.as_deref().is_some_and(is_sure)
+                    && !has_same_words(before, item)
+                {
+                    out.added(place, item);
+                }
+            }
             Some(before) => {
                 compare(out, &place.in_item(&name_of(item, key.as_deref())), before, item)
             }
@@ -99,7 +120,7 @@ fn lists(out: &mut Collector, place: &Place, old: &[Node], new: &[Node], usual_k
         }
     }
     for item in unpaired.into_iter().flatten() {
-        out.other(place, What::Removed(title(item)));
+        out.removed(place, item);
     }
 }
 

@@ -60,6 +60,7 @@ fn a_condition_that_cannot_hold_is_refused_with_what_the_value_is() {
         ("7", json!({"when": {"equals": "done"}}), "the number 7"),
         ("true", json!({"when": {"equals": "yes"}}), "only ever true or false"),
         ("7", json!({"when": {"added": true}}), "no list or text"),
+        (r#"[{"a":1,"b":2}]"#, json!({"when": {"added": true, "below": 5}}), "each item"),
         ("Sold out", json!({"pick": "€(\\d+)"}), r#"nothing in the text "Sold out""#),
         (r#"{"a":{"b":1},"c":2}"#, json!({"pointer": "/a/x"}), "it has [/a/b]"),
     ] {
@@ -91,9 +92,20 @@ fn a_price_that_goes_is_below_nothing_and_one_that_cannot_be_read_is_trouble() {
 fn words_are_found_in_markdown_and_not_at_the_end_of_another_word() {
     let mut looks = Looks::new(json!({"when": {"contains": "available now"}}));
     assert!(!looks.holds(in_text("# Kettle\nUnavailable now")));
+    assert!(!looks.holds(in_text("# Kettle\n**Not** available now")));
     let (seen, _) = looks.at(in_text("# Kettle\n**Available** now: 3 left\nVisitors: 8")).unwrap();
     assert!(seen.holds);
     assert_eq!(seen.statement.what, What::Says("Available now: 3 left".into()));
+}
+
+#[test]
+fn words_may_run_from_a_fields_name_into_its_value_but_a_name_alone_is_not_found() {
+    let holds =
+        |when| Looks::new(json!({"when": when})).holds(in_text(r#"{"state":"done","errors":0}"#));
+    for words in ["state: done", r#""state": "done""#, r#""state":"done""#] {
+        assert!(holds(json!({"contains": words})), "{words}");
+    }
+    assert!(holds(json!({"matches": "state.*done"})) && !holds(json!({"contains": "errors"})));
 }
 
 #[test]

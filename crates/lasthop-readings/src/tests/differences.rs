@@ -65,6 +65,48 @@ fn a_field_is_ignored_by_its_name_or_by_a_pointer() {
 }
 
 #[test]
+fn an_ignored_field_hides_no_line_of_another() {
+    let job = |time, log| in_text(json!({"time": time, "log": log}));
+    let changes = between(job(1, "a\nb"), job(2, "a\nb\ntimeout"), json!({"ignore": ["time"]}));
+    assert_eq!(changes, ["log: + timeout"]);
+}
+
+#[test]
+fn a_row_of_a_table_changes_in_its_cells() {
+    let old = "| Item | Price |\n|---|---|\n| Kettle | €59.90 |\n| Mug | €5 |";
+    let new =
+        "| Item   | Price |\n|------|---|\n| Kettle | €49.90 |\n| Mug    | €5 |\n| Pot | €9 |";
+    let changes = |wish| between(in_text(old), in_text(new), wish);
+    assert_eq!(changes(json!({})), ["Kettle: Price: €59.90 > €49.90", "+ Pot, €9"]);
+    assert_eq!(changes(json!({"when": {"added": true}})), ["+ Pot, €9"]);
+}
+
+#[test]
+fn an_addition_is_neither_a_line_that_moves_on_nor_hidden_by_a_guessed_key() {
+    let added = |old: &str, new: &str| {
+        between(in_text(old), in_text(new), json!({"when": {"added": true}}))
+    };
+    assert_eq!(
+        added("Found 1 in all:\nA (2 minutes ago)", "Found 2 in all:\nB\nA (3 minutes ago)"),
+        ["+ B"]
+    );
+    assert_eq!(added("run 1 is done\nidle", "idle\nrun 2 is done"), ["+ run 2 is done"]);
+    let [old, new] = [
+        r#"[{"user_id":"U1","text":"hi"},{"user_id":"U2","text":"yo","likes":1}]"#,
+        r#"[{"user_id":"U2","text":"yo","likes":2},{"user_id":"U1","text":"it is down"}]"#,
+    ];
+    assert_eq!(added(old, new), ["+ it is down"]);
+}
+
+#[test]
+fn the_net_keeps_an_item_that_has_only_the_title_of_one_that_went() {
+    let alert = |id: &str| in_text(json!([{"id": id.repeat(20), "title": "Backup failed"}]));
+    let mut changes = Looks::after(alert("a"), json!({})).at(alert("b")).unwrap().1;
+    changes.net();
+    assert_eq!(lines(&changes), ["+ Backup failed", "- Backup failed"]);
+}
+
+#[test]
 fn a_log_of_commits_is_a_list() {
     let commit = |n| {
         format!(

@@ -71,6 +71,13 @@ fn an_error_is_no_news_whether_it_is_flagged_or_not() {
         (json!({"data": {"a": 1}, "errors": null}), json!({"data": null, "errors": ["no"]})),
         (json!({"status": "ok", "price": 5}), json!({"status": "error", "message": "no"})),
         (json!([1, 2]), json!({"detail": "Not found"})),
+        (json!([1, 2]), json!("No credentials found")),
+        (json!([{"id": 1}]), json!([{"error": "no"}])),
+        (json!({"data": {"state": "open"}}), json!({"data": {"error": "no"}})),
+        (json!({"status": "running", "n": 4}), json!({"status": "error", "message": "HTTP 503"})),
+        (json!({"data": [], "errors": []}), json!({"data": [], "errors": ["timed out"]})),
+        (json!("packing"), json!("❌ Error: request timed out")),
+        (json!("packing"), json!("Failed to list issues: 502 Bad Gateway")),
         (json!("packing"), limited),
         (json!("packing"), json!("Error: upstream answered 504")),
         (json!("packing"), json!("503 Service Unavailable")),
@@ -96,6 +103,47 @@ fn the_failure_of_what_is_watched_is_news() {
     );
     let mut looks = Looks::after(in_text("fine"), json!({"when": {"contains": "error"}}));
     assert!(looks.holds(in_text("Error: disk full")));
+
+    let [running, failed] =
+        [json!({"status": "running", "n": 4}), json!({"status": "error", "message": "disk full"})];
+    let changes = between(in_text(running), in_text(failed), json!({}));
+    assert!(changes.contains(&"status: running > error".into()));
+    let lint = |errors: &[&str]| in_text(json!({"errors": errors, "warnings": []}));
+    assert_eq!(between(lint(&[]), lint(&["no semicolon"]), json!({})), ["errors: + no semicolon"]);
+    let mut looks = Looks::after(in_text(r#"{"ok":true}"#), json!({"when": {"contains": "lag"}}));
+    assert!(looks.holds(in_text(r#"{"error":"replica lag"}"#)));
+    let mut log = Looks::after(in_text(""), json!({"when": {"added": true}}));
+    assert_eq!(log.changes(in_text("ERROR: disk full")), ["+ ERROR: disk full"]);
+}
+
+#[test]
+fn a_sentence_that_nothing_was_found_is_an_empty_list() {
+    let list = || in_text(json!([{"id": 1, "title": "Printer"}]));
+    let mut looks = Looks::after(in_text("No results found."), json!({}));
+    assert_eq!(looks.changes(list()), ["+ 1 Printer"]);
+    assert!(matches!(looks.fault(in_text("No open issues")), Fault::Doubtful(_)));
+    assert_eq!(looks.changes(in_text("No open issues")), ["- 1 Printer"]);
+    assert_eq!(looks.changes(list()), ["+ 1 Printer"]);
+
+    let added = json!({"when": {"added": true}});
+    assert_eq!(between(in_text("a.txt"), in_text("No files found."), added.clone()), NONE);
+    let [none, one] = [json!({"message": "No results"}), json!({"count": 1, "results": ["a"]})];
+    assert_eq!(between(in_text(none), in_text(one), added), ["results: + a"]);
+}
+
+#[test]
+fn a_mere_message_has_no_shape_to_lose() {
+    let [waiting, found] = [json!({"message": "Not there yet"}), json!({"n": 4, "state": "sent"})];
+    assert!(
+        between(in_text(waiting), in_text(found), json!({})).contains(&"state:  > sent".into())
+    );
+}
+
+#[test]
+fn a_pointer_that_several_items_have_is_trouble() {
+    let tickets = |count| in_text(json!(vec![json!({"status": "open", "n": 1}); count]));
+    let fault = Looks::after(tickets(1), json!({"pointer": "/status"})).fault(tickets(2));
+    assert!(matches!(fault, Fault::Unreadable(words) if words.contains("several items")));
 }
 
 #[test]

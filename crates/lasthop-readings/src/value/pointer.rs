@@ -25,6 +25,17 @@ fn take<'a>(node: Node<'a>, step: &str) -> Option<Node<'a>> {
     found.filter(|_| count == 1)
 }
 
+/// Whether the steps lead nowhere only because several items of a list have the next one.
+pub fn is_ambiguous(node: Node, steps: &[String]) -> bool {
+    (0..steps.len()).filter_map(|depth| Some((follow(node, &steps[..depth])?, &steps[depth]))).any(
+        |(reached, next)| {
+            let mut count = 0;
+            innermost(reached).each_item(|item| count += usize::from(item.field(next).is_some()));
+            count > 1
+        },
+    )
+}
+
 /// What is inside any number of records that have one field.
 pub fn innermost(node: Node<'_>) -> Node<'_> {
     node.only_field().map_or(node, |(_, inner)| innermost(inner))

@@ -14,7 +14,7 @@ use super::{
 const DEEPEST: usize = 24;
 const SHORTEST_BASE64: usize = 256;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Ignored {
     /// Fields with these names, at any depth.
     pub names: Vec<String>,
@@ -102,6 +102,13 @@ fn is_base64(text: &str) -> bool {
 }
 
 impl Ignored {
+    /// An entry that names a field is no pattern too, or `time` would hide a line with "timeout".
+    pub fn fitted_to(&self, node: Node) -> Self {
+        let mut fitted = self.clone();
+        drop_field_names(node, &mut fitted.lines);
+        fitted
+    }
+
     fn covers(&self, path: &Path) -> bool {
         matches!(&path.step, Step::Field(name) if self.names.iter().any(|it| it == name))
             || self.paths.iter().any(|steps| fits(steps, Some(path), true))
@@ -110,6 +117,16 @@ impl Ignored {
     fn without_lines(&self, text: &str) -> String {
         let is_kept = |line: &&str| !self.lines.iter().any(|it| it.is_match(line.trim_end()));
         text.split_inclusive('\n').filter(is_kept).collect()
+    }
+}
+
+fn drop_field_names(node: Node, patterns: &mut Vec<Regex>) {
+    if !patterns.is_empty() {
+        node.each_item(|item| drop_field_names(item, patterns));
+        node.each_field(|name, value| {
+            patterns.retain(|it| it.as_str() != name);
+            drop_field_names(value, patterns);
+        });
     }
 }
 

@@ -89,10 +89,10 @@ impl Phrases<'_> {
     }
 
     fn briefly(&self, change: &Change) -> String {
-        let (place, short) =
-            (place_of(&change.item, telling(change.field.split('.')).join(".")), |text| {
-                one_line(text, LONGEST_IN_HEADLINE)
-            });
+        // A line without its digits says nothing that the new line does not.
+        let field = if change.field.contains('…') { "" } else { &change.field };
+        let place = place_of(&change.item, telling(field.split('.')).join("."));
+        let short = |text| one_line(text, LONGEST_IN_HEADLINE);
         let name = one_line(if place.is_empty() { self.name } else { &place }, LONGEST_IN_HEADLINE);
         match &change.what {
             What::Values { values, .. } => {

@@ -56,7 +56,7 @@ impl<'a> About<'a> {
         let changes = &details.account.changes;
         let values = match &changes.entries[..] {
             [] => Some(&[][..]),
-            [Change { item, field, what: What::Values { values, .. } }]
+            [Change { item, field, what: What::Values { values, .. }, .. }]
                 if item.is_empty() && field.is_empty() =>
             {
                 Some(&values[..])

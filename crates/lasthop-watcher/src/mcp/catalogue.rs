@@ -12,7 +12,7 @@ const WATCH: &str = r#"Have the person told, by email or push, when an event hap
 - it becomes Done, and no more after that: {"pointer": "/status", "when": {"equals": "Done"}, "once": true}
 - a new file, commit, row or line: {"when": {"added": true}}
 - a page says something: {"when": {"contains": "In stock"}}, or "lacks", or "matches"
-- a price in a text falls: {"pick": "Price: (.*)", "when": {"below": 50}}
+- a price in a text falls: {"pick": "Price: (\\S+)", "when": {"below": 50}}
 - a file appears, so that the tool stops failing: {"when": {"succeeds": true}, "once": true}
 - a job has not run: {"pointer": "/last_run", "when": {"unchanged_for": "1d"}}
 - any change but noise: {"ignore": ["updated_at", "^Last Seen"]}

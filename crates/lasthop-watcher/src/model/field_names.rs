@@ -14,19 +14,12 @@ const VAGUE: [&str; 10] = [
     "select",
 ];
 /// The last word of a field that mostly changes along with another.
-const INCIDENTAL: [&str; 12] = [
-    "id",
-    "at",
-    "time",
-    "timestamp",
-    "updated",
-    "modified",
-    "accessed",
-    "seen",
-    "color",
-    "url",
-    "etag",
-    "uuid",
+const INCIDENTAL: [&str; 10] =
+    ["id", "timestamp", "updated", "modified", "accessed", "seen", "color", "url", "etag", "uuid"];
+/// A time that begins like one of these is of the record itself. Another, such as a departure, is news.
+const BOOKKEEPING: [&str; 12] = [
+    "update", "modif", "edit", "access", "seen", "creat", "check", "fetch", "generat", "server",
+    "current", "respon",
 ];
 
 /// The steps of a path that a person would use, such as `Status` of `properties.Status.status.name`.
@@ -40,9 +33,19 @@ pub fn telling<'a>(steps: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
 
 /// Such as `updated_at`, `lastSeen` or `status.id`.
 pub fn is_incidental(field: &str) -> bool {
-    let word = field.rsplit(['.', '_', '-', ' ']).next().unwrap_or(field);
-    let hump = word.rfind(char::is_uppercase).map_or(word, |start| &word[start..]);
-    INCIDENTAL.iter().any(|it| it.eq_ignore_ascii_case(word) || it.eq_ignore_ascii_case(hump))
+    let mut spaced = String::new();
+    for (before, letter) in " ".chars().chain(field.chars()).zip(field.chars()) {
+        spaced.extend((before.is_lowercase() && letter.is_uppercase()).then_some(' '));
+        spaced.extend(letter.to_lowercase());
+    }
+    let name = spaced.rsplit('.').next().unwrap_or_default();
+    let mut words = name.rsplit(['_', '-', ' ']);
+    match (words.next().unwrap_or_default(), words.next()) {
+        ("at" | "time", what) => {
+            what.is_none_or(|it| BOOKKEEPING.iter().any(|stem| it.starts_with(stem)))
+        }
+        (last, _) => INCIDENTAL.contains(&last),
+    }
 }
 
 #[cfg(test)]
@@ -57,8 +60,14 @@ mod tests {
             ["Status", "name", "to.city"]
         );
         assert!(
-            ["updated_at", "Last Seen", "createdAt", "status.ID"].into_iter().all(is_incidental)
+            ["updated_at", "Last Seen", "createdAt", "status.ID", "last_edited_time"]
+                .into_iter()
+                .all(is_incidental)
         );
-        assert!(!["paid", "seat", "status", ""].into_iter().any(is_incidental));
+        assert!(
+            !["paid", "seat", "status", "", "departure_time", "dueAt"]
+                .into_iter()
+                .any(is_incidental)
+        );
     }
 }
