@@ -40,6 +40,8 @@ CLIENT = """async ({ mcp, token }) => {
 
 
 def serve_page(folder: Path, stack: ExitStack) -> str:
+    # A page that names no icon makes Chromium ask for one, and log the 404 at a time of its own.
+    (folder / "index.html").write_text('<!doctype html><link rel="icon" href="data:,">')
     port, files = free_port(), partial(SimpleHTTPRequestHandler, directory=folder)
     server = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", port), files))
     Thread(target=server.serve_forever).start()
