@@ -60,6 +60,9 @@ async fn from_watch_to_receipt_no_statement_scans_a_table() {
         let (statements, database) = (statements_in(&service.log()), service.sqlite());
         assert!(statements.iter().any(|statement| statement.contains(sample)), "{statements:?}");
         for statement in statements.iter().filter(|it| !it.starts_with(NEW_KEY)) {
+            // PostgreSQL expects to meet that many rows soon, and reads the table until it has.
+            let is_unordered = statement.contains("_at <= $1 LIMIT");
+            faults.extend(is_unordered.then(|| format!("no ORDER BY in: {statement}")));
             let scans = scans_of(&database, statement);
             faults.extend(scans.into_iter().map(|scan| format!("{scan} in: {statement}")));
         }

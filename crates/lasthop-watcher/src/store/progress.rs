@@ -56,7 +56,7 @@ pub async fn set_seen(transaction: &Transaction, notice: NoticeId, now: Timestam
 }
 
 pub async fn overdue(reader: &Reader, now: Timestamp, most: u32) -> Result<Vec<NoticeId>> {
-    let query = sql("SELECT id FROM notices WHERE overdue_at <= $1 LIMIT $2");
+    let query = sql("SELECT id FROM notices WHERE overdue_at <= $1 ORDER BY overdue_at LIMIT $2");
     query.bind(now).bind(most).all(reader).await
 }
 

@@ -6,7 +6,7 @@ use lasthop_db::{Reader, Result, Transaction, sql};
 use crate::model::{ids::NoticeId, reminder::DueReminder};
 
 pub async fn due(reader: &Reader, now: Timestamp, most: u32) -> Result<Vec<NoticeId>> {
-    let query = sql("SELECT id FROM notices WHERE remind_at <= $1 LIMIT $2");
+    let query = sql("SELECT id FROM notices WHERE remind_at <= $1 ORDER BY remind_at LIMIT $2");
     query.bind(now).bind(most).all(reader).await
 }
 

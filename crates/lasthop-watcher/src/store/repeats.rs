@@ -21,7 +21,9 @@ macro_rules! delete_from {
             $table,
             " WHERE ",
             $time,
-            " <= $1 LIMIT $2)"
+            " <= $1 ORDER BY ",
+            $time,
+            " LIMIT $2)"
         ))
         .on_postgres(concat!(
             "DELETE FROM ",
@@ -31,7 +33,9 @@ macro_rules! delete_from {
             $table,
             " WHERE ",
             $time,
-            " <= $1 LIMIT $2 FOR UPDATE SKIP LOCKED))"
+            " <= $1 ORDER BY ",
+            $time,
+            " LIMIT $2 FOR UPDATE SKIP LOCKED))"
         ))
     };
 }

@@ -40,7 +40,9 @@ pub async fn watches_that_are_over(
 }
 
 pub async fn due_reviews(reader: &Reader, now: Timestamp, most: u32) -> Result<Vec<Review>> {
-    let due = sql("SELECT id, holder FROM people WHERE review_at <= $1 AND is_erased = 0 LIMIT $2");
+    let due = sql(
+        "SELECT id, holder FROM people WHERE review_at <= $1 AND is_erased = 0 ORDER BY review_at LIMIT $2",
+    );
     let rows: Vec<(PersonId, Option<HolderHash>)> = due.bind(now).bind(most).all(reader).await?;
     let review =
         |(person, holder): (_, Option<_>)| Review { person, is_by_ticket: holder.is_some() };
@@ -75,8 +77,8 @@ pub async fn pending_contacts(
 ) -> Result<Vec<(ContactId, PersonId)>> {
     let mut pending = Vec::new();
     for query in [
-        "SELECT id, person_id FROM contacts WHERE confirmed = 0 AND created_at <= $1 LIMIT $2",
-        "SELECT id, person_id FROM contacts WHERE awaits_approval = 1 AND created_at <= $1 LIMIT $2",
+        "SELECT id, person_id FROM contacts WHERE confirmed = 0 AND created_at <= $1 ORDER BY created_at LIMIT $2",
+        "SELECT id, person_id FROM contacts WHERE awaits_approval = 1 AND created_at <= $1 ORDER BY created_at LIMIT $2",
     ] {
         pending
             .extend(sql(query).bind(time).bind(most).all::<(ContactId, PersonId)>(reader).await?);

@@ -116,20 +116,24 @@ pub async fn update(
     changed: i64,
     now: Timestamp,
 ) -> Result<()> {
-    let _: ApplicationId = sql("UPDATE applications SET state = $1, finished = $2, closed_at = $3, citizen = $4, statement = $5, code = $6,
-             changed = $7, revision = $8, last_form = $11 WHERE id = $9 AND revision = $10 RETURNING id")
+    let code: PermitCode = sql("UPDATE applications SET state = $1, finished = $2, closed_at = $3, citizen = $4, statement = $5,
+             last_form = $6, changed = $7, revision = $8 WHERE id = $9 AND revision = $10 RETURNING code")
         .bind_json(&application.case)
         .bind(application.case.status().is_finished())
         .bind(application.closed_at(now))
         .bind(&application.citizen)
         .bind_json(&application.statement)
-        .bind(&application.code)
+        .bind(&application.last_form)
         .bind(changed)
         .bind(application.revision)
         .bind(&application.id)
         .bind(read_revision)
-        .bind(&application.last_form)
         .one(transaction)
         .await?;
+    // SQLite rewrites the index of each column that is set, and this one's order is random.
+    if code != application.code {
+        let update = sql("UPDATE applications SET code = $1 WHERE id = $2");
+        update.bind(&application.code).bind(&application.id).execute(transaction).await?;
+    }
     Ok(())
 }

@@ -78,18 +78,33 @@ pub async fn during(reader: &Reader, parcel_id: &ParcelId, period: Period) -> Re
         .await
 }
 
-/// The bookings on the land and in the time of the application's hold, including that hold. Empty
+/// The other bookings on the land and in the time of the application's hold, the earliest first. Empty
 /// if it holds no place.
 pub async fn around_hold(reader: &Reader, id: &ApplicationId) -> Result<Vec<Booking>> {
-    sql("SELECT bookings.*, name, reference FROM bookings JOIN parcels ON parcels.id = bookings.parcel_id
-         LEFT JOIN applications ON applications.id = application_id
-         WHERE bookings.parcel_id IN (SELECT parcel_id FROM bookings WHERE id = $1
-                 UNION ALL SELECT other_id FROM parcel_overlaps WHERE parcel_id = (SELECT parcel_id FROM bookings WHERE id = $1))
-             AND ends_at + 0 > (SELECT starts_at FROM bookings WHERE id = $1)
-             AND starts_at < (SELECT ends_at FROM bookings WHERE id = $1) ORDER BY starts_at, bookings.id")
-        .bind(id)
-        .all(reader)
-        .await
+    macro_rules! joined_to_the_hold {
+        ($joins:literal) => {
+            concat!(
+                "SELECT bookings.*, name, reference FROM bookings AS own ",
+                $joins,
+                " JOIN parcels ON parcels.id = bookings.parcel_id
+                 LEFT JOIN applications ON applications.id = bookings.application_id
+                 WHERE own.id = $1 AND bookings.id <> $1
+                     AND bookings.ends_at + 0 > own.starts_at AND bookings.starts_at < own.ends_at"
+            )
+        };
+    }
+    // There is nearly never one, and `IN` or `ORDER BY` would build a table each time all the same.
+    let query = sql(concat!(
+        joined_to_the_hold!("JOIN bookings ON bookings.parcel_id = own.parcel_id"),
+        " UNION ALL ",
+        joined_to_the_hold!(
+            "JOIN parcel_overlaps ON parcel_overlaps.parcel_id = own.parcel_id
+             JOIN bookings ON bookings.parcel_id = other_id"
+        ),
+    ));
+    let mut found: Vec<Booking> = query.bind(id).all(reader).await?;
+    found.sort_by_cached_key(|it| (it.period.starts_at, it.id.to_string()));
+    Ok(found)
 }
 
 pub async fn add_hold(

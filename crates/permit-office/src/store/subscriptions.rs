@@ -58,7 +58,9 @@ pub async fn application_of(reader: &Reader, id: &SubscriptionId) -> Result<Opti
 }
 
 pub async fn expired(reader: &Reader, now: Timestamp, most: u32) -> Result<Vec<Listed>> {
-    let query = sql("SELECT id, application_id FROM subscriptions WHERE expires_at <= $1 LIMIT $2");
+    let query = sql(
+        "SELECT id, application_id FROM subscriptions WHERE expires_at <= $1 ORDER BY expires_at LIMIT $2",
+    );
     query.bind(now).bind(most).all(reader).await
 }
 

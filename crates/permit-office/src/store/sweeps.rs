@@ -15,9 +15,9 @@ macro_rules! sweep {
     ($table:literal, $key:literal, $time:literal) => {
         Sweep(
             concat!("DELETE FROM ", $table, " WHERE ", $key, " IN (
-                SELECT ", $key, " FROM ", $table, " WHERE ", $time, " <= $1 LIMIT $2)"),
+                SELECT ", $key, " FROM ", $table, " WHERE ", $time, " <= $1 ORDER BY ", $time, " LIMIT $2)"),
             concat!("DELETE FROM ", $table, " WHERE ", $key, " = ANY(ARRAY(
-                SELECT ", $key, " FROM ", $table, " WHERE ", $time, " <= $1 LIMIT $2 FOR UPDATE SKIP LOCKED))"),
+                SELECT ", $key, " FROM ", $table, " WHERE ", $time, " <= $1 ORDER BY ", $time, " LIMIT $2 FOR UPDATE SKIP LOCKED))"),
         )
     };
 }
