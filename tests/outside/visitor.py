@@ -10,13 +10,16 @@ from typing import Any
 
 from playwright.sync_api import BrowserContext, ConsoleMessage, Request, sync_playwright
 
+from programs import Office
 from town import Town
 
 
 class Visitor:
-    def __init__(self, context: BrowserContext, town: Town) -> None:
-        self.context, self.page, self.office = context, context.pages[0], town.office
-        self.origins: tuple[str, ...] = (f"{town.office.url}/", f"{town.watcher.url}/")
+    office: Office
+
+    def __init__(self, context: BrowserContext, urls: tuple[str, ...]) -> None:
+        self.context, self.page = context, context.pages[0]
+        self.origins = tuple(f"{url}/" for url in urls)
         self.faults: list[str] = []
         self.opened: set[str] = set()
         context.on("request", self.on_request)
@@ -73,6 +76,13 @@ def html_of(mail: EmailMessage) -> str:
 
 @contextmanager
 def visit(town: Town, **options: Any) -> Iterator[Visitor]:
+    with visit_only(town.office.url, town.watcher.url, **options) as visitor:
+        visitor.office = town.office
+        yield visitor
+
+
+@contextmanager
+def visit_only(*urls: str, **options: Any) -> Iterator[Visitor]:
     """Fails if a page logs an error, or asks anything of a third party."""
     chromium = shutil.which("chromium")
     assert chromium, "chromium is not on PATH"
@@ -83,6 +93,6 @@ def visit(town: Town, **options: Any) -> Iterator[Visitor]:
             "", executable_path=chromium, args=["--disable-gpu", "--disable-quic"], **options
         ) as context,
     ):
-        visitor = Visitor(context, town)
+        visitor = Visitor(context, urls)
         yield visitor
     assert not visitor.faults, "\n".join(visitor.faults)

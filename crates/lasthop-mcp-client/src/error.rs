@@ -28,9 +28,18 @@ pub enum Error {
     SetUp(String),
     #[error("the source is a command, which takes no token")]
     TakesNoToken,
-    /// Of the caller's own token. A refusal of the configured credential is [`Self::SetUp`].
+    /// Of the caller's own token. A refusal of the configured credential is [`Self::Denied`].
     #[error("the source answered {0}")]
     TokenRefused(StatusCode),
+    #[error("the source answered {0}: check its token in the config")]
+    Denied(StatusCode),
+    /// No credential was sent. It holds the source's `WWW-Authenticate`.
+    #[error(
+        "the source answered 401 Unauthorized: sign in to it, or check its token in the config"
+    )]
+    WantsSignIn(String),
+    #[error("the sign-in to the source has ended: sign in again")]
+    SignedOut,
 }
 
 impl Error {
@@ -51,6 +60,16 @@ impl Error {
     /// Whether asking for something else would be of no use now.
     pub fn is_unreachable(&self) -> bool {
         matches!(self, Self::Unreachable(_) | Self::Silent | Self::Ended)
+    }
+
+    /// Some servers, and gateways before them, answer so to a method that they do not know.
+    pub(crate) fn may_mean_an_unknown_method(&self) -> bool {
+        match self {
+            Self::Denied(status) | Self::TokenRefused(status) => *status == StatusCode::FORBIDDEN,
+            Self::Http { status, .. } => matches!(status.as_u16(), 500 | 501),
+            Self::Unreadable(_) => true,
+            _ => false,
+        }
     }
 
     /// From `Retry-After`.

@@ -1,4 +1,4 @@
-//! The events and tools that a source lists.
+//! The events, tools and resources that a source lists.
 
 use std::{
     sync::{Arc, Mutex, Weak},
@@ -20,14 +20,19 @@ const CACHED_FOR: Duration = Duration::from_secs(300);
 pub enum OfferKind {
     Events,
     Tools,
+    Resources,
+    ResourceTemplates,
 }
 
-/// An event or a tool.
+/// An event, a tool or a resource.
 #[derive(PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Offer {
     pub name: String,
     pub description: Option<String>,
+    /// A resource's, or a template for those of many.
+    #[serde(alias = "uriTemplate")]
+    pub uri: Option<String>,
     #[serde(default)]
     pub input_schema: Value,
     #[serde(default)]
@@ -46,7 +51,7 @@ type Cached = Option<(Arc<List>, Instant)>;
 
 /// The lists that one session has been given, by kind.
 #[derive(Default)]
-pub struct OfferCache(Mutex<[Cached; 2]>);
+pub struct OfferCache(Mutex<[Cached; 4]>);
 
 /// Thousands of tokens mostly see the same list, which is then held once.
 #[derive(Default)]

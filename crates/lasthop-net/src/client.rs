@@ -10,15 +10,16 @@ use reqwest::{
 use url::Url;
 
 use crate::{
+    addresses::is_public,
     guard::{Guard, Reach, Refused},
-    tls,
+    proxies, tls,
 };
 
 pub const USER_AGENT: &str = concat!("lasthop/", env!("CARGO_PKG_VERSION"));
 const TIMEOUT: Duration = Duration::from_secs(10);
 const LOOKUP_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// For a URL that the operator wrote, which needs no guard.
+/// For a URL that the operator wrote, which needs no guard and may go through their proxy.
 pub fn trusted_client() -> ClientBuilder {
     let builder = trusted_client_with([]);
     match tls::FOR_HTTP.clone() {
@@ -30,10 +31,10 @@ pub fn trusted_client() -> ClientBuilder {
 
 /// Trusts `authorities` besides the system's.
 pub fn trusted_client_with(authorities: impl IntoIterator<Item = Certificate>) -> ClientBuilder {
-    Client::builder()
+    proxies::from_environment()
+        .fold(Client::builder().no_proxy(), ClientBuilder::proxy)
         .tls_certs_merge(authorities)
         .redirect(redirect::Policy::none())
-        .no_proxy()
         .timeout(TIMEOUT)
         .connect_timeout(TIMEOUT / 2)
         // Every request shares an HTTP/2 connection, so one that died in silence must be found out.
@@ -67,8 +68,13 @@ pub enum SendError {
 impl GuardedClient {
     pub fn new(guard: Guard) -> reqwest::Result<Self> {
         let guard = Arc::new(guard);
-        let client =
-            |reach| trusted_client().dns_resolver(Resolver { guard: guard.clone(), reach }).build();
+        // A proxy would look the name up itself, where the guard cannot see.
+        let client = |reach| {
+            trusted_client()
+                .no_proxy()
+                .dns_resolver(Resolver { guard: guard.clone(), reach })
+                .build()
+        };
         Ok(Self {
             public: client(Reach::PublicOrAllowed)?,
             allowed_only: client(Reach::AllowedOnly(Refused::NotPublic))?,
@@ -134,6 +140,13 @@ pub async fn read_capped(mut response: Response, limit: usize) -> reqwest::Resul
         body.extend_from_slice(&chunk);
     }
     Ok(Some(body))
+}
+
+/// Whether the URL's host is known to have an address that is not public.
+pub async fn is_private_host(url: &Url) -> bool {
+    let host = url.host_str().unwrap_or_default().trim_matches(['[', ']']);
+    let found = tokio::time::timeout(LOOKUP_TIMEOUT, tokio::net::lookup_host((host, 0))).await;
+    found.into_iter().flatten().flatten().any(|address| !is_public(address.ip()))
 }
 
 struct Resolver {

@@ -1,24 +1,32 @@
 //! Access tokens by OAuth client credentials (RFC 6749, section 4.4).
 
 use jiff::{SignedDuration, Timestamp};
-use reqwest::{Client, StatusCode};
+use reqwest::{Client, RequestBuilder, StatusCode};
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::Mutex;
-use url::Url;
+use url::{Url, form_urlencoded};
 
 use crate::client::{SendError, read_capped};
 
 const LARGEST_ANSWER: usize = 64 << 10;
 const USUAL_LIFE_SECONDS: u32 = 3600;
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct OAuthConfig {
     token_url: Url,
     client_id: String,
     client_secret: String,
     scope: Option<String>,
+    resource: Option<String>,
+}
+
+/// Servers differ in how they take the secret, and some refuse `resource` (RFC 8707).
+#[derive(Clone, Copy)]
+struct Manner<'a> {
+    is_basic: bool,
+    resource: Option<&'a str>,
 }
 
 /// Never holds the secret or a token.
@@ -44,13 +52,22 @@ struct Answer {
 pub struct AccessTokens {
     config: OAuthConfig,
     client: Client,
+    /// The MCP server that the tokens are for.
+    audience: Option<String>,
     /// Locked while one is fetched, so that many callers cause one request.
     current: Mutex<Option<(String, Timestamp)>>,
 }
 
 impl AccessTokens {
     pub fn new(config: OAuthConfig, client: Client) -> Self {
-        Self { config, client, current: Mutex::default() }
+        Self { config, client, audience: None, current: Mutex::default() }
+    }
+
+    pub fn for_mcp_server(self, url: &Url) -> Self {
+        let mut url = url.clone();
+        url.set_query(None);
+        url.set_fragment(None);
+        Self { audience: Some(url.into()), ..self }
     }
 
     /// Renewed when a tenth of its life is left.
@@ -69,15 +86,36 @@ impl AccessTokens {
         self.current.lock().await.take_if(|(current, _)| current == token);
     }
 
+    /// If every manner is refused, it gives the first refusal.
     async fn fetch(&self) -> Result<(String, SignedDuration), TokenError> {
-        let OAuthConfig { token_url, client_id, client_secret, scope } = &self.config;
+        let given = self.config.resource.as_deref();
+        let first = Manner { is_basic: false, resource: given.or(self.audience.as_deref()) };
+        let outcome = self.fetch_in(first).await;
+        if self.audience.is_some() && matches!(outcome, Err(TokenError::Refused { .. })) {
+            for manner in [Manner { resource: given, ..first }, Manner { is_basic: true, ..first }]
+            {
+                if let Ok(token) = self.fetch_in(manner).await {
+                    return Ok(token);
+                }
+            }
+        }
+        outcome
+    }
+
+    async fn fetch_in(&self, manner: Manner<'_>) -> Result<(String, SignedDuration), TokenError> {
+        let OAuthConfig { token_url, client_id, client_secret, scope, .. } = &self.config;
         let form = [
             ("grant_type", Some("client_credentials")),
             ("client_id", Some(client_id)),
-            ("client_secret", Some(client_secret)),
+            ("client_secret", (!manner.is_basic).then_some(client_secret.as_str())),
             ("scope", scope.as_deref()),
+            ("resource", manner.resource),
         ];
-        let sending = self.client.post(token_url.clone()).form(&form).send();
+        let mut request = self.client.post(token_url.clone());
+        if manner.is_basic {
+            request = with_basic_login(request, client_id, client_secret);
+        }
+        let sending = request.form(&form).send();
         let response = sending.await.map_err(SendError::from)?;
         let status = response.status();
         if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS {
@@ -92,6 +130,13 @@ impl AccessTokens {
             _ => Err(TokenError::Refused { status, code: answer.error }),
         }
     }
+}
+
+/// OAuth escapes both parts first (RFC 6749, section 2.3.1).
+pub fn with_basic_login(request: RequestBuilder, id: &str, secret: &str) -> RequestBuilder {
+    let [id, secret] =
+        [id, secret].map(|it| String::from_iter(form_urlencoded::byte_serialize(it.as_bytes())));
+    request.basic_auth(id, Some(secret))
 }
 
 #[cfg(test)]

@@ -105,6 +105,20 @@ watch-unreachable =
     .next = Sehen Sie selbst bei dem Dienst nach. Wir versuchen es 90 Tage lang weiter und benachrichtigen Sie wie bisher, wenn es wieder geht.
     .push = Sehen Sie selbst bei dem Dienst nach.
 
+watch-signed-out =
+    .subject = Melden Sie sich bei { $sign_in_to } an, damit es weitergeht
+    .heading = Melden Sie sich bei { $sign_in_to } an
+    .summary = Wir können { $sign_in_to } erst für Sie einsehen, wenn Sie sich anmelden. Bis dahin erfahren Sie von dort nichts. Danach geht es an derselben Stelle weiter.
+    .link = Anmelden
+    .push = Bis dahin erfahren Sie von dort nichts.
+
+code-message =
+    .subject = { $code } ist Ihr Code für die Anmeldung bei { $sign_in_to }
+    .heading = Ihr Code ist { $code }
+    .summary = Geben Sie ihn innerhalb von 15 Minuten auf der Seite ein, die danach gefragt hat. Geben Sie ihn nicht weiter, auch nicht an Ihren Assistenten.
+    .push = Geben Sie ihn auf der Seite ein, die danach gefragt hat. Geben Sie ihn nicht weiter.
+    .footer = Wenn Sie ihn nicht angefordert haben, ignorieren Sie diese Nachricht.
+
 watch-gap =
     .subject = Ihnen ist vielleicht eine Neuigkeit entgangen: { $watch }
     .heading = Ihnen ist vielleicht eine Neuigkeit entgangen: { $watch }
@@ -369,6 +383,7 @@ done =
     .saved = Ihre Einstellungen wurden gespeichert.
     .stopped = Wir benachrichtigen Sie darüber nicht mehr.
     .tested = Eine Testnachricht ist unterwegs.
+    .signed-out = Sie sind abgemeldet. Ihre Beobachtungen dort warten, bis Sie sich wieder anmelden.
     .test-refused = Es wurde keine Testnachricht gesendet. Sie brauchen eine aktive Adresse oder ein aktives Gerät. Pro Stunde sind fünf Tests möglich.
     .waiting = Ihre Freigabe fehlt noch. Folgen Sie dem Link in unserer Nachricht an eine bisherige Adresse oder ein bisheriges Gerät.
     .approved = Die Adresse ist freigegeben. Wir haben eine E-Mail zur Bestätigung dorthin gesendet.
@@ -436,3 +451,33 @@ unsubscribe-stopped = Die E-Mails sind abbestellt
 
 unsubscribe-resumed = Sie erhalten wieder E-Mails
     .why = { $site } sendet wieder Nachrichten an diese Adresse, auch die neueste, falls Sie sie verpasst haben.
+
+sign-ins = Ihre Konten
+    .signed-in = Angemeldet
+    .ended = Anmeldung abgelaufen
+    .sign-in = Anmelden
+    .sign-out = Abmelden
+
+login = Bei { $source } anmelden
+    .why = { $site } nutzt Ihr Konto bei { $host }, um für Sie nach Neuem zu sehen, auch in Ihrer Abwesenheit.
+    .to = Was dort gefunden wird, geht an:
+    .only-you = Fahren Sie nur fort, wenn Sie das sind.
+    .button = Weiter zu { $source }
+    .no-contact = Fügen Sie zuerst mit Ihrem Anmeldelink einen Weg hinzu, auf dem wir Sie erreichen. Öffnen Sie dann diesen Link erneut.
+    .send = Code senden
+    .send-again = Neuen Code senden
+    .code = Code
+    .code-hint = Wir haben ihn dorthin geschickt. Geben Sie nur einen Code ein, den Sie selbst erhalten haben.
+    .wrong-code = Dieser Code ist falsch oder zu alt. Prüfen Sie ihn, oder fordern Sie einen neuen an.
+    .too-many = Wir haben zu viele Codes gesendet. Nehmen Sie den letzten, oder versuchen Sie es in einer Stunde erneut.
+    .done = Sie sind bei { $source } angemeldet
+    .done-why = Wir nutzen dort ab jetzt dieses Konto. Sie können diese Seite schließen.
+
+login-expired = Dieser Link ist abgelaufen
+    .why = Holen Sie sich einen neuen, wo Sie diesen bekommen haben, oder melden Sie sich über Ihre Einstellungen an.
+
+login-unknown = Diese Anmeldung hat nicht hier begonnen
+    .why = Sie hat in einem anderen Browser oder vor zu langer Zeit begonnen. Es wurde nichts geändert. Öffnen Sie Ihren Link erneut in diesem Browser.
+
+login-failed = Sie sind nicht angemeldet
+    .why = Es wurde nichts geändert. Öffnen Sie Ihren Link erneut, um es noch einmal zu versuchen.

@@ -111,6 +111,20 @@ watch-unreachable =
     .next = Check with the service yourself. We keep trying for 90 days, and go on telling you if it works again.
     .push = Check with the service yourself.
 
+watch-signed-out =
+    .subject = Sign in to { $sign_in_to } to keep your watches going
+    .heading = Sign in to { $sign_in_to }
+    .summary = We cannot see { $sign_in_to } for you until you sign in. Meanwhile you hear no news from there. Your watches then go on from where they were.
+    .link = Sign in
+    .push = Your watches there wait until you do.
+
+code-message =
+    .subject = { $code } is your code for signing in to { $sign_in_to }
+    .heading = Your code is { $code }
+    .summary = Type it on the page that asked for it, within 15 minutes. Give it to nobody else, not even your assistant.
+    .push = Type it on the page that asked for it. Give it to nobody else.
+    .footer = If you did not ask for it, ignore this message.
+
 watch-gap =
     .subject = You may have missed an update: { $watch }
     .heading = You may have missed an update: { $watch }
@@ -373,6 +387,7 @@ done =
     .saved = Your settings have been saved.
     .stopped = We will not tell you about it any more.
     .tested = A test message is on its way.
+    .signed-out = You are signed out. Your watches there wait until you sign in again.
     .test-refused = No test message was sent. You need an address or a device that is on, and can have five tests an hour.
     .waiting = It needs your approval. Follow the link in our message to an address or a device that you have already.
     .approved = It is approved. We have sent an email there to confirm it.
@@ -441,3 +456,33 @@ unsubscribe-stopped = Emails are stopped
     .button = Start emails again
 unsubscribe-resumed = Emails are on again
     .why = { $site } will send notices to this address again, and the latest one if you missed it.
+
+sign-ins = Your accounts
+    .signed-in = Signed in
+    .ended = Sign-in has ended
+    .sign-in = Sign in
+    .sign-out = Sign out
+
+login = Sign in to { $source }
+    .why = { $site } will use your account at { $host } to watch things for you, also while you are away.
+    .to = What it finds there goes to:
+    .only-you = Go on only if that is you.
+    .button = Continue to { $source }
+    .no-contact = First add a way to be told, with your sign-up link. Then open this link again.
+    .send = Send me a code
+    .send-again = Send a new code
+    .code = Code
+    .code-hint = We have sent it there. Type only a code that you got yourself.
+    .wrong-code = This code is wrong or too old. Check it, or ask for a new one.
+    .too-many = We have sent too many codes. Use the last one, or try again in an hour.
+    .done = You are signed in to { $source }
+    .done-why = Your watches there now use this account. You can close this page.
+
+login-expired = This link has ended
+    .why = Get a new one where you got this one, or sign in from your settings page.
+
+login-unknown = This sign-in did not begin here
+    .why = It began in another browser, or too long ago. Nothing has changed. Open your link again in this browser.
+
+login-failed = You are not signed in
+    .why = Nothing has changed. Open your link again to try once more.

@@ -105,6 +105,20 @@ watch-unreachable =
     .next = Consulte directamente el servicio. Seguiremos intentándolo durante 90 días y volveremos a avisarle si funciona de nuevo.
     .push = Consulte directamente el servicio.
 
+watch-signed-out =
+    .subject = Inicie sesión en { $sign_in_to } para que sigan sus avisos
+    .heading = Inicie sesión en { $sign_in_to }
+    .summary = No podemos consultar { $sign_in_to } por usted hasta que inicie sesión. Mientras tanto no tendrá noticias de allí. Después, sus seguimientos continúan donde estaban.
+    .link = Iniciar sesión
+    .push = Hasta entonces no tendrá noticias de allí.
+
+code-message =
+    .subject = { $code } es su código para iniciar sesión en { $sign_in_to }
+    .heading = Su código es { $code }
+    .summary = Escríbalo en la página que lo pidió, antes de 15 minutos. No se lo dé a nadie, ni siquiera a su asistente.
+    .push = Escríbalo en la página que lo pidió. No se lo dé a nadie.
+    .footer = Si no lo ha pedido, ignore este mensaje.
+
 watch-gap =
     .subject = Puede que se haya perdido una novedad: { $watch }
     .heading = Puede que se haya perdido una novedad: { $watch }
@@ -369,6 +383,7 @@ done =
     .saved = Sus ajustes se han guardado.
     .stopped = Ya no le avisaremos sobre este asunto.
     .tested = Un mensaje de prueba está en camino.
+    .signed-out = Ha cerrado la sesión. Sus seguimientos allí esperan hasta que vuelva a iniciarla.
     .test-refused = No se ha enviado ningún mensaje de prueba. Necesita una dirección activa o un dispositivo activo, y puede hacer cinco pruebas por hora.
     .waiting = Falta su aprobación. Abra el enlace de nuestro mensaje a una dirección o un dispositivo que ya tenga.
     .approved = Está aprobada. Hemos enviado allí un correo para confirmarla.
@@ -436,3 +451,33 @@ unsubscribe-stopped = Los correos están desactivados
 
 unsubscribe-resumed = Los correos vuelven a estar activos
     .why = { $site } volverá a enviar avisos a esta dirección, incluido el último si no lo recibió.
+
+sign-ins = Sus cuentas
+    .signed-in = Sesión iniciada
+    .ended = La sesión ha terminado
+    .sign-in = Iniciar sesión
+    .sign-out = Cerrar sesión
+
+login = Iniciar sesión en { $source }
+    .why = { $site } usará su cuenta de { $host } para estar pendiente por usted, también en su ausencia.
+    .to = Lo que encuentre allí se envía a:
+    .only-you = Continúe solo si se trata de usted.
+    .button = Continuar a { $source }
+    .no-contact = Añada primero una forma de avisarle, con su enlace de alta. Después abra de nuevo este enlace.
+    .send = Enviarme un código
+    .send-again = Enviar un código nuevo
+    .code = Código
+    .code-hint = Lo hemos enviado allí. Escriba solo un código que haya recibido usted.
+    .wrong-code = Este código es incorrecto o ha caducado. Revíselo o pida uno nuevo.
+    .too-many = Hemos enviado demasiados códigos. Use el último o vuelva a intentarlo en una hora.
+    .done = Ha iniciado sesión en { $source }
+    .done-why = Sus seguimientos allí usan ahora esta cuenta. Puede cerrar esta página.
+
+login-expired = Este enlace ha caducado
+    .why = Pida uno nuevo donde obtuvo este, o inicie sesión desde su página de ajustes.
+
+login-unknown = Este inicio de sesión no empezó aquí
+    .why = Empezó en otro navegador o hace demasiado tiempo. No ha cambiado nada. Abra de nuevo su enlace en este navegador.
+
+login-failed = No ha iniciado sesión
+    .why = No ha cambiado nada. Abra de nuevo su enlace para intentarlo otra vez.

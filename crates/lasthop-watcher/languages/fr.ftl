@@ -105,6 +105,20 @@ watch-unreachable =
     .next = Renseignez-vous directement auprès du service. Nous réessayons pendant 90 jours et reprendrons nos notifications s’il fonctionne à nouveau.
     .push = Renseignez-vous directement auprès du service.
 
+watch-signed-out =
+    .subject = Connectez-vous à { $sign_in_to } pour que vos suivis continuent
+    .heading = Connectez-vous à { $sign_in_to }
+    .summary = Nous ne pouvons pas consulter { $sign_in_to } pour vous sans votre connexion. D’ici là, vous n’en aurez aucune nouvelle. Vos suivis reprendront ensuite là où ils en étaient.
+    .link = Se connecter
+    .push = D’ici là, vous n’en aurez aucune nouvelle.
+
+code-message =
+    .subject = { $code } est votre code de connexion à { $sign_in_to }
+    .heading = Votre code est { $code }
+    .summary = Saisissez-le dans les 15 minutes sur la page qui l’a demandé. Ne le donnez à personne, pas même à votre assistant.
+    .push = Saisissez-le sur la page qui l’a demandé. Ne le donnez à personne.
+    .footer = Si vous ne l’avez pas demandé, ignorez ce message.
+
 watch-gap =
     .subject = Vous avez peut-être manqué une nouvelle : { $watch }
     .heading = Vous avez peut-être manqué une nouvelle : { $watch }
@@ -369,6 +383,7 @@ done =
     .saved = Vos paramètres ont été enregistrés.
     .stopped = Nous ne vous préviendrons plus à ce sujet.
     .tested = Un message de test est en route.
+    .signed-out = Votre session est fermée. Vos suivis attendent votre prochaine connexion.
     .test-refused = Aucun message de test n’a été envoyé. Il vous faut une adresse active ou un appareil actif. Vous pouvez faire cinq tests par heure.
     .waiting = Il reste à l’approuver. Suivez le lien de notre message à une adresse ou à un appareil que vous avez déjà.
     .approved = L’adresse est approuvée. Nous y avons envoyé un e-mail pour la confirmer.
@@ -436,3 +451,33 @@ unsubscribe-stopped = Les e-mails sont arrêtés
 
 unsubscribe-resumed = Les e-mails sont réactivés
     .why = { $site } enverra de nouveau les messages à cette adresse, y compris le dernier si vous l’avez manqué.
+
+sign-ins = Vos comptes
+    .signed-in = Session ouverte
+    .ended = La session a pris fin
+    .sign-in = Se connecter
+    .sign-out = Se déconnecter
+
+login = Se connecter à { $source }
+    .why = { $site } utilisera votre compte sur { $host } pour suivre les nouvelles à votre place, même en votre absence.
+    .to = Ce qui y est trouvé est envoyé à :
+    .only-you = Ne continuez que s’il s’agit de vous.
+    .button = Continuer vers { $source }
+    .no-contact = Ajoutez d’abord un moyen de vous prévenir, avec votre lien d’inscription. Rouvrez ensuite ce lien.
+    .send = M’envoyer un code
+    .send-again = Envoyer un nouveau code
+    .code = Code
+    .code-hint = Nous l’y avons envoyé. Ne saisissez qu’un code que vous avez reçu vous-même.
+    .wrong-code = Ce code est faux ou trop ancien. Vérifiez-le, ou demandez-en un nouveau.
+    .too-many = Nous avons envoyé trop de codes. Utilisez le dernier, ou réessayez dans une heure.
+    .done = Votre session est ouverte sur { $source }
+    .done-why = Vos suivis y utilisent désormais ce compte. Vous pouvez fermer cette page.
+
+login-expired = Ce lien a expiré
+    .why = Demandez-en un nouveau là où vous avez reçu celui-ci, ou connectez-vous depuis votre page de réglages.
+
+login-unknown = Cette connexion n’a pas commencé ici
+    .why = Elle a commencé dans un autre navigateur, ou il y a trop longtemps. Rien n’a changé. Rouvrez votre lien dans ce navigateur.
+
+login-failed = La connexion a échoué
+    .why = Rien n’a changé. Rouvrez votre lien pour réessayer.

@@ -10,6 +10,7 @@ pub mod service;
 mod source;
 mod stripe;
 mod town;
+mod tracker;
 mod valve;
 mod watcher;
 
@@ -29,6 +30,7 @@ pub use service::{Mode, Output, Service, run, spare_address};
 pub use source::{Script, Source};
 pub use stripe::{Fault, Stripe};
 pub use town::Town;
+pub use tracker::{Tab, Tracker};
 pub use valve::Valve;
 pub use watcher::Watcher;
 

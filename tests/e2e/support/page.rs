@@ -25,7 +25,7 @@ impl Page {
         Self::follow_redirects(request, |next| next).await
     }
 
-    async fn follow_redirects(
+    pub async fn follow_redirects(
         mut next: RequestBuilder,
         sign: impl Fn(RequestBuilder) -> RequestBuilder,
     ) -> Self {

@@ -87,8 +87,12 @@ impl Source {
         self.watcher_with(mode, &format!("token = 'sample-token'\nprofile = '{profile}'")).await
     }
 
+    pub fn url(&self) -> String {
+        format!("{}/mcp", self.server.uri())
+    }
+
     pub async fn watcher_with(&self, mode: Mode, keys: &str) -> Watcher {
-        let config = format!("url = '{}/mcp'\n{keys}", self.server.uri());
+        let config = format!("url = '{}'\n{keys}", self.url());
         let watcher = Watcher::start(mode, self.clock.clone(), &config).await;
         watcher.add_email("ada", ADDRESS).await;
         watcher

@@ -18,7 +18,9 @@ use crate::channel::ConfigFault;
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct EmailConfig {
+    #[serde(default = "default_smtp_url")]
     pub(super) smtp_url: SmtpUrl,
+    #[serde(default = "default_from")]
     pub from: Sender,
     pub(super) reply_to: Option<Sender>,
     pub(super) return_path: Option<ReturnPath>,
@@ -45,6 +47,14 @@ pub(super) struct ImapSettings {
     pub url: ImapUrl,
     #[serde(default = "default_every")]
     pub every: SignedDuration,
+}
+
+fn default_smtp_url() -> SmtpUrl {
+    "smtp://127.0.0.1:25".to_owned().try_into().expect("it is a URL")
+}
+
+fn default_from() -> Sender {
+    "Lasthop <lasthop@localhost.localdomain>".to_owned().try_into().expect("it is a mailbox")
 }
 
 fn default_connections() -> NonZeroU16 {

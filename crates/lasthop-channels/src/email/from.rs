@@ -17,7 +17,7 @@ impl Sender {
         self.0.name.as_deref().unwrap_or(self.domain())
     }
 
-    pub(super) fn address(&self) -> &Address {
+    pub fn address(&self) -> &Address {
         &self.0.email
     }
 

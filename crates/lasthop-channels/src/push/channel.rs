@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use lasthop_net::NetworkConfig;
 
-use super::{config::PushConfig, pusher::Pusher, subscription::PushSubscription};
+use super::{config::PushConfig, pusher::Pusher, subscription::PushSubscription, vapid::Subject};
 use crate::channel::{
     Attempt, Brief, Channel, ConfigFault, Finding, KeyId, Keyring, Label, Limits, Outcome, Policy,
     Scope,
@@ -13,12 +13,21 @@ use crate::channel::{
 
 pub(crate) struct Push {
     config: PushConfig,
+    contact: Subject,
     pusher: Arc<Pusher>,
 }
 
 impl Push {
-    pub fn new(config: &PushConfig, network: &NetworkConfig) -> reqwest::Result<Self> {
-        Ok(Self { config: config.clone(), pusher: Arc::new(Pusher::new(config, network)?) })
+    /// `usual_contact` is for a config that names none.
+    pub fn new(
+        config: &PushConfig,
+        usual_contact: Option<String>,
+        network: &NetworkConfig,
+    ) -> reqwest::Result<Self> {
+        let usual = || usual_contact.and_then(|it| it.try_into().ok()).unwrap_or_default();
+        let contact = config.contact.clone().unwrap_or_else(usual);
+        let pusher = Arc::new(Pusher::new(config, contact.clone(), network)?);
+        Ok(Self { config: config.clone(), contact, pusher })
     }
 }
 
@@ -117,7 +126,7 @@ impl Channel for Push {
     }
 
     fn check_settings(&self) -> Vec<Finding> {
-        let contact = &self.config.contact;
+        let contact = &self.contact;
         let faults = [
             (contact.is_local(), "Apple refuses one at localhost"),
             (
@@ -132,7 +141,7 @@ impl Channel for Push {
 
     fn warnings_at_start(&self) -> Vec<String> {
         let warning = "push.contact: Apple's push service refuses one at localhost";
-        Vec::from_iter(self.config.contact.is_local().then(|| warning.to_owned()))
+        Vec::from_iter(self.contact.is_local().then(|| warning.to_owned()))
     }
 }
 

@@ -9,7 +9,7 @@ use super::vapid::Subject;
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PushConfig {
-    pub(super) contact: Subject,
+    pub(super) contact: Option<Subject>,
     #[serde(default)]
     pub(super) services: Vec<HostPattern>,
     #[serde(default = "default_concurrency")]

@@ -11,7 +11,8 @@ use reqwest::{
 };
 
 use super::{
-    config::PushConfig, encryption, notification, subscription::PushSubscription, vapid::Vapid,
+    config::PushConfig, encryption, notification, subscription::PushSubscription, vapid::Subject,
+    vapid::Vapid,
 };
 use crate::channel::{Brief, KeyId, Keyring, Outcome, Scope};
 
@@ -36,12 +37,16 @@ pub(crate) struct Pusher {
 }
 
 impl Pusher {
-    pub fn new(config: &PushConfig, network: &NetworkConfig) -> reqwest::Result<Self> {
+    pub fn new(
+        config: &PushConfig,
+        contact: Subject,
+        network: &NetworkConfig,
+    ) -> reqwest::Result<Self> {
         let built_in =
             BROWSER_SERVICES.map(|host| host.to_owned().try_into().expect("a host pattern"));
         let services = built_in.into_iter().chain(config.services.clone()).collect();
         let client = GuardedClient::new(Guard::new(network, Destinations::PushServices(services)))?;
-        Ok(Self { client, vapid: Vapid::new(config.contact.clone()) })
+        Ok(Self { client, vapid: Vapid::new(contact) })
     }
 
     pub async fn vet(&self, subscription: &PushSubscription) -> Result<(), Refused> {

@@ -37,6 +37,12 @@ impl TryFrom<String> for Subject {
     }
 }
 
+impl Default for Subject {
+    fn default() -> Self {
+        Self("mailto:lasthop@localhost".into())
+    }
+}
+
 impl Subject {
     /// Apple's push service refuses such a subject.
     pub fn is_local(&self) -> bool {

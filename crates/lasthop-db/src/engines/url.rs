@@ -25,6 +25,19 @@ impl DatabaseUrl {
     }
 }
 
+impl PartialEq for DatabaseUrl {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Sqlite(one), Self::Sqlite(other)) => one == other,
+            // sqlx has no other way to compare them.
+            (Self::Postgres(one), Self::Postgres(other)) => {
+                format!("{one:?}") == format!("{other:?}")
+            }
+            _ => false,
+        }
+    }
+}
+
 impl TryFrom<String> for DatabaseUrl {
     type Error = String;
 

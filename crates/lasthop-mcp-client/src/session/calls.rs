@@ -1,6 +1,9 @@
 //! Sends requests to a source, in the form that its protocol era asks for.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed},
+};
 
 use futures_util::{StreamExt, stream};
 use lasthop_wire::{
@@ -11,18 +14,21 @@ use lasthop_wire::{
 use reqwest::Method;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tokio::time::timeout;
+use tokio::{sync::Mutex, time::timeout};
+use tokio_util::task::AbortOnDropHandle;
 
 use super::capabilities::{Capabilities, TASKS};
 use crate::{
     error::Error,
     http::{Endpoint, with_headers},
+    line::Line,
     messages::{LARGEST_MESSAGE, Replies, Request, TIMEOUT},
     offers::OfferCache,
-    stdio::{Process, Program},
+    stdio::Program,
+    updates::Updates,
 };
 
-/// After so many requests in a row with no answer, a command is started afresh.
+/// After so many requests in a row with no answer, a command or an SSE stream is started afresh.
 const MOST_SILENCES: u32 = 3;
 
 pub enum Transport {
@@ -33,8 +39,13 @@ pub enum Transport {
 pub struct Session {
     pub(super) connection: Connection,
     pub(super) era: Era,
+    /// `server/discover` met a fault that may have been a passing one.
+    pub(super) is_era_in_doubt: bool,
     pub has: Capabilities,
     pub offers: OfferCache,
+    pub(super) updates: Arc<Updates>,
+    /// Reads a legacy session's notifications, over Streamable HTTP.
+    pub(super) hearing: Mutex<Option<AbortOnDropHandle<()>>>,
     next_id: AtomicU64,
     silences: AtomicU32,
     pub(super) is_over: AtomicBool,
@@ -42,7 +53,8 @@ pub struct Session {
 
 pub(super) enum Connection {
     Http { endpoint: Endpoint, session_id: Option<String> },
-    Stdio(Process),
+    Sse(Line),
+    Stdio(Line),
 }
 
 pub(super) enum Era {
@@ -52,40 +64,42 @@ pub(super) enum Era {
 }
 
 impl Session {
-    pub(super) fn new(transport: &Transport, era: Era) -> Result<Self, Error> {
-        let connection = match transport {
-            Transport::Http(endpoint) => {
-                Connection::Http { endpoint: endpoint.clone(), session_id: None }
-            }
-            Transport::Stdio(program) => Connection::Stdio(Process::start(program)?),
-        };
-        Ok(Self {
+    pub(super) fn new(connection: Connection, updates: Arc<Updates>) -> Self {
+        Self {
             connection,
-            era,
+            era: Era::Stateless,
+            is_era_in_doubt: false,
             has: Capabilities::default(),
             offers: OfferCache::default(),
+            updates,
+            hearing: Mutex::default(),
             next_id: AtomicU64::new(1),
             silences: AtomicU32::new(0),
             is_over: AtomicBool::new(false),
-        })
+        }
     }
 
     pub fn is_over(&self) -> bool {
         self.is_over.load(Relaxed)
-            || matches!(&self.connection, Connection::Stdio(process)
-                if process.has_ended() || self.silences.load(Relaxed) >= MOST_SILENCES)
+            || matches!(&self.connection, Connection::Sse(line) | Connection::Stdio(line)
+                if line.has_ended() || self.silences.load(Relaxed) >= MOST_SILENCES)
+    }
+
+    /// Whether the source knows this session from any other, as a process of our own does.
+    pub fn is_our_own(&self) -> bool {
+        !matches!(self.connection, Connection::Http { session_id: None, .. })
     }
 
     /// Has the next caller shake hands again, unless that would cost a process its state.
     fn expire(&self) {
-        if matches!(self.connection, Connection::Http { .. }) {
+        if !matches!(self.connection, Connection::Stdio(_)) {
             self.is_over.store(true, Relaxed);
         }
     }
 
     /// A new handshake with a stateless server costs one request, and loses nothing.
     pub fn expire_if_stateless(&self) {
-        if let Era::Stateless = self.era {
+        if matches!(self.era, Era::Stateless) || self.is_era_in_doubt {
             self.expire();
         }
     }
@@ -97,7 +111,9 @@ impl Session {
             return Err(Error::Silent);
         };
         self.silences.store(0, Relaxed);
-        if answer.as_ref().is_err_and(|error| error.has_code(codes::METHOD_NOT_FOUND)) {
+        // Many servers that have resources lack one of their lists.
+        let is_optional = request.method.starts_with("resources/");
+        if !is_optional && answer.as_ref().is_err_and(|it| it.has_code(codes::METHOD_NOT_FOUND)) {
             self.expire();
         }
         answer
@@ -130,22 +146,24 @@ impl Session {
         }
         match (&self.connection, id) {
             (Connection::Http { endpoint, .. }, _) => endpoint.post(&message, &headers).await,
-            (Connection::Stdio(process), Some(id)) => Ok((process.request(id, message)?, None)),
-            (Connection::Stdio(process), None) => {
-                process.notify(message);
+            (Connection::Sse(line) | Connection::Stdio(line), Some(id)) => {
+                Ok((line.request(id, message)?, None))
+            }
+            (Connection::Sse(line) | Connection::Stdio(line), None) => {
+                line.notify(message);
                 Ok((stream::empty().boxed(), None))
             }
         }
     }
 
-    fn headers(&self) -> Vec<(String, String)> {
+    pub(super) fn headers(&self) -> Vec<(String, String)> {
         let revision = match &self.era {
             Era::Stateless => Some(REVISION),
             Era::Legacy(revision) => revision.as_deref(),
         };
         let session_id = match &self.connection {
             Connection::Http { session_id, .. } => session_id.as_deref(),
-            Connection::Stdio(_) => None,
+            Connection::Sse(_) | Connection::Stdio(_) => None,
         };
         [(headers::PROTOCOL_VERSION, revision), (headers::SESSION_ID, session_id)]
             .into_iter()
@@ -157,6 +175,7 @@ impl Session {
 /// Some servers keep a legacy session until they are told that it is over.
 impl Drop for Session {
     fn drop(&mut self) {
+        self.updates.end();
         if let Connection::Http { endpoint, session_id: Some(_) } = &self.connection
             && let Ok(runtime) = tokio::runtime::Handle::try_current()
         {

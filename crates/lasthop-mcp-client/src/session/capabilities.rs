@@ -9,6 +9,9 @@ pub(super) const TASKS: &str = "io.modelcontextprotocol/tasks";
 pub struct Capabilities {
     pub events: bool,
     pub tools: bool,
+    pub resources: bool,
+    /// To resources.
+    pub subscriptions: bool,
     pub tasks: bool,
 }
 
@@ -19,6 +22,8 @@ impl Capabilities {
         Self {
             events: has(EARLY_CAPABILITY, EXTENSION),
             tools: !all["tools"].is_null(),
+            resources: !all["resources"].is_null(),
+            subscriptions: all["resources"]["subscribe"] == true,
             tasks: has("tasks", TASKS),
         }
     }

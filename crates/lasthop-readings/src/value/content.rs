@@ -31,12 +31,12 @@ struct Blocks {
 }
 
 impl Content {
-    /// `None` if this is not the result of a tool.
+    /// `None` if this is neither the result of a tool nor the contents of a resource.
     pub fn of(result: &str) -> Option<Self> {
         let (mut list, mut structured, mut is_flagged_as_error) = (None, None, false);
         Node::parse(result)?.each_field(|name, value| match &*name {
             _ if value.kind() == Kind::Null => {}
-            "content" => list = Some(value),
+            "content" | "contents" => list = Some(value),
             "structuredContent" => structured = Some(value),
             "isError" => is_flagged_as_error = value.json() == "true",
             _ => {}

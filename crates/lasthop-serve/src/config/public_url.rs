@@ -2,7 +2,7 @@ use serde::Deserialize;
 use url::{Host, Url};
 
 /// Where others reach a service. It may have a path, if a proxy strips that before passing on.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct PublicUrl(Url);
 

@@ -34,6 +34,11 @@ pub struct Logo {
 }
 
 impl SiteConfig {
+    /// As the config writes them.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.logo.iter().chain(&self.languages)
+    }
+
     pub fn load(
         &self,
         file: &ConfigFile,

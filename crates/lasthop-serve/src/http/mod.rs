@@ -28,7 +28,7 @@ use hyper_util::{
     server::graceful::GracefulShutdown,
     service::TowerToHyperService,
 };
-use tokio::net::TcpListener;
+use tokio::{net::TcpListener, sync::watch};
 use tokio_util::sync::CancellationToken;
 use tower_http::timeout::RequestBodyTimeoutLayer;
 
@@ -52,13 +52,8 @@ pub async fn listen(address: SocketAddr) -> Result<TcpListener> {
     TcpListener::bind(address).await.with_context(|| format!("listen: cannot listen on {address}"))
 }
 
-/// Serves `routes` and `/healthz` until `shutdown`. With `pages`, a browser gets each refusal as one.
-pub async fn serve(
-    listener: TcpListener,
-    routes: Router,
-    pages: Option<Arc<Pages>>,
-    shutdown: CancellationToken,
-) {
+/// Adds `/healthz`, the limits and the refusals. With `pages`, a browser gets each refusal as one.
+pub fn complete(routes: Router, pages: Option<Arc<Pages>>) -> Router {
     let mut routes = routes
         .route("/healthz", get("ok\n"))
         .fallback(async || Problem::not_found("there is no such route"))
@@ -74,13 +69,30 @@ pub async fn serve(
         routes = routes.layer(middleware::from_fn_with_state(pages, Pages::explain_to_browsers));
     }
 
+    routes
+}
+
+pub async fn serve(
+    listener: TcpListener,
+    routes: Router,
+    pages: Option<Arc<Pages>>,
+    shutdown: CancellationToken,
+) {
+    serve_changing(listener, watch::channel(complete(routes, pages)).1, shutdown).await;
+}
+
+/// Each request gets the [`complete`] routes as they are then.
+pub async fn serve_changing(
+    listener: TcpListener,
+    routes: watch::Receiver<Router>,
+    shutdown: CancellationToken,
+) {
     // Not `axum::serve`, which waits for a silent client for ever.
     let mut protocol = http1::Builder::new();
     protocol
         .timer(TokioTimer::new())
         .header_read_timeout(CLIENT_TIMEOUT)
         .max_buf_size(LARGEST_HEADERS);
-    let routes = TowerToHyperService::new(routes);
     let mut connections = Connections::new(files::room_for_connections());
     let (graceful, turns) = (GracefulShutdown::new(), Arc::new(Shares::new(BODIES_PER_ADDRESS)));
     while let Some((socket, peer)) =
@@ -88,6 +100,7 @@ pub async fn serve(
     {
         let (routes, turns, activity) = (routes.clone(), turns.clone(), socket.1.clone());
         let service = service_fn(move |request| {
+            let routes = TowerToHyperService::new(routes.borrow().clone());
             let begun = activity
                 .begin_request()
                 .map(|answering| (answering, routes.call(prepare(request, peer, &turns))));

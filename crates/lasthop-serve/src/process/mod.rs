@@ -7,9 +7,11 @@ use std::{
     fmt::Display,
     io::{self, Write},
     process::ExitCode,
+    sync::Arc,
 };
 
 use anyhow::{Context, Result};
+use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
 /// Our own progress, and only the troubles of our libraries.
@@ -52,6 +54,22 @@ pub fn print(line: impl Display) -> Result<()> {
 /// Other people's text must not be able to steer a terminal.
 pub fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
+}
+
+/// Notified by each SIGHUP.
+pub fn reload_signal() -> Result<Arc<Notify>> {
+    let asked = Arc::new(Notify::new());
+    #[cfg(unix)]
+    {
+        let mut hangup = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::hangup())?;
+        let asked = asked.clone();
+        tokio::spawn(async move {
+            while hangup.recv().await.is_some() {
+                asked.notify_one();
+            }
+        });
+    }
+    Ok(asked)
 }
 
 /// Cancelled by Ctrl-C or SIGTERM.

@@ -1,7 +1,7 @@
 //! `lasthop check`: opens the config, the channels and the database as `serve` would, and runs the
 //! checks.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use lasthop_channels::ConfigFault;
 use lasthop_db::Clock;
@@ -10,7 +10,8 @@ use lasthop_serve::checkup::{Checkup, Exposure};
 use super::{config::Config, parts, wiring};
 use crate::operating::Inspector;
 
-pub async fn check(path: &Path, checkup: &mut Checkup) -> Option<()> {
+pub async fn check(path: anyhow::Result<PathBuf>, checkup: &mut Checkup) -> Option<()> {
+    let path = &checkup.need("config", path, "Make one first.")?;
     let advice = "Mend that line. `lasthop init DIR` writes a config that shows every key.";
     let config = checkup.need("config", Config::load(path), advice)?;
     let channels = checkup.need("config", config.channels(), advice)?;
@@ -35,12 +36,12 @@ pub async fn check(path: &Path, checkup: &mut Checkup) -> Option<()> {
         probe: wiring::service_probe(&parts),
         exposure: Exposure {
             listen: settings.listen,
-            public_url: &settings.public_url,
+            public_url: &parts.public_url,
             proxies: &settings.trusted_proxies,
             lifts_the_guard: settings.network.allows_any(),
         },
     };
     inspector.run(senders.as_ref(), checkup).await;
-    parts::close(&parts).await;
+    parts.close().await;
     Some(())
 }

@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{Parser, Subcommand};
 use lasthop_channels::email::EmailAddress;
 use lasthop_db::Clock;
@@ -15,13 +15,15 @@ use lasthop_serve::{
 use super::{
     check::check,
     config::{Config, sample},
-    parts,
-    service::serve,
+    parts::{self, Parts},
+    places,
+    service::serve_and_reload,
+    setup::Setup,
+    stdio::serve_assistant,
     wiring,
 };
 use crate::{
-    cli::{backup, bounce, deliveries, keys, people, sources, warn_unless_served, watches, why},
-    mcp,
+    cli::{Handles, backup, bounce, deliveries, keys, login, people, sources, watches, why},
     model::{ids::AddressHash, person::PersonId},
     workers::bounces::record_bounce,
 };
@@ -30,15 +32,17 @@ use crate::{
 #[derive(Parser)]
 #[command(name = "lasthop", version)]
 pub struct Cli {
-    /// The config file
-    #[arg(long, global = true, value_name = "FILE", default_value = "lasthop.toml")]
-    config: PathBuf,
+    /// The config file [default: lasthop.toml here, or else the one that `setup` wrote]
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
     #[command(subcommand)]
     command: Command,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Go from nothing to a running watcher for one person, and a test message
+    Setup(Setup),
     /// Write a commented lasthop.toml
     Init { dir: PathBuf },
     /// Serve the API, receive webhooks and send notices
@@ -50,6 +54,10 @@ enum Command {
     },
     /// Show what can be watched at each source
     Sources(sources::Sources),
+    /// Sign a person in to a source by OAuth, for all their watches there
+    Login(login::Account),
+    /// Revoke that sign-in. Their watches there wait for the next
+    Logout(login::Account),
     /// The people who are told
     #[command(subcommand)]
     Person(people::Command),
@@ -94,49 +102,49 @@ impl Cli {
     }
 
     async fn execute(self) -> Result<()> {
-        let load = || Config::load(&self.config);
+        let path = || self.config.clone().map_or_else(places::usual_config, Ok);
+        let load = || Config::load(&path()?);
         let open = async || parts::open(load()?, Clock::default()).await;
-        let handles = async || anyhow::Ok(wiring::cli_handles(&open().await?));
         match self.command {
+            Command::Setup(setup) => setup.run(self.config).await,
             Command::Init { dir } => config::write_new(&dir, &[("lasthop.toml", &sample())])?
                 .iter()
                 .try_for_each(|path| print(path.display())),
             Command::Serve => {
                 let config = load()?;
                 let listener = http::listen(config.settings.listen).await?;
-                serve(config, listener, Clock::default(), process::shutdown_signal()?).await
+                let (shutdown, reload) = (process::shutdown_signal()?, process::reload_signal()?);
+                serve_and_reload(config, listener, Clock::default(), shutdown, reload).await
             }
-            Command::Mcp { person } => {
-                let parts = open().await?;
-                let handles = wiring::mcp_handles(&parts);
-                warn_unless_served(&handles.service).await?;
-                let outcome = mcp::serve_stdio(handles, person).await;
-                parts::close(&parts).await;
-                outcome
-            }
+            Command::Mcp { person } => serve_assistant(load()?, person).await,
             Command::Sources(sources) => {
-                let parts = open().await?;
-                let outcome = sources.run(&wiring::cli_handles(&parts)).await;
-                parts::close(&parts).await;
-                outcome
+                with(open().await?, async |it| sources.run(it).await).await
             }
-            Command::Person(command) => command.run(&handles().await?).await,
-            Command::Watch(command) => command.run(&handles().await?).await,
+            Command::Login(account) => {
+                with(open().await?, async |it| account.log_in(it).await).await
+            }
+            Command::Logout(account) => {
+                with(open().await?, async |it| account.log_out(it).await).await
+            }
+            Command::Person(command) => with(open().await?, async |it| command.run(it).await).await,
+            Command::Watch(command) => with(open().await?, async |it| command.run(it).await).await,
             Command::Key(command) => command.run(&open().await?.database).await,
             Command::Check(flags) => {
                 let mut checkup = Checkup::default();
-                check(&self.config, &mut checkup).await;
+                check(path(), &mut checkup).await;
                 checkup.report(flags)
             }
             Command::SendTest { address } => {
                 let senders = load()?.senders()?;
-                wiring::test_mail(&open().await?).send(&senders, &address).await?;
+                wiring::test_mail(&open().await?).send(&senders, &address, "send-test").await?;
                 print(
                     "The relay has taken it. If it does not arrive, look in spam and in the relay's log.",
                 )
             }
-            Command::Why(why) => why.run(&handles().await?).await,
-            Command::Deliveries(deliveries) => deliveries.run(&handles().await?).await,
+            Command::Why(why) => with(open().await?, async |it| why.run(it).await).await,
+            Command::Deliveries(deliveries) => {
+                with(open().await?, async |it| deliveries.run(it).await).await
+            }
             Command::PushKey(PushKey::Rotate) => print(open().await?.push_keys.rotate().await?),
             Command::Backup(command) => command.run(&load()?.settings.database),
             Command::Bounce(bounce) => {
@@ -156,4 +164,12 @@ impl Cli {
             }
         }
     }
+}
+
+/// Also after Ctrl-C, a refresh of a person's sign-in is stored before the program ends.
+async fn with(parts: Parts, command: impl AsyncFnOnce(&Handles) -> Result<()>) -> Result<()> {
+    let (handles, shutdown) = (wiring::cli_handles(&parts), process::shutdown_signal()?);
+    let outcome = shutdown.run_until_cancelled(command(&handles)).await;
+    parts.close().await;
+    outcome.context("interrupted")?
 }

@@ -1,35 +1,23 @@
-//! `lasthop.toml`, and the profiles that it names.
+//! `lasthop.toml`, and the files that it names.
 
 use std::{
     collections::BTreeMap,
-    net::SocketAddr,
-    num::NonZeroU32,
     path::{Path, PathBuf},
     sync::Arc,
 };
 
 use anyhow::{Context, Result};
-use jiff::SignedDuration;
-use lasthop_channels::{Channels, ConfigFault, Senders, email::EmailConfig, push::PushConfig};
-use lasthop_db::{Database, DatabaseUrl};
-use lasthop_net::NetworkConfig;
-use lasthop_profiles::{Period, Profile};
-use lasthop_serve::{
-    config::ConfigFile,
-    embed,
-    proxies::Proxies,
-    public_url::PublicUrl,
-    site::{Site, SiteConfig},
-    tokens::Token,
-};
-use serde::Deserialize;
+use lasthop_channels::{Channels, ConfigFault, Senders};
+use lasthop_db::Database;
+use lasthop_profiles::Profile;
+use lasthop_serve::{config::ConfigFile, embed, site::Site, tokens::Token};
 
+use super::{imports::Imports, places, settings::Settings, stamps::Stamps};
 use crate::{
     ledger::Profiles,
-    model::{person::UNUSED_FOR, source::SourceName, voice::AssistantRules},
+    model::person::UNUSED_FOR,
     store::migrations::MIGRATIONS,
-    watching::{SHORTEST_KEY, SourceConfig},
-    workers::{outbox::DeliverySettings, receipts::ReceiptsConfig},
+    watching::{SHORTEST_KEY, Unusable},
 };
 
 const SAMPLE_CONFIG: &str = include_str!("../../samples/lasthop.toml");
@@ -41,71 +29,36 @@ pub struct Config {
     pub(crate) settings: Settings,
     pub(crate) profiles: Profiles,
     pub(crate) site: Site,
+    pub(crate) unusable: Unusable,
+    pub(crate) origins: Origins,
     file: ConfigFile,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Settings {
-    pub listen: SocketAddr,
-    pub public_url: PublicUrl,
-    #[serde(default)]
-    pub trusted_proxies: Proxies,
-    pub database: DatabaseUrl,
-    pub token_key: Option<Token>,
-    profiles: Option<PathBuf>,
-    pub email: EmailConfig,
-    pub push: PushConfig,
-    #[serde(default)]
-    site: SiteConfig,
-    pub receipts: Option<ReceiptsConfig>,
-    #[serde(default)]
-    pub network: NetworkConfig,
-    #[serde(default)]
-    pub deliveries: DeliverySettings,
-    #[serde(default)]
-    pub limits: Limits,
-    #[serde(default)]
-    pub assistants: AssistantRules,
-    #[serde(default)]
-    pub retention: Retention,
-    #[serde(default)]
-    pub sources: BTreeMap<SourceName, SourceConfig>,
-}
-
-#[derive(Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Limits {
-    pub contacts_per_person: u32,
-    pub watches_per_person: u32,
-    pub requests_per_second: NonZeroU32,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        let requests_per_second = const { NonZeroU32::new(20_000).unwrap() };
-        Self { contacts_per_person: 100, watches_per_person: 1000, requests_per_second }
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Retention {
-    pub notices: Period,
-}
-
-impl Default for Retention {
-    fn default() -> Self {
-        Self { notices: Period(SignedDuration::from_hours(365 * 24)) }
-    }
+/// What a config was made from, to tell when it has changed.
+#[derive(Clone)]
+pub(crate) struct Origins {
+    pub path: PathBuf,
+    pub own_files: Stamps,
+    /// Other programs write these all the time, mostly for reasons of their own.
+    pub imported_files: Stamps,
+    pub imports: Imports,
 }
 
 impl Config {
     pub fn load(path: &Path) -> Result<Self> {
-        let file = ConfigFile::read(path)?;
+        let stamps = Stamps::of([path.to_owned()]);
+        Self::read(ConfigFile::read(path)?, stamps)
+    }
+
+    /// Each file is stamped before it is read, so that no change is missed.
+    pub(crate) fn read(file: ConfigFile, mut own_files: Stamps) -> Result<Self> {
         let mut settings: Settings = file.parse_with_secrets()?;
+        let named = settings.profiles.iter().chain(settings.site.files());
+        own_files.add(named.map(|path| file.folder().join(path)));
         settings.database = settings.database.relative_to(file.folder());
-        settings.email.check().map_err(|fault| file.fault(&fault.path(), &fault.message))?;
+        if let Some(email) = &settings.email {
+            email.check().map_err(|fault| file.fault(&fault.path(), &fault.message))?;
+        }
 
         if settings.token_key.as_ref().is_some_and(|key| key.reveal().len() < SHORTEST_KEY) {
             let advice = format!("give at least {SHORTEST_KEY} random characters");
@@ -123,33 +76,45 @@ impl Config {
                 file.fault(&["profiles"], format_args!("{} is not a folder", folder.display()))
             );
         }
-        let site = settings.site.load(&file, settings.email.from.name(), LANGUAGES)?;
+        let name = settings.email.as_ref().map_or("Lasthop", |email| email.from.name());
+        let site = settings.site.load(&file, name, LANGUAGES)?;
+
+        let folder = std::path::absolute(file.folder().join("."))?;
+        let lists =
+            Vec::from_iter(settings.mcp_servers.iter().map(|it| places::resolve(it, &folder)));
+        let imported_files = Stamps::of(lists.clone());
+        let imports = Imports::read(&lists, &settings.public_url());
+        let origins = Origins { path: file.path().to_owned(), own_files, imported_files, imports };
+        let unusable = origins.imports.add_to(&mut settings.sources);
+
         let load = |name| Profile::load(name, own_profiles.as_deref(), site.wording.clone());
-        let mut by_source = BTreeMap::new();
+        let (mut by_source, mut by_name) = (BTreeMap::new(), BTreeMap::new());
         for (name, source) in &settings.sources {
             let fault =
                 |key, message: String| file.fault(&["sources", name.as_str(), key], message);
             if let Some((key, advice)) = source.fault() {
                 return Err(fault(key, advice.into()));
             }
-            let profile = load(&source.profile);
-            by_source.insert(
-                name.clone(),
-                Arc::new(profile.map_err(|error| fault("profile", format!("{error:#}")))?),
-            );
+            if !by_name.contains_key(&source.profile) {
+                let profile = load(&source.profile);
+                let profile = profile.map_err(|error| fault("profile", format!("{error:#}")))?;
+                by_name.insert(&source.profile, Arc::new(profile));
+            }
+            by_source.insert(name.clone(), by_name[&source.profile].clone());
         }
         let [direct, own] = ["direct", "lasthop"].map(|name| {
             load(name).map_err(|error| file.fault(&["profiles"], format_args!("{error:#}")))
         });
         let profiles =
             Profiles { by_source, direct: direct?, own: own?, sender: site.name.clone() };
-        Ok(Self { settings, profiles, site, file })
+        Ok(Self { settings, profiles, site, unusable, origins, file })
     }
 
     pub(crate) fn channels(&self) -> Result<Channels> {
         let Settings { email, push, network, .. } = &self.settings;
-        let folder = self.file.folder();
-        Ok(Channels::new(lasthop_channels::Settings { email, push, network, folder })?)
+        let (email, push, folder) = (email.as_ref(), push.as_ref(), self.file.folder());
+        let public_url = &self.settings.public_url().join("/");
+        Ok(Channels::new(lasthop_channels::Settings { email, push, public_url, network, folder })?)
     }
 
     /// Separate from [`Self::load`], so that only the commands that send need to read the DKIM key.

@@ -4,10 +4,18 @@ mod admin;
 mod check;
 mod command_line;
 mod config;
+mod generation;
+mod imports;
 mod parts;
+mod places;
+mod reload;
 mod service;
+mod settings;
+mod setup;
 #[cfg(test)]
 mod simulation;
+mod stamps;
+mod stdio;
 mod wiring;
 
 pub use admin::create_key;

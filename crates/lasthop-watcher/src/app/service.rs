@@ -1,24 +1,26 @@
-use std::sync::{Arc, Mutex};
+//! `lasthop serve`: one listener, and a generation for each version of the config.
+
+use std::sync::Arc;
 
 use anyhow::Result;
-use futures_util::future::OptionFuture;
-use lasthop_db::{Clock, Worker, keep_time};
-use lasthop_serve::{http, sweeps, vitals};
-use tokio::net::TcpListener;
+use axum::Router;
+use lasthop_db::{Clock, keep_time};
+use lasthop_serve::{http, vitals};
+use tokio::{
+    net::TcpListener,
+    sync::{Notify, watch},
+    task::JoinSet,
+};
 use tokio_util::sync::CancellationToken;
 
 use super::{
     config::Config,
+    generation::Generation,
     parts::{self, Parts},
+    reload::Reloads,
     wiring,
 };
-use crate::{
-    mcp, people, store::waits::WAITS, watching::queue_due_checks, web,
-    workers::mailbox::MailboxPolls,
-};
-
-const EVERY_SECOND: &str = "* * * * * *";
-const EVERY_HOUR: &str = "0 0 * * * *";
+use crate::store::waits::WAITS;
 
 /// Runs the watcher until `shutdown`: the API, `/mcp`, the webhook receiver, subscriptions and the outbox.
 pub async fn serve(
@@ -27,53 +29,79 @@ pub async fn serve(
     clock: Clock,
     shutdown: CancellationToken,
 ) -> Result<()> {
-    for warning in config.channels()?.warnings_at_start() {
-        tracing::warn!("{warning}");
-    }
-    let senders = config.senders()?;
-    let mut parts = parts::open(config, clock).await?;
-    let vault = Arc::get_mut(&mut parts.vault).expect("no handle has been made yet");
-    vault.secure_tokens(&parts.database, &parts.clock).await?;
-    let Parts { settings, database, clock, ledger, .. } = &parts;
-    let (heartbeat, followups) = (wiring::heartbeat(&parts), wiring::followups(&parts));
-    heartbeat.measure_break().await?;
-    let _no_stream_outlives_it = parts.closing.drop_guard_ref();
+    serve_and_reload(config, listener, clock, shutdown, Arc::default()).await
+}
 
-    let mcp = mcp::routes(wiring::mcp_handles(&parts), &settings.public_url, shutdown.clone());
-    let (routes, pages) = web::routes(wiring::web_handles(&parts), mcp)?;
-    let routes = settings.trusted_proxies.before(routes.merge(vitals::routes(database.clone())));
-    let polls = MailboxPolls::open(database.clone(), ledger.clone(), &senders).await?;
-    let mailbox = polls.map(|polls| Worker::new(polls, database.clone(), clock.clone()));
-    let checks = Worker::new(wiring::checks(&parts), database.clone(), clock.clone());
-    let fan_outs = Worker::new(wiring::fan_outs(&parts), database.clone(), clock.clone());
-    let outbox = Worker::new(wiring::outbox(&parts, senders), database.clone(), clock.clone());
-    let receipts = Worker::new(wiring::receipts(&parts), database.clone(), clock.clone());
-    let started = Mutex::new(clock.now());
+/// `reload` has it read the config again, whether or not that has changed.
+pub async fn serve_and_reload(
+    config: Config,
+    listener: TcpListener,
+    clock: Clock,
+    shutdown: CancellationToken,
+    reload: Arc<Notify>,
+) -> Result<()> {
+    let (senders, reloads) = (config.senders()?, Reloads::of(&config, reload));
+    let mut parts = parts::open(config, clock.clone()).await?;
+    let (database, _no_stream_outlives_it) =
+        (parts.database.clone(), parts.closing.clone().drop_guard());
+    let vault = Arc::get_mut(&mut parts.lasting.vault).expect("no handle has been made yet");
+    vault.secure_tokens(&database, &clock).await?;
+    let first = Generation::prepare(parts, senders, &shutdown).await?;
+    let (routes, served_routes) = watch::channel(first.routes.clone());
     tracing::info!(address = %listener.local_addr()?, "the watcher is listening");
 
-    let queue_checks = || {
-        let (mut started, now) = (started.lock().expect("never poisoned"), clock.now());
-        // If the clock is set back, the start time moves back too. Otherwise every new check would
-        // seem to be from before the start.
-        *started = now.min(*started);
-        queue_due_checks(database, &parts.sources, *started, now)
-    };
-    let follow_up = || followups.run(clock.now());
-    let forget = || people::delete_stale(database, settings.retention.notices.0, clock.now());
-    let (refreshed, followed_up, forgot, ..) = tokio::join!(
-        sweeps::run("refresh", EVERY_SECOND, shutdown.clone(), queue_checks),
-        sweeps::run("follow-up", EVERY_SECOND, shutdown.clone(), follow_up),
-        sweeps::run("retention", EVERY_HOUR, shutdown.clone(), forget),
-        receipts.run(shutdown.clone()),
-        checks.run(shutdown.clone()),
-        fan_outs.run(shutdown.clone()),
-        outbox.run(shutdown.clone()),
-        OptionFuture::from(mailbox.map(|worker| worker.run(shutdown.clone()))),
-        keep_time(database, clock, WAITS, shutdown.clone()),
-        vitals::keep_systemd_informed(database, shutdown.clone()),
-        http::serve(listener, routes, Some(pages), shutdown.clone()),
-        heartbeat.run(shutdown.clone()),
+    let ((last, outcome), ..) = tokio::join!(
+        run_generations(first, reloads, routes, &shutdown),
+        keep_time(&database, &clock, WAITS, shutdown.clone()),
+        vitals::keep_systemd_informed(&database, shutdown.clone()),
+        http::serve_changing(listener, served_routes, shutdown.clone()),
     );
-    parts::close(&parts).await;
-    refreshed.and(followed_up).and(forgot)
+    last.close().await;
+    outcome
+}
+
+/// Gives the parts of the last. If one fails, the service stops.
+async fn run_generations(
+    first: Generation,
+    mut reloads: Reloads,
+    routes: watch::Sender<Router>,
+    shutdown: &CancellationToken,
+) -> (Arc<Parts>, Result<()>) {
+    let (mut parts, mut retire, mut running) =
+        (first.parts.clone(), shutdown.child_token(), JoinSet::new());
+    running.spawn(first.run(retire.clone()));
+    let outcome = loop {
+        let prepare = |config: Config| {
+            let parts = parts.clone();
+            async move {
+                let senders = config.senders()?;
+                Generation::prepare(parts.renewed(config)?, senders, shutdown).await
+            }
+        };
+        let next = tokio::select! {
+            next = reloads.next(prepare) => next,
+            outcome = until_one_fails(&mut running) => break outcome,
+            () = shutdown.cancelled() => break Ok(()),
+        };
+        std::mem::replace(&mut retire, shutdown.child_token()).cancel();
+        drop(routes.send_replace(next.routes.clone()));
+        let former = std::mem::replace(&mut parts, next.parts.clone());
+        running.spawn(next.run(retire.clone()));
+        former.hand_over_to(&parts).await;
+        // Reloads may come faster than heartbeats.
+        drop(wiring::heartbeat(&parts).beat().await);
+    };
+    shutdown.cancel();
+    let (ended, ()) = tokio::join!(until_one_fails(&mut running), async {
+        wiring::heartbeat(&parts).stop().await
+    });
+    (parts, outcome.and(ended))
+}
+
+/// Or until all have ended.
+async fn until_one_fails(running: &mut JoinSet<Result<()>>) -> Result<()> {
+    while let Some(outcome) = running.join_next().await {
+        outcome??;
+    }
+    Ok(())
 }

@@ -2,12 +2,12 @@
 
 use lasthop_channels::Senders;
 
-use super::parts::Parts;
+use super::parts::{Lasting, Parts};
 use crate::{
     cli, mcp,
     operating::{Deliveries, Monitor, Restorer, ServiceProbe, Stories, TestMail},
-    people::{Contacts, Links, Notices, People, Suppressions, Tickets},
-    watching::{Checks, FanOuts, Heartbeat, Intake, Reporter, Watches, Webhooks},
+    people::{Contacts, Links, Logins, Notices, People, Suppressions, Tickets},
+    watching::{Checks, FanOuts, Heartbeat, Intake, SignIns, Watches, Webhooks},
     web,
     workers::{followups::Followups, outbox::Outbox, receipts::Receipts},
 };
@@ -19,16 +19,17 @@ pub fn watches(parts: &Parts) -> Watches {
         sources: parts.sources.clone(),
         vault: parts.vault.clone(),
         ledger: parts.ledger.clone(),
+        grants: parts.grants(),
         most_per_person: parts.settings.limits.watches_per_person,
     }
 }
 
-fn reporter(parts: &Parts) -> Reporter {
-    Reporter {
-        ledger: parts.ledger.clone(),
-        sources: parts.sources.clone(),
+fn sign_ins(parts: &Parts) -> SignIns {
+    SignIns {
+        database: parts.database.clone(),
         clock: parts.clock.clone(),
-        opened_at: parts.opened_at,
+        sources: parts.sources.clone(),
+        vault: parts.vault.clone(),
     }
 }
 
@@ -38,8 +39,9 @@ pub fn checks(parts: &Parts) -> Checks {
         clock: parts.clock.clone(),
         sources: parts.sources.clone(),
         vault: parts.vault.clone(),
-        reporter: reporter(parts),
-        closing: parts.closing.clone(),
+        reporter: parts.reporter.clone(),
+        grants: parts.grants(),
+        next_reporters: parts.reporters.subscribe(),
     }
 }
 
@@ -50,12 +52,12 @@ pub fn webhooks(parts: &Parts) -> Webhooks {
         sources: parts.sources.clone(),
         vault: parts.vault.clone(),
         signer: parts.ledger.signer.clone(),
-        reporter: reporter(parts),
+        reporter: parts.reporter.clone(),
     })
 }
 
 pub fn fan_outs(parts: &Parts) -> FanOuts {
-    FanOuts { database: parts.database.clone(), reporter: reporter(parts) }
+    FanOuts { database: parts.database.clone(), reporter: parts.reporter.clone() }
 }
 
 pub fn heartbeat(parts: &Parts) -> Heartbeat {
@@ -91,12 +93,12 @@ fn suppressions(parts: &Parts) -> Suppressions {
     Suppressions { database: parts.database.clone(), ledger: parts.ledger.clone() }
 }
 
-fn links(parts: &Parts) -> Links {
+pub fn links(parts: &Parts) -> Links {
     Links {
         database: parts.database.clone(),
         clock: parts.clock.clone(),
         signer: parts.ledger.signer.clone(),
-        public_url: parts.settings.public_url.clone(),
+        public_url: parts.public_url.clone(),
     }
 }
 
@@ -106,7 +108,7 @@ pub fn outbox(parts: &Parts, senders: Senders) -> Outbox {
         ledger: parts.ledger.clone(),
         senders,
         push_keys: parts.push_keys.clone(),
-        public_url: parts.settings.public_url.clone(),
+        public_url: parts.public_url.clone(),
         retry: parts.settings.deliveries.retry.clone(),
         metrics: parts.metrics.clone(),
     }
@@ -153,7 +155,7 @@ pub fn test_mail(parts: &Parts) -> TestMail {
         database: parts.database.clone(),
         clock: parts.clock.clone(),
         profiles: parts.ledger.profiles.clone(),
-        public_url: parts.settings.public_url.clone(),
+        public_url: parts.public_url.clone(),
     }
 }
 
@@ -161,17 +163,19 @@ pub fn service_probe(parts: &Parts) -> ServiceProbe {
     ServiceProbe {
         http: parts.http.clone(),
         listen: parts.settings.listen,
-        public_url: parts.settings.public_url.clone(),
+        public_url: parts.public_url.clone(),
         push_keys: parts.push_keys.clone(),
     }
 }
 
 pub fn web_handles(parts: &Parts) -> web::Services {
-    let Parts { settings, database, clock, ledger, sources, metrics, .. } = parts;
+    let Parts {
+        settings, ledger, sources, lasting: Lasting { database, clock, metrics, .. }, ..
+    } = parts;
     web::Services {
         database: database.clone(),
         clock: clock.clone(),
-        public_url: settings.public_url.clone(),
+        public_url: parts.public_url.clone(),
         requests_per_second: settings.limits.requests_per_second,
         site: parts.site.clone(),
         profiles: ledger.profiles.clone(),
@@ -180,6 +184,14 @@ pub fn web_handles(parts: &Parts) -> web::Services {
         people: people(parts),
         contacts: contacts(parts),
         links: links(parts),
+        logins: Logins {
+            database: database.clone(),
+            clock: clock.clone(),
+            ledger: ledger.clone(),
+            sign_ins: sign_ins(parts),
+            public_url: parts.public_url.clone(),
+            name: parts.site.name.clone(),
+        },
         tickets: Tickets {
             database: database.clone(),
             clock: clock.clone(),
@@ -189,6 +201,7 @@ pub fn web_handles(parts: &Parts) -> web::Services {
         notices: Notices { database: database.clone(), ledger: ledger.clone() },
         suppressions: suppressions(parts),
         watches: watches(parts),
+        sign_ins: sign_ins(parts),
         webhooks: webhooks(parts),
         deliveries: deliveries(parts),
         stories: stories(parts),
@@ -205,7 +218,6 @@ pub fn web_handles(parts: &Parts) -> web::Services {
 pub fn mcp_handles(parts: &Parts) -> mcp::Handles {
     mcp::Handles {
         database: parts.database.clone(),
-        clock: parts.clock.clone(),
         sources: parts.sources.clone(),
         watches: watches(parts),
         people: people(parts),
@@ -220,6 +232,7 @@ pub fn cli_handles(parts: &Parts) -> cli::Handles {
         clock: parts.clock.clone(),
         sources: parts.sources.clone(),
         watches: watches(parts),
+        sign_ins: sign_ins(parts),
         people: people(parts),
         contacts: contacts(parts),
         links: links(parts),

@@ -1,6 +1,9 @@
 //! What the commands work with.
 
-use std::sync::Arc;
+use std::{
+    io::{self, IsTerminal},
+    sync::Arc,
+};
 
 use anyhow::Result;
 use lasthop_db::{Clock, Database};
@@ -8,7 +11,7 @@ use lasthop_db::{Clock, Database};
 use crate::{
     operating::{Deliveries, ServiceProbe, Stories},
     people::{Contacts, Links, People},
-    watching::{NOT_SERVED, Served, Sources, Watches},
+    watching::{NOT_SERVED, Served, SignIns, Sources, Watches},
 };
 
 pub struct Handles {
@@ -16,6 +19,7 @@ pub struct Handles {
     pub clock: Clock,
     pub sources: Sources,
     pub watches: Watches,
+    pub sign_ins: SignIns,
     pub people: People,
     pub contacts: Contacts,
     pub links: Links,
@@ -30,4 +34,11 @@ pub async fn warn_unless_served(service: &ServiceProbe) -> Result<Served> {
         eprintln!("warning: {NOT_SERVED}");
     }
     Ok(served)
+}
+
+/// Only for a person at a terminal. The URL is printed too, so a failure does not matter.
+pub fn show_in_browser(url: &str) {
+    if io::stdin().is_terminal() && io::stdout().is_terminal() {
+        drop(open::that_detached(url));
+    }
 }

@@ -5,10 +5,11 @@ pub mod bounce;
 pub mod deliveries;
 mod handles;
 pub mod keys;
+pub mod login;
 mod new_watch;
 pub mod people;
 pub mod sources;
 pub mod watches;
 pub mod why;
 
-pub use handles::{Handles, warn_unless_served};
+pub use handles::{Handles, show_in_browser, warn_unless_served};

@@ -14,7 +14,7 @@ use crate::{
 };
 
 #[derive(Args)]
-#[command(group(ArgGroup::new("target").required(true).args(["event", "tool", "task"])))]
+#[command(group(ArgGroup::new("target").required(true).args(["event", "tool", "resource", "task"])))]
 pub struct Add {
     /// A name from `lasthop sources`
     source: String,
@@ -26,6 +26,9 @@ pub struct Add {
     /// Tell when the result of this read-only tool changes
     #[arg(long, value_name = "NAME")]
     tool: Option<String>,
+    /// Tell when this resource changes
+    #[arg(long, value_name = "URI")]
+    resource: Option<String>,
     /// Tell when this task ends or needs input
     #[arg(long, value_name = "ID")]
     task: Option<String>,
@@ -35,7 +38,7 @@ pub struct Add {
     /// A few words that name the watch in each subject
     #[arg(long, value_name = "WORDS")]
     label: Option<String>,
-    /// How often to call the tool [default: 1m]
+    /// How often to call the tool or read the resource [default: 1m]
     #[arg(long, value_name = "TIME")]
     every: Option<String>,
     /// The part of the result or the event that matters, such as /status [default: all of it]
@@ -72,12 +75,17 @@ pub struct Add {
 impl Add {
     /// Only the id goes to standard output, so that a script can take it.
     pub async fn run(self, handles: &Handles) -> Result<()> {
+        let how_to_sign_in =
+            format!(" Run: lasthop login {} --person {}", self.source, self.person);
         let new = NewWatch::of(self.person.clone(), self.into_request())?;
         let served = warn_unless_served(&handles.service).await?;
         let Made { watch, reading, holds, advice } = handles.watches.create(new, served).await?;
         for advice in advice {
-            let how =
-                if advice == Advice::NoContact { " See `lasthop person set --help`." } else { "" };
+            let how = match advice {
+                Advice::NoContact => " See `lasthop person set --help`.",
+                Advice::NeedsSignIn => &how_to_sign_in,
+                _ => "",
+            };
             eprintln!("warning: {advice}{how}");
         }
         let Some(watch) = watch else { return print(json!({"reading": reading, "holds": holds})) };
@@ -96,6 +104,7 @@ impl Add {
             source,
             event,
             tool,
+            resource,
             task,
             arguments,
             label,
@@ -114,6 +123,7 @@ impl Add {
             source,
             event,
             tool,
+            resource,
             task,
             arguments,
             label,

@@ -4,10 +4,18 @@ use lasthop_serve::process::{print, printable};
 use serde_json::json;
 
 use super::handles::Handles;
-use crate::watching::{Description, describe};
+use crate::{
+    model::person::PersonId,
+    watching::{Description, Patience},
+};
 
 #[derive(Args)]
 pub struct Sources {
+    /// Only this one
+    name: Option<String>,
+    /// As this person sees those that they have signed in to
+    #[arg(long, value_name = "ID")]
+    person: Option<PersonId>,
     /// With the schemas of arguments and results
     #[arg(long)]
     json: bool,
@@ -15,10 +23,17 @@ pub struct Sources {
 
 impl Sources {
     pub async fn run(self, handles: &Handles) -> Result<()> {
-        let sources = describe(handles.sources.iter().collect(), handles.clock.now()).await;
+        let asked = match &self.name {
+            Some(name) => vec![handles.sources.named(name)?],
+            None => handles.sources.iter().collect(),
+        };
+        let grants = &handles.watches.grants;
+        let mut sources =
+            grants.describe(asked, self.person.as_ref(), Patience::UntilStarted).await?;
+        sources.extend(handles.sources.describe_unusable().filter(|_| self.name.is_none()));
         match &sources[..] {
             _ if self.json => print(json!({"sources": sources})),
-            [] => print("The config has no [sources.NAME] table."),
+            [] => print("The config has no [sources.NAME] table, and no server in `mcp_servers`."),
             _ => sources
                 .iter()
                 .flat_map(lines)
@@ -28,7 +43,8 @@ impl Sources {
 }
 
 fn lines(source: &Description) -> Vec<String> {
-    let Description { name, description, events, tools, tasks, problem } = source;
+    let Description { name, description, events, tools, resources, tasks, problem, needs_sign_in } =
+        source;
     let mut lines = vec![format!("{name}  {}", description.as_deref().unwrap_or_default())];
     for (kind, offers) in [("event", events), ("tool ", tools)] {
         lines.extend(offers.iter().map(|offer| {
@@ -38,11 +54,19 @@ fn lines(source: &Description) -> Vec<String> {
             format!("  {kind}  {}({arguments})  {}", offer.name, summary.unwrap_or_default())
         }));
     }
+    lines.extend(resources.iter().map(|it| {
+        let summary = it.description.as_deref().and_then(|it| it.trim().lines().next());
+        format!("  resource  {}  {}", it.name, summary.unwrap_or_default())
+    }));
     lines.extend(tasks.then(|| "  tasks".to_owned()));
     if lines.len() == 1 {
-        let nothing =
-            "no event, no task, and no tool that is marked readOnlyHint or named in `tools`";
+        let nothing = "no event, no task, no resource, and no tool that is marked readOnlyHint or named in `tools`";
         lines.push(format!("  {}", problem.as_deref().unwrap_or(nothing)));
+    }
+    if *needs_sign_in {
+        lines.push(format!(
+            "  run `lasthop login {name} --person ID`, and give this command that --person"
+        ));
     }
     lines
 }

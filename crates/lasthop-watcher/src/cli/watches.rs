@@ -65,10 +65,14 @@ impl Command {
 
 fn line(watch: &Watch) -> String {
     let Watch { id, state, way, topic, terms, .. } = watch;
-    let (way, polled) = (way.map_or("-".into(), |way| way.to_string()), topic.target.tool());
+    let (way, polled) = (way.map_or("-".into(), |way| way.to_string()), topic.target.polled());
     let when = polled.map_or(&terms.when, |polled| &polled.when);
     let parts = [
-        Some(format!("{id}  {state:7}  {way:7}  {} {}", topic.source, topic.target.name())),
+        Some(format!(
+            "{id}  {state:7}  {way:7}  {} {}",
+            topic.source,
+            topic.target.resource().unwrap_or(topic.target.name())
+        )),
         (!topic.arguments.is_empty()).then(|| canonical(&topic.arguments)),
         polled.map(|polled| format!("every {:#}", polled.every.0)),
         polled.map(|it| it.pointer.clone()).or(terms.pointer.clone()).filter(|it| !it.is_empty()),

@@ -105,7 +105,7 @@ pub async fn go_on(ledger: &Ledger, transaction: &Transaction, watch: &Watch) ->
         return Ok(false);
     };
     held_news::delete(transaction, &[&watch.id]).await?;
-    if watch.topic.target.tool().is_some() {
+    if watch.topic.target.polled().is_some() {
         news.account.changes.net();
     }
     if news.account.changes.is_empty() {

@@ -82,8 +82,19 @@ impl Ledger {
         if new_notices::count_tests(transaction, person, hour_ago).await? >= TESTS_AN_HOUR {
             return Err(Error::TooMany("there have been too many test messages this hour"));
         }
-        let key = random_id("test");
-        let notice = self.add_own(transaction, NoticeKind::Test, person, &key, None).await?;
+        self.add_asked_for(transaction, NoticeKind::Test, person, None).await
+    }
+
+    /// One of our own, which the person is waiting for.
+    pub async fn add_asked_for(
+        &self,
+        transaction: &Transaction,
+        kind: NoticeKind,
+        person: &PersonId,
+        data: Option<Value>,
+    ) -> Result<(), Error> {
+        let key = random_id(&kind.to_string());
+        let notice = self.add_own(transaction, kind, person, &key, data).await?;
         if !self.queue_for_person(transaction, &notice, None).await? {
             return invalid("the person has no active contact");
         }

@@ -87,7 +87,7 @@ impl Profiles {
         let news = self.news(data, person, person.locale.as_deref());
         let worded = || profile.render_in_short(&self.news_at(watch, event.value.as_deref(), news));
         let (title, details) = match &watch.topic.target {
-            Target::Tool(_) => return event.account.changes.clone(),
+            Target::Polled(_) => return event.account.changes.clone(),
             _ if !profile.lists_every_field() || data.is_empty() => worded(),
             Target::Task { .. } => (worded().0, summary_of(&event.data)),
             Target::Event { .. } => (title_of(&event.data), summary_of(&event.data)),

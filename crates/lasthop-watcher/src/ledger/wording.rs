@@ -9,7 +9,7 @@ use super::phrases::Phrases;
 use crate::model::{
     details::{Account, Details, Section},
     source::SourceName,
-    topic::{PolledTool, Target},
+    topic::{Polled, Readable, Target},
 };
 
 const LONGEST_PUSH: usize = 300;
@@ -34,11 +34,11 @@ impl<'a> About<'a> {
         news.details.extend(self.value.map(|value| ("watched-value", value.to_owned())));
         with_phrases(language, self.target, details, |phrases| {
             match self.target {
-                Target::Tool(polled) => self.add_reading(&mut news, polled, details, phrases),
+                Target::Polled(polled) => self.add_reading(&mut news, polled, details, phrases),
                 Target::Task { .. } => news.usual = usual_for_task(self.value),
                 Target::Event { .. } => add_event(&mut news, details, profile),
             }
-            if self.target.tool().is_some() || details.account.waited > 1 {
+            if self.target.polled().is_some() || details.account.waited > 1 {
                 news.lead = phrases.list(&details.account.changes);
             }
             news.postscript = brake_note(&details.account, phrases).unwrap_or_default();
@@ -46,13 +46,7 @@ impl<'a> About<'a> {
         with_caveat(news, details, language)
     }
 
-    fn add_reading(
-        &self,
-        news: &mut News,
-        polled: &PolledTool,
-        details: &Details,
-        phrases: Phrases,
-    ) {
+    fn add_reading(&self, news: &mut News, polled: &Polled, details: &Details, phrases: Phrases) {
         let changes = &details.account.changes;
         let values = match &changes.entries[..] {
             [] => Some(&[][..]),
@@ -63,17 +57,24 @@ impl<'a> About<'a> {
             }
             _ => None,
         };
+        if is_whole_resource(polled) {
+            news.label.get_or_insert_with(|| phrases.name.to_owned());
+        }
         news.usual = match values {
-            _ if details.label.is_some() => &["labelled", "change"],
+            _ if news.label.is_some() => &["labelled", "change"],
             Some(_) => &["new-value", "change"],
             None => &["change"],
         };
-        let call = details.arguments.as_ref().map(|it| format!("{} ({it})", polled.tool));
+        let call = match (&polled.read, &details.arguments) {
+            (Readable::Tool(tool), Some(arguments)) => format!("{tool} ({arguments})"),
+            (Readable::Resource(_), Some(uri)) => uri.clone(),
+            (read, None) => read.name().to_owned(),
+        };
         news.details.extend([
             ("watched-field", phrases.name.to_owned()),
             ("watched-before", phrases.old_value(values.unwrap_or_default())),
             ("watched-difference", phrases.headline(changes)),
-            ("watched-call", call.unwrap_or(polled.tool.clone())),
+            ("watched-call", call),
         ]);
         add_push(news, &phrases.list(changes));
         // Its fields are then the watched value itself, and what has not changed is left out.
@@ -113,14 +114,26 @@ fn with_phrases(
     details: &Details,
     write: impl FnOnce(Phrases),
 ) {
-    let name = target.tool().map(|polled| polled.field().replace('_', " ")).unwrap_or_default();
+    let subject = details.arguments.as_deref().map(without_folders);
+    let name = match target.polled().map(Polled::field) {
+        None => String::new(),
+        Some(None) if target.resource().is_some() => {
+            subject.clone().unwrap_or(target.name().into())
+        }
+        Some(field) => field.as_deref().unwrap_or(target.name()).replace('_', " "),
+    };
     write(Phrases {
         language,
         name: &name,
-        subject: &details.arguments.as_deref().map_or(name.clone(), without_folders),
-        is_labelled: details.label.is_some(),
-        are_events: target.tool().is_none(),
+        subject: subject.as_ref().unwrap_or(&name),
+        is_labelled: details.label.is_some() || target.polled().is_some_and(is_whole_resource),
+        are_events: target.polled().is_none(),
     });
+}
+
+/// Its name then stands in for a label.
+fn is_whole_resource(polled: &Polled) -> bool {
+    matches!(polled.read, Readable::Resource(_)) && polled.pointer.is_empty()
 }
 
 /// A subject has no room for a whole path.

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::model::{ids::WatchId, request::WatchRequest};
 
-const WATCH: &str = r#"Have the person told, by email or push, when an event happens, a tool's result changes, or a task ends or needs input. It goes on after this conversation. Give a `label`, and watch as little as the wish needs. Besides source, tool and arguments:
+const WATCH: &str = r#"Have the person told, by email or push, when an event happens, a tool's result or a resource changes, or a task ends or needs input. It goes on after this conversation. Give a `label`, and watch as little as the wish needs. Besides source, tool and arguments:
 - a status changes: {"pointer": "/status"}
 - it becomes Done, and no more after that: {"pointer": "/status", "when": {"equals": "Done"}, "once": true}
 - a new file, commit, row or line: {"when": {"added": true}}
@@ -17,6 +17,7 @@ const WATCH: &str = r#"Have the person told, by email or push, when an event hap
 - a job has not run: {"pointer": "/last_run", "when": {"unchanged_for": "1d"}}
 - any change but noise: {"ignore": ["updated_at", "^Last Seen"]}
 - one mail a morning for many watches: {"digest": "08:00"} on each
+- a resource changes, in place of tool: {"resource": "file:///notes/todo.md"}
 - only some events: {"event": "order.placed", "pointer": "/total", "when": {"above": 100}}
 The reply's `reading` is the value now, and `holds` says whether `when` is met already. If the reading is not what you meant, cancel the watch and make another. {"dry_run": true} shows both and stores nothing. Pass on to the person what `message` says."#;
 
@@ -26,7 +27,7 @@ struct Nothing {}
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Search {
-    /// Words in the name or the description of a source, an event or a tool.
+    /// Words in the name or the description of a source, an event, a tool or a resource.
     pub filter: Option<String>,
 }
 
@@ -45,7 +46,7 @@ pub fn all() -> Vec<Tool> {
     [
         (
             "list_sources",
-            "List the MCP servers that can be watched, each with its events, its read-only tools, and whether it has tasks. \
+            "List the MCP servers that can be watched, each with its events, its read-only tools, its resources, and whether it has tasks. \
              With a filter, it gives those that match, with the schemas of their arguments and results.",
             schemas::of_input::<Search>(),
             reads(),

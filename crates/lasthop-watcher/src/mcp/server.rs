@@ -16,6 +16,7 @@ use rmcp::{
         streamable_http_server::session::never::NeverSessionManager,
     },
 };
+use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use super::{
@@ -27,11 +28,12 @@ use crate::model::person::PersonId;
 const INSTRUCTIONS: &str = "Tells the person you are helping, by email or push, when something happens at \
     another MCP server, also after this conversation has ended. When they say \"tell me when\", call list_sources, \
     and then watch. Prefer an event to a tool. Check the reading in the reply. You need not stay and check. Never ask for an email address: \
-    if one is needed, watch gives a signup_url to pass on.";
+    if one is needed, watch gives a signup_url to pass on. Pass on a login_url too, and never ask for the code that it sends.";
 
 #[derive(Clone)]
 struct Server {
-    handles: Arc<Handles>,
+    /// As of the latest config.
+    handles: watch::Receiver<Arc<Handles>>,
     /// Over stdio, the person whom the command line names. `None` over HTTP, where each request's
     /// key names the person.
     local_person: Option<PersonId>,
@@ -48,7 +50,7 @@ pub fn routes(handles: Handles, public_url: &PublicUrl, shutdown: CancellationTo
         // `Host` is not checked: proxies rewrite it, and a page that uses DNS rebinding still has
         // no key.
         .disable_allowed_hosts();
-    let server = Server { handles: Arc::new(handles), local_person: None };
+    let server = Server { handles: watch::channel(Arc::new(handles)).1, local_person: None };
     let sessions = Arc::new(NeverSessionManager::default());
     Router::new().route_service(
         "/mcp",
@@ -57,12 +59,11 @@ pub fn routes(handles: Handles, public_url: &PublicUrl, shutdown: CancellationTo
 }
 
 /// Serves one person on stdin and stdout, until stdin closes.
-pub async fn serve_stdio(handles: Handles, person: PersonId) -> anyhow::Result<()> {
-    Server { handles: Arc::new(handles), local_person: Some(person) }
-        .serve(stdio())
-        .await?
-        .waiting()
-        .await?;
+pub async fn serve_stdio(
+    handles: watch::Receiver<Arc<Handles>>,
+    person: PersonId,
+) -> anyhow::Result<()> {
+    Server { handles, local_person: Some(person) }.serve(stdio()).await?.waiting().await?;
     Ok(())
 }
 
@@ -90,7 +91,8 @@ impl ServerHandler for Server {
         let person = by_key
             .or(self.local_person.as_ref())
             .ok_or_else(|| ErrorData::invalid_request("this request carries no key", None))?;
-        let assistant = Assistant { handles: &self.handles, person, is_local: by_key.is_none() };
+        let handles = &*Arc::clone(&self.handles.borrow());
+        let assistant = Assistant { handles, person, is_local: by_key.is_none() };
         Ok(assistant.call(&request.name, request.arguments.unwrap_or_default()).await?.into())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lasthop_db::{Clock, Database};
+use lasthop_db::Database;
 use lasthop_wire::events::Object;
 use rmcp::{
     ErrorData,
@@ -25,9 +25,9 @@ use crate::{
     },
     operating::ServiceProbe,
     people::{Links, People},
-    store::people,
+    store::{grants, people},
     watching::{
-        Advice, Made, NOT_SERVED, NewWatch, Served, Source, Sources, Watches, describe, find_watch,
+        Advice, Made, NOT_SERVED, NewWatch, Patience, Served, Source, Sources, Watches, find_watch,
         watches_of,
     },
 };
@@ -39,7 +39,6 @@ const HOW_TO_OPEN: &str = "A source is closed to assistants until the watcher's 
 
 pub struct Handles {
     pub database: Arc<Database>,
-    pub clock: Clock,
     pub sources: Sources,
     pub watches: Watches,
     pub people: People,
@@ -56,7 +55,15 @@ pub struct Assistant<'a> {
     pub is_local: bool,
 }
 
-impl Assistant<'_> {
+/// An assistant, and the sources that are open to it just now.
+struct Call<'a> {
+    handles: &'a Handles,
+    person: &'a PersonId,
+    is_local: bool,
+    sources: Vec<&'a Source>,
+}
+
+impl<'a> Assistant<'a> {
     /// A refusal is a tool result and not a protocol error, so that the model can read it and try
     /// again.
     pub async fn call(&self, tool: &str, arguments: Object) -> Result<CallToolResult, ErrorData> {
@@ -64,15 +71,16 @@ impl Assistant<'_> {
         let outcome = async {
             let served =
                 if self.is_local { self.handles.service.look().await? } else { Served::Here };
+            let call = self.begin().await?;
             let mut result = match tool {
-                "list_sources" => self.list_sources(read_fields(arguments)?).await,
-                "watch" => self.watch(read_fields(arguments)?, served).await?,
-                "list_watches" => self.list_watches().await?,
-                "pause_watch" => self.reply(watches.pause(&self.own(arguments).await?).await?),
+                "list_sources" => call.list_sources(read_fields(arguments)?).await?,
+                "watch" => call.watch(read_fields(arguments)?, served).await?,
+                "list_watches" => call.list_watches().await?,
+                "pause_watch" => call.reply(watches.pause(&call.own(arguments).await?).await?),
                 "resume_watch" => {
-                    self.reply(watches.unpause(&self.own(arguments).await?, served).await?)
+                    call.reply(watches.unpause(&call.own(arguments).await?, served).await?)
                 }
-                "cancel_watch" => self.cancel_watch(&self.own(arguments).await?).await?,
+                "cancel_watch" => call.cancel_watch(&call.own(arguments).await?).await?,
                 _ => return Ok(None),
             };
             if served == Served::Nowhere {
@@ -98,30 +106,61 @@ impl Assistant<'_> {
         }
     }
 
-    fn sources(&self) -> Vec<&Source> {
-        let is_open = |source: &&Source| self.is_local || source.config.open_to_assistants;
-        self.handles.sources.iter().filter(is_open).collect()
+    async fn begin(self) -> Result<Call<'a>> {
+        let Self { handles, person, is_local } = self;
+        let grants = grants::of_person(&handles.database, person).await?;
+        let is_open = |source: &&Source| {
+            is_local
+                || source.is_open_to_assistant(grants.iter().any(|it| it.source == source.name))
+        };
+        Ok(Call {
+            handles,
+            person,
+            is_local,
+            sources: handles.sources.iter().filter(is_open).collect(),
+        })
     }
+}
 
-    async fn list_sources(&self, Search { filter }: Search) -> Value {
-        let all = describe(self.sources(), self.handles.clock.now()).await;
-        match filter.filter(|it| !it.trim().is_empty()) {
+impl Call<'_> {
+    async fn list_sources(&self, Search { filter }: Search) -> Result<Value> {
+        let filter = filter.filter(|it| !it.trim().is_empty());
+        // Asking a command starts it.
+        let is_named = |it: &&&Source| filter.as_deref().map(str::trim) == Some(it.name.as_str());
+        let asked = self.sources.iter().find(is_named).map_or(self.sources.clone(), |it| vec![it]);
+        let describing =
+            self.handles.watches.grants.describe(asked, Some(self.person), Patience::Brief);
+        let mut all = describing.await?;
+        all.extend(self.handles.sources.describe_unusable().filter(|_| self.is_local));
+        let mut result = match filter {
             _ if all.is_empty() && !self.is_local => json!({"sources": [], "message": HOW_TO_OPEN}),
             Some(filter) => sources::matching(all, &filter),
             None => sources::in_brief(all),
+        };
+        for source in result["sources"].as_array_mut().into_iter().flatten() {
+            if source["needs_sign_in"] == true {
+                source["login_url"] =
+                    self.login_url(source["name"].as_str().unwrap_or_default()).await?.into();
+            }
         }
+        Ok(result)
+    }
+
+    async fn login_url(&self, source: &str) -> Result<String> {
+        let Self { handles, person, .. } = self;
+        if self.is_local {
+            handles.people.put(person, Preferences::default()).await?;
+        }
+        let person = people::require(&handles.database, person).await?;
+        handles.links.login_url(&person, handles.sources.named(source)?, false)
     }
 
     async fn watch(&self, request: WatchRequest, served: Served) -> Result<Value> {
-        let (Self { handles, person, .. }, sources) = (*self, self.sources());
-        if sources.iter().all(|source| source.name.as_str() != request.source) {
-            let unknown = Source::unknown(sources.into_iter());
-            return if self.is_local {
-                Err(unknown)
-            } else {
-                invalid(format!("{unknown}. {HOW_TO_OPEN}"))
-            };
+        let (&Self { handles, person, ref sources, .. }, source) = (self, request.source.clone());
+        if !self.is_local && sources.iter().all(|it| it.name.as_str() != source) {
+            return invalid(format!("{}. {HOW_TO_OPEN}", Source::unknown(sources.iter().copied())));
         }
+        handles.sources.named(&source)?;
         let author = if self.is_local { Author::LocalAssistant } else { Author::Assistant };
         let new = NewWatch { author, ..NewWatch::of(person.clone(), request)? };
         if self.is_local && !new.is_dry_run {
@@ -137,6 +176,10 @@ impl Assistant<'_> {
             let person = people::require(&handles.database, person).await?;
             result["signup_url"] = handles.links.signup_url(&person).into();
             message.push("They must open signup_url and add one: give them that link.");
+        }
+        if advice.contains(&Advice::NeedsSignIn) {
+            result["login_url"] = self.login_url(&source).await?.into();
+            message.push("They sign in at login_url: give them that link.");
         }
         let message = json!(message.join(" "));
         let more = [
@@ -162,7 +205,7 @@ impl Assistant<'_> {
     /// Leaves out the person's id. If the source is closed to assistants, so is all that
     /// comes from there.
     fn shown(&self, watch: &Watch) -> Value {
-        let is_open = self.sources().iter().any(|source| source.name == watch.topic.source);
+        let is_open = self.sources.iter().any(|source| source.name == watch.topic.source);
         let hidden = if is_open {
             &["person"][..]
         } else {

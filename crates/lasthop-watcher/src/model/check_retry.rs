@@ -35,9 +35,9 @@ pub fn retry_at(
 ) -> Timestamp {
     let by = |schedule: &Schedule| schedule.retry_at(subscription.failures, now).unwrap_or(now);
     let ours = match &subscription.topic.target {
-        _ if failure.blame == Blame::Watch => by(&AFTER_A_REFUSAL),
+        _ if matches!(failure.blame, Blame::Watch | Blame::SignIn) => by(&AFTER_A_REFUSAL),
         // Only the first reading is in a hurry, and only while the tool has not been reached.
-        Target::Tool(polled) if !subscription.is_new() || failure.is_tool_error => {
+        Target::Polled(polled) if !subscription.is_new() || failure.is_tool_error => {
             now + back_off(polled.every.0, subscription.failures, jitter)
         }
         _ => by(&AFTER_A_FAULT),

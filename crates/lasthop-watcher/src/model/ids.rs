@@ -5,6 +5,8 @@ use lasthop_db::{number_id, text_id};
 text_id!(ContactId);
 text_id!(WatchId);
 text_id!(SubscriptionId);
+text_id!(GrantId);
+text_id!(LoginId);
 number_id!(NoticeId);
 text_id! {
     /// Stands for a person in links, since a host's id may say who they are.

@@ -36,6 +36,8 @@ pub enum NoticeKind {
     Digest,
     Confirmation,
     Test,
+    /// A code with which the person shows that a browser is theirs.
+    Code,
     /// A contact that was added on the pages needs the approval of another.
     Approval,
     /// A contact was added on the pages.

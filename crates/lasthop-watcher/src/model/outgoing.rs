@@ -70,7 +70,12 @@ impl Outgoing {
         now: Timestamp,
     ) -> Option<Timestamp> {
         let disturbs = self.address.policy().disturbs || self.reminder > 0;
-        if !disturbs || matches!(self.content.kind, NoticeKind::Test | NoticeKind::Approval) {
+        if !disturbs
+            || matches!(
+                self.content.kind,
+                NoticeKind::Test | NoticeKind::Code | NoticeKind::Approval
+            )
+        {
             return None;
         }
         self.person.quiet_hours.or_else(usual)?.end(now, &self.person.zone()?)

@@ -7,17 +7,21 @@ use lasthop_wire::events::{Object, canonical};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use url::Url;
 
 use super::{
     digest::Digest,
     error::{Error, Result, invalid},
     terms::Terms,
-    topic::{PolledTool, Target, Topic},
+    topic::{Polled, Readable, Target, Topic},
 };
 
 const LONGEST_NAME: usize = 200;
+const LONGEST_URI: usize = 2048;
+const LONGEST_SCHEME: usize = 32;
 const LONGEST_LABEL: usize = 80;
 const LARGEST_JSON: usize = 2048;
+const ONE_TARGET: &str = "give one of `event`, `tool`, `resource` and `task`";
 const USUAL_INTERVAL: Period = Period(SignedDuration::from_mins(1));
 
 // Models read the comments on its fields.
@@ -26,17 +30,19 @@ const USUAL_INTERVAL: Period = Period(SignedDuration::from_mins(1));
 pub struct WatchRequest {
     /// A name from list_sources.
     pub source: String,
-    /// To be told each time that this event happens. Give one of event, tool and task.
+    /// To be told each time that this event happens. Give one of event, tool, resource and task.
     pub event: Option<String>,
     /// To be told when the result of this read-only tool changes.
     pub tool: Option<String>,
+    /// To be told when the resource with this URI changes. It takes the same fields as a tool.
+    pub resource: Option<String>,
     /// To be told when the task with this id ends or needs input.
     pub task: Option<String>,
     /// For the event or the tool, as its schema in list_sources asks.
     pub arguments: Option<Object>,
     /// A few words that name the watch in each subject, such as "New invoices".
     pub label: Option<String>,
-    /// How often to call the tool, such as "30s", "10m" or "1d". The default is "1m".
+    /// How often to call the tool or read the resource, such as "30s", "10m" or "1d". The default is "1m".
     pub every: Option<String>,
     /// A JSON pointer to the part of the result or the event that matters, such as "/status". It
     /// also leads into JSON that a text holds.
@@ -68,7 +74,7 @@ impl WatchRequest {
     /// Refuses what can be seen to be wrong without asking the source.
     pub fn read(self) -> Result<(Topic, Terms)> {
         self.check_fields_fit_the_target()?;
-        let Self { source, event, tool, task, label, every, pointer, pick, key, until, .. } = self;
+        let Self { source, event, task, label, every, pointer, pick, key, until, .. } = self;
         let (arguments, ignore) = (self.arguments.unwrap_or_default(), self.ignore);
         check_size("arguments", &canonical(&arguments))?;
         let mut terms = Terms {
@@ -78,15 +84,23 @@ impl WatchRequest {
             ..Terms::default()
         };
         let (pointer, when) = (json_pointer(pointer)?, conditions(self.when)?);
-        let target = match (event, tool, task) {
+        let read = match (self.tool, self.resource) {
+            (Some(_), Some(_)) => return invalid(ONE_TARGET),
+            (Some(tool), None) => Some(Readable::Tool(one_line("tool", tool)?)),
+            (None, Some(_)) if !arguments.is_empty() => {
+                return invalid("arguments: a resource takes none, so put them in its URI");
+            }
+            (None, uri) => uri.map(resource).transpose()?,
+        };
+        let target = match (event, read, task) {
             (Some(event), None, None) => {
                 terms = Terms { pointer, pick, when, ..terms };
                 check_filter(&terms)?;
                 Target::Event { event: one_line("event", event)? }
             }
-            (None, Some(tool), None) => {
-                let polled = PolledTool {
-                    tool: one_line("tool", tool)?,
+            (None, Some(read), None) => {
+                let polled = Polled {
+                    read,
                     every: named("every", every.map_or(Ok(USUAL_INTERVAL), Period::try_from))?,
                     pointer: pointer.unwrap_or_default(),
                     until: last_values(until)?,
@@ -96,13 +110,13 @@ impl WatchRequest {
                     when,
                 };
                 polled.wish().map_err(Error::Invalid)?;
-                Target::Tool(polled)
+                Target::Polled(polled)
             }
             (None, None, Some(_)) if !arguments.is_empty() => {
                 return invalid("arguments: a task takes none");
             }
             (None, None, Some(task)) => Target::Task { task: one_line("task", task)? },
-            _ => return invalid("give one of `event`, `tool` and `task`"),
+            _ => return invalid(ONE_TARGET),
         };
         Ok((Topic { source: source.as_str().into(), target, arguments }, terms))
     }
@@ -110,14 +124,26 @@ impl WatchRequest {
     fn check_fields_fit_the_target(&self) -> Result<()> {
         let Self { every, until, ignore, key, pointer, pick, when, .. } = self;
         let ignores = ignore.as_ref().is_some_and(|it| !it.is_empty());
-        if self.tool.is_none() && (every.is_some() || until.is_some() || ignores || key.is_some()) {
-            return invalid("every, until, ignore and key go only with a tool");
+        let is_polled = self.tool.is_some() || self.resource.is_some();
+        if !is_polled && (every.is_some() || until.is_some() || ignores || key.is_some()) {
+            return invalid("every, until, ignore and key go only with a tool or a resource");
         }
         if self.task.is_some() && (pointer.is_some() || pick.is_some() || when.is_some()) {
-            return invalid("pointer, pick and when go only with a tool or an event");
+            return invalid("pointer, pick and when go only with a tool, a resource or an event");
         }
         Ok(())
     }
+}
+
+fn resource(uri: String) -> Result<Readable> {
+    let scheme = Url::parse(&uri).map(|it| it.scheme().len());
+    let is_uri = scheme.is_ok_and(|length| length <= LONGEST_SCHEME) && uri.trim() == uri;
+    if !is_uri || uri.len() > LONGEST_URI || uri.contains(|it: char| it.is_control() || it == '{') {
+        return invalid(format!(
+            "resource: expected a URI such as file:///notes.txt, with a template's {{parts}} filled in, in at most {LONGEST_URI} bytes"
+        ));
+    }
+    Ok(Readable::Resource(uri))
 }
 
 fn check_filter(terms: &Terms) -> Result<()> {
@@ -128,7 +154,9 @@ fn check_filter(terms: &Terms) -> Result<()> {
         return if is_narrowed { invalid(fault) } else { Ok(()) };
     };
     if when.added || when.succeeds.is_some() || when.unchanged_for.is_some() {
-        return invalid("when: added, succeeds and unchanged_for go only with a tool");
+        return invalid(
+            "when: added, succeeds and unchanged_for go only with a tool or a resource",
+        );
     }
     if wish.conditions.need_one_value() && !is_narrowed {
         return invalid(

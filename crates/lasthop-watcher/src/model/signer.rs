@@ -16,6 +16,7 @@ const HASH_BYTES: usize = Full::ID_LENGTH / 2;
 #[strum(serialize_all = "lowercase")]
 pub enum Purpose {
     Confirm,
+    Login,
     Manage,
     Notice,
     Signup,

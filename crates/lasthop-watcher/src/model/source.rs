@@ -5,6 +5,8 @@ use std::{borrow::Borrow, fmt};
 use lasthop_db::Column;
 use serde::{Deserialize, Serialize};
 
+const LONGEST_NAME: usize = 64;
+
 /// In the config, it must be plain enough to be part of the callback URL as it is.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Column, Serialize, Deserialize)]
 #[serde(try_from = "String")]
@@ -14,12 +16,21 @@ pub struct SourceName(String);
 pub enum Blame {
     /// The source refuses what the watch asks for, or the watch's token.
     Watch,
+    /// The person must sign in to the source.
+    SignIn,
     Operator,
     /// The failure may pass by itself.
     Outage,
 }
 
 impl SourceName {
+    /// For a server that another program has named, such as `My Files` or `github.com/org/server`.
+    pub fn like(name: &str) -> Result<Self, &'static str> {
+        let words = name.split(|it| !is_plain(it)).filter(|word| !word.is_empty());
+        let name = Vec::from_iter(words).join("-");
+        name[name.len().saturating_sub(LONGEST_NAME)..].to_owned().try_into()
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -29,8 +40,7 @@ impl TryFrom<String> for SourceName {
     type Error = &'static str;
 
     fn try_from(name: String) -> Result<Self, Self::Error> {
-        let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
-        if !is_plain || !(1..=64).contains(&name.len()) {
+        if !name.chars().all(is_plain) || !(1..=LONGEST_NAME).contains(&name.len()) {
             return Err("a source's name is 1 to 64 unaccented letters, digits, - and _");
         }
         Ok(Self(name))
@@ -54,4 +64,8 @@ impl fmt::Display for SourceName {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.0)
     }
+}
+
+fn is_plain(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || "-_".contains(letter)
 }

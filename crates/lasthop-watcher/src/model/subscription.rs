@@ -9,7 +9,12 @@ use lasthop_wire::{
 };
 use serde_json::json;
 
-use super::{ids::SubscriptionId, person::PersonId, round::Round, topic::Topic};
+use super::{
+    ids::{PersonHandle, SubscriptionId},
+    person::PersonId,
+    round::Round,
+    topic::Topic,
+};
 
 const SECRET_LASTS: SignedDuration = SignedDuration::from_hours(30 * 24);
 /// For webhooks that were signed before the source had the new secret.
@@ -37,6 +42,8 @@ pub struct Subscription {
     pub topic: Topic,
     #[row(rename = "token")]
     pub sealed_token: Option<Vec<u8>>,
+    /// The person whose sign-in it uses.
+    pub owner: Option<PersonHandle>,
     #[row(flatten)]
     pub secrets: Secrets,
     /// `None` until the source has accepted a webhook subscription.
@@ -88,14 +95,26 @@ pub struct Secrets {
 pub struct Interest<'a> {
     /// With the arguments that the source's profile adds.
     pub topic: Topic,
-    /// A token can be replaced, so its subscription is shared with no other person.
-    pub own_token: Option<(&'a PersonId, &'a Token)>,
+    pub access: Access<'a>,
+}
+
+/// The credential that a watch uses. Only the config's is shared between people.
+#[derive(Clone)]
+pub enum Access<'a> {
+    Configured,
+    /// The host has given it for this watch.
+    Token(&'a PersonId, &'a Token),
+    SignedIn(PersonHandle),
 }
 
 impl Subscription {
     /// Whether the source has never answered for it.
     pub fn is_new(&self) -> bool {
         self.polled_at.is_none()
+    }
+
+    pub fn uses_configured_access(&self) -> bool {
+        self.sealed_token.is_none() && self.owner.is_none()
     }
 
     /// Whether a poll can fetch what a webhook or a stream has missed.
@@ -151,7 +170,11 @@ impl Secrets {
 impl Interest<'_> {
     pub fn identity(&self) -> String {
         let Topic { source, target, arguments } = &self.topic;
-        let owner = self.own_token.map(|(person, _)| person.as_str());
+        let owner = match &self.access {
+            Access::Configured => json!(null),
+            Access::Token(person, _) => json!(person),
+            Access::SignedIn(handle) => json!([handle]),
+        };
         sha256_hex(json!([source, target, canonical(arguments), owner]).to_string())
     }
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, value::RawValue};
 use super::{
     former_reading,
     reading::{Reading, Trigger},
-    topic::PolledTool,
+    topic::Polled,
 };
 
 /// What a subscription keeps of its last reading, besides the snapshot.
@@ -35,7 +35,7 @@ pub enum Answer {
 
 /// A result that has been understood, and not yet compared.
 pub struct Look {
-    polled: PolledTool,
+    polled: Polled,
     wish: Wish,
     observation: Observation,
     last: Option<Memory>,
@@ -70,7 +70,7 @@ struct Envelope {
 impl Look {
     pub fn at(
         answer: Answer,
-        polled: PolledTool,
+        polled: Polled,
         output_schema: &Value,
         past: Past,
     ) -> Result<Self, Fault> {

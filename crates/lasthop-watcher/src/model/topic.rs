@@ -1,4 +1,4 @@
-//! What a watch is about: an event, a tool's result or a task, at a source.
+//! What a watch is about: an event, a tool's result, a resource or a task, at a source.
 
 use lasthop_db::FromRow;
 use lasthop_profiles::Period;
@@ -23,14 +23,15 @@ pub struct Topic {
 #[serde(untagged)]
 pub enum Target {
     Event { event: String },
-    Tool(PolledTool),
+    Polled(Polled),
     Task { task: String },
 }
 
 /// Its JSON is part of a subscription's identity, so a field that is not set must add nothing to it.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct PolledTool {
-    pub tool: String,
+pub struct Polled {
+    #[serde(flatten)]
+    pub read: Readable,
     pub every: Period,
     pub pointer: String,
     pub until: Vec<Value>,
@@ -44,30 +45,51 @@ pub struct PolledTool {
     pub when: Option<Box<When>>,
 }
 
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Readable {
+    Tool(String),
+    /// Its URI.
+    Resource(String),
+}
+
+impl Readable {
+    /// Of a URI only the scheme: the rest is like an argument, and may be anyone's words.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Tool(name) => name,
+            Self::Resource(uri) => uri.split_once(':').map_or(uri, |(scheme, _)| scheme),
+        }
+    }
+}
+
 impl Target {
     pub fn name(&self) -> &str {
         match self {
-            Self::Event { event: name }
-            | Self::Tool(PolledTool { tool: name, .. })
-            | Self::Task { task: name } => name,
+            Self::Event { event: name } | Self::Task { task: name } => name,
+            Self::Polled(polled) => polled.read.name(),
         }
+    }
+
+    pub fn resource(&self) -> Option<&str> {
+        if let Readable::Resource(uri) = &self.polled()?.read { Some(uri) } else { None }
     }
 
     pub fn event(&self) -> Option<&str> {
         matches!(self, Self::Event { .. }).then(|| self.name())
     }
 
-    pub fn tool(&self) -> Option<&PolledTool> {
-        if let Self::Tool(polled) = self { Some(polled) } else { None }
+    pub fn polled(&self) -> Option<&Polled> {
+        if let Self::Polled(polled) = self { Some(polled) } else { None }
     }
 }
 
-impl PolledTool {
-    /// What a person would call the value that is watched.
-    pub fn field(&self) -> String {
+impl Polled {
+    /// What a person would call the value at the pointer, if that has a name.
+    pub fn field(&self) -> Option<String> {
         let is_name = |part: &&str| !part.bytes().all(|byte| byte.is_ascii_digit());
         let last = field_names::telling(self.pointer.split('/').filter(is_name)).pop();
-        last.map_or(self.tool.clone(), |part| part.replace("~1", "/").replace("~0", "~"))
+        last.map(|part| part.replace("~1", "/").replace("~0", "~"))
     }
 
     /// The error says what to change.

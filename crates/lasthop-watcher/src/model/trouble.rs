@@ -15,6 +15,10 @@ const OUTAGE_IS_TOLD_AFTER: SignedDuration = SignedDuration::from_hours(2 * 24);
 const GRACE_EACH: SignedDuration = SignedDuration::from_secs(10);
 pub const MOST_COUNTED: u32 = 360;
 const GIVEN_UP_AFTER: SignedDuration = SignedDuration::from_hours(90 * 24);
+/// Whoever has just made a watch has been given the link.
+const TIME_TO_SIGN_IN: SignedDuration = SignedDuration::from_mins(15);
+/// The cause of a warning that asks the person to sign in.
+pub const SIGN_IN: &str = "sign-in";
 
 /// A check that has failed.
 pub struct Trouble {
@@ -41,6 +45,9 @@ pub struct Verdict {
 
 impl Trouble {
     pub fn verdict_on(&self, watch: &Watch, now: Timestamp) -> Verdict {
+        if self.blame == Blame::SignIn {
+            return self.verdict_without_sign_in(watch, now);
+        }
         let grace = self.subscriptions.map(|count| GRACE_EACH * count as i32);
         let failing_since = watch.failing_since.unwrap_or(now);
         let refused_since = grace.map(|_| watch.refused_since.unwrap_or(now));
@@ -62,12 +69,31 @@ impl Trouble {
             refused_since,
             warned_at: if warns { Some(now) } else { watch.warned_at },
             warning: warns.then_some(if is_refusal { "refused" } else { "unreachable" }),
-            is_given_up: watch.is_warned()
-                && !watch.is_paused()
-                && watch.warned_at <= Some(now - GIVEN_UP_AFTER),
+            is_given_up: is_given_up(watch, now),
             alarm_at: (alarm_at > now && is_due_a_warning).then_some(alarm_at),
         }
     }
+
+    /// Only the person can mend this, so it is told at once, also after another warning. Whoever
+    /// warns sees to it that all their watches there share one message.
+    fn verdict_without_sign_in(&self, watch: &Watch, now: Timestamp) -> Verdict {
+        let failing_since = watch.failing_since.unwrap_or(now);
+        let alarm_at = if watch.is_unaccepted() { failing_since + TIME_TO_SIGN_IN } else { now };
+        let warns = !watch.is_paused() && alarm_at <= now && is_lasting(self.blame, self.failures);
+        Verdict {
+            state: if warns { WatchState::Failed } else { watch.state },
+            failing_since,
+            refused_since: None,
+            warned_at: if warns && !watch.is_warned() { Some(now) } else { watch.warned_at },
+            warning: warns.then_some(SIGN_IN),
+            is_given_up: is_given_up(watch, now),
+            alarm_at: (alarm_at > now).then_some(alarm_at),
+        }
+    }
+}
+
+fn is_given_up(watch: &Watch, now: Timestamp) -> bool {
+    watch.is_warned() && !watch.is_paused() && watch.warned_at <= Some(now - GIVEN_UP_AFTER)
 }
 
 /// Time alone proves nothing: the watcher may have slept through it.

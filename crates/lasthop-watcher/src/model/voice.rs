@@ -55,7 +55,7 @@ pub struct Voice<'a> {
 impl<'a> Voice<'a> {
     pub fn new(watch: &'a Watch, may_speak: bool) -> Self {
         let is_model = watch.author != Author::Host;
-        let echoes = if is_model { Echoes::of(&watch.topic.arguments) } else { Echoes::default() };
+        let echoes = if is_model { Echoes::of(&arguments_of(watch)) } else { Echoes::default() };
         Self { watch, may_speak, echoes, has_spoken: false }
     }
 
@@ -114,14 +114,14 @@ impl<'a> Voice<'a> {
     }
 
     fn arguments(&mut self) -> Option<String> {
-        self.watch.topic.target.tool()?;
+        self.watch.topic.target.polled()?;
         let shown = |(name, value): (&String, &Value)| {
             let name = name.to_lowercase().replace(['_', '-'], "");
             let text =
                 value.as_str().map(str::to_owned).or(value.as_number().map(|it| it.to_string()));
             text.filter(|_| !SECRETS.iter().any(|secret| name.contains(secret)))
         };
-        let values = Vec::from_iter(self.watch.topic.arguments.iter().filter_map(shown));
+        let values = Vec::from_iter(arguments_of(self.watch).iter().filter_map(shown));
         let text = one_line(&values.join(", "), LONGEST_ARGUMENTS);
         let is_id = text.chars().all(|it| it.is_ascii_alphanumeric() || "-_#".contains(it));
         match text.len() {
@@ -142,6 +142,17 @@ impl<'a> Voice<'a> {
             Value::Object(fields) => self.fields(fields).into(),
             other => other.clone(),
         }
+    }
+}
+
+/// A resource's URI counts as its argument, without the query, which may hold a secret.
+fn arguments_of(watch: &Watch) -> Cow<'_, Object> {
+    match watch.topic.target.resource().map(|uri| uri.split_once('?').unwrap_or((uri, ""))) {
+        Some((path, query)) => Cow::Owned(Object::from_iter([
+            ("uri".into(), path.into()),
+            ("secret".into(), query.into()),
+        ])),
+        None => Cow::Borrowed(&watch.topic.arguments),
     }
 }
 

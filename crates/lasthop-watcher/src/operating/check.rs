@@ -57,6 +57,13 @@ impl Inspector<'_> {
                 check_callback(self.database, signer, source, checkup).await;
             }
         }
+        for (name, why) in self.sources.unusable.iter() {
+            checkup.warn(
+                &format!("mcp_servers {name}"),
+                why,
+                "It cannot be watched until that is mended.",
+            );
+        }
         checkup.exposure(&self.exposure);
         self.channels.check_settings().for_each(|finding| note(checkup, finding));
         self.vault.check(self.database, clock.now(), checkup).await;

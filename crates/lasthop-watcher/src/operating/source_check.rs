@@ -12,23 +12,38 @@ use serde_json::json;
 use crate::{
     model::{signer::Signer, watch::Way},
     store::subscriptions,
-    watching::{Description, Source, describe},
+    watching::{Description, Patience, Source},
 };
 
 /// Says whether the source may post webhooks to us.
 pub async fn check_offers(source: &Source, now: Timestamp, checkup: &mut Checkup) -> bool {
-    let subject = &format!("sources.{}", source.name);
-    let Description { events, tools, tasks, problem, .. } =
-        describe(vec![source], now).await.remove(0);
-    if let Some(problem) = problem {
-        let advice = "See that it is running, and to its url or command, and its token.";
-        checkup.fail(subject, problem, advice);
-        return false;
-    }
-    if events.is_empty() && tools.is_empty() && !tasks {
-        let advice = "Name a tool that is safe to poll in its `tools`.";
-        checkup.fail(subject, "it has no event, no task and no read-only tool", advice);
-        return false;
+    let (subject, peer) = (&format!("sources.{}", source.name), source.live.client.peer().clone());
+    let Description { events, tools, resources, tasks, problem, needs_sign_in, .. } =
+        source.describe(Ok(peer), Patience::UntilStarted, now).await;
+    // Nobody need ever watch a server that is only in their assistant's settings.
+    let mut fault = |detail: &str, advice: &str| match source.config.is_imported {
+        true => checkup.warn(subject, detail, advice),
+        false => checkup.fail(subject, detail, advice),
+    };
+    match problem {
+        Some(problem) if needs_sign_in && source.receipts_url.is_none() => {
+            let advice = format!(
+                "Each person does so for themselves: lasthop login {} --person ID",
+                source.name
+            );
+            checkup.warn(subject, problem, &advice);
+            return false;
+        }
+        Some(problem) => {
+            fault(&problem, "See that it is running, and to its url or command, and its token.");
+            return false;
+        }
+        None if events.is_empty() && tools.is_empty() && resources.is_empty() && !tasks => {
+            let advice = "Name a tool that is safe to poll in its `tools`.";
+            fault("it has no event, no task, no resource and no read-only tool", advice);
+            return false;
+        }
+        None => {}
     }
     let names = Vec::from_iter(events.iter().map(|event| &*event.name)).join(", ");
     checkup.ok(
@@ -69,7 +84,7 @@ async fn probe_callback(
     signer: &Signer,
     source: &Source,
 ) -> Result<Option<Result<(), Error>>> {
-    let peer = source.client.peer();
+    let peer = source.live.client.peer();
     let offers = peer.list(OfferKind::Events).await?;
     let in_use = subscriptions::working_topic(reader, &source.name).await?;
     let arguments_for = |offer: &Offer| {

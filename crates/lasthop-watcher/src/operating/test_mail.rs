@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use lasthop_channels::{Full, Senders, email::EmailAddress};
 use lasthop_db::{Clock, Database};
 use lasthop_profiles::{Links, News};
@@ -22,7 +22,7 @@ pub struct TestMail {
 
 impl TestMail {
     /// Nothing is stored.
-    pub async fn send(&self, senders: &Senders, to: &EmailAddress) -> Result<()> {
+    pub async fn send(&self, senders: &Senders, to: &EmailAddress, command: &str) -> Result<()> {
         let suppressed = reach::if_suppressed(&self.database, &to.clone().into()).await?;
         ensure!(
             suppressed.is_none(),
@@ -32,11 +32,17 @@ impl TestMail {
         let (data, now) = (Object::from_iter([("kind".into(), json!("test"))]), self.clock.now());
         let news = News { sender: &self.profiles.sender, ..News::of("", &data) };
         let mut letter = self.profiles.own.render(&news, Links::default());
-        letter.footer = "An operator sent this with `lasthop send-test`.".into();
+        letter.footer = format!("This was sent with `lasthop {command}`.");
         let (text, html) = self.profiles.own.mail_bodies(&letter)?;
         let (id, unsubscribe_url) = (random_id("test"), self.public_url.join("/"));
         let mail = Full { id, date: now, subject: letter.subject, text, html, unsubscribe_url };
-        match senders.mailer().send(to, mail, now).await.reason() {
+        match senders
+            .mailer()
+            .context("email is off: the config has no [email] table")?
+            .send(to, mail, now)
+            .await
+            .reason()
+        {
             Some(reason) => bail!("it was not sent: {reason}"),
             None => Ok(()),
         }

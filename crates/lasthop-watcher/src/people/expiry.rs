@@ -4,10 +4,11 @@ use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{Database, Result};
 
 use crate::{
-    model::{confirmation, person::UNUSED_FOR, ticket},
+    model::{confirmation, login, person::UNUSED_FOR, ticket},
     store::{
         history, locking,
         locks::PERSON,
+        logins,
         repeats::{self, Repeats},
         retention,
     },
@@ -25,6 +26,7 @@ pub async fn delete_stale(
     delete_repeats(database, Repeats::Tickets, now - ticket::REMEMBERED_FOR).await?;
     delete_repeats(database, Repeats::Confirmations, now - confirmation::REMEMBERED_FOR).await?;
     delete_repeats(database, Repeats::Bounces, now - notices_kept_for).await?;
+    delete_logins(database, now - login::RATION_LASTS).await?;
     delete_pending_contacts(database, now - UNUSED_FOR).await?;
     delete_old_notices(database, now - notices_kept_for).await
 }
@@ -37,6 +39,16 @@ async fn delete_repeats(database: &Database, which: Repeats, time: Timestamp) ->
         if deleted < u64::from(ROWS_PER_COMMIT) {
             return Ok(());
         }
+    }
+}
+
+async fn delete_logins(database: &Database, time: Timestamp) -> Result<()> {
+    loop {
+        let transaction = database.write().await?;
+        if !logins::delete_some_before(&transaction, time).await? {
+            return Ok(());
+        }
+        transaction.commit().await?;
     }
 }
 

@@ -1,5 +1,6 @@
 //! A person's right to a copy of their data.
 
+use jiff::Timestamp;
 use lasthop_db::{Reader, Result};
 use serde_json::Value;
 
@@ -10,9 +11,10 @@ use crate::{
         notice::Notice,
         paging::Paging,
         person::Person,
+        source::SourceName,
         watch::Watch,
     },
-    store::{contact_changes, contacts, export, listings},
+    store::{contact_changes, contacts, export, grants, listings},
     watching::watches_of,
 };
 
@@ -21,6 +23,8 @@ pub struct Export {
     pub contacts: Vec<Contact>,
     /// Their masked addresses, which is all that is kept.
     pub removed_contacts: Vec<String>,
+    /// The sources that they have signed in to, and when.
+    pub sign_ins: Vec<(SourceName, Timestamp)>,
     pub watches: Vec<Watch>,
     pub notices: Vec<Notice>,
     pub notice_contents: Vec<(NoticeId, Value)>,
@@ -31,7 +35,9 @@ pub struct Export {
 impl Export {
     pub async fn of(reader: &Reader, person: Person) -> Result<Self> {
         let id = &person.id;
+        let grants = grants::of_person(reader, id).await?;
         Ok(Self {
+            sign_ins: grants.into_iter().map(|it| (it.source, it.created_at)).collect(),
             contacts: contacts::of(reader, id).await?,
             notice_contents: export::notice_contents(reader, id).await?,
             notice_details: export::notice_details(reader, id).await?,

@@ -12,10 +12,13 @@ use crate::{
         error::{Error, Result},
         ids::{ContactId, MessageId},
         link::{Authority, Claims, Opened, Pass},
+        login::{LoginPass, TAKES_NO_SIGN_IN},
         person::Person,
         signer::{Purpose, Signer},
+        source::SourceName,
     },
     store::{contacts, links, people},
+    watching::Source,
 };
 
 #[derive(Clone)]
@@ -30,6 +33,25 @@ impl Links {
     pub fn signup_url(&self, person: &Person) -> String {
         let pass = Pass::new(person, Authority::Invitation, self.clock.now());
         self.public_url.join(&self.path_with(Purpose::Signup, &pass))
+    }
+
+    /// One that is not `proven` may pass through a model.
+    pub fn login_path(&self, person: &Person, source: &SourceName, is_proven: bool) -> String {
+        let (handle, made_at) = (person.handle.clone(), self.clock.now());
+        let pass = LoginPass { handle, made_at, is_proven, source: source.clone() };
+        self.signer.link(Purpose::Login, &pass.to_string())
+    }
+
+    pub fn login_url(&self, person: &Person, source: &Source, is_proven: bool) -> Result<String> {
+        source.url().ok_or(Error::Invalid(TAKES_NO_SIGN_IN.into()))?;
+        Ok(self.public_url.join(&self.login_path(person, &source.name, is_proven)))
+    }
+
+    pub async fn open_login(&self, token: &str) -> Result<(Person, LoginPass)> {
+        let pass =
+            LoginPass::parse(self.verify(Purpose::Login, token)?).ok_or(Error::NoSuchPerson)?;
+        let person = people::with_handle(&self.database, &pass.handle).await?;
+        Ok((person.ok_or(Error::NoSuchPerson)?, pass))
     }
 
     pub fn path_with(&self, purpose: Purpose, pass: &Pass) -> String {

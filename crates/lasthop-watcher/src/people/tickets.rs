@@ -17,6 +17,7 @@ use crate::{
         link::{Authority, Pass},
         person::{HolderHash, Person, PersonId, Preferences, UNUSED_FOR},
         request::WatchRequest,
+        subscription::Access,
         ticket::{RedeemError, TicketHash, watch_to_resume},
         topic::Topic,
     },
@@ -61,10 +62,12 @@ impl Tickets {
         tickets::insert(&transaction, &hash, &person, now).await?;
         people::set_review_at(&transaction, &person.id, now + UNUSED_FOR).await?;
         match watch_to_resume(&watches::of_person(&transaction, &person.id).await?, &topic) {
-            Some(stopped) => self.watches.resume_in(&transaction, stopped).await?,
+            Some(stopped) => {
+                self.watches.resume_in(&transaction, stopped, Access::Configured).await?
+            }
             None => {
                 let new = NewWatch { about, ..NewWatch::on(person.id.clone(), topic, terms) };
-                self.watches.add(&transaction, new).await?;
+                self.watches.add(&transaction, &new, Access::Configured).await?;
             }
         }
         transaction.commit().await?;

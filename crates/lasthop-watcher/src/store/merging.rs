@@ -8,7 +8,7 @@ use crate::model::{
     person::{HolderHash, PersonId},
 };
 
-/// The holder's people, except those whom a host has used by their id.
+/// The holder's people, except those whom a host has used by their id, or who have signed in to a source.
 pub async fn mergeable_people(
     reader: &Reader,
     holder: Option<&HolderHash>,
@@ -17,7 +17,8 @@ pub async fn mergeable_people(
              AND NOT EXISTS (SELECT hash FROM api_keys WHERE person_id = people.id)
              AND NOT EXISTS (SELECT id FROM notices WHERE person_id = people.id AND kind = 'direct')
              AND NOT EXISTS (SELECT token FROM watches JOIN subscriptions ON subscriptions.id = subscription_id
-                 WHERE person_id = people.id AND token IS NOT NULL)")
+                 WHERE person_id = people.id AND (token IS NOT NULL OR owner IS NOT NULL))
+             AND NOT EXISTS (SELECT id FROM grants WHERE owner = people.handle)")
         .bind(holder)
         .all(reader)
         .await

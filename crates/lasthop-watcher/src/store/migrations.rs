@@ -10,5 +10,6 @@ pub const MIGRATIONS: &[Migration] = migrations![
     "0005_fan_outs",
     "0006_checks",
     "0007_retention",
-    "0008_readings"
+    "0008_readings",
+    "0009_grants"
 ];

@@ -4,7 +4,7 @@
 use jiff::Timestamp;
 use lasthop_db::{FromRow, Reader, Result, Transaction, sql};
 
-use super::{held_news, history, locks::PERSON};
+use super::{grants, held_news, history, locks::PERSON};
 use crate::model::{ids::WatchId, person::PersonId};
 
 #[derive(FromRow)]
@@ -14,7 +14,7 @@ pub struct Purge {
     pub watch: Option<WatchId>,
 }
 
-/// From here on the person is not found, and has no contact, key, holder or ticket. Their watches
+/// From here on the person is not found, and has no contact, key, grant, holder or ticket. Their watches
 /// must have ended.
 pub async fn mark_person(transaction: &Transaction, id: &PersonId) -> Result<()> {
     for statement in [
@@ -27,7 +27,7 @@ pub async fn mark_person(transaction: &Transaction, id: &PersonId) -> Result<()>
     ] {
         sql(statement).bind(id).execute(transaction).await?;
     }
-    Ok(())
+    grants::disown_all(transaction, id).await
 }
 
 /// The watch itself stays, but not what its ticket said of its subject, nor its news.

@@ -7,7 +7,7 @@ use lasthop_wire::{events::canonical, signing::WebhookSecret};
 use crate::model::{
     ids::SubscriptionId,
     source::SourceName,
-    subscription::{Interest, RemoteId, Subscription},
+    subscription::{Access, Interest, RemoteId, Subscription},
     topic::Topic,
 };
 
@@ -44,7 +44,7 @@ pub async fn id_of(reader: &Reader, identity: &str) -> Result<Option<Subscriptio
 
 /// Any topic that the source accepts with the config's credential.
 pub async fn working_topic(reader: &Reader, source: &SourceName) -> Result<Option<Topic>> {
-    sql("SELECT * FROM subscriptions WHERE source = $1 AND token IS NULL AND failures = 0 LIMIT 1")
+    sql("SELECT * FROM subscriptions WHERE source = $1 AND token IS NULL AND owner IS NULL AND failures = 0 LIMIT 1")
         .bind(source)
         .optional(reader)
         .await
@@ -66,8 +66,8 @@ pub async fn insert(
     secret: WebhookSecret,
     now: Timestamp,
 ) -> Result<()> {
-    sql("INSERT INTO subscriptions (id, identity, source, target, arguments, token, secret, secret_at, failures)
-             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, 0)")
+    sql("INSERT INTO subscriptions (id, identity, source, target, arguments, token, secret, secret_at, owner, failures)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, 0)")
         .bind(id)
         .bind(interest.identity())
         .bind(&interest.topic.source)
@@ -76,6 +76,7 @@ pub async fn insert(
         .bind(sealed_token)
         .bind(String::from(secret))
         .bind(now)
+        .bind(if let Access::SignedIn(owner) = &interest.access { Some(owner) } else { None })
         .execute(transaction)
         .await
 }

@@ -6,7 +6,10 @@ use jiff::Timestamp;
 use lasthop_db::{FromRow, Reader, Result, Transaction, sql};
 use lasthop_wire::events::Object;
 
-use crate::model::{ids::WatchId, person::Person};
+use crate::model::{
+    ids::WatchId,
+    person::{Person, PersonId},
+};
 
 /// A watch's person, and what its ticket and its latest notice say of its subject.
 #[derive(FromRow)]
@@ -37,6 +40,15 @@ pub async fn subjects_of(reader: &Reader, watches: BTreeSet<&WatchId>) -> Result
         .on_postgres(subjects_where!("watches.id = ANY($1)"))
         .bind_each(watches);
     query.all(reader).await
+}
+
+/// For a warning that several of their watches share.
+pub async fn has_had(reader: &Reader, person: &PersonId, key: &str) -> Result<bool> {
+    sql("SELECT id FROM notices WHERE person_id = $1 AND kind = 'trouble' AND event_hash = $2 LIMIT 1")
+        .bind(person)
+        .bind(key)
+        .exists(reader)
+        .await
 }
 
 pub async fn set_gap_untold(transaction: &Transaction, watches: Vec<&WatchId>) -> Result<()> {

@@ -41,7 +41,7 @@ impl Heartbeat {
         format!("{} {listen}", fs::read_to_string("/etc/hostname").unwrap_or_default().trim())
     }
 
-    /// At the start. It marks the subscriptions to which no node has listened for over a moment, or
+    /// At the start, and at a reload. It marks the subscriptions to which no node has listened for over a moment, or
     /// for a time that cannot be told because the clock was set back meanwhile.
     pub async fn measure_break(&self) -> Result<()> {
         let now = self.clock.now();
@@ -78,7 +78,7 @@ impl Heartbeat {
     }
 
     /// The first beat comes after a pause, so a service that dies at each start counts as away.
-    pub async fn run(&self, shutdown: CancellationToken) {
+    pub async fn run(&self, retire: CancellationToken) {
         let beating = async {
             let mut complained_at = None;
             loop {
@@ -100,14 +100,17 @@ impl Heartbeat {
                 }
             }
         };
-        shutdown.run_until_cancelled(beating).await;
+        retire.run_until_cancelled(beating).await;
+    }
+
+    pub async fn stop(&self) {
         let noting = tokio::time::timeout(STOP_TIMEOUT, self.note_stop());
         if !matches!(noting.await, Ok(Ok(()))) {
             tracing::warn!("the time of this stop could not be stored");
         }
     }
 
-    async fn beat(&self) -> Result<()> {
+    pub async fn beat(&self) -> Result<()> {
         let transaction = self.database.write().await?;
         self.note_attendance(&transaction).await?;
         self.vault.note_in_use(&transaction, self.clock.now()).await?;

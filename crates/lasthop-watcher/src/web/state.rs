@@ -10,8 +10,8 @@ use lasthop_serve::{pages::Pages, public_url::PublicUrl, rates::Rates, site::Sit
 use crate::{
     ledger::Profiles,
     operating::{Deliveries, Monitor, Restorer, Stories},
-    people::{Contacts, Links, Notices, People, Suppressions, Tickets},
-    watching::{Sources, Watches, Webhooks},
+    people::{Contacts, Links, Logins, Notices, People, Suppressions, Tickets},
+    watching::{SignIns, Sources, Watches, Webhooks},
     workers::push_keys::PushKeys,
 };
 
@@ -31,10 +31,12 @@ pub struct Services {
     pub people: People,
     pub contacts: Contacts,
     pub links: Links,
+    pub logins: Logins,
     pub tickets: Tickets,
     pub notices: Notices,
     pub suppressions: Suppressions,
     pub watches: Watches,
+    pub sign_ins: SignIns,
     pub webhooks: Webhooks,
 
     pub deliveries: Deliveries,
@@ -79,10 +81,12 @@ extractable! {
     services.people: People,
     services.contacts: Contacts,
     services.links: Links,
+    services.logins: Logins,
     services.tickets: Tickets,
     services.notices: Notices,
     services.suppressions: Suppressions,
     services.watches: Watches,
+    services.sign_ins: SignIns,
     services.webhooks: Webhooks,
     services.deliveries: Deliveries,
     services.stories: Stories,

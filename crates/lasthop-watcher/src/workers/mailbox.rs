@@ -31,7 +31,7 @@ impl MailboxPolls {
         ledger: Ledger,
         senders: &Senders,
     ) -> Result<Option<Self>> {
-        let Some(mailbox) = senders.mailer().mailbox() else { return Ok(None) };
+        let Some(mailbox) = senders.mailer().and_then(|it| it.mailbox()) else { return Ok(None) };
         // One upsert, so it needs no lock.
         let transaction = database.write().await?;
         Self::QUEUE.add(&transaction, IMAP, IMAP, ledger.clock.now()).await?;

@@ -18,7 +18,6 @@ pub struct Node {
     database: Arc<Database>,
     sources: Sources,
     clock: Clock,
-    started: Timestamp,
     checks: Worker<Freezable<Checks>>,
     outbox: Worker<Freezable<Outbox>>,
     /// While the node is frozen, how many attempts are waiting to be recorded.
@@ -27,14 +26,14 @@ pub struct Node {
 
 impl Node {
     pub fn start(parts: &Parts) -> Self {
-        let (Parts { database, clock, channels, .. }, frozen) = (parts, watch::Sender::new(None));
+        let (Parts { channels, lasting, .. }, frozen) = (parts, watch::Sender::new(None));
+        let (database, clock) = (&lasting.database, &lasting.clock);
         let outbox = Freezable(wiring::outbox(parts, channels.open().unwrap()), frozen.clone());
         let checks = Freezable(wiring::checks(parts), frozen.clone());
         Self {
             database: database.clone(),
             sources: parts.sources.clone(),
             clock: clock.clone(),
-            started: clock.now(),
             checks: Worker::new(checks, database.clone(), clock.clone()),
             outbox: Worker::new(outbox, database.clone(), clock.clone()),
             frozen,
@@ -44,7 +43,7 @@ impl Node {
     /// Runs each job that is due, and says whether there was any.
     pub async fn work(&mut self) -> bool {
         let now = self.clock.now();
-        queue_due_checks(&self.database, &self.sources, self.started, now).await.unwrap();
+        queue_due_checks(&self.database, &self.sources, now).await.unwrap();
         self.checks.step(now).await.unwrap();
         let checked = self.checks.in_flight();
         self.checks.settle().await;
@@ -57,7 +56,7 @@ impl Node {
     pub async fn freeze_at_work(&mut self) {
         let now = self.clock.now();
         self.frozen.send_replace(Some(0));
-        queue_due_checks(&self.database, &self.sources, self.started, now).await.unwrap();
+        queue_due_checks(&self.database, &self.sources, now).await.unwrap();
         self.checks.step(now).await.unwrap();
         self.until_all_are_frozen().await;
         self.outbox.step(now).await.unwrap();

@@ -24,6 +24,7 @@ use crate::{
     model::{
         ids::WatchId,
         person::Preferences,
+        subscription::Access,
         watch::{StoppedBy, WatchState},
     },
     people::Notices,
@@ -269,7 +270,8 @@ impl Run {
             parse(json!({"source": "source", "event": EVENT, "arguments": {"case": case}}));
         let new = NewWatch::of(person.parse().unwrap(), request).unwrap();
         let transaction = self.parts.database.write().await.unwrap();
-        let watch = wiring::watches(&self.parts).add(&transaction, new).await.unwrap();
+        let watch =
+            wiring::watches(&self.parts).add(&transaction, &new, Access::Configured).await.unwrap();
         transaction.commit().await.unwrap();
         self.watches.insert((person, case), watch.id);
         format!("{person} watches {case}")
@@ -308,7 +310,7 @@ impl Run {
         let key = format!("direct-{}", self.random.u8(..3));
         let notice = parse(json!({"title": key}));
         let is_new = !self.owed.iter().any(|(to, event)| to.starts_with(person) && *event == key);
-        let Parts { database, ledger, .. } = &self.parts;
+        let (database, ledger) = (&self.parts.database, &self.parts.ledger);
         let notices = Notices { database: database.clone(), ledger: ledger.clone() };
         notices.tell(&parse(json!(person)), &key, notice).await.unwrap();
         if is_new {

@@ -14,7 +14,7 @@ use crate::{
         link::Authority,
         person::{Person, PersonId},
     },
-    store::{contact_changes, contacts, deadlocks::despite_deadlocks, locking},
+    store::{contact_changes, contacts, deadlocks::despite_deadlocks, grants, locking},
 };
 
 impl Contacts {
@@ -59,6 +59,8 @@ impl Contacts {
             locking::around(&transaction, person, &[]).await?.ok_or(Error::NoSuchPerson)?;
         let known = contacts::of(&transaction, &person.id).await?;
         let FreshStart { dropped, approved } = FreshStart::decide(&known, old, new);
+        // A ticket proves nothing about their accounts at other sources.
+        grants::disown_all(&transaction, &person.id).await?;
         for contact in dropped {
             self.remove_in(&transaction, contact, Farewell::Sent).await?;
         }

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{Job, Next, Result, Transaction};
 
 use super::report::{Checked, Report};
@@ -27,6 +27,8 @@ use crate::{
     },
 };
 
+const WAIT_FOR_RELOAD: SignedDuration = SignedDuration::from_millis(250);
+
 /// The next check is a due time on the subscription, which the sweep queues.
 pub async fn record(
     transaction: &Transaction,
@@ -36,12 +38,18 @@ pub async fn record(
 ) -> Result<Vec<Next>> {
     let (mut checks, mut unused, mut nexts) = (Vec::new(), Vec::new(), Vec::new());
     for (_, report) in batch {
-        match report.checked() {
-            Some(check) => checks.push(check),
-            None => unused.push(report.id()),
-        }
-        let goes_on = report.checked().is_some_and(|it| it.needs_another || it.picked().has_more);
-        nexts.push(if goes_on { Next::Continue } else { Next::Done });
+        nexts.push(match report {
+            Report::Early(_) => Next::Wait(now + WAIT_FOR_RELOAD),
+            Report::Unused(id) => {
+                unused.push(id);
+                Next::Done
+            }
+            Report::Checked(check) => {
+                checks.push(&**check);
+                let goes_on = check.needs_another || check.picked().has_more;
+                if goes_on { Next::Continue } else { Next::Done }
+            }
+        });
     }
     // A watch that joined a moment ago keeps the subscription, and has queued a check of its own.
     store::subscriptions::delete_if_unused(transaction, &unused).await?;

@@ -27,6 +27,8 @@ pub const MOST_NEWCOMERS: u32 = 128;
 pub enum Report {
     /// The subscription is gone, has no watch, or rests because all its watches are paused.
     Unused(SubscriptionId),
+    /// Its source is not known here yet.
+    Early(SubscriptionId),
     Checked(Box<Checked>),
 }
 
@@ -58,14 +60,14 @@ pub(super) struct Picked {
 impl Report {
     pub(super) fn id(&self) -> &SubscriptionId {
         match self {
-            Self::Unused(id) => id,
+            Self::Unused(id) | Self::Early(id) => id,
             Self::Checked(checked) => &checked.id,
         }
     }
 
     pub(super) fn checked(&self) -> Option<&Checked> {
         match self {
-            Self::Unused(_) => None,
+            Self::Unused(_) | Self::Early(_) => None,
             Self::Checked(checked) => Some(checked),
         }
     }

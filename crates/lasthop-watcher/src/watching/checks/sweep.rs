@@ -15,20 +15,25 @@ use crate::{
 const BETWEEN_SWEEPS: SignedDuration = SignedDuration::from_secs(1);
 const QUEUED_AT_ONCE: usize = 500;
 
-/// Queues the checks that are due, and one for each subscription not checked since this process
-/// `started`. Also at sources that have left the config, since their people must hear of that.
+/// Queues the checks that are due, and one for each subscription not checked since this process has
+/// had its source's config. Also at sources that have left the config, since their people must hear of that.
 pub async fn queue_due_checks(
     database: &Database,
     sources: &Sources,
-    started: Timestamp,
     now: Timestamp,
 ) -> Result<()> {
     let lanes = CHECKS.lanes(database).await?;
     let is_behind = |source: &str| {
         lanes.iter().any(|(lane, due_at)| lane == source && *due_at + BETWEEN_SWEEPS / 2 <= now)
     };
-    for source in checks::followed_sources(database).await? {
-        let answered = sources.get(source.as_str()).map_or(0, |source| source.answered.take());
+    let followed = checks::followed_sources(database).await?;
+    for unwatched in sources.iter().filter(|source| !followed.contains(&source.name)) {
+        unwatched.live.rest_if_idle();
+    }
+    for source in followed {
+        let configured = sources.get(source.as_str()).map(|it| &it.configured);
+        let started = configured.unwrap_or(&sources.configured).as_of(now);
+        let answered = sources.get(source.as_str()).map_or(0, |source| source.live.answered.take());
         let most = sweep::allowance(answered, is_behind(source.as_str()));
         if most == 0 {
             continue;

@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{Clock, Database, Health, IfHeld, Job, Next, Queue, Result, Transaction, Work};
 use lasthop_mcp_client::Error as ClientError;
-use tokio_util::sync::CancellationToken;
+use tokio::sync::watch;
 
 use super::{
     locking, recording,
@@ -15,6 +15,7 @@ use crate::{
     model::{gap, ids::SubscriptionId, source::Blame, subscription::Subscription, watch::Watch},
     store,
     watching::{
+        grants::Grants,
         reporting::Reporter,
         sources::{Source, SourceError, Sources},
         vault::Vault,
@@ -22,15 +23,20 @@ use crate::{
     },
 };
 
+/// A command may have stored the watch with a newer config than this node has read.
+const RELOAD_TAKES: SignedDuration = SignedDuration::from_secs(5);
+/// Checks in a row, each with a fresh token where one can be had.
+const REFUSALS_THAT_END_A_SIGN_IN: u32 = 5;
+
 #[derive(Clone)]
 pub struct Checks {
     pub database: Arc<Database>,
     pub clock: Clock,
     pub sources: Sources,
     pub vault: Arc<Vault>,
+    pub grants: Grants,
     pub reporter: Reporter,
-    /// Ends the streams.
-    pub closing: CancellationToken,
+    pub next_reporters: watch::Receiver<Reporter>,
 }
 
 impl Checks {
@@ -40,19 +46,31 @@ impl Checks {
         subscription: &mut Subscription,
         watches: &[Watch],
     ) -> Result<Option<Finding>, Fault> {
-        let Self { database, clock, sources, vault, reporter, closing } = self;
+        let Self { database, clock, sources, vault, grants, reporter, next_reporters } = self;
         let unseal = |sealed| vault.unseal(sealed, &subscription.id).ok_or(SourceError::KeyMissing);
         let token = subscription.sealed_token.as_deref().map(unseal).transpose()?;
-        if let (Some(cause), None) = (source.retry_after.cause(clock.now()), &token) {
+        let is_shared = subscription.uses_configured_access();
+        if let Some(cause) = source.live.retry_after.cause(clock.now()).filter(|_| is_shared) {
             return Err(cause.into());
         }
-        let peer = &source.peer(token.as_ref())?;
+        let (grant, peer) = match &subscription.owner {
+            Some(owner) => {
+                let grant = store::grants::of_owner(database, owner, &source.name).await?;
+                let peer = grants.peer(source, grant.as_ref());
+                if peer.is_err() {
+                    source.live.streams.close(&subscription.id);
+                }
+                (grant, peer?)
+            }
+            None => (None, source.peer(token.as_ref())?),
+        };
+        let peer = &peer;
         let mut check = Check {
             database,
             clock,
             vault,
             reporter,
-            closing,
+            next_reporters,
             node: &sources.node,
             source,
             peer,
@@ -64,12 +82,24 @@ impl Checks {
         } else {
             ways::follow(&mut check).await.map(Some)
         };
+        let outcome = match (outcome, grant) {
+            (Err(Fault::Source(error)), Some(grant)) => match error.of_sign_in() {
+                SourceError::SignInRefused
+                    if check.subscription.failures + 1 >= REFUSALS_THAT_END_A_SIGN_IN =>
+                {
+                    grants.end(&grant.id).await?;
+                    Err(ClientError::SignedOut.into())
+                }
+                error => Err(error.into()),
+            },
+            (outcome, _) => outcome,
+        };
         if outcome.is_ok() {
-            source.answered.add_one();
+            source.live.answered.add_one();
         }
         if let Err(Fault::Source(error)) = &outcome {
-            if let (Some(until), None) = (error.not_before(), &token) {
-                source.retry_after.begin(error.clone(), clock.now()..until);
+            if let Some(until) = error.not_before().filter(|_| is_shared) {
+                source.live.retry_after.begin(error.clone(), clock.now()..until);
             }
             if error.blame() == Blame::Watch {
                 peer.forget_offers().await;
@@ -129,9 +159,18 @@ impl Work for Checks {
         {
             return Ok(Report::Unused(subscription.id));
         }
-        let outcome = match self.sources.get(subscription.topic.source.as_str()) {
+        let name = subscription.topic.source.clone();
+        let is_young = |watch: &Watch| began.duration_since(watch.created_at).abs() < RELOAD_TAKES;
+        let outcome = match self.sources.get(name.as_str()) {
             Some(source) => self.ask(source, &mut subscription, &watches).await,
-            None => Err(ClientError::SetUp("the config no longer names this source".into()).into()),
+            None if subscription.is_new() && watches.iter().any(is_young) => {
+                return Ok(Report::Early(subscription.id));
+            }
+            None => {
+                let why = self.sources.unusable.get(name.as_str()).map(String::as_str);
+                let why = why.unwrap_or("the config no longer names this source");
+                Err(ClientError::SetUp(why.into()).into())
+            }
         };
         let finding = match outcome {
             Err(Fault::Database(error)) => return Err(error),

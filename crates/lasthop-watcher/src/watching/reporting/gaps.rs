@@ -53,7 +53,8 @@ async fn tell(
 ) -> Result<()> {
     let ids = Vec::from_iter(watches.iter().map(|watch| &watch.id));
     warnings::set_gap_told(transaction, ids, at).await?;
-    let (kind, cause, occasion) = (NoticeKind::Gap, "gap", gap::day_of(at));
-    let all = Vec::from_iter(watches.iter().map(|&watch| Warning { watch, kind, cause, occasion }));
+    let all = Vec::from_iter(
+        watches.iter().map(|&watch| Warning::new(watch, NoticeKind::Gap, "gap", gap::day_of(at))),
+    );
     reporter.warn(transaction, &all).await
 }

@@ -8,7 +8,10 @@ use serde_json::json;
 
 use crate::{
     ledger::{Ledger, rations::Rations},
-    model::{gap::Uptime, new_notice::NewNotice, notice::NoticeKind, topic::Topic, watch::Watch},
+    model::{
+        gap::Uptime, new_notice::NewNotice, notice::NoticeKind, topic::Topic, trouble::SIGN_IN,
+        watch::Watch,
+    },
     store::warnings::{self, Subject},
     watching::sources::{Source, Sources},
 };
@@ -22,12 +25,18 @@ pub struct Reporter {
     pub opened_at: Timestamp,
 }
 
-/// A watch gets one warning of a kind for each `occasion`.
+/// A watch gets one warning for each `key`.
 pub struct Warning<'a> {
     pub watch: &'a Watch,
     pub kind: NoticeKind,
     pub cause: &'static str,
-    pub occasion: i64,
+    pub key: String,
+}
+
+impl<'a> Warning<'a> {
+    pub fn new(watch: &'a Watch, kind: NoticeKind, cause: &'static str, occasion: i64) -> Self {
+        Self { watch, kind, cause, key: format!("{}-{kind}-{occasion}", watch.id) }
+    }
 }
 
 impl Reporter {
@@ -52,17 +61,19 @@ impl Reporter {
         let mut rations =
             Rations::of(&self.ledger, transaction, warnings.iter().map(|it| it.watch)).await?;
         let mut worded = Vec::new();
-        for &Warning { watch, kind, cause, occasion } in warnings {
+        for &Warning { watch, kind, cause, ref key } in warnings {
             let Some((person, subject)) = subjects.get(&watch.id) else { continue };
             let source = self.sources.get(watch.topic.source.as_str());
             let mut voice = rations.voice_of(watch);
-            let name = voice.label().unwrap_or_else(|| {
+            let name = (cause != SIGN_IN).then(|| voice.label()).flatten().unwrap_or_else(|| {
                 self.ledger.profiles.name_watch(watch, subject, person, person.locale.as_deref())
             });
             rations.count(&watch.person, voice.has_spoken());
             let url = source.and_then(|source| source.profile.link_in(subject));
-            let key = format!("{}-{kind}-{occasion}", watch.id);
-            let data = json!({"cause": cause, "watch": name, "url": url});
+            let data = match cause {
+                SIGN_IN => json!({"cause": cause, "sign_in_to": watch.topic.source}),
+                _ => json!({"cause": cause, "watch": name, "url": url}),
+            };
             worded.push((kind, watch, key, data, voice.has_spoken()));
         }
         let (mut notices, now) = (Vec::new(), self.clock.now());

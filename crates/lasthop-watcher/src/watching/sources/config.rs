@@ -1,17 +1,11 @@
 //! A `[sources.NAME]` table.
 
-use std::{
-    collections::BTreeMap,
-    num::NonZeroU32,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, num::NonZeroU32, path::PathBuf};
 
 use jiff::SignedDuration;
-use lasthop_db::Clock;
-use lasthop_mcp_client::{Credential, Endpoint, Program, Transport};
-use lasthop_net::{AccessTokens, OAuthConfig};
-use lasthop_serve::{public_url::web_url, tokens::Token};
+use lasthop_net::OAuthConfig;
+use lasthop_serve::public_url::web_url;
+use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 use serde::Deserialize;
 use url::Url;
 
@@ -19,15 +13,21 @@ use crate::model::watch::Way;
 
 const WAYS_TO_EVENTS: [Way; 3] = [Way::Webhook, Way::Stream, Way::Poll];
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SourceConfig {
-    pub(super) url: Option<SourceUrl>,
-    command: Option<PathBuf>,
-    args: Vec<String>,
-    env: BTreeMap<String, String>,
-    token: Option<Token>,
-    oauth: Option<OAuthConfig>,
+    pub url: Option<SourceUrl>,
+    pub headers: Headers,
+    pub command: Option<PathBuf>,
+    pub args: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    pub cwd: Option<PathBuf>,
+    token: Option<String>,
+    pub(super) oauth: Option<OAuthConfig>,
+    pub login: Option<LoginConfig>,
+    /// It is an entry in a file of `mcp_servers`.
+    #[serde(skip)]
+    pub is_imported: bool,
     pub(super) description: Option<String>,
     pub profile: String,
     /// The tools that may be polled although they are not marked as read-only.
@@ -43,15 +43,28 @@ pub struct SourceConfig {
     pub(super) receipts_url: Option<SourceUrl>,
 }
 
+/// For a source whose authorization server must know us beforehand, or needs other scopes.
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LoginConfig {
+    pub client_id: Option<String>,
+    pub client_secret: Option<String>,
+    pub scope: Option<String>,
+}
+
 impl Default for SourceConfig {
     fn default() -> Self {
         Self {
             url: None,
+            headers: Headers::default(),
             command: None,
             args: Vec::new(),
             env: BTreeMap::new(),
+            cwd: None,
             token: None,
             oauth: None,
+            login: None,
+            is_imported: false,
             description: None,
             profile: "default".into(),
             tools: Vec::new(),
@@ -78,6 +91,19 @@ impl SourceConfig {
             (has_url == has_command, "url", "give either `url` or `command`"),
             (has_url && !self.args.is_empty(), "args", "they go with `command`"),
             (has_url && !self.env.is_empty(), "env", "it goes with `command`"),
+            (has_url && self.cwd.is_some(), "cwd", "it goes with `command`"),
+            (has_command && !self.headers.0.is_empty(), "headers", "they go with `url`"),
+            (has_command && self.login.is_some(), "login", "it goes with `url`"),
+            (
+                self.login.iter().any(|it| it.client_secret.is_some() && it.client_id.is_none()),
+                "login",
+                "client_secret goes with client_id",
+            ),
+            (
+                self.has_token() && self.headers.0.contains_key(AUTHORIZATION),
+                "headers",
+                "give Authorization here, or `token` or `oauth`, not both",
+            ),
             (has_command && self.token().is_some(), "token", "a command gets its secrets by `env`"),
             (has_command && self.oauth.is_some(), "oauth", "a command gets its secrets by `env`"),
             (
@@ -104,46 +130,57 @@ impl SourceConfig {
         Some(SignedDuration::from_millis(60_000_u32.div_ceil(self.max_per_minute?.get()).into()))
     }
 
-    /// `folder` is the config file's, as an absolute path.
-    pub(super) fn transport(
-        &self,
-        folder: &Path,
-        http: &reqwest::Client,
-        clock: &Clock,
-    ) -> Transport {
-        let Some(SourceUrl(url)) = self.url.clone() else {
-            let command = self.command.clone().unwrap_or_default();
-            let is_path = command.components().count() > 1;
-            let command = if is_path { folder.join(command) } else { command };
-            let (args, env) = (self.args.clone(), self.env.clone());
-            return Transport::Stdio(Program {
-                command,
-                args,
-                env,
-                folder: folder.to_owned(),
-                running: Default::default(),
-            });
-        };
-        let credential = match (self.token(), self.oauth.clone()) {
-            (Some(token), _) => Credential::Fixed(token.reveal().into()),
-            (_, Some(oauth)) => Credential::OAuth(Arc::new(AccessTokens::new(oauth, http.clone()))),
-            (None, None) => Credential::None,
-        };
-        let clock = clock.clone();
-        Transport::Http(Endpoint {
-            http: http.clone(),
-            url,
-            credential,
-            now: Arc::new(move || clock.now()),
-        })
+    /// Whether the config leaves it to each person to say who they are.
+    pub fn lacks_credential(&self) -> bool {
+        self.url.is_some() && !self.has_token() && !self.headers.0.contains_key(AUTHORIZATION)
     }
 
-    fn token(&self) -> Option<&Token> {
-        self.token.as_ref().filter(|token| !token.reveal().is_empty())
+    /// A table with neither `url` nor `command` adds to the entry that has its name.
+    pub fn added_to(self, mut entry: Self) -> Self {
+        entry.env.extend(self.env);
+        entry.headers.0.extend(self.headers.0);
+        let Self { url, headers, command, args, env, cwd, is_imported, .. } = entry;
+        let args = if self.args.is_empty() { args } else { self.args };
+        Self { url, headers, command, args, env, cwd: self.cwd.or(cwd), is_imported, ..self }
+    }
+
+    pub(super) fn connects_like(&self, other: &Self) -> bool {
+        let Self { url, headers, command, args, env, cwd, token, oauth, .. } = other.clone();
+        *self == Self { url, headers, command, args, env, cwd, token, oauth, ..self.clone() }
+    }
+
+    pub(super) fn token(&self) -> Option<&str> {
+        self.token.as_deref().filter(|token| !token.is_empty())
+    }
+
+    fn has_token(&self) -> bool {
+        self.token().is_some() || self.oauth.is_some()
     }
 }
 
-#[derive(Clone, Deserialize)]
+/// Any value may be a secret.
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(try_from = "BTreeMap<String, String>")]
+pub struct Headers(pub HeaderMap);
+
+impl TryFrom<BTreeMap<String, String>> for Headers {
+    type Error = String;
+
+    fn try_from(given: BTreeMap<String, String>) -> Result<Self, String> {
+        let mut headers = HeaderMap::new();
+        for (name, value) in given {
+            let name = HeaderName::try_from(name.trim())
+                .map_err(|_| "a header's name has only letters, digits and -, as in X-API-Key")?;
+            let mut value = HeaderValue::try_from(value.trim())
+                .map_err(|_| format!("the value of {name} must be one line"))?;
+            value.set_sensitive(true);
+            headers.insert(name, value);
+        }
+        Ok(Self(headers))
+    }
+}
+
+#[derive(Clone, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct SourceUrl(pub Url);
 

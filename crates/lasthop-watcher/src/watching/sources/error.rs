@@ -15,6 +15,9 @@ pub enum SourceError {
     Client(ClientError),
     #[error("the source answered {0}: replace the watch's token")]
     TokenRefused(StatusCode),
+    /// It may be the source's passing fault. If it lasts, the sign-in is ended.
+    #[error("the source refuses the person's sign-in")]
+    SignInRefused,
     /// The source does not have what the watch asks for.
     #[error("{0:.2000}")]
     Lacks(String),
@@ -43,8 +46,20 @@ impl SourceError {
                 codes::UNSUPPORTED | codes::CALLBACK => Blame::Operator,
                 _ => Blame::Outage,
             },
-            Self::Client(ClientError::SetUp(_)) => Blame::Operator,
+            Self::Client(ClientError::WantsSignIn(_) | ClientError::SignedOut) => Blame::SignIn,
+            Self::Client(ClientError::SetUp(_) | ClientError::Denied(_)) => Blame::Operator,
             _ => Blame::Outage,
+        }
+    }
+
+    /// For a request with a person's sign-in, where the watch has no token to replace.
+    pub fn of_sign_in(self) -> Self {
+        match self {
+            Self::TokenRefused(StatusCode::UNAUTHORIZED) => Self::SignInRefused,
+            Self::TokenRefused(status) => Self::Lacks(format!(
+                "the source answered {status}: the person's sign-in does not allow this"
+            )),
+            other => other,
         }
     }
 
@@ -55,7 +70,9 @@ impl SourceError {
             Self::InStream(_) => "the source's stream reports an error".into(),
             Self::ToolFailed(_) => "the tool gave an error".into(),
             Self::Lacks(_) => "the source does not offer what the watch asks for".into(),
-            Self::TokenRefused(_) | Self::Doubtful(_) | Self::KeyMissing => self.to_string(),
+            Self::TokenRefused(_) | Self::SignInRefused | Self::Doubtful(_) | Self::KeyMissing => {
+                self.to_string()
+            }
         }
     }
 

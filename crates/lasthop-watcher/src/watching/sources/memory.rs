@@ -34,6 +34,21 @@ impl Pause {
     }
 }
 
+/// A time that moves back with the clock. Otherwise all that happens would seem to be before it.
+pub struct Since(Mutex<Timestamp>);
+
+impl Since {
+    pub fn new(time: Timestamp) -> Self {
+        Self(Mutex::new(time))
+    }
+
+    pub fn as_of(&self, now: Timestamp) -> Timestamp {
+        let mut time = self.0.lock().expect("never poisoned");
+        *time = now.min(*time);
+        *time
+    }
+}
+
 /// The checks that have worked since the last sweep.
 #[derive(Default)]
 pub struct Answered(AtomicU32);
@@ -63,6 +78,10 @@ impl OpenStreams {
 
     pub fn count(&self) -> usize {
         self.live().len()
+    }
+
+    pub fn has_any(&self, subscription: &SubscriptionId) -> bool {
+        self.all().get(subscription).is_some_and(|it| !it.end.is_cancelled())
     }
 
     pub fn has(&self, subscription: &SubscriptionId, id: &StreamId) -> bool {

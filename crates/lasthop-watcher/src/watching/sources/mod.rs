@@ -2,12 +2,17 @@
 
 mod calls;
 mod config;
+mod describing;
 mod error;
+mod live;
 mod memory;
 mod offers;
+mod set;
 mod source;
 
-pub use config::{SourceConfig, SourceUrl};
+pub use config::{Headers, LoginConfig, SourceConfig, SourceUrl};
+pub use describing::{Description, Patience, Watchable};
 pub use error::SourceError;
-pub use offers::{Description, Watchable, describe};
-pub use source::{Source, SourceSetup, Sources};
+pub use live::SourceSetup;
+pub use set::{Sources, Unusable};
+pub use source::Source;

@@ -1,55 +1,38 @@
-//! What can be watched at a source, and whether a topic is among that.
+//! Whether a topic is among what a source offers.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
-use futures_util::future::join_all;
-use jiff::Timestamp;
-use lasthop_mcp_client::{Error as ClientError, Offer, OfferKind, Peer};
+use lasthop_mcp_client::{Offer, OfferKind, Peer, Tasks};
 use lasthop_wire::events::Object;
-use serde::Serialize;
-use serde_json::Value;
-use tokio::time::timeout;
 
-use super::{error::SourceError, source::Source};
+use super::{
+    describing::{Description, Watchable},
+    error::SourceError,
+    source::Source,
+};
 use crate::model::{
     arguments,
-    topic::{Target, Topic},
+    topic::{Readable, Target, Topic},
 };
-
-const DESCRIBE_TIMEOUT: Duration = Duration::from_secs(10);
-
-#[derive(Default, Serialize)]
-pub struct Description {
-    pub name: String,
-    pub description: Option<String>,
-    pub events: Vec<Watchable>,
-    pub tools: Vec<Watchable>,
-    pub tasks: bool,
-    /// Why the source could not be asked.
-    pub problem: Option<String>,
-}
-
-#[derive(Serialize)]
-pub struct Watchable {
-    pub name: String,
-    pub description: Option<String>,
-    /// As JSON Schema, like `result`.
-    pub arguments: Value,
-    #[serde(skip_serializing_if = "Value::is_null")]
-    pub result: Value,
-}
-
-pub async fn describe(sources: Vec<&Source>, now: Timestamp) -> Vec<Description> {
-    join_all(sources.into_iter().map(|source| source.describe(now))).await
-}
 
 impl Source {
     pub async fn vet(&self, peer: &Peer, topic: &Topic) -> Result<(), SourceError> {
         match &topic.target {
             Target::Event { event } => self.event(peer, event, &topic.arguments).await.map(drop),
-            Target::Tool(polled) => self.tool(peer, &polled.tool, &topic.arguments).await.map(drop),
-            Target::Task { .. } if peer.has_tasks().await? => Ok(()),
+            Target::Polled(polled) => match &polled.read {
+                Readable::Tool(tool) => self.tool(peer, tool, &topic.arguments).await.map(drop),
+                Readable::Resource(_) => self.vet_resources(peer).await,
+            },
+            Target::Task { .. } if peer.tasks().await? != Tasks::None => Ok(()),
             Target::Task { .. } => Err(self.lacks(peer, "task: the source has no tasks").await),
+        }
+    }
+
+    /// A source need not list every resource, so only reading one shows that it is there.
+    pub async fn vet_resources(&self, peer: &Peer) -> Result<(), SourceError> {
+        match peer.has_resources().await? {
+            true => Ok(()),
+            false => Err(self.lacks(peer, "resource: the source has no resources").await),
         }
     }
 
@@ -83,39 +66,6 @@ impl Source {
             None => "tool: the source has no such tool",
         };
         Err(self.lacks(peer, fault).await)
-    }
-
-    async fn describe(&self, now: Timestamp) -> Description {
-        let asked = match self.retry_after.cause(now) {
-            Some(cause) => Ok(Err(cause)),
-            None => timeout(DESCRIBE_TIMEOUT, self.offers(self.client.peer())).await,
-        };
-        let found = asked.unwrap_or(Err(ClientError::Silent.into())).unwrap_or_else(|error| {
-            Description { problem: Some(error.to_string()), ..Description::default() }
-        });
-        let (name, description) = (self.name.to_string(), self.config.description.clone());
-        Description { name, description, ..found }
-    }
-
-    fn may_call(&self, tool: &Offer) -> bool {
-        tool.is_read_only() || self.config.tools.contains(&tool.name)
-    }
-
-    async fn offers(&self, peer: &Peer) -> Result<Description, SourceError> {
-        let watchable = |offer: &Arc<Offer>| Watchable {
-            name: offer.name.clone(),
-            description: offer.description.clone(),
-            arguments: offer.input_schema.clone(),
-            result: offer.output_schema.clone(),
-        };
-        let (events, tools) =
-            (peer.list(OfferKind::Events).await?, peer.list(OfferKind::Tools).await?);
-        Ok(Description {
-            events: events.iter().map(watchable).collect(),
-            tools: tools.iter().filter(|tool| self.may_call(tool)).map(watchable).collect(),
-            tasks: peer.has_tasks().await?,
-            ..Description::default()
-        })
     }
 
     async fn lacks(&self, peer: &Peer, fault: &str) -> SourceError {

@@ -2,12 +2,15 @@
 
 use jiff::Timestamp;
 use lasthop_db::Transaction;
-use lasthop_serve::tokens::{Token, random_id};
+use lasthop_serve::tokens::random_id;
 use lasthop_wire::signing::WebhookSecret;
 
 use crate::{
     model::{
-        error::Result, ids::SubscriptionId, person::PersonId, subscription::Interest, topic::Topic,
+        error::Result,
+        ids::SubscriptionId,
+        subscription::{Access, Interest},
+        topic::Topic,
     },
     store::{
         self,
@@ -16,16 +19,12 @@ use crate::{
     watching::{sources::Source, vault::Vault},
 };
 
-pub fn interest_in<'a>(
-    source: &Source,
-    topic: &Topic,
-    own_token: Option<(&'a PersonId, &'a Token)>,
-) -> Interest<'a> {
+pub fn interest_in<'a>(source: &Source, topic: &Topic, access: Access<'a>) -> Interest<'a> {
     let mut topic = topic.clone();
     if topic.target.event().is_some() {
         topic.arguments = source.profile.rules.complete(&topic.arguments);
     }
-    Interest { topic, own_token }
+    Interest { topic, access }
 }
 
 /// Gives the subscription if there is one. Until the transaction ends, nobody else makes or deletes it.
@@ -49,7 +48,10 @@ pub async fn add(
     now: Timestamp,
 ) -> Result<SubscriptionId> {
     let id = SubscriptionId::from(random_id("sub"));
-    let sealed = interest.own_token.map(|(_, token)| vault.seal(token, &id)).transpose()?;
+    let sealed = match interest.access {
+        Access::Token(_, token) => Some(vault.seal(token, &id)?),
+        Access::Configured | Access::SignedIn(_) => None,
+    };
     let secret = WebhookSecret::generate();
     store::subscriptions::insert(transaction, &id, interest, sealed.as_deref(), secret, now)
         .await?;

@@ -25,7 +25,7 @@ pub async fn accept_remote_id(
     subscription.remote_id = Some(remote_id.clone());
     // A new id is stored at once and under a lock, or two that subscribe together would not see
     // each other.
-    let may_race = is_new && subscription.sealed_token.is_some();
+    let may_race = is_new && !subscription.uses_configured_access();
     if !may_race && colliding(database, vault, subscription, remote_id).await?.is_empty() {
         return Ok(());
     }
@@ -50,7 +50,7 @@ pub fn have_same_token(vault: &Vault, one: &Subscription, other: &Subscription) 
         let token = vault.unseal(sealed_token.as_ref()?, id);
         Some(token.map_or(id.to_string(), |token| token.hash()))
     };
-    token(one) == token(other)
+    one.owner == other.owner && token(one) == token(other)
 }
 
 async fn colliding(

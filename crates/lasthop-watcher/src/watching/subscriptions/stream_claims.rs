@@ -26,7 +26,7 @@ pub async fn is_open(
 ) -> Result<bool> {
     match (&subscription.stream_id, &subscription.stream_node) {
         (Some(stream), Some(node)) if node == this_node => {
-            Ok(source.streams.has(&subscription.id, stream))
+            Ok(source.live.streams.has(&subscription.id, stream))
         }
         (_, Some(node)) => store::streams::was_seen(reader, node, lately(now)).await,
         _ => Ok(false),
@@ -39,7 +39,7 @@ pub async fn close(
     source: &Source,
     subscription: &Subscription,
 ) -> Result<()> {
-    source.streams.close(&subscription.id);
+    source.live.streams.close(&subscription.id);
     let Some(stream) = &subscription.stream_id else { return Ok(()) };
     let transaction = database.write().await?;
     store::streams::release(&transaction, &subscription.id, stream).await?;
@@ -51,7 +51,7 @@ pub async fn reopen_lost(database: &Database, sources: &Sources, clock: &Clock) 
     let mut lost =
         store::streams::not_held_elsewhere(database, &sources.node, lately(clock.now())).await?;
     lost.retain(|Claim { subscription, source, stream }| {
-        !sources.get(source.as_str()).is_some_and(|it| it.streams.has(subscription, stream))
+        !sources.get(source.as_str()).is_some_and(|it| it.live.streams.has(subscription, stream))
     });
     for claims in lost.chunks(CLAIMS_AT_ONCE) {
         let transaction = database.write().await?;

@@ -9,10 +9,7 @@ use lasthop_db::Database;
 use lasthop_serve::tokens::{Token, random_bytes};
 
 use super::file::KeyFile;
-use crate::model::{
-    error::{Result, invalid},
-    ids::SubscriptionId,
-};
+use crate::model::error::{Result, invalid};
 
 /// The name under which version 0.1 kept a key in the database, so its backups have one too.
 pub const LEGACY_KEY: &str = "tokens";
@@ -46,19 +43,19 @@ impl Key {
         Self::new(text.reveal().as_bytes())
     }
 
-    pub(super) fn seal(&self, token: &Token, id: &SubscriptionId) -> Vec<u8> {
+    pub(super) fn seal(&self, token: &Token, id: impl AsRef<str>) -> Vec<u8> {
         let (nonce, mut text) = (random_bytes(NONCE_LEN), token.reveal().as_bytes().to_vec());
         let unique = Nonce::try_assume_unique_for_key(&nonce).expect("it has the length");
         self.cipher
-            .seal_in_place_append_tag(unique, Aad::from(id.as_str()), &mut text)
+            .seal_in_place_append_tag(unique, Aad::from(id.as_ref()), &mut text)
             .expect("a token is short");
         [nonce, text].concat()
     }
 
-    pub(super) fn unseal(&self, sealed: &[u8], id: &SubscriptionId) -> Option<Token> {
+    pub(super) fn unseal(&self, sealed: &[u8], id: impl AsRef<str>) -> Option<Token> {
         let (nonce, text) = sealed.split_at_checked(NONCE_LEN)?;
         let (nonce, mut text) = (Nonce::try_assume_unique_for_key(nonce).ok()?, text.to_vec());
-        let plain = self.cipher.open_in_place(nonce, Aad::from(id.as_str()), &mut text).ok()?;
+        let plain = self.cipher.open_in_place(nonce, Aad::from(id.as_ref()), &mut text).ok()?;
         String::from_utf8(plain.to_vec()).ok().map(Token::from)
     }
 }
@@ -83,14 +80,15 @@ impl Vault {
         })
     }
 
-    pub fn seal(&self, token: &Token, id: &SubscriptionId) -> Result<Vec<u8>> {
+    /// `id` is that of the row, so that a token cannot be moved to another.
+    pub fn seal(&self, token: &Token, id: impl AsRef<str>) -> Result<Vec<u8>> {
         match &self.current {
             Ok(key) => Ok(key.seal(token, id)),
             Err(_) => invalid("token: the watcher has no key to store it with: set token_key"),
         }
     }
 
-    pub fn unseal(&self, sealed: &[u8], id: &SubscriptionId) -> Option<Token> {
-        self.current.iter().chain(&self.former).find_map(|key| key.unseal(sealed, id))
+    pub fn unseal(&self, sealed: &[u8], id: impl AsRef<str>) -> Option<Token> {
+        self.current.iter().chain(&self.former).find_map(|key| key.unseal(sealed, &id))
     }
 }

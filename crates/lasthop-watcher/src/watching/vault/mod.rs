@@ -1,4 +1,4 @@
-//! Encrypts the tokens that hosts give for single watches. We must be able to send them, so they
+//! Encrypts the tokens of single watches and of sign-ins. We must be able to send them, so they
 //! cannot be hashed. The key is never in the database: it is `token_key`, or else in a file.
 
 mod checkup;

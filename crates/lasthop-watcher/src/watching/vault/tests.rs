@@ -8,7 +8,10 @@ use serde_json::json;
 
 use super::{file::KeyFile, keys::Vault};
 use crate::{
-    model::{subscription::Interest, watch::Watch},
+    model::{
+        subscription::{Access, Interest},
+        watch::Watch,
+    },
     store::{self, migrations::MIGRATIONS, watches::NewRow},
 };
 
@@ -30,7 +33,7 @@ async fn watch_with_a_token(database: &Database, vault: &Vault) -> String {
     let (Watch { id, person, topic, subscription_id, .. }, now) =
         (Watch::sample(), Timestamp::now());
     let (subscription, token) = (&subscription_id.unwrap(), Token::generate("sample"));
-    let interest = Interest { topic: topic.clone(), own_token: Some((&person, &token)) };
+    let interest = Interest { topic: topic.clone(), access: Access::Token(&person, &token) };
     let (sealed, secret) = (vault.seal(&token, subscription).unwrap(), WebhookSecret::generate());
     let about = &Default::default();
     let row = NewRow {

@@ -35,6 +35,8 @@ pub enum Advice {
         serialize = "Messages will not show the label: the operator has not set `own_words` in [assistants]."
     )]
     LabelIsWithheld,
+    #[strum(serialize = "The watch waits until the person has signed in to its source.")]
+    NeedsSignIn,
 }
 
 impl Advice {

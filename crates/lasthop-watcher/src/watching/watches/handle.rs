@@ -9,7 +9,7 @@ use crate::{
     ledger::Ledger,
     model::watch::Watch,
     store,
-    watching::{sources::Sources, vault::Vault},
+    watching::{grants::Grants, sources::Sources, vault::Vault},
 };
 
 #[derive(Clone)]
@@ -18,6 +18,7 @@ pub struct Watches {
     pub clock: Clock,
     pub sources: Sources,
     pub vault: Arc<Vault>,
+    pub grants: Grants,
     pub ledger: Ledger,
     pub most_per_person: u32,
 }

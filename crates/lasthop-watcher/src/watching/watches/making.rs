@@ -10,6 +10,7 @@ use serde_json::Value;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use super::{
+    access,
     advice::Advice,
     handle::{Watches, queue_check},
     locking::lock_watch,
@@ -26,12 +27,13 @@ use crate::{
         reading::Reading,
         request::WatchRequest,
         source::Blame,
+        subscription::Access,
         terms::Terms,
         topic::Topic,
         watch::{Author, Watch, WatchState},
     },
-    store::{self, watches::NewRow},
-    watching::subscriptions::adding,
+    store::{self, deadlocks::despite_deadlocks, watches::NewRow},
+    watching::{sources::SourceError, subscriptions::adding},
 };
 
 const LONGEST_PAUSE: Duration = Duration::from_millis(200);
@@ -59,6 +61,8 @@ pub struct Made {
     pub advice: Vec<Advice>,
 }
 
+struct NeedsSignIn;
+
 impl NewWatch {
     pub fn of(person: PersonId, request: WatchRequest) -> Result<Self> {
         let is_dry_run = request.dry_run == Some(true);
@@ -82,23 +86,34 @@ impl Watches {
             store::people::require(&self.database, &new.person).await?;
         }
         let tried = self.ask_source(&new, served, deadline).await?;
-        let advice =
+        let mut advice =
             Advice::on(&self.database, &new.person, &new.terms, new.author, &self.ledger.policy)
                 .await?;
+        advice.extend(tried.is_err().then_some(Advice::NeedsSignIn));
+        let tried = tried.unwrap_or_default();
         let (holds, reading) = (tried.as_ref().and_then(Reading::holds), tried.map(|it| it.brief));
         let reading = reading.and_then(|brief| serde_json::from_str(&brief).ok());
         if new.is_dry_run {
             return Ok(Made { watch: None, reading, holds, advice });
         }
 
-        let transaction = self.database.write().await?;
-        let mut watch = self.add(&transaction, new).await?;
-        transaction.commit().await?;
+        let mut watch = despite_deadlocks(|| self.add_alone(&new)).await?;
         if served != Served::Nowhere {
             watch = self.await_first_check(watch, deadline).await?;
         }
         let (reading, holds) = (reading.or(watch.last_reading()), holds.or(watch.holds));
         Ok(Made { watch: Some(watch), reading, holds, advice })
+    }
+
+    async fn add_alone(&self, new: &NewWatch) -> Result<Watch> {
+        let transaction = self.database.write().await?;
+        let (NewWatch { person, author, token, .. }, source) =
+            (new, self.sources.named(new.topic.source.as_str())?);
+        let access =
+            access::choose(&transaction, source, (person, *author), token.as_ref()).await?;
+        let watch = self.add(&transaction, new, access.clone()).await?;
+        access::confirm(&transaction, source, person, &access).await?;
+        Ok(transaction.commit().await.map(|()| watch)?)
     }
 
     /// Gives a reading only where no first check will. A source that is down refuses no real watch.
@@ -107,44 +122,61 @@ impl Watches {
         new: &NewWatch,
         served: Served,
         deadline: Instant,
-    ) -> Result<Option<Reading>> {
-        let NewWatch { topic, terms, token, .. } = new;
+    ) -> Result<Result<Option<Reading>, NeedsSignIn>> {
+        let NewWatch { person, topic, terms, token, .. } = new;
         let (source, now) = (self.sources.named(topic.source.as_str())?, self.clock.now());
         token.as_ref().map(tokens::check).transpose()?;
-        let peer = &source.peer(token.as_ref()).or_else(|it| invalid(it.to_string()))?;
+        let grant =
+            access::grant_of(&self.database, person, source).await?.filter(|_| token.is_none());
+        let peer = match &grant {
+            Some(grant) => self.grants.peer(source, Some(grant)),
+            None => Ok(source.peer(token.as_ref()).or_else(|it| invalid(it.to_string()))?),
+        };
         let asking = async {
-            source.retry_after.cause(now).map_or(Ok(()), Err)?;
+            source.live.retry_after.cause(now).map_or(Ok(()), Err)?;
+            let peer = &peer?;
             match served {
                 _ if new.is_dry_run => first_reading(source, peer, topic, terms, now).await,
                 Served::Nowhere => first_reading(source, peer, topic, terms, now).await,
                 // Its first check vets the topic. Vetting here too would start a command twice.
-                Served::Elsewhere if terms.pointer.is_none() => Ok(None),
+                Served::Elsewhere if source.config.is_a_command() && terms.pointer.is_none() => {
+                    Ok(None)
+                }
                 _ => vet(source, peer, topic, terms).await.map(|()| None),
             }
         };
-        if new.is_dry_run {
-            return asking.await.or_else(|error| invalid(error.to_string()));
-        }
-        match timeout_at(deadline, asking).await {
-            Ok(Err(error)) if error.blame() == Blame::Watch => invalid(error.to_string()),
-            Ok(Ok(reading)) => Ok(reading),
-            _ => Ok(None),
+        let outcome = match new.is_dry_run {
+            true => asking.await,
+            false => timeout_at(deadline, asking).await.unwrap_or(Ok(None)),
+        };
+        match outcome.map_err(|it| if grant.is_some() { SourceError::of_sign_in(it) } else { it }) {
+            Ok(reading) => Ok(Ok(reading)),
+            Err(error) if new.is_dry_run || error.blame() == Blame::Watch => {
+                invalid(error.to_string())
+            }
+            Err(error) if error.blame() == Blame::SignIn => Ok(Err(NeedsSignIn)),
+            Err(_) => Ok(Ok(None)),
         }
     }
 
     /// For a caller that must lock the person before it adds or resumes a watch on this topic.
     pub async fn lock_topic(&self, transaction: &Transaction, topic: &Topic) -> Result<()> {
         let source = self.sources.named(topic.source.as_str())?;
-        adding::lock(transaction, &adding::interest_in(source, topic, None)).await?;
+        adding::lock(transaction, &adding::interest_in(source, topic, Access::Configured)).await?;
         Ok(())
     }
 
     /// The same request twice is one watch, also with a newer token. It locks the topic, its
     /// subscription and the person.
-    pub async fn add(&self, transaction: &Transaction, new: NewWatch) -> Result<Watch> {
-        let NewWatch { person, topic, terms, token, about, author, .. } = &new;
+    pub async fn add(
+        &self,
+        transaction: &Transaction,
+        new: &NewWatch,
+        access: Access<'_>,
+    ) -> Result<Watch> {
+        let NewWatch { person, topic, terms, token, about, author, .. } = new;
         let (source, now) = (self.sources.named(topic.source.as_str())?, self.clock.now());
-        let interest = adding::interest_in(source, topic, token.as_ref().map(|it| (person, it)));
+        let interest = adding::interest_in(source, topic, access);
         let shared = adding::lock(transaction, &interest).await?;
         store::locking::person(transaction, person).await?.ok_or(Error::NoSuchPerson)?;
 

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use lasthop_db::Transaction;
 
 use super::{
+    access,
     handle::{Watches, queue_check, queue_checks},
     locking::{is_locked, lock_person_of, lock_watch},
     lookup::find_watch,
@@ -15,6 +16,7 @@ use crate::{
         ids::WatchId,
         person::UNUSED_FOR,
         stop::{Stop, can_resume},
+        subscription::Access,
         watch::{StoppedBy, Watch, WatchState},
     },
     store::{self, deadlocks::despite_deadlocks},
@@ -54,18 +56,28 @@ impl Watches {
 
     async fn try_to_resume(&self, id: &WatchId) -> Result<()> {
         let transaction = self.database.write().await?;
-        self.resume_in(&transaction, &find_watch(&transaction, id).await?).await?;
+        let watch = &find_watch(&transaction, id).await?;
+        if watch.state != WatchState::Done {
+            return Ok(());
+        }
+        let source = self.sources.named(watch.topic.source.as_str())?;
+        let access =
+            access::choose(&transaction, source, (&watch.person, watch.author), None).await?;
+        self.resume_in(&transaction, watch, access.clone()).await?;
+        access::confirm(&transaction, source, &watch.person, &access).await?;
         Ok(transaction.commit().await?)
     }
 
     /// The watch starts like a new one, but keeps its notices, so that none is told twice. It locks
     /// as [`Self::add`] does.
-    pub async fn resume_in(&self, transaction: &Transaction, watch: &Watch) -> Result<()> {
-        if watch.state != WatchState::Done {
-            return Ok(());
-        }
+    pub async fn resume_in(
+        &self,
+        transaction: &Transaction,
+        watch: &Watch,
+        access: Access<'_>,
+    ) -> Result<()> {
         let (source, now) = (self.sources.named(watch.topic.source.as_str())?, self.clock.now());
-        let interest = adding::interest_in(source, &watch.topic, None);
+        let interest = adding::interest_in(source, &watch.topic, access);
         let shared = adding::lock(transaction, &interest).await?;
         let watch = &lock_person_of(transaction, watch).await?.ok_or(Error::NoSuchWatch)?;
         if watch.state != WatchState::Done {

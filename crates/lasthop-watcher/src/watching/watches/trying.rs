@@ -38,7 +38,7 @@ pub async fn first_reading(
     Ok(match &topic.target {
         Target::Event { .. } => vet(source, peer, topic, terms).await.map(|()| None)?,
         Target::Task { .. } => Some(source.task(peer, topic).await?.into_reading()),
-        Target::Tool(polled) => {
+        Target::Polled(polled) => {
             let past = Past { is_first: true, memory: None };
             let (look, turn) = source.look(peer, polled, &topic.arguments, past).await?;
             Some(turn.run(move || look.compare(None, now).reading).await)

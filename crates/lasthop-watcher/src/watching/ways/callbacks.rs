@@ -1,7 +1,7 @@
 //! Registers our webhook at a source, and keeps it alive.
 
 use jiff::SignedDuration;
-use lasthop_mcp_client::{Credential, Error as ClientError, Offer, OfferKind};
+use lasthop_mcp_client::{Error as ClientError, Offer, OfferKind};
 use lasthop_serve::public_url::is_loopback;
 use lasthop_wire::{
     codes,
@@ -25,8 +25,7 @@ const REFUSAL_HOLDS_FOR: SignedDuration = SignedDuration::from_mins(10);
 /// A source takes webhooks only from a principal, and cannot call another machine's loopback.
 pub fn are_possible(check: &Check<'_>) -> bool {
     let Some(endpoint) = check.peer.endpoint() else { return false };
-    !matches!(endpoint.credential, Credential::None)
-        && (is_loopback(&endpoint.url) || !check.source.has_loopback_callback)
+    !endpoint.is_anonymous() && (is_loopback(&endpoint.url) || !check.source.has_loopback_callback)
 }
 
 /// Subscribes or refreshes, and says how soon to do so again.
@@ -36,7 +35,7 @@ pub async fn keep(
     has_choice: bool,
 ) -> Result<(SignedDuration, Continuity), Fault> {
     let (source, now) = (check.source, check.clock.now());
-    if let Some(refusal) = source.callback_refusal.cause(now).filter(|_| has_choice) {
+    if let Some(refusal) = source.live.callback_refusal.cause(now).filter(|_| has_choice) {
         return Err(refusal.into());
     }
     secrets::rotate_if_due(check.database, check.subscription, now).await?;
@@ -113,7 +112,7 @@ async fn subscribe(check: &mut Check<'_>, offer: &Offer) -> Result<SubscribeResu
     let granted = peer.call::<SubscribeResult>(&request).await.inspect_err(|error| {
         if error.has_code(codes::CALLBACK) {
             let now = clock.now();
-            source.callback_refusal.begin(error.clone().into(), now..now + REFUSAL_HOLDS_FOR);
+            source.live.callback_refusal.begin(error.clone().into(), now..now + REFUSAL_HOLDS_FOR);
         }
     })?;
     collisions::accept_remote_id(database, vault, clock, subscription, &granted.id.as_str().into())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::SignedDuration;
 use lasthop_db::{Clock, Database};
 use lasthop_mcp_client::{Error as ClientError, Peer};
-use tokio_util::sync::CancellationToken;
+use tokio::sync::watch;
 
 use crate::{
     model::{
@@ -28,8 +28,8 @@ pub struct Check<'a> {
     pub clock: &'a Clock,
     pub vault: &'a Vault,
     pub reporter: &'a Reporter,
-    /// Ends a stream that this check opens.
-    pub closing: &'a CancellationToken,
+    /// For a stream that this check opens, which may outlive the config.
+    pub next_reporters: &'a watch::Receiver<Reporter>,
     pub node: &'a NodeId,
     pub source: &'a Source,
     pub peer: &'a Peer,

@@ -10,7 +10,7 @@ use crate::model::topic::Target;
 pub async fn follow(check: &mut Check<'_>) -> Result<Finding, Fault> {
     match check.subscription.topic.target.clone() {
         Target::Event { event } => events::follow(check, &event).await,
-        Target::Tool(polled) => readings::call_tool(check, &polled).await,
+        Target::Polled(polled) => readings::read(check, &polled).await,
         Target::Task { .. } => Ok(readings::get_task(check).await?),
     }
 }

@@ -38,5 +38,5 @@ pub fn has_restarted(check: &Check<'_>) -> bool {
 
 /// Whether we have turned webhooks away, for more than a moment, since the source last answered.
 pub fn has_dropped_webhooks(check: &Check<'_>) -> bool {
-    check.source.dropped_webhooks.lasting_at() > check.subscription.polled_at
+    check.source.live.dropped_webhooks.lasting_at() > check.subscription.polled_at
 }

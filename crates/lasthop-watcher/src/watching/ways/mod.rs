@@ -1,5 +1,5 @@
 //! The ways to watch. Each takes a [`Check`] and gives a [`Finding`]. `events` chooses among
-//! `callbacks`, `streams` and `polls`; `readings` calls a tool or asks for a task.
+//! `callbacks`, `streams` and `polls`; `readings` calls a tool, reads a resource or asks for a task.
 
 mod callbacks;
 mod check;
@@ -9,6 +9,7 @@ mod events;
 mod parsing;
 mod polls;
 mod readings;
+mod resources;
 mod stream_errors;
 mod stream_listener;
 mod streams;

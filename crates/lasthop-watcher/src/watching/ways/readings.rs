@@ -1,12 +1,15 @@
-//! A read-only tool or a task, read on an interval. Both work with a server that knows nothing of us.
+//! A read-only tool, a resource or a task, read on an interval. Each works with a server that knows nothing of us.
 
 use jiff::SignedDuration;
 
-use super::check::{Check, Fault, Finding};
+use super::{
+    check::{Check, Fault, Finding},
+    resources,
+};
 use crate::{
     model::{
         tool_result::{Compared, Past},
-        topic::PolledTool,
+        topic::{Polled, Readable},
         watch::Way,
     },
     store::snapshots,
@@ -15,8 +18,13 @@ use crate::{
 
 const JITTER: f64 = 0.05;
 
-pub async fn call_tool(check: &Check<'_>, polled: &PolledTool) -> Result<Finding, Fault> {
+pub async fn read(check: &Check<'_>, polled: &Polled) -> Result<Finding, Fault> {
     let Check { source, peer, subscription, .. } = check;
+    // First, so that no change falls between the reading and the subscription.
+    let way = match &polled.read {
+        Readable::Tool(_) => Way::Tool,
+        Readable::Resource(uri) => resources::subscribe(check, uri).await?,
+    };
     let past = Past { is_first: subscription.is_new(), memory: subscription.round.memory.clone() };
     let now = check.clock.now();
     let (look, turn) = source.look(peer, polled, &subscription.topic.arguments, past).await?;
@@ -29,11 +37,7 @@ pub async fn call_tool(check: &Check<'_>, polled: &PolledTool) -> Result<Finding
     let jitter = 1.0 + JITTER * (2.0 * fastrand::f64() - 1.0);
     let check_in = check.spread(polled.every.0.mul_f64(jitter));
     let check_in = check_in.min(stale_in.unwrap_or(SignedDuration::MAX));
-    Ok(Finding {
-        reading: Some(Box::new(reading)),
-        kept: Some(kept),
-        ..Finding::of(Way::Tool, check_in)
-    })
+    Ok(Finding { reading: Some(Box::new(reading)), kept: Some(kept), ..Finding::of(way, check_in) })
 }
 
 pub async fn get_task(check: &Check<'_>) -> Result<Finding, SourceError> {

@@ -8,7 +8,10 @@ use lasthop_mcp_client::Replies;
 use lasthop_wire::events::{
     ACTIVE, ERROR, EVENT, HEARTBEAT, StreamPosition, TERMINATED, Termination,
 };
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep_until, timeout},
+};
 use tokio_util::sync::CancellationToken;
 
 use super::{
@@ -33,6 +36,7 @@ pub struct Listener {
     pub database: Arc<Database>,
     pub clock: Clock,
     pub reporter: Reporter,
+    pub next_reporters: watch::Receiver<Reporter>,
     pub subscription: Subscription,
     pub stream: StreamId,
     /// Another stream has taken its place, or the subscription is gone or has a new token.
@@ -139,6 +143,11 @@ impl Listener {
 
     /// With the subscription locked. `None` if this stream no longer counts.
     async fn write(&mut self) -> lasthop_db::Result<Option<Transaction>> {
+        let newest = self.next_reporters.borrow().clone();
+        // A config without the source is about to end this stream.
+        if newest.sources.get(self.subscription.topic.source.as_str()).is_some() {
+            self.reporter = newest;
+        }
         let (transaction, id) = (self.database.write().await?, &self.subscription.id);
         SUBSCRIPTION.take(&transaction, [id]).await?;
         self.has_lost_claim = !store::streams::counts(&transaction, id, &self.stream).await?;

@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// Each stream is a connection. Beyond this, a source's subscriptions are polled if they can be.
-const MOST_PER_SOURCE: usize = 200;
+pub const MOST_PER_SOURCE: usize = 200;
 const USUAL_HEARTBEAT_MS: u64 = 30_000;
 const MISSED_HEARTBEATS: u32 = 3;
 
@@ -45,7 +45,7 @@ pub async fn keep(check: &Check<'_>, offer: &Offer) -> Result<(SignedDuration, C
 }
 
 async fn open(check: &Check<'_>, offer: &Offer) -> Result<(), Fault> {
-    let streams = &check.source.streams;
+    let streams = &check.source.live.streams;
     let Subscription { id, topic, cursor, .. } = &*check.subscription;
     check.close_stream().await?;
     let moves_cursor = !check.subscription.is_polled;
@@ -72,6 +72,7 @@ async fn open(check: &Check<'_>, offer: &Offer) -> Result<(), Fault> {
         database: check.database.clone(),
         clock: check.clock.clone(),
         reporter: check.reporter.clone(),
+        next_reporters: check.next_reporters.clone(),
         subscription: check.subscription.clone(),
         stream: stream.clone(),
         has_lost_claim: false,
@@ -81,7 +82,7 @@ async fn open(check: &Check<'_>, offer: &Offer) -> Result<(), Fault> {
         errors: Errors::since(Instant::now()),
     };
     // Before the claim, or a heartbeat in between would take the stream for lost.
-    let end = check.closing.child_token();
+    let end = check.source.live.closing.child_token();
     streams.add(id.clone(), stream.clone(), end.clone());
     let unless_it_fails = end.drop_guard();
     let transaction = check.database.write().await?;

@@ -39,8 +39,10 @@ impl Webhooks {
             Err(error) => control(Err(error)).await,
         };
         match outcome {
-            Ok(None) => source.dropped_webhooks.note_success(),
-            Err(Rejection::Database(_)) => source.dropped_webhooks.note_failure(intake.clock.now()),
+            Ok(None) => source.live.dropped_webhooks.note_success(),
+            Err(Rejection::Database(_)) => {
+                source.live.dropped_webhooks.note_failure(intake.clock.now())
+            }
             _ => {}
         }
         outcome

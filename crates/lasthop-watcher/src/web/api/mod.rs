@@ -12,6 +12,7 @@ mod push;
 mod refusals;
 mod requests;
 mod router;
+mod sign_ins;
 mod table;
 mod watches;
 

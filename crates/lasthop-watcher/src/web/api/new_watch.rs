@@ -35,12 +35,15 @@ pub struct WatchRequest {
 struct Fields {
     /// A name from list_sources.
     source: String,
-    /// To be told each time that this event happens. Give one of event, tool and task.
+    /// To be told each time that this event happens. Give one of event, tool, resource and task.
     #[schema(min_length = 1, max_length = 200)]
     event: Option<String>,
     /// To be told when the result of this read-only tool changes.
     #[schema(min_length = 1, max_length = 200)]
     tool: Option<String>,
+    /// To be told when the resource with this URI changes. It takes the same fields as a tool.
+    #[schema(min_length = 1, max_length = 2048)]
+    resource: Option<String>,
     /// To be told when the task with this id ends or needs input.
     #[schema(min_length = 1, max_length = 200)]
     task: Option<String>,
@@ -49,7 +52,7 @@ struct Fields {
     arguments: Option<Object>,
     /// It names the watch in subjects, lists and pages. At most 80 characters.
     label: Option<String>,
-    /// How often to call the tool, such as "30s", "10m" or "1d". The default is "1m".
+    /// How often to call the tool or read the resource, such as "30s", "10m" or "1d". The default is "1m".
     every: Option<String>,
     /// A JSON pointer to the part of the result or the event that matters, such as "/status".
     #[schema(max_length = 200, pattern = "^(/|$)")]

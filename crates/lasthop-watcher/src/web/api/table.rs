@@ -2,7 +2,7 @@
 
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::{contacts, hooks, notices, people, push, watches};
+use super::{contacts, hooks, notices, people, push, sign_ins, watches};
 use crate::web::state::Web;
 
 pub fn with_a_key() -> OpenApiRouter<Web> {
@@ -12,6 +12,8 @@ pub fn with_a_key() -> OpenApiRouter<Web> {
         .routes(routes!(contacts::remove))
         .routes(routes!(people::replace_key))
         .routes(routes!(people::signup_link))
+        .routes(routes!(sign_ins::login_link))
+        .routes(routes!(sign_ins::put_token, sign_ins::sign_out))
         .routes(routes!(notices::create, notices::list))
         .routes(routes!(notices::show))
         .routes(routes!(watches::sources))

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::{Json, extract::State, http::StatusCode};
-use lasthop_db::{Clock, Database};
+use lasthop_db::Database;
 use lasthop_serve::{
     problem::{JsonBody, Problem, Segment},
     tokens::Token,
@@ -19,7 +19,7 @@ use super::{
 use crate::{
     model::{error::Error, ids::WatchId, person::PersonId, watch::StoppedBy},
     store::{listings, people},
-    watching::{self, Advice, Made, Served, describe, find_watch, watches_of},
+    watching::{self, Advice, Made, Served, find_watch, watches_of},
     web::{
         replies::{Source, Watch},
         schemas,
@@ -74,7 +74,7 @@ struct FirstLook {
 #[serde(deny_unknown_fields)]
 pub struct NewToken {
     #[schema(value_type = schemas::Token)]
-    token: Token,
+    pub token: Token,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -94,12 +94,12 @@ pub struct Watches {
     get, path = "/v1/sources", operation_id = "list_sources", tag = "watches",
     responses((status = 200, description = "Every source in the config.", body = Sources)),
 )]
-pub async fn sources(
-    State(sources): State<watching::Sources>,
-    State(clock): State<Clock>,
-) -> Json<Sources> {
-    let sources = describe(sources.iter().collect(), clock.now()).await;
-    Json(Sources { sources: sources.into_iter().map(Source::from).collect() })
+pub async fn sources(State(watches): State<watching::Watches>) -> Result<Json<Sources>, Problem> {
+    let watching::Watches { sources, grants, .. } = &watches;
+    let described = grants.describe(sources.iter().collect(), None, watching::Patience::Brief);
+    let described = described.await.map_err(Problem::unavailable)?;
+    let sources = described.into_iter().chain(sources.describe_unusable());
+    Ok(Json(Sources { sources: sources.map(Source::from).collect() }))
 }
 
 /// Watch an event, a tool or a task

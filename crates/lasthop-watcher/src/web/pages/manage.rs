@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    preferences_form, view,
+    preferences_form, sign_ins, view,
     visitor::{Link, Visitor},
 };
 use crate::{
@@ -43,6 +43,7 @@ pub async fn page(
     if more["settings"].is_null() {
         more["settings"] = json!(preferences_form::stored(visitor).await?);
     }
+    more["sign_ins"] = sign_ins::listed(visitor).await?.into();
     more["time_zones"] = json!(preferences_form::time_zones(&visitor.person));
     view::page(visitor, status, "manage.html", more).await
 }

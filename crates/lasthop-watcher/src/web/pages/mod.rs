@@ -3,11 +3,13 @@
 mod approvals;
 mod confirm;
 mod contacts;
+mod login;
 mod manage;
 mod notice;
 mod preferences;
 mod preferences_form;
 mod router;
+mod sign_ins;
 mod signup;
 mod unsubscribe;
 mod view;

@@ -19,7 +19,8 @@ use lasthop_serve::{
 use tower_http::csrf::CsrfLayer;
 
 use super::{
-    approvals, confirm, contacts, manage, notice, preferences, signup, unsubscribe, visit::Visit,
+    approvals, confirm, contacts, login, manage, notice, preferences, sign_ins, signup,
+    unsubscribe, visit::Visit,
 };
 use crate::web::state::Web;
 
@@ -27,6 +28,7 @@ const TEMPLATES: &[(&str, &str)] = embed!["../../../pages/":
     "add-contact.html", "check-email.html", "confirm.html", "contacts.html", "erase.html",
     "manage.html", "notice.html", "own.html", "signup.html", "ticket-unsure.html", "unsubscribe.html",
     "operator.html", "afresh.html", "approve.html", "link-ended.html", "remove-last.html", "names.html",
+    "login.html",
 ];
 const ALLOWS: &str = "script-src 'self'; worker-src 'self'; connect-src 'self'; manifest-src 'self'; form-action 'self'";
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
@@ -54,6 +56,11 @@ pub fn routes(web: &Web) -> anyhow::Result<Router<Web>> {
         .route("/manage/{token}/approve", get(approvals::ask_to_approve).post(approvals::approve))
         .route("/manage/{token}/data", get(manage::download))
         .route("/manage/{token}/erase", get(manage::ask_to_erase).post(manage::erase))
+        .route("/manage/{token}/login", get(sign_ins::sign_in))
+        .route("/manage/{token}/logout", get(manage::back).post(sign_ins::sign_out))
+        .route("/login/{token}", get(login::show).post(login::go_on))
+        .route("/login/callback", get(login::callback))
+        .route("/login/client.json", get(login::client_document))
         .route("/confirm/{token}", get(confirm::show).post(confirm::confirm))
         .route("/notice/{token}", get(notice::show).post(notice::confirm))
         .route("/unsubscribe/{token}/undo", get(unsubscribe::show_undone).post(unsubscribe::undo));

@@ -2,7 +2,7 @@
 
 use axum::{http::StatusCode, response::Response};
 use jiff::tz::TimeZone;
-use lasthop_channels::Label;
+use lasthop_channels::{Kind, Label};
 use lasthop_serve::problem::Problem;
 use lasthop_wire::events::Object;
 use serde_json::{Value, json};
@@ -58,6 +58,7 @@ async fn common(visitor: &Visitor) -> Result<Object> {
         "contacts": Value::from_iter(contacts.iter().map(|it| contact(visitor, it))),
         "watches": Value::from_iter(watches.iter().map(|(it, subject)| watch(visitor, it, subject))),
         "languages": Value::from_iter(languages),
+        "channels": Value::from_iter(Kind::ALL.iter().filter(|&&it| reads.channels.is_on(it)).map(Kind::to_string)),
         "push_key": reads.push_keys.public_key().await?,
         "dead_browsers": dead.join(" "),
     });

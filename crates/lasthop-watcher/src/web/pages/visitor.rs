@@ -7,6 +7,7 @@ use axum::{
     http::{Method, StatusCode, request::Parts},
     response::{IntoResponse, Redirect, Response},
 };
+use lasthop_channels::Channels;
 use lasthop_db::{Clock, Database};
 use lasthop_serve::problem::{Problem, Segment};
 use serde::Deserialize;
@@ -23,6 +24,7 @@ use crate::{
         signer::Purpose,
         voice::AssistantRules,
     },
+    people::Contacts,
     store::contacts,
     watching::{Sources, Watches},
     web::state::Web,
@@ -30,7 +32,8 @@ use crate::{
 };
 
 /// What a redirect may say has been done.
-const DONE: [&str; 12] = [
+const DONE: [&str; 13] = [
+    "signed-out",
     "added",
     "waiting",
     "approved",
@@ -53,6 +56,7 @@ pub struct Reads {
     pub profiles: Arc<Profiles>,
     pub assistants: AssistantRules,
     pub sources: Sources,
+    pub channels: Channels,
     pub push_keys: PushKeys,
 }
 
@@ -95,6 +99,7 @@ impl FromRef<Web> for Reads {
             profiles: FromRef::from_ref(web),
             assistants: Watches::from_ref(web).ledger.policy.assistants,
             sources: FromRef::from_ref(web),
+            channels: Contacts::from_ref(web).channels,
             push_keys: FromRef::from_ref(web),
         }
     }

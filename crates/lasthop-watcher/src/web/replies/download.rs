@@ -2,7 +2,7 @@
 
 use lasthop_channels::Address;
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::{
     notices::Notice,
@@ -19,6 +19,8 @@ pub struct Download {
     person: Person,
     contacts: Vec<WithAddress>,
     removed_contacts: Vec<String>,
+    /// When they signed in, by the source's name.
+    sign_ins: Map<String, Value>,
     watches: Vec<Watch>,
     notices: Vec<Notice>,
     /// By the notice's id.
@@ -41,6 +43,11 @@ impl From<Export> for Download {
             person: export.person.into(),
             contacts: export.contacts.into_iter().map(WithAddress::from).collect(),
             removed_contacts: export.removed_contacts,
+            sign_ins: export
+                .sign_ins
+                .iter()
+                .map(|(name, at)| (name.to_string(), json!(at)))
+                .collect(),
             watches: export.watches.into_iter().map(Watch::from).collect(),
             notices: export.notices.into_iter().map(Notice::from).collect(),
             notice_contents: by_id(export.notice_contents),

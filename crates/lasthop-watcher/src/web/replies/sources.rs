@@ -13,10 +13,13 @@ pub struct Source {
     description: Option<String>,
     events: Vec<Watchable>,
     tools: Vec<Watchable>,
+    /// Each is named by its URI, or by a template for those of many.
+    resources: Vec<Watchable>,
     tasks: bool,
     /// Why it could not be asked.
     #[schema(required)]
     problem: Option<String>,
+    needs_sign_in: bool,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -31,10 +34,20 @@ struct Watchable {
 }
 
 impl From<Description> for Source {
-    fn from(Description { name, description, events, tools, tasks, problem }: Description) -> Self {
-        let [events, tools] =
-            [events, tools].map(|all| all.into_iter().map(Watchable::from).collect());
-        Self { name, description, events, tools, tasks, problem }
+    fn from(described: Description) -> Self {
+        let Description {
+            name,
+            description,
+            events,
+            tools,
+            resources,
+            tasks,
+            problem,
+            needs_sign_in,
+        } = described;
+        let [events, tools, resources] =
+            [events, tools, resources].map(|all| all.into_iter().map(Watchable::from).collect());
+        Self { name, description, events, tools, resources, tasks, problem, needs_sign_in }
     }
 }
 
@@ -65,6 +78,8 @@ mod tests {
             description: Some("A shop".into()),
             events: vec![offer("shipped", None, Value::Null)],
             tools: vec![offer("status", Some("Of an order".into()), json!({"type": "string"}))],
+            resources: vec![offer("file:///orders", None, Value::Null)],
+            needs_sign_in: true,
             tasks: true,
             problem: Some("no answer".into()),
         };

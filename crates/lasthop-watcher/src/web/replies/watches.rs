@@ -89,12 +89,22 @@ struct Topic {
 enum Target {
     Event { event: String },
     Tool(PolledTool),
+    Resource(PolledResource),
     Task { task: String },
 }
 
 #[derive(Serialize, ToSchema)]
 struct PolledTool {
     tool: String,
+    #[schema(value_type = String)]
+    every: Period,
+    pointer: String,
+    until: Vec<Value>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct PolledResource {
+    resource: String,
     #[schema(value_type = String)]
     every: Period,
     pointer: String,
@@ -127,7 +137,7 @@ impl From<watch::Watch> for Watch {
     fn from(watch: watch::Watch) -> Self {
         let (last_value, ended_because) = (watch.last_reading(), watch.ended_because());
         let topic::Topic { source, target, arguments } = watch.topic;
-        let terms = Terms::of(watch.terms, target.tool().cloned());
+        let terms = Terms::of(watch.terms, target.polled().cloned());
         Self {
             id: watch.id,
             person: watch.person,
@@ -147,7 +157,7 @@ impl From<watch::Watch> for Watch {
 }
 
 impl Terms {
-    fn of(terms: terms::Terms, polled: Option<topic::PolledTool>) -> Self {
+    fn of(terms: terms::Terms, polled: Option<topic::Polled>) -> Self {
         let terms::Terms { label, once, digest, pointer, pick, when } = terms;
         let (pick, ignore, key, when) = match polled {
             Some(it) => (it.pick, Some(it.ignore).filter(|all| !all.is_empty()), it.key, it.when),
@@ -162,8 +172,15 @@ impl From<topic::Target> for Target {
     fn from(target: topic::Target) -> Self {
         match target {
             topic::Target::Event { event } => Self::Event { event },
-            topic::Target::Tool(topic::PolledTool { tool, every, pointer, until, .. }) => {
-                Self::Tool(PolledTool { tool, every, pointer, until })
+            topic::Target::Polled(topic::Polled { read, every, pointer, until, .. }) => {
+                match read {
+                    topic::Readable::Tool(tool) => {
+                        Self::Tool(PolledTool { tool, every, pointer, until })
+                    }
+                    topic::Readable::Resource(resource) => {
+                        Self::Resource(PolledResource { resource, every, pointer, until })
+                    }
+                }
             }
             topic::Target::Task { task } => Self::Task { task },
         }

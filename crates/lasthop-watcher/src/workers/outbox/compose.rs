@@ -48,6 +48,10 @@ impl<'a> Draft<'a> {
             NoticeKind::Confirmation => Some(self.contact_url(Purpose::Confirm)),
             NoticeKind::Approval => Some(format!("{}/approve", self.contact_url(Purpose::Manage))),
             NoticeKind::Addition => Some(self.contact_url(Purpose::Manage)),
+            NoticeKind::Trouble => {
+                let source = self.outgoing.content.data.get("sign_in_to")?.as_str()?;
+                Some(format!("{}/login?source={source}", self.contact_url(Purpose::Manage)))
+            }
             _ => None,
         }
     }

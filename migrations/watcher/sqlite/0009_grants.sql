@@ -1,0 +1,39 @@
+-- A person's sign-in to a source.
+CREATE TABLE grants (
+    id           TEXT PRIMARY KEY,
+    -- NULL once it is only waiting to be revoked.
+    owner        TEXT REFERENCES people (handle) ON DELETE SET NULL,
+    source       TEXT NOT NULL,
+    -- Of the source's URL at the time. The token goes nowhere else.
+    origin       TEXT NOT NULL,
+    -- Its tokens, encrypted. NULL once it has ended.
+    sealed       BLOB,
+    -- Rises with each refresh.
+    version      INTEGER NOT NULL DEFAULT 0,
+    renew_at     INTEGER,
+    -- One node is refreshing or revoking it.
+    locked_until INTEGER,
+    failures     INTEGER NOT NULL DEFAULT 0,
+    created_at   INTEGER NOT NULL,
+    UNIQUE (owner, source)
+) STRICT;
+
+-- The handle of the person whose grant it uses.
+ALTER TABLE subscriptions ADD COLUMN owner TEXT;
+
+-- A sign-in that one browser has begun. It waits for a code of ours, or for the authorization server.
+CREATE TABLE logins (
+    id         TEXT PRIMARY KEY,
+    person_id  TEXT NOT NULL REFERENCES people ON DELETE CASCADE,
+    source     TEXT NOT NULL,
+    -- These three are hashes.
+    browser    TEXT NOT NULL,
+    code       TEXT,
+    state      TEXT UNIQUE,
+    guesses    INTEGER NOT NULL DEFAULT 0,
+    -- What it takes to redeem the server's code, encrypted. NULL once that has been tried.
+    sealed     BLOB,
+    created_at INTEGER NOT NULL
+) STRICT;
+CREATE INDEX logins_of_person ON logins (person_id);
+CREATE INDEX logins_by_age ON logins (created_at);
