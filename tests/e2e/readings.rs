@@ -12,7 +12,7 @@ async fn each_change_at_the_pointer_is_told_even_back_to_an_earlier_value_and_no
 
     show(&source, structured(order("packing", 2))).await;
     show(&source, json!({"isError": true, "structuredContent": order("lost", 3)})).await;
-    assert_mentions(&watcher.show(&watch).await["reason"], "the tool gave an error");
+    assert_mentions(&watcher.show(&watch).await["reason"], "the source gave an error");
     show(&source, in_text("Busy, try later")).await;
     show(&source, json!({})).await;
     show(&source, in_text(order("shipped", 4))).await;

@@ -113,9 +113,12 @@ async fn a_file_of_servers_is_followed_and_half_of_one_changes_nothing() {
     fs::write(&file, json!({"mcpServers": {"builds": entry}}).to_string()).unwrap();
     until_logged(&watcher, "the config is reloaded", 1).await;
     fs::write(&file, r#"{"mcpServers": {"builds": "#).unwrap();
-    until_logged(&watcher, "servers.json: it is not JSON, at line 1", 1).await;
+    until_logged(&watcher, "servers.json cannot be used: it is not JSON, at line 1", 1).await;
+    watcher.edit_config("[sources.source]", "[sources.renamed]");
+    until_logged(&watcher, "the config is reloaded", 3).await;
 
-    assert_eq!(source_names(&watcher).await, json!(["builds", "source"]));
+    let names = source_names(&watcher).await;
+    assert_eq!(names.as_array().unwrap()[..2], ["builds", "renamed"]);
     assert_eq!(source.requests("tools/list").await[0].headers["x-api-key"], "sample-secret");
     assert!(!watcher.log().contains("sample-secret") && !watcher.stores("sample-secret").await);
 }

@@ -96,7 +96,10 @@ async fn two_nodes_with_many_watches_never_use_a_refresh_token_twice() {
 
 #[tokio::test]
 async fn a_grant_that_ends_is_one_message_and_the_watches_go_on_from_where_they_were() {
-    let (tracker, watcher, status) = signed_in().await;
+    let tracker = Tracker::start().await;
+    let watcher = tracker.watcher("").await;
+    let tab = tracker.sign_in(&watcher, "ada").await;
+    let status = watch(&watcher, "ada", "/status").await;
     let account = watch(&watcher, "ada", "/account").await;
 
     tracker.state().grants[0].is_revoked = true;
@@ -109,9 +112,10 @@ async fn a_grant_that_ends_is_one_message_and_the_watches_go_on_from_where_they_
     let [mail] = watcher.relay.expect().await;
     assert_eq!(mail.subject, "Sign in to source to keep your watches going");
     tracker.state().status = "closed";
-    let tab = Tab::default();
-    let login = Page::open(&mail.link("/login?source=")).await.url;
-    tab.submit(&tab.open(&login).await, &[]).await.says(200, "You are signed in");
+    // Only the browser that they have signed in with needs no code, since anyone can pass this link on.
+    let login = Page::open(&mail.link("/login?source=")).await;
+    let login = &login.says(200, "Send me a code").url;
+    tab.submit(&tab.open(login).await, &[]).await.says(200, "You are signed in");
 
     watcher.until_state(&account, "active").await;
     let [_, news] = watcher.relay.expect().await;
@@ -139,6 +143,29 @@ async fn an_authorization_server_that_is_down_ends_no_grant() {
 }
 
 #[tokio::test]
+async fn one_refusal_at_the_end_of_an_outage_ends_no_grant() {
+    let (tracker, watcher, watch) = signed_in().await;
+
+    tracker.state().statuses = [[401; 2].as_slice(), &[503; 12]].concat();
+    tracker.let_calls_pass(2).await;
+
+    assert_eq!(watcher.show(&watch).await["reason"], Value::Null);
+    assert_eq!(watcher.relay.count(), 0);
+}
+
+#[tokio::test]
+async fn a_refresh_that_stays_refused_in_other_words_asks_for_a_sign_in_and_revokes() {
+    let (tracker, watcher, _) = signed_in().await;
+
+    tracker.state().refresh_error = Some("invalid_request");
+    tracker.state().grants[0].is_access_lost = true;
+
+    until_as_time_passes(&tracker, "a message", async || watcher.relay.count() == 1).await;
+    assert_mentions(&watcher.relay.nth(0).await.subject, "Sign in to source");
+    eventually("the revocation", async || tracker.state().grants[0].is_revoked.then_some(())).await;
+}
+
+#[tokio::test]
 async fn erasure_revokes_the_grant() {
     let (tracker, watcher, _) = signed_in().await;
 
@@ -162,7 +189,7 @@ async fn signing_out_on_the_settings_page_revokes_and_brings_no_message() {
     .await;
     eventually("the revocation", async || tracker.state().grants[0].is_revoked.then_some(())).await;
     assert_eq!(watcher.show(&watch).await["notices"], json!([]));
-    after.follow("/login?source=source").await.says(200, "Continue to source");
+    after.follow("/login?source=source").await.says(200, "Send me a code");
 }
 
 #[tokio::test]

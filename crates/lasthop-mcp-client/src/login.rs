@@ -18,6 +18,9 @@ use crate::error::Error;
 
 /// How an authorization server says that it has forgotten our client.
 const UNKNOWN_CLIENT: [&str; 2] = ["invalid_client", "unauthorized_client"];
+/// What servers say in place of `invalid_grant`, though also of a passing fault.
+const OTHER_REFUSALS: [&str; 5] =
+    ["invalid_request", "invalid_scope", "invalid_token", "access_denied", "bad_refresh_token"];
 
 /// Who we are to an authorization server.
 pub struct Introduction<'a> {
@@ -182,7 +185,7 @@ impl Authorization {
         Ok(Refresh { manager, store, registration: self.registration.clone() })
     }
 
-    /// By RFC 7009, where the server offers it. The error is one that may pass.
+    /// By RFC 7009, where the server offers it.
     pub async fn revoke(&self, http: &reqwest::Client) -> Result<(), Error> {
         let Registration { server, client_id, client_secret, .. } = &self.registration;
         let endpoint = server.additional_fields.get("revocation_endpoint").and_then(Value::as_str);
@@ -208,7 +211,9 @@ impl Authorization {
                 secret => form.extend(secret.as_deref().map(|it| ("client_secret", it))),
             }
             let status = request.form(&form).send().await?.status();
-            if status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS {
+            // A server need not be able to revoke an access token that has a refresh token.
+            let is_optional = kind == "access_token" && self.can_be_refreshed();
+            if !status.is_success() && !is_optional {
                 return Err(Error::Http { status, not_before: None });
             }
         }
@@ -242,6 +247,11 @@ impl Refresh {
                 if UNKNOWN_CLIENT.iter().any(|code| words.contains(code)) =>
             {
                 Err(Error::SignedOut)
+            }
+            Err(AuthError::TokenRefreshFailed(words))
+                if OTHER_REFUSALS.iter().any(|code| words.contains(code)) =>
+            {
+                Err(Error::TokenRefused(StatusCode::UNAUTHORIZED))
             }
             Err(error) => Err(unreachable(error)),
         }

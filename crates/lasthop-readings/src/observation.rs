@@ -129,11 +129,11 @@ impl Observation {
         match wish.conditions.succeeds {
             _ if may_pass => Err(Fault::Failed(words)),
             None if setting.is_first => Err(Fault::Refused(format!(
-                "the tool gave an error: {words} (to wait until it gives none, add `when.succeeds`)"
+                "the source gave an error: {words} (to wait until it gives none, add `when.succeeds`)"
             ))),
             None => Err(Fault::Failed(words)),
             Some(_) if had_worked && !setting.was_doubtful => {
-                Err(Fault::Doubtful("the tool gave an error"))
+                Err(Fault::Doubtful("the source gave an error"))
             }
             Some(succeeds) => Ok(Self {
                 trace: Trace { fingerprint: "error".into(), shape: Shape::Error, has_match: false },

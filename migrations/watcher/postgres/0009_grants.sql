@@ -6,6 +6,8 @@ CREATE TABLE grants (
     source       TEXT NOT NULL,
     -- Of the source's URL at the time. The token goes nowhere else.
     origin       TEXT NOT NULL,
+    -- A hash of the cookie of the browser in which it was made.
+    browser      TEXT,
     -- Its tokens, encrypted. NULL once it has ended.
     sealed       BYTEA,
     -- Rises with each refresh.

@@ -30,6 +30,10 @@ pub struct State {
     pub registrations: Vec<Value>,
     pub has_no_registration: bool,
     pub is_refresh_down: bool,
+    /// The token endpoint answers every refresh with this error.
+    pub refresh_error: Option<&'static str>,
+    /// The source answers with these, last first, before it works again.
+    pub statuses: Vec<u16>,
     pub refresh_takes: Duration,
     pub calls: usize,
     origin: String,
@@ -78,9 +82,10 @@ impl Tracker {
         watcher
     }
 
-    pub async fn sign_in(&self, watcher: &Watcher, person: &str) {
+    pub async fn sign_in(&self, watcher: &Watcher, person: &str) -> Tab {
         let (link, tab) = (watcher.login_link(person).await, Tab::default());
         tab.submit(&tab.open(&link).await, &[]).await.says(200, "You are signed in to source");
+        tab
     }
 
     /// Moves the clock on until the tool has been called that many more times.
@@ -175,6 +180,10 @@ impl State {
         let (number, refreshes) = match fields.get("refresh_token") {
             None => (fields["code"].parse().unwrap(), 0),
             Some(_) if self.is_refresh_down => return ResponseTemplate::new(503),
+            Some(_) if self.refresh_error.is_some() => {
+                let error = json!({"error": self.refresh_error});
+                return ResponseTemplate::new(400).set_body_json(error);
+            }
             Some(token) => {
                 let (number, refreshes) = numbers_in(token);
                 let grant = &mut self.grants[number];
@@ -195,6 +204,9 @@ impl State {
     }
 
     fn serve_mcp(&mut self, request: &Request) -> ResponseTemplate {
+        if let Some(status) = self.statuses.pop() {
+            return ResponseTemplate::new(status);
+        }
         let bearer = request.headers.get("authorization").map(|it| it.to_str().unwrap());
         let account = match bearer.and_then(|it| it.strip_prefix("Bearer sample_")) {
             Some(token) if token.starts_with("access-") => {

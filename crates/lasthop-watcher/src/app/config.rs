@@ -46,12 +46,16 @@ pub(crate) struct Origins {
 
 impl Config {
     pub fn load(path: &Path) -> Result<Self> {
+        Self::load_after(path, &Imports::default())
+    }
+
+    pub(crate) fn load_after(path: &Path, running: &Imports) -> Result<Self> {
         let stamps = Stamps::of([path.to_owned()]);
-        Self::read(ConfigFile::read(path)?, stamps)
+        Self::read(ConfigFile::read(path)?, stamps, running)
     }
 
     /// Each file is stamped before it is read, so that no change is missed.
-    pub(crate) fn read(file: ConfigFile, mut own_files: Stamps) -> Result<Self> {
+    pub(crate) fn read(file: ConfigFile, mut own_files: Stamps, running: &Imports) -> Result<Self> {
         let mut settings: Settings = file.parse_with_secrets()?;
         let named = settings.profiles.iter().chain(settings.site.files());
         own_files.add(named.map(|path| file.folder().join(path)));
@@ -83,7 +87,7 @@ impl Config {
         let lists =
             Vec::from_iter(settings.mcp_servers.iter().map(|it| places::resolve(it, &folder)));
         let imported_files = Stamps::of(lists.clone());
-        let imports = Imports::read(&lists, &settings.public_url());
+        let imports = Imports::read(&lists, &settings.public_url(), running);
         let origins = Origins { path: file.path().to_owned(), own_files, imported_files, imports };
         let unusable = origins.imports.add_to(&mut settings.sources);
 

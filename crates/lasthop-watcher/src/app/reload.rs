@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use tokio::{sync::Notify, task::spawn_blocking, time::timeout};
 
 use super::{
@@ -65,14 +65,9 @@ impl Reloads {
         is_asked: bool,
         prepare: impl Fn(Config) -> F,
     ) -> Result<Option<T>> {
-        let path = self.running.path.clone();
-        let config = spawn_blocking(move || Config::load(&path)).await??;
+        let Origins { path, imports, .. } = self.running.clone();
+        let config = spawn_blocking(move || Config::load_after(&path, &imports)).await??;
         let (origins, running) = (config.origins.clone(), &self.running);
-        if let Some(fault) =
-            origins.imports.faults.iter().find(|it| !running.imports.faults.contains(it))
-        {
-            bail!("mcp_servers: {fault}");
-        }
         let is_same = origins.own_files == running.own_files && origins.imports == running.imports;
         let prepared = match is_same && !is_asked && self.fault.is_none() {
             true => None,

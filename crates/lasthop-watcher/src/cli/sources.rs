@@ -6,6 +6,7 @@ use serde_json::json;
 use super::handles::Handles;
 use crate::{
     model::person::PersonId,
+    store::people,
     watching::{Description, Patience},
 };
 
@@ -27,6 +28,9 @@ impl Sources {
             Some(name) => vec![handles.sources.named(name)?],
             None => handles.sources.iter().collect(),
         };
+        if let Some(person) = &self.person {
+            people::require(&handles.database, person).await?;
+        }
         let grants = &handles.watches.grants;
         let mut sources =
             grants.describe(asked, self.person.as_ref(), Patience::UntilStarted).await?;

@@ -175,7 +175,7 @@ impl Call<'_> {
         if watch.is_some() && advice.contains(&Advice::NoContact) {
             let person = people::require(&handles.database, person).await?;
             result["signup_url"] = handles.links.signup_url(&person).into();
-            message.push("They must open signup_url and add one: give them that link.");
+            message.push("They add an address or a browser at signup_url: give them that link.");
         }
         if advice.contains(&Advice::NeedsSignIn) {
             result["login_url"] = self.login_url(&source).await?.into();

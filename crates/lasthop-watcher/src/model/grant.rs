@@ -22,6 +22,8 @@ pub struct Grant {
     pub owner: Option<PersonHandle>,
     pub source: SourceName,
     pub origin: String,
+    /// The hash of its cookie. That browser is known to be the person's.
+    pub browser: Option<String>,
     /// `None` once it has ended.
     pub sealed: Option<Vec<u8>>,
     pub version: i64,

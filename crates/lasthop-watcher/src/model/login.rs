@@ -1,8 +1,8 @@
 //! The link at which a person signs in to a source.
 //!
-//! Whoever opens an assistant's link may be anyone, since a model can be talked into passing it on, or
-//! into showing a stranger's. So that link proves nothing. The browser must also give a code that went
-//! to the person, which a thief does not get, and neither does the victim of a stranger's link.
+//! A model can be talked into passing its link on, or into showing one from a stranger's assistant or
+//! settings page. So those links prove nothing. A new browser must also give a code that went to the
+//! person, which a thief does not get, and neither does the victim of a stranger's link.
 
 use std::fmt;
 
@@ -21,7 +21,7 @@ const UNPROVEN_LASTS: SignedDuration = SignedDuration::from_hours(7 * 24);
 pub struct LoginPass {
     pub handle: PersonHandle,
     pub made_at: Timestamp,
-    /// It was handed straight to the person, and needs no code.
+    /// The operator or a host has handed it straight to the person, so it needs no code.
     pub is_proven: bool,
     pub source: SourceName,
 }

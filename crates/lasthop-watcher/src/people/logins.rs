@@ -74,6 +74,12 @@ impl Logins {
         client_document(&self.name, &document, &callback)
     }
 
+    /// Whether the person has signed in to a source in this browser.
+    pub async fn knows(&self, person: &PersonId, browser: &Token) -> Result<bool> {
+        let grants = store::grants::of_person(&self.database, person).await?;
+        Ok(grants.iter().any(|grant| grant.browser == Some(browser.hash())))
+    }
+
     pub async fn send_code(&self, login: Login<'_>) -> Result<()> {
         let (transaction, now) = (self.database.write().await?, self.clock.now());
         let mut sent = self.lock_recent(&transaction, login.person).await?;
@@ -161,7 +167,9 @@ impl Logins {
         match pending.finish(code, issuer).await {
             Ok(authorization) => {
                 let secret = Secret::OAuth(Box::new(authorization));
-                self.sign_ins.sign_in(&row.person_id, row.source.as_str(), &secret).await?;
+                self.sign_ins
+                    .sign_in(&row.person_id, row.source.as_str(), &secret, Some(browser))
+                    .await?;
                 Ok(Returned::SignedIn(row.person_id, row.source))
             }
             Err(error) => Ok(Returned::Failed(row.person_id, error)),

@@ -47,16 +47,18 @@ pub async fn of_watch(
 }
 
 pub async fn insert(transaction: &Transaction, grant: &Grant) -> Result<()> {
-    sql("INSERT INTO grants (id, owner, source, origin, sealed, renew_at, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7)")
-        .bind(&grant.id)
-        .bind(grant.owner.as_ref())
-        .bind(&grant.source)
-        .bind(&grant.origin)
-        .bind(grant.sealed.as_deref())
-        .bind(grant.renew_at)
-        .bind(grant.created_at)
-        .execute(transaction)
-        .await
+    sql("INSERT INTO grants (id, owner, source, origin, sealed, renew_at, created_at, browser)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)")
+    .bind(&grant.id)
+    .bind(grant.owner.as_ref())
+    .bind(&grant.source)
+    .bind(&grant.origin)
+    .bind(grant.sealed.as_deref())
+    .bind(grant.renew_at)
+    .bind(grant.created_at)
+    .bind(grant.browser.as_deref())
+    .execute(transaction)
+    .await
 }
 
 /// It is then revoked and deleted.

@@ -25,9 +25,13 @@ pub fn is_lasthop(entry: &Value, public_url: &PublicUrl) -> bool {
             .is_some_and(|url| url.trim_end_matches('/') == public_url.join("/mcp"))
 }
 
+pub fn is_off(entry: &Value) -> bool {
+    entry["disabled"] == true || entry["enabled"] == false
+}
+
 pub fn read(entry: &Value, workspace: &Path) -> Result<SourceConfig, String> {
     let fields = Fields { entry, workspace };
-    if entry["disabled"] == true || entry["enabled"] == false {
+    if is_off(entry) {
         return Err("is turned off".into());
     }
     if !entry["headersHelper"].is_null() {

@@ -1,7 +1,7 @@
 //! Finds the entries in each file, and gives them their names.
 
 use std::{
-    collections::{BTreeMap, btree_map::Entry},
+    collections::{BTreeMap, BTreeSet, btree_map::Entry},
     fs, io,
     path::{Path, PathBuf},
 };
@@ -9,7 +9,7 @@ use std::{
 use lasthop_serve::public_url::PublicUrl;
 use serde_json::Value;
 
-use super::entry;
+use super::{entry, variables};
 use crate::{
     model::source::SourceName,
     watching::{SourceConfig, Unusable},
@@ -17,30 +17,46 @@ use crate::{
 
 /// In these, a project keeps its settings.
 const SETTINGS_FOLDERS: [&str; 2] = [".vscode", ".cursor"];
+const STAY: &str = ", so the servers that it had stay";
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Imports {
     pub sources: BTreeMap<SourceName, SourceConfig>,
     pub unusable: Unusable,
-    /// Of whole files. A file that is missing is only unusable.
-    pub faults: Vec<String>,
+    /// Those of the environment that the sources were made with.
+    pub variables: BTreeSet<String>,
+    listed: BTreeMap<PathBuf, Vec<Listed>>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Listed {
+    name: String,
+    entry: Value,
+    workspace: PathBuf,
 }
 
 impl Imports {
-    /// Of two different servers with one name, the first counts.
-    pub fn read(files: &[PathBuf], public_url: &PublicUrl) -> Self {
+    /// Of two different servers with one name, the first that is on counts. A file that has become
+    /// faulty keeps the servers that it had in `running`.
+    pub fn read(files: &[PathBuf], public_url: &PublicUrl, running: &Self) -> Self {
         let mut imports = Self::default();
         for file in files {
-            match parse(file) {
-                Ok(settings) => imports.add_file(file, &settings, public_url),
-                Err((why, is_missing)) => {
-                    imports
-                        .faults
-                        .extend((!is_missing).then(|| format!("{}: {why}", file.display())));
-                    imports.unusable.insert(file.display().to_string(), why);
-                }
-            }
+            let last = running.listed.get(file).filter(|all| !all.is_empty());
+            let (listed, fault) = match (parse(file), last) {
+                (Ok(Value::Null), Some(last)) => (last.clone(), Some(format!("it is empty{STAY}"))),
+                (Ok(settings), _) => (listed_in(file, &settings), None),
+                (Err((why, false)), Some(last)) => (last.clone(), Some(why + STAY)),
+                (Err((why, _)), _) => (Vec::new(), Some(why)),
+            };
+            imports.unusable.extend(fault.map(|why| (file.display().to_string(), why)));
+            imports.listed.insert(file.clone(), listed);
         }
+        let listed = imports.listed.clone();
+        let all = files.iter().flat_map(|file| listed[file].iter().map(move |it| (file, it)));
+        let mut all =
+            Vec::from_iter(all.filter(|(_, it)| !entry::is_lasthop(&it.entry, public_url)));
+        all.sort_by_key(|(_, it)| entry::is_off(&it.entry));
+        all.into_iter().for_each(|(file, listed)| imports.add(file, listed));
         imports
     }
 
@@ -70,37 +86,24 @@ impl Imports {
         unusable
     }
 
-    fn add_file(&mut self, file: &Path, settings: &Value, public_url: &PublicUrl) {
-        let folder = file.parent().unwrap_or(file);
-        let is_settings = SETTINGS_FOLDERS.iter().any(|name| folder.ends_with(name));
-        let workspace = folder.parent().filter(|_| is_settings).unwrap_or(folder);
-        let own = [&settings["mcpServers"], &settings["servers"], &settings["mcp"]["servers"]];
-        // Claude Code adds a server to the current project, unless it is told otherwise.
-        let projects = settings["projects"].as_object().into_iter().flatten();
-        let of_projects = projects.map(|(path, it)| (&it["mcpServers"], Path::new(path)));
-        for (list, workspace) in own.map(|it| (it, workspace)).into_iter().chain(of_projects) {
-            for (name, entry) in list.as_object().into_iter().flatten() {
-                if !entry::is_lasthop(entry, public_url) {
-                    self.add(name, file, entry::read(entry, workspace));
-                }
-            }
-        }
-    }
-
-    fn add(&mut self, given_name: &str, file: &Path, entry: Result<SourceConfig, String>) {
-        let (shown, file) = (given_name.escape_debug(), file.display());
-        let Ok(name) = SourceName::like(given_name) else {
+    fn add(&mut self, file: &Path, Listed { name, entry, workspace }: &Listed) {
+        let (shown, file) = (name.escape_debug(), file.display());
+        let Ok(name) = SourceName::like(name) else {
             let why = format!("its name in {file} has no unaccented letter or digit");
             self.unusable.insert(shown.to_string(), why);
             return;
         };
         let is_refused = self.unusable.contains_key(name.as_str());
-        match (self.sources.entry(name.clone()), entry) {
+        match (self.sources.entry(name.clone()), entry::read(entry, workspace)) {
             (Entry::Vacant(_), Err(why)) if !is_refused => {
                 self.unusable.insert(name.to_string(), format!("its entry in {file} {why}"));
             }
-            (Entry::Vacant(slot), Ok(source)) if !is_refused => drop(slot.insert(source)),
+            (Entry::Vacant(slot), Ok(source)) if !is_refused => {
+                self.variables.extend(variables::set_in(&entry.to_string()));
+                slot.insert(source);
+            }
             (Entry::Occupied(first), Ok(source)) if is_same_server(first.get(), &source) => {}
+            _ if entry::is_off(entry) => {}
             _ => {
                 let why = "an earlier entry has that name: rename one of them";
                 self.unusable.insert(format!("{shown} in {file}"), why.into());
@@ -109,8 +112,34 @@ impl Imports {
     }
 }
 
+fn listed_in(file: &Path, settings: &Value) -> Vec<Listed> {
+    let folder = file.parent().unwrap_or(file);
+    let is_settings = SETTINGS_FOLDERS.iter().any(|name| folder.ends_with(name));
+    let workspace = folder.parent().filter(|_| is_settings).unwrap_or(folder);
+    let own = [&settings["mcpServers"], &settings["servers"], &settings["mcp"]["servers"]];
+    // Claude Code adds a server to the current project, unless it is told otherwise.
+    let projects = settings["projects"].as_object().into_iter().flatten();
+    let of_projects = projects.map(|(path, it)| (&it["mcpServers"], Path::new(path)));
+    let mut all = Vec::new();
+    for (list, workspace) in own.map(|it| (it, workspace)).into_iter().chain(of_projects) {
+        all.extend(list.as_object().into_iter().flatten().map(|(name, entry)| Listed {
+            name: name.clone(),
+            entry: entry.clone(),
+            workspace: workspace.to_owned(),
+        }));
+    }
+    all
+}
+
+/// Their folders count only where an argument names something in them.
 fn is_same_server(one: &SourceConfig, other: &SourceConfig) -> bool {
-    (&one.url, &one.command, &one.args) == (&other.url, &other.command, &other.args)
+    let paths = |it: &SourceConfig| {
+        let all = it.cwd.iter().flat_map(|cwd| it.args.iter().map(|arg| cwd.join(arg)));
+        Vec::from_iter(all.filter(|path| path.exists()))
+    };
+    (&one.url, &one.headers) == (&other.url, &other.headers)
+        && (&one.command, &one.args, &one.env) == (&other.command, &other.args, &other.env)
+        && paths(one) == paths(other)
 }
 
 /// The error also says whether the file is missing.

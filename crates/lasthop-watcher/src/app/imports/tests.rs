@@ -13,7 +13,11 @@ fn read(files: &[(&str, &[u8])]) -> (Imports, TempDir) {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
     }
-    (Imports::read(&paths, &"http://127.0.0.1:8470".to_owned().try_into().unwrap()), folder)
+    (read_after(&paths, &Imports::default()), folder)
+}
+
+fn read_after(paths: &[PathBuf], running: &Imports) -> Imports {
+    Imports::read(paths, &"http://127.0.0.1:8470".to_owned().try_into().unwrap(), running)
 }
 
 fn names(imports: &Imports) -> Vec<&str> {
@@ -82,13 +86,44 @@ fn our_own_entry_is_passed_over_and_others_are_named_without_their_secrets() {
 }
 
 #[test]
-fn a_file_that_is_cut_short_is_a_fault_and_an_empty_one_is_not() {
-    let (imports, _) = read(&[("a.json", b"{\n\"mcpServers\": {\"sample-secret"), ("b.json", b"")]);
-    let [fault] = &imports.faults[..] else { panic!("{:?}", imports.faults) };
-    assert!(
-        fault.contains("a.json: it is not JSON, at line 2") && !fault.contains("secret"),
-        "{fault}"
-    );
+fn a_file_that_becomes_faulty_or_empty_keeps_its_servers_and_a_removed_one_does_not() {
+    let (mut imports, folder) = read(&[("a.json", br#"{"servers": {"a": {"command": "a"}}}"#)]);
+    let paths = [folder.path().join("a.json")];
+    for (text, fault) in [("{\n\"servers\": {\"sample-secret", "JSON, at line 2"), ("", "empty")] {
+        fs::write(&paths[0], text).unwrap();
+        imports = read_after(&paths, &imports);
+        let why = imports.unusable.values().next().unwrap();
+        assert!(why.contains(fault) && !why.contains("secret"), "{why}");
+        assert_eq!(names(&imports), ["a"]);
+    }
+    assert!(read_after(&paths, &Imports::default()).unusable.is_empty());
+    fs::remove_file(&paths[0]).unwrap();
+    assert!(read_after(&paths, &imports).sources.is_empty());
+}
+
+#[test]
+fn entries_with_one_name_are_one_source_only_if_they_reach_the_same_things() {
+    let usual = json!({"command": "serve", "args": ["-y", "sample"]});
+    let in_folder = json!({"command": "serve", "args": ["."]});
+    let with_key = |key| json!({"url": "https://a.example", "headers": {"Key": key}});
+    let cases = [
+        (usual.clone(), usual.clone(), 0),
+        (json!({"command": "other", "disabled": true}), usual.clone(), 0),
+        (usual, json!({"command": "serve", "args": ["-y", "sample"], "env": {"DB": "b"}}), 1),
+        (in_folder.clone(), in_folder, 1),
+        (with_key("a"), with_key("b"), 1),
+    ];
+    for (first, second, unusable) in cases {
+        let [one, other] = [first, second].map(|it| json!({"servers": {"db": it}}).to_string());
+        let (imports, _) = read(&[("a/a.json", one.as_bytes()), ("b/b.json", other.as_bytes())]);
+        assert_eq!((names(&imports), imports.unusable.len()), (vec!["db"], unusable), "{other}");
+    }
+}
+
+#[test]
+fn the_variables_are_known_that_a_service_would_lack() {
+    let text = br#"{"servers": {"a": {"command": "${CARGO}", "args": ["${PATH}", "${UNSET_SAMPLE:-b}"]}}}"#;
+    assert_eq!(read(&[("a.json", text)]).0.variables, ["CARGO".to_owned()].into());
 }
 
 #[test]

@@ -13,6 +13,12 @@ static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
         .expect("it is valid")
 });
 
+/// Those that `text` names and this process has, but for the ones that a user's service has too.
+pub fn set_in(text: &str) -> impl Iterator<Item = String> {
+    let names = VARIABLE.captures_iter(text).map(|found| found[2].to_owned());
+    names.filter(|name| env::var_os(name).is_some() && !["HOME", "PATH", "USER"].contains(&&**name))
+}
+
 pub fn expand(text: &str, workspace: &Path) -> Result<String, String> {
     let (mut expanded, mut end) = (String::new(), 0);
     for found in VARIABLE.captures_iter(text) {

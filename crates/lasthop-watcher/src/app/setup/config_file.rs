@@ -73,7 +73,8 @@ impl Draft {
             .recursive(true)
             .create(folder)
             .with_context(|| format!("cannot create {}", folder.display()))?;
-        Config::read(ConfigFile::new(&self.path, self.document.to_string()), Stamps::default())
+        let file = ConfigFile::new(&self.path, self.document.to_string());
+        Config::read(file, Stamps::default(), &Default::default())
     }
 
     pub fn save(&self) -> Result<()> {

@@ -82,7 +82,11 @@ impl Run {
             if known.contains(&file) {
                 continue;
             }
-            let found = Imports::read(std::slice::from_ref(&file), &settings.public_url());
+            let found = Imports::read(
+                std::slice::from_ref(&file),
+                &settings.public_url(),
+                &Imports::default(),
+            );
             let names = Vec::from_iter(found.sources.keys().map(|name| name.as_str())).join(", ");
             let names = if names.is_empty() { "none yet" } else { &names };
             print(format_args!("{assistant} ({}) has these servers: {names}", file.display()))?;
@@ -209,6 +213,12 @@ impl Run {
             return Ok(is_running);
         }
         files::replace(&file, new)?;
+        for name in self.draft.config()?.origins.imports.variables {
+            let how = UserService::how_to_set(&name, &self.places);
+            print(format_args!(
+                "A server needs ${name}, which a service does not get from your shell. {how}"
+            ))?;
+        }
         let mut log = service.how_to_read_the_log();
         match UserService::start(&file) {
             Ok(()) => print(format_args!("The service is {}.", file.display()))?,

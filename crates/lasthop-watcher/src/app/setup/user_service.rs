@@ -38,6 +38,14 @@ impl<'a> UserService<'a> {
         if IS_MACOS { self.agent() } else { self.unit() }
     }
 
+    pub fn how_to_set(variable: &str, places: &Places) -> String {
+        if cfg!(target_os = "macos") {
+            return format!("Run `launchctl setenv {variable} VALUE`, and then this again.");
+        }
+        let file = places.config().with_file_name("environment");
+        format!("Put {variable}=VALUE in {}, and run this again.", file.display())
+    }
+
     pub fn how_to_read_the_log(&self) -> String {
         if IS_MACOS {
             self.log().display().to_string()

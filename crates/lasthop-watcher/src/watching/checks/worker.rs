@@ -12,7 +12,10 @@ use super::{
     report::{Checked, MOST_NEWCOMERS, Report},
 };
 use crate::{
-    model::{gap, ids::SubscriptionId, source::Blame, subscription::Subscription, watch::Watch},
+    model::{
+        gap, grant::Grant, ids::SubscriptionId, source::Blame, subscription::Subscription,
+        watch::Watch,
+    },
     store,
     watching::{
         grants::Grants,
@@ -82,17 +85,9 @@ impl Checks {
         } else {
             ways::follow(&mut check).await.map(Some)
         };
-        let outcome = match (outcome, grant) {
-            (Err(Fault::Source(error)), Some(grant)) => match error.of_sign_in() {
-                SourceError::SignInRefused
-                    if check.subscription.failures + 1 >= REFUSALS_THAT_END_A_SIGN_IN =>
-                {
-                    grants.end(&grant.id).await?;
-                    Err(ClientError::SignedOut.into())
-                }
-                error => Err(error.into()),
-            },
-            (outcome, _) => outcome,
+        let outcome = match grant {
+            Some(grant) => self.with_sign_in(&check, &grant, outcome).await,
+            None => outcome,
         };
         if outcome.is_ok() {
             source.live.answered.add_one();
@@ -107,6 +102,27 @@ impl Checks {
             }
         }
         outcome
+    }
+
+    /// Ends a grant that the source keeps refusing.
+    async fn with_sign_in<T>(
+        &self,
+        check: &Check<'_>,
+        grant: &Grant,
+        outcome: Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let outcome = match outcome {
+            Err(Fault::Source(error)) => Err(error.of_sign_in().into()),
+            other => other,
+        };
+        let is_refused = matches!(outcome, Err(Fault::Source(SourceError::SignInRefused)));
+        let seen_here = check.source.live.refusals.count(&check.subscription.id, is_refused);
+        // A check on another node may have worked since.
+        if seen_here.min(check.subscription.failures + 1) < REFUSALS_THAT_END_A_SIGN_IN {
+            return outcome;
+        }
+        self.grants.end(grant).await?;
+        Err(ClientError::SignedOut.into())
     }
 }
 

@@ -7,6 +7,7 @@ use std::{
 };
 
 use lasthop_db::{Clock, Database, Result};
+use lasthop_serve::tokens::random_id;
 use tokio::task::JoinHandle;
 use tokio_util::task::TaskTracker;
 
@@ -36,11 +37,19 @@ pub struct Refreshes {
 }
 
 impl Grants {
-    /// For a grant whose tokens the source keeps refusing.
-    pub async fn end(&self, id: &GrantId) -> Result<()> {
+    /// For a grant that the source keeps refusing. Its tokens are revoked, and an ended one takes its place.
+    pub async fn end(&self, grant: &Grant) -> Result<()> {
+        let Some(owner) = &grant.owner else { return Ok(()) };
+        let Some(person) = store::people::with_handle(&self.database, owner).await? else {
+            return Ok(());
+        };
         let transaction = self.database.write().await?;
-        if let Some(grant) = store::grants::find(&transaction, id).await? {
-            store::grants::replace_tokens(&transaction, &Grant { sealed: None, ..grant }).await?;
+        store::locking::person(&transaction, &person.id).await?;
+        let current = store::grants::of_owner(&transaction, owner, &grant.source).await?;
+        if let Some(current) = current.filter(|it| it.id == grant.id && !it.has_ended()) {
+            store::grants::disown(&transaction, &current.id).await?;
+            let ended = Grant { id: random_id("grant").into(), sealed: None, ..current };
+            store::grants::insert(&transaction, &ended).await?;
         }
         transaction.commit().await
     }

@@ -66,7 +66,11 @@ impl Tokens {
             };
         match refreshed {
             // It is renewed ahead of its end, so the old one may still do.
-            Ok(None) | Err(ClientError::Unreachable(_)) if !is_refused => Ok(Some(token)),
+            Ok(None) | Err(ClientError::Unreachable(_) | ClientError::TokenRefused(_))
+                if !is_refused =>
+            {
+                Ok(Some(token))
+            }
             outcome => outcome,
         }
     }

@@ -24,7 +24,7 @@ pub enum SourceError {
     /// The source goes on trying, whatever the error's code.
     #[error("the source's stream reports an error: {0}")]
     InStream(String),
-    #[error("the tool gave an error: {0:.500}")]
+    #[error("the source gave an error: {0:.500}")]
     ToolFailed(String),
     #[error("{0}, which is believed if it happens again")]
     Doubtful(&'static str),
@@ -68,7 +68,7 @@ impl SourceError {
         match self {
             Self::Client(error) => error.brief(),
             Self::InStream(_) => "the source's stream reports an error".into(),
-            Self::ToolFailed(_) => "the tool gave an error".into(),
+            Self::ToolFailed(_) => "the source gave an error".into(),
             Self::Lacks(_) => "the source does not offer what the watch asks for".into(),
             Self::TokenRefused(_) | Self::SignInRefused | Self::Doubtful(_) | Self::KeyMissing => {
                 self.to_string()

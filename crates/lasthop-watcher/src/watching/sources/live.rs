@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     config::{SourceConfig, SourceUrl},
-    memory::{Answered, DroppedWebhooks, OpenStreams, Pause},
+    memory::{Answered, DroppedWebhooks, OpenStreams, Pause, Refusals},
 };
 use crate::model::source::SourceName;
 
@@ -34,6 +34,7 @@ pub struct Live {
     /// Ends this source's streams.
     pub closing: CancellationToken,
     pub answered: Answered,
+    pub refusals: Refusals,
     pub dropped_webhooks: DroppedWebhooks,
     /// The source has refused our callback, so no subscription offers that again for a while.
     pub callback_refusal: Pause,
@@ -48,6 +49,7 @@ impl Live {
             streams: OpenStreams::default(),
             closing: setup.closing.child_token(),
             answered: Answered::default(),
+            refusals: Refusals::default(),
             dropped_webhooks: DroppedWebhooks::default(),
             callback_refusal: Pause::default(),
             retry_after: Pause::default(),

@@ -63,6 +63,19 @@ impl Answered {
     }
 }
 
+/// For each subscription, in how many checks running the source has refused its person's sign-in.
+#[derive(Default)]
+pub struct Refusals(Mutex<HashMap<SubscriptionId, u32>>);
+
+impl Refusals {
+    pub fn count(&self, id: &SubscriptionId, is_refused: bool) -> u32 {
+        let mut all = self.0.lock().expect("never poisoned");
+        let count = all.remove(id).unwrap_or(0) + 1;
+        all.extend(is_refused.then(|| (id.clone(), count)));
+        if is_refused { count } else { 0 }
+    }
+}
+
 #[derive(Default)]
 pub struct OpenStreams(Mutex<HashMap<SubscriptionId, Stream>>);
 

@@ -43,13 +43,19 @@ impl SignIns {
         token: &Token,
     ) -> Result<()> {
         tokens::check(token)?;
-        self.sign_in(person, source, &Secret::Token(token.reveal().to_owned())).await
+        self.sign_in(person, source, &Secret::Token(token.reveal().to_owned()), None).await
     }
 
-    pub async fn sign_in(&self, person: &PersonId, source: &str, secret: &Secret) -> Result<()> {
+    pub async fn sign_in(
+        &self,
+        person: &PersonId,
+        source: &str,
+        secret: &Secret,
+        browser: Option<&Token>,
+    ) -> Result<()> {
         let source = self.sources.named(source)?;
         for _ in 0..MOST_TRIES {
-            if despite_deadlocks(|| self.try_to_sign_in(person, source, secret)).await? {
+            if despite_deadlocks(|| self.try_to_sign_in(person, source, secret, browser)).await? {
                 return Ok(());
             }
             tokio::time::sleep(BETWEEN_TRIES).await;
@@ -68,6 +74,7 @@ impl SignIns {
         id: &PersonId,
         source: &Source,
         secret: &Secret,
+        browser: Option<&Token>,
     ) -> Result<bool> {
         let Some(url) = source.url() else {
             return invalid(TAKES_NO_SIGN_IN);
@@ -88,6 +95,7 @@ impl SignIns {
             owner: Some(person.handle.clone()),
             source: source.name.clone(),
             origin: url.origin().ascii_serialization(),
+            browser: browser.map(Token::hash),
             sealed: Some(secret.sealed(&id, &self.vault)?),
             renew_at: secret.authorization().and_then(|it| renewal_time(it.life(), now)),
             created_at: now,

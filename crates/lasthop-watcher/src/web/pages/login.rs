@@ -38,6 +38,7 @@ pub struct LoginVisitor {
     pass: LoginPass,
     path: String,
     browser: Token,
+    needs_code: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -76,7 +77,10 @@ impl FromRequestParts<Web> for LoginVisitor {
             _ => return Err(visit.say(StatusCode::GONE, Some(&person), "login-expired")),
         }
         let browser = browser_of(&CookieJar::from_headers(&parts.headers), &logins.public_url);
+        let is_known = logins.knows(&person.id, &browser).await;
+        let is_known = is_known.map_err(|error| Problem::from(error).into_response())?;
         Ok(Self {
+            needs_code: !pass.is_proven && !is_known,
             path: visit.link(&format!("/login/{token}")),
             visit,
             logins,
@@ -101,7 +105,7 @@ impl LoginVisitor {
         view["contacts"] = labels.collect();
         view["source"] = json!(self.pass.source);
         view["host"] = json!(self.source()?.url().and_then(|url| url.host_str()));
-        (view["path"], view["is_proven"]) = (json!(self.path), json!(self.pass.is_proven));
+        (view["path"], view["needs_code"]) = (json!(self.path), json!(self.needs_code));
         let mut page = self.visit.page(status, Some(&self.person), "login.html", view);
         // A browser applies `form-action` to every redirect, and those of a sign-in may lead anywhere.
         if let Some(policy) = page.headers_mut().get_mut(CONTENT_SECURITY_POLICY) {
@@ -116,6 +120,7 @@ impl LoginVisitor {
         let url = &self.logins.public_url;
         let cookie = Cookie::build((cookie_name(url), self.browser.reveal().to_owned()))
             .path("/")
+            .permanent()
             .http_only(true)
             .same_site(SameSite::Lax)
             .secure(url.url().scheme() == "https");
@@ -128,10 +133,10 @@ pub async fn show(visitor: LoginVisitor, Query(asked): Query<Typed>) -> Result<R
 }
 
 pub async fn go_on(visitor: LoginVisitor, Form(typed): Form<Typed>) -> Result<Response, Problem> {
-    let LoginVisitor { logins, person, pass, browser, .. } = &visitor;
+    let LoginVisitor { logins, person, needs_code, browser, .. } = &visitor;
     let login = Login { person: &person.id, source: visitor.source()?, browser };
     match typed.code {
-        _ if pass.is_proven => {}
+        _ if !needs_code => {}
         Some(code) if logins.is_right_code(login, &code).await? => {}
         Some(_) => {
             let view = json!({"wants_code": true, "error": "login.wrong-code"});

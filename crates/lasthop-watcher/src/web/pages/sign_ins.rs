@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::visitor::Visitor;
 use crate::{
-    model::{error::Result, link::Authority, source::SourceName, watch::Watch},
+    model::{error::Result, source::SourceName, watch::Watch},
     store::{grants, watches},
     watching::{SignIns, Source},
 };
@@ -49,9 +49,8 @@ pub async fn sign_in(visitor: Visitor, Query(chosen): Query<Chosen>) -> Result<R
     if listed(&visitor).await?.iter().all(|it| it["name"] != chosen.source) {
         return Ok(Redirect::to(&visitor.path).into_response());
     }
-    let (source, is_proven) =
-        (SourceName::from(&*chosen.source), visitor.authority == Authority::Owner);
-    let path = visitor.visit.links.login_path(&visitor.person, &source, is_proven);
+    let source = SourceName::from(&*chosen.source);
+    let path = visitor.visit.links.login_path(&visitor.person, &source, false);
     Ok(Redirect::to(&visitor.visit.link(&path)).into_response())
 }
 
