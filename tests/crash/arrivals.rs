@@ -1,4 +1,4 @@
-//! What has reached the relay and the push service, and between which faults.
+//! What has reached each channel, and between which faults.
 
 use std::collections::{HashMap, HashSet, hash_map::Entry};
 
@@ -6,6 +6,16 @@ use std::collections::{HashMap, HashSet, hash_map::Entry};
 pub enum Channel {
     Email,
     Push,
+    Ntfy,
+    Sms,
+    Webhook,
+    Command,
+}
+
+impl Channel {
+    pub const OF_EVERYONE: [Self; 2] = [Self::Email, Self::Push];
+    /// Only those who sign up through the API have these, but for the first, whose rows are copied.
+    pub const OF_SOME: [Self; 4] = [Self::Ntfy, Self::Sms, Self::Webhook, Self::Command];
 }
 
 #[derive(Default)]
@@ -59,7 +69,7 @@ impl Arrivals {
         self.faults.push(what.into());
     }
 
-    /// On both channels, without repeats.
+    /// On all channels, without repeats.
     pub fn count(&self) -> usize {
         self.messages.len()
     }
@@ -81,7 +91,7 @@ impl Arrivals {
         })
     }
 
-    /// The fault that repeated the most messages, on both channels together, and how many.
+    /// The fault that repeated the most messages, on all channels together, and how many.
     pub fn worst_fault(&self) -> Option<(&str, usize)> {
         let (&fault, &repeats) = self.repeats.iter().max_by_key(|(_, repeats)| **repeats)?;
         Some((self.faults.get(fault).map_or("no fault", String::as_str), repeats))

@@ -4,14 +4,14 @@ use std::{net::SocketAddr, time::Duration};
 
 use reqwest::{Client, Method};
 
-use crate::{rig::Rig, support::*};
+use crate::{rig::Rig, services::FIRST_NUMBER, support::*};
 
 pub struct Callers {
     client: Client,
     pub applications: Vec<Application>,
     offices: (SocketAddr, String),
     watchers: (SocketAddr, String),
-    push_service: SocketAddr,
+    services: SocketAddr,
     push_keys: Value,
 }
 
@@ -22,7 +22,7 @@ impl Callers {
             applications,
             offices: (rig.to_offices.address, rig.office.clerk.clone()),
             watchers: (rig.to_watchers.address, rig.watcher.key.clone()),
-            push_service: rig.to_push_service.address,
+            services: rig.to_services.address,
             push_keys: Browser::new().await.contact()["push"]["keys"].take(),
         }
     }
@@ -35,21 +35,24 @@ impl Callers {
         let (person, contacts) =
             (format!("people/{citizen}"), format!("people/{citizen}/contacts"));
         let email = json!({"email": format!("sample.{citizen}@example.org"), "confirmed": true});
-        let endpoint = format!("http://{}/{citizen}", self.push_service);
+        let endpoint = format!("http://{}/{citizen}", self.services);
         let watch = json!({
             "person": citizen.to_string(), "source": "source", "event": "permit.decision",
             "arguments": {"application_id": self.applications[citizen].id},
         });
-        for (method, path, body) in [
-            (Method::PUT, &*person, json!({})),
-            (Method::POST, &contacts, email),
-            (
-                Method::POST,
-                &contacts,
-                json!({"push": {"endpoint": endpoint, "keys": self.push_keys}}),
-            ),
-            (Method::POST, "watches", watch),
-        ] {
+        let mut all = vec![email, json!({"push": {"endpoint": endpoint, "keys": self.push_keys}})];
+        if citizen > 0 {
+            let url = format!("http://{}/hook/{citizen}", self.services);
+            all.extend([
+                json!({"ntfy": {"topic": format!("sample-{citizen}")}}),
+                json!({"sms": format!("+{}", FIRST_NUMBER + citizen), "confirmed": true}),
+                json!({"webhook": {"url": url, "secret": Listener::SECRET}}),
+                json!({"command": {"name": "sample", "to": citizen.to_string()}}),
+            ]);
+        }
+        let additions = all.into_iter().map(|contact| (Method::POST, &*contacts, contact));
+        let requests = [(Method::PUT, &*person, json!({}))].into_iter().chain(additions);
+        for (method, path, body) in requests.chain([(Method::POST, "watches", watch)]) {
             assert_eq!(self.insist(&self.watchers, method, path, &body).await, 200);
         }
     }

@@ -1,6 +1,6 @@
 //! The crash trial. Decisions go through the real binaries while those are killed at random and the
-//! relay and the push service fail. It passes only if every citizen gets both messages, and every
-//! repeat is recognisably the same message.
+//! relay and the other services fail. It passes only if every citizen is told on each of their channels,
+//! and every repeat is recognisably the same message.
 
 mod applying;
 mod arrivals;
@@ -8,9 +8,9 @@ mod callers;
 #[path = "../copies.rs"]
 mod copies;
 mod crowd;
-mod push_service;
 mod relay;
 mod rig;
+mod services;
 #[allow(dead_code, unused_imports, reason = "the end-to-end tests use the rest")]
 #[path = "../e2e/support/mod.rs"]
 mod support;
@@ -94,27 +94,32 @@ async fn main() -> ExitCode {
     rig.mend().await;
     note("every decision is acknowledged, and the faults are over");
 
-    until_all_have_arrived(&rig, options.decisions).await;
+    let some = options.decisions - copied.len() - 1;
+    let owed = Channel::OF_EVERYONE.map(|it| (it, options.decisions)).into_iter();
+    let owed = Vec::from_iter(owed.chain(Channel::OF_SOME.map(|it| (it, some))));
+    until_all_have_arrived(&rig, owed.iter().map(|it| it.1).sum()).await;
     note("nothing more is awaited");
     // A send whose record was lost comes again when its lease runs out.
     sleep(lasthop_db::LEASE.unsigned_abs() + Duration::from_secs(2)).await;
 
+    rig.services.read_what_commands_wrote();
     let arrivals = rig.arrivals.lock().unwrap();
     let is_its_own = |(citizen, subject): (_, &str)| subject.contains(callers.reference(citizen));
-    assert!(arrivals.subjects().all(is_its_own), "a mail went astray");
-    let verdicts = [Channel::Email, Channel::Push].map(|it| judge(it, &arrivals, &options));
+    assert!(arrivals.subjects().all(is_its_own), "a message went astray");
+    let verdicts = Vec::from_iter(owed.into_iter().map(|it| judge(it, &arrivals, &options)));
     let (fault, repeats) = arrivals.worst_fault().unwrap_or(("none did", 0));
     println!("the most messages that one crash repeated: {repeats} ({fault})");
     if let Some(deadlocks) = rig.deadlocks() {
         println!("deadlocks: {deadlocks}");
     }
-    if verdicts == [true; 2] { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if verdicts.contains(&false) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }
 
-async fn until_all_have_arrived(rig: &Rig, citizens: usize) {
+async fn until_all_have_arrived(rig: &Rig, messages: usize) {
     let (mut before, mut last_news) = (0, Instant::now());
-    while before < 2 * citizens && last_news.elapsed() < LOST_AFTER {
+    while before < messages && last_news.elapsed() < LOST_AFTER {
         sleep(Duration::from_millis(100)).await;
+        rig.services.read_what_commands_wrote();
         let reached = rig.arrivals.lock().unwrap().count();
         if reached > before {
             (before, last_news) = (reached, Instant::now());
@@ -122,9 +127,9 @@ async fn until_all_have_arrived(rig: &Rig, citizens: usize) {
     }
 }
 
-fn judge(channel: Channel, arrivals: &Arrivals, options: &Options) -> bool {
+fn judge((channel, owed): (Channel, usize), arrivals: &Arrivals, options: &Options) -> bool {
     let Totals { reached, repeats, with_another_id } = arrivals.totals(channel);
-    let lost = options.decisions - reached;
+    let lost = owed - reached;
     println!(
         "{channel:?}: {reached} reached, {lost} lost, {repeats} repeats, {with_another_id} with another id"
     );

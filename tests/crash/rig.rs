@@ -12,7 +12,7 @@ use std::{
 use tempfile::TempDir;
 use tokio::time::sleep;
 
-use crate::{arrivals::Arrivals, push_service::PushService, relay, support::*};
+use crate::{arrivals::Arrivals, relay, services::Services, support::*};
 
 /// How long a victim stays down. The least is for its last messages to arrive.
 const DOWN_FOR_MS: Range<u64> = 50..1000;
@@ -24,10 +24,10 @@ pub struct Rig {
     others: Vec<Service>,
     pub to_offices: Valve,
     pub to_watchers: Valve,
-    pub to_push_service: Valve,
+    pub to_services: Valve,
     to_relay: Valve,
     pub arrivals: Arc<Mutex<Arrivals>>,
-    push_service: Arc<PushService>,
+    pub services: Arc<Services>,
     outages: Outages,
     postgres: Option<Postgres>,
 }
@@ -35,8 +35,8 @@ pub struct Rig {
 #[derive(Clone, Copy, Default)]
 struct Outages {
     relay_is_down: bool,
-    push_service_is_down: bool,
-    push_service_is_overloaded: bool,
+    services_are_down: bool,
+    services_are_overloaded: bool,
 }
 
 impl Rig {
@@ -58,25 +58,30 @@ impl Rig {
         let arrivals = Arc::<Mutex<Arrivals>>::default();
         let to_relay = Valve::before([relay::start(arrivals.clone()).await]).await;
 
+        let (services, address) = Services::start(arrivals.clone()).await;
+        let (to_services, outages) = (Valve::before([address]).await, Outages::default());
+
         let (office_url, watcher_url) = (office.url(""), watcher.url(""));
         let usual_relay = watcher.relay.address.to_string();
         for node in [&mut *watcher].into_iter().chain(others.get_mut(1)) {
             node.edit_config(&office_url, &format!("http://{}", to_offices.address));
+            node.edit_config(
+                "push.contact",
+                &format!("{}\npush.contact", services.tables(to_services.address)),
+            );
             node.edit_config(&usual_relay, &to_relay.address.to_string());
             node.reconfigure(&watcher_url, &format!("http://{}", to_watchers.address)).await;
         }
-        let (push_service, address) = PushService::start(arrivals.clone()).await;
-        let (to_push_service, outages) = (Valve::before([address]).await, Outages::default());
         Self {
             office,
             watcher,
             others,
             to_offices,
             to_watchers,
-            to_push_service,
+            to_services,
             to_relay,
             arrivals,
-            push_service,
+            services,
             outages,
             postgres,
         }
@@ -86,8 +91,8 @@ impl Rig {
     pub async fn strike(&mut self, round: usize, crash_the_database: bool) -> String {
         let outages = Outages {
             relay_is_down: matches!(round % 6, 1 | 2),
-            push_service_is_down: round % 6 == 2,
-            push_service_is_overloaded: round % 6 == 4,
+            services_are_down: round % 6 == 2,
+            services_are_overloaded: round % 6 == 4,
         };
         self.set(outages).await;
 
@@ -97,13 +102,14 @@ impl Rig {
         let mut told = format!("killed {} {}", ["office", "watcher"][victim % 2], victim / 2 + 1);
         for (is_so, what) in [
             (outages.relay_is_down, "; the relay is down"),
-            (outages.push_service_is_down, "; the push service is down"),
-            (outages.push_service_is_overloaded, "; the push service answers 503"),
+            (outages.services_are_down, "; the other services are down"),
+            (outages.services_are_overloaded, "; the other services answer 503"),
         ] {
             told.extend(is_so.then_some(what));
         }
         nodes[victim].stop().await;
         sleep(Duration::from_millis(fastrand::u64(DOWN_FOR_MS))).await;
+        self.services.read_what_commands_wrote();
         self.arrivals.lock().unwrap().note_fault(&told);
         nodes[victim].resume().await;
 
@@ -131,14 +137,12 @@ impl Rig {
             (true, false) => self.to_relay.resume().await,
             _ => {}
         }
-        match (before.push_service_is_down, outages.push_service_is_down) {
-            (false, true) => self.to_push_service.stop().await,
-            (true, false) => self.to_push_service.resume().await,
+        match (before.services_are_down, outages.services_are_down) {
+            (false, true) => self.to_services.stop().await,
+            (true, false) => self.to_services.resume().await,
             _ => {}
         }
-        self.push_service
-            .is_overloaded
-            .store(outages.push_service_is_overloaded, Ordering::Relaxed);
+        self.services.is_overloaded.store(outages.services_are_overloaded, Ordering::Relaxed);
     }
 }
 

@@ -86,11 +86,12 @@ class Program:
         self.configure(listen=listen, public_url=self.url)
 
     def configure(self, *table: str, **values: object) -> None:
-        """Sets keys of one table, on top of what `init` wrote."""
+        """Sets keys of one table, on top of what `init` wrote. None removes a table."""
         config = inner = tomllib.loads(self.config.read_text())
         for name in table:
             inner = inner.setdefault(name, {})
         inner.update(values)
+        config = {key: one for key, one in config.items() if one is not None}
         self.config.write_text("".join(f"{key} = {toml(one)}\n" for key, one in config.items()))
 
     def run(self, *arguments: str) -> str:

@@ -16,6 +16,7 @@ from typing import Any
 import pytest
 from mcp import Client, StdioServerParameters
 
+from endpoints import Ntfy
 from programs import BINARIES, eventually, free_port, is_listening
 from reader import REPOSITORY
 from receivers import ADDRESS, Mailbox
@@ -135,6 +136,21 @@ def test_a_failed_test_mail_or_a_no_leaves_the_config_as_it_was(home: Home) -> N
     declined = home.run("setup", *flags, Mailbox().open(home.stack), answers="n\n")
 
     assert "nothing has been changed" in declined.stderr and home.config.read_text() == config
+
+
+def test_setup_reaches_a_phone_with_no_mail_account_and_offers_what_is_on(
+    home: Home, tmp_path: Path
+) -> None:
+    ntfy = Ntfy(tmp_path, home.stack)
+    home.set_up("--yes", "--ntfy", "sample-topic", "--ntfy-url", ntfy.url)
+    assert ntfy.messages("sample-topic", 1)[0]["title"] == "This is a test"
+
+    with home.config.open("a") as config:
+        config.write('[commands.desk]\nrun = ["touch", "ran"]\n')
+    said = home.set_up("--no-service", answers="\nn\ny\n")
+
+    assert "by the free app ntfy?" in said and "by the command desk?" in said
+    eventually("the command", home.config.with_name("ran").exists)
 
 
 def test_a_config_needs_no_key_but_its_port(home: Home, stack: ExitStack) -> None:

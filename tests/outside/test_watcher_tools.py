@@ -70,8 +70,16 @@ def test_a_watch_set_in_conversation_outlives_it(
 
     async def ask(assistant: Assistant) -> Any:
         tools = {tool.name for tool in (await assistant.client.list_tools()).tools}
-        assert tools == {"list_sources", "watch", "list_watches"} | {
-            f"{act}_watch" for act in ["pause", "resume", "cancel"]
+        assert tools == {
+            *[
+                "list_sources",
+                "watch",
+                "list_watches",
+                "pause_watch",
+                "resume_watch",
+                "cancel_watch",
+            ],
+            *["notify", "ask", "list_notices", "cancel_notice"],
         }
         [source] = (await assistant.call("list_sources"))["sources"]
         assert (source["name"], source["description"]) == ("permits", "Sample permits")

@@ -238,3 +238,16 @@ def test_the_page_replaces_a_subscription_only_if_it_is_marked_as_dead(
     town.office.approve(application, DETAIL)
     town.wait_for_receipt(application, "sent")
     assert [len(it.service.posts) for it in (old, fresh)] == ([0, 1] if mark else [1, 0])
+
+
+def test_a_button_on_a_push_answers_and_opens_no_page(town: Town, device: Device) -> None:
+    [person] = json.loads(town.watcher.run("why", device.application["reference"], "--json"))[
+        "people"
+    ]
+    question = ["--person", person["person"], "--title", "Sample?", "--choices", "Yes", "No"]
+    notice = town.watcher.run("ask", *question)
+    device.receive(town.browser)
+
+    assert device.worker.evaluate(DISPATCH, ["notificationclick", "1"]) == []
+
+    assert town.watcher.call("GET", f"notices/{notice}")["answer"] == "No"

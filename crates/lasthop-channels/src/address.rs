@@ -3,13 +3,11 @@
 use std::{collections::BTreeMap, fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize, Serializer};
-use strum::EnumCount;
 
 use crate::{
     channel::{Channel, Label, Policy},
-    email::{Email, EmailAddress},
     lanes,
-    push::{Push, PushSubscription},
+    list::*,
 };
 
 /// Stored as JSON whose one key is the channel's name: `{"email": "ada@example.org"}`.
@@ -17,35 +15,50 @@ use crate::{
 #[serde(transparent)]
 pub struct Address(pub(crate) Any);
 
-#[derive(Clone, PartialEq, Serialize, Deserialize, EnumCount)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Any {
-    Email(EmailAddress),
-    Push(Box<PushSubscription>),
+macro_rules! addresses {
+    ($($name:ident: $C:ident($To:ty)),+) => {
+        #[derive(Clone, PartialEq, Serialize, Deserialize)]
+        #[serde(rename_all = "lowercase")]
+        pub(crate) enum Any {
+            $($C($To),)+
+        }
+
+        $(impl From<$To> for Address {
+            fn from(address: $To) -> Self {
+                Self(Any::$C(address))
+            }
+        })+
+
+        const KINDS: &[Kind] = &[$(Kind($C::NAME)),+];
+        const POLICIES: &[Policy] = &[$($C::POLICY),+];
+        const PARSERS: &[fn(&str) -> Option<Address>] =
+            &[$(|typed| $C::parse(typed).map(Address::from)),+];
+    };
+}
+with_channels!(addresses);
+
+macro_rules! match_channel {
+    ($address:tt, $Asked:ident, $to:tt, $answer:tt, $($name:ident: $C:ident($To:ty)),+) => {
+        match &$address.0 {
+            $(Any::$C($to) => {
+                type $Asked = $C;
+                $answer
+            })+
+        }
+    };
 }
 
 /// Evaluates `$answer` with `$C` as the address's channel, and `$to` as that channel's address.
 macro_rules! ask {
-    ($address:expr, |$C:ident, $to:pat_param| $answer:expr) => {
-        match &$address.0 {
-            Any::Email($to) => {
-                type $C = Email;
-                $answer
-            }
-            Any::Push($to) => {
-                type $C = Push;
-                $answer
-            }
-        }
+    ($address:tt, |$C:ident, $to:tt| $answer:expr) => {
+        with_channels!(match_channel, $address, $C, $to, $answer)
     };
 }
 
 impl Address {
     /// Parses what a person typed, with the first channel that accepts the text.
     pub fn parse(typed: &str) -> Option<Self> {
-        let by_channel: [_; Any::COUNT] =
-            [Email::parse(typed).map(Self::from), Push::parse(typed).map(Self::from)];
-        by_channel.into_iter().flatten().next()
+        PARSERS.iter().find_map(|parse| parse(typed))
     }
 
     pub fn kind(&self) -> Kind {
@@ -87,21 +100,9 @@ impl Address {
     }
 }
 
-impl From<EmailAddress> for Address {
-    fn from(address: EmailAddress) -> Self {
-        Self(Any::Email(address))
-    }
-}
-
 impl From<PushSubscription> for Address {
     fn from(subscription: PushSubscription) -> Self {
         Box::new(subscription).into()
-    }
-}
-
-impl From<Box<PushSubscription>> for Address {
-    fn from(subscription: Box<PushSubscription>) -> Self {
-        Self(Any::Push(subscription))
     }
 }
 
@@ -117,20 +118,31 @@ impl TryFrom<Address> for EmailAddress {
     }
 }
 
+/// For the page that shows how to subscribe.
+impl TryFrom<Address> for Topic {
+    type Error = Kind;
+
+    fn try_from(address: Address) -> Result<Self, Kind> {
+        match address.0 {
+            Any::Ntfy(topic) => Ok(topic),
+            _ => Err(address.kind()),
+        }
+    }
+}
+
 /// A channel's name, to show, to count by or to select by. To decide something, use [`Policy`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Kind(&'static str);
 
 impl Kind {
-    pub const ALL: &[Self] = &[Self(Email::NAME), Self(Push::NAME)] as &[_; Any::COUNT];
+    pub const ALL: &[Self] = KINDS;
 
     pub fn name(self) -> &'static str {
         self.0
     }
 
     pub fn policy(self) -> Policy {
-        let all: [_; Any::COUNT] = [(Email::NAME, Email::POLICY), (Push::NAME, Push::POLICY)];
-        all.into_iter().find(|(name, _)| *name == self.0).expect("every channel is listed").1
+        POLICIES[KINDS.iter().position(|&kind| kind == self).expect("every channel is listed")]
     }
 
     /// How the JSON of this channel's addresses begins, masked or not.
@@ -199,9 +211,16 @@ mod tests {
 
     #[test]
     fn an_address_of_each_channel_is_stored_under_the_channels_name_masked_or_not() {
-        let samples: [_; Any::COUNT] = [
+        let samples: [_; KINDS.len()] = [
             (EMAIL, r#"{"email":"A•••@example.org"}"#),
             (PUSH, r#"{"push":"a browser at https://push.example.org"}"#),
+            (r#"{"ntfy":{"topic":"sample-topic"}}"#, r#"{"ntfy":"an ntfy topic, •••ic"}"#),
+            (r#"{"sms":"+4915112345678"}"#, r#"{"sms":"+49•••78"}"#),
+            (r#"{"command":{"name":"chat","to":"secret"}}"#, r#"{"command":"the command chat"}"#),
+            (
+                r#"{"webhook":{"url":"https://a.example/x","secret":"whsec_c2FtcGxlIHNhbXBsZSBzYW1wbGUgc2Ft"}}"#,
+                r#"{"webhook":"a webhook at https://a.example"}"#,
+            ),
         ];
         for ((stored, masked), kind) in samples.into_iter().zip(Kind::ALL) {
             let address: Address = serde_json::from_str(stored).unwrap();

@@ -1,19 +1,24 @@
 //! The ways to reach a person. Each channel is a folder that implements the trait in `channel`;
-//! `address` and `registry` list them, and nothing else knows which there are.
+//! `list` names them, and nothing else knows which there are.
 //!
 //! No database, no retries, no permits. Internal to Lasthop: only the binaries are a public
 //! interface.
 
 mod address;
 mod channel;
+pub mod command;
 pub mod email;
 mod lanes;
+mod list;
+pub mod ntfy;
 pub mod push;
 mod registry;
+pub mod sms;
+pub mod webhook;
 
 pub use address::{Address, Kind, Masked};
 pub use channel::{
     Attempt, Brief, Button, Compose, ConfigFault, Finding, Full, Grade, KeyId, Keyring, Label,
-    Limits, Outcome, Policy, Scope, SigningKey,
+    Limits, Outcome, Policy, Ration, Scope, Shared, Short, SigningKey,
 };
 pub use registry::{Channels, Senders, Settings};

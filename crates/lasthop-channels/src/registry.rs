@@ -1,5 +1,4 @@
-//! Every channel, as the config sets it up. Each method names all fields of the struct, so a method
-//! that leaves out a new channel does not compile. A channel with no table in the config is off.
+//! Every channel, as the config sets it up. A channel with no table in the config is off.
 
 use std::{path::Path, sync::Arc};
 
@@ -12,35 +11,27 @@ use crate::{
         Attempt, Channel, Compose, ConfigFault, Finding, KeyId, Keyring, Limits, Outcome, Scope,
         Text,
     },
-    email::{Email, EmailConfig, Mailer},
+    command::CommandsConfig,
+    email::{EmailConfig, Mailer},
     lanes,
-    push::{Push, PushConfig},
+    list::*,
+    ntfy::NtfyConfig,
+    push::PushConfig,
+    sms::SmsConfig,
 };
 
-const NO_CHANNEL: &str = "no channel is on, so nobody can be told";
+const NO_CHANNEL: &str = "no channel is on, so no person can be told";
 
 pub struct Settings<'a> {
     pub email: Option<&'a EmailConfig>,
     pub push: Option<&'a PushConfig>,
+    pub ntfy: Option<&'a NtfyConfig>,
+    pub sms: Option<&'a SmsConfig>,
+    pub commands: &'a CommandsConfig,
     pub public_url: &'a str,
     pub network: &'a NetworkConfig,
     /// What relative paths are relative to.
     pub folder: &'a Path,
-}
-
-/// The channels, for everything but sending. Making them reads no file, so any command can have
-/// them.
-#[derive(Clone)]
-pub struct Channels {
-    email: Option<Arc<Email>>,
-    push: Option<Arc<Push>>,
-}
-
-/// The channels, ready to send.
-#[derive(Clone)]
-pub struct Senders {
-    email: Option<Arc<Opened<Email>>>,
-    push: Option<Arc<Opened<Push>>>,
 }
 
 struct Opened<C: Channel> {
@@ -48,93 +39,118 @@ struct Opened<C: Channel> {
     sender: C::Sender,
 }
 
+macro_rules! registry {
+    ($($name:ident: $C:ident($To:ty)),+) => {
+        /// The channels, for everything but sending. Making them reads no file, so any command can
+        /// have them.
+        #[derive(Clone)]
+        pub struct Channels {
+            $($name: Option<Arc<$C>>,)+
+        }
+
+        /// The channels, ready to send.
+        #[derive(Clone)]
+        pub struct Senders {
+            $($name: Option<Arc<Opened<$C>>>,)+
+        }
+
+        impl Channels {
+            pub fn is_on(&self, kind: Kind) -> bool {
+                [$(self.$name.as_ref().map(|_| $C::NAME)),+].contains(&Some(kind.name()))
+            }
+
+            /// Whether we may send there. The error is for whoever gave the address.
+            pub async fn vet(&self, address: &Address) -> Result<(), String> {
+                match &address.0 {
+                    $(Any::$C(address) => vet(&self.$name, address).await,)+
+                }
+            }
+
+            pub fn check_settings(&self) -> impl Iterator<Item = Finding> {
+                let advice = "Run `lasthop setup`, or add a table such as [email].";
+                let mute = self.is_mute().then(|| Finding::warning("channels", NO_CHANNEL, advice));
+                let each = [$(self.$name.as_deref().map(Channel::check_settings)),+];
+                mute.into_iter().chain(each.into_iter().flatten().flatten())
+            }
+
+            pub fn warnings_at_start(&self) -> Vec<String> {
+                let mute = self.is_mute().then(|| NO_CHANNEL.to_owned());
+                let each = [$(self.$name.as_deref().map(Channel::warnings_at_start)),+];
+                mute.into_iter().chain(each.into_iter().flatten().flatten()).collect()
+            }
+
+            /// Reads the files that sending needs, such as the DKIM key.
+            pub fn open(&self) -> Result<Senders, ConfigFault> {
+                Ok(Senders { $($name: open(&self.$name)?),+ })
+            }
+        }
+
+        impl Senders {
+            /// `None` for a lane whose channel is unknown or off.
+            pub fn limits(&self, lane: &str) -> Option<Limits> {
+                None$(.or_else(|| limits_of(&self.$name, lane)))+
+            }
+
+            /// `key` is the signing key on record for the address. Only the keyring can make this fail.
+            pub async fn send<K: Keyring>(
+                &self,
+                to: &Address,
+                message: &impl Compose,
+                key: Option<KeyId>,
+                keyring: &K,
+                now: Timestamp,
+            ) -> Result<Attempt, K::Error> {
+                match &to.0 {
+                    $(Any::$C(to) => send(&self.$name, to, message, key, keyring, now).await,)+
+                }
+            }
+
+            /// Tries the services that the channels depend on, and sends nothing.
+            pub async fn check(&self, now: Timestamp) -> impl Iterator<Item = Finding> {
+                [$(check(&self.$name, now).await),+].into_iter().flatten()
+            }
+        }
+    };
+}
+with_channels!(registry);
+
 impl Channels {
     pub fn new(settings: Settings) -> reqwest::Result<Self> {
-        let Settings { email, push, public_url, network, folder } = settings;
+        let Settings { email, push, ntfy, sms, commands, public_url, network, folder } = settings;
         let our_page = Some(public_url.to_owned()).filter(|it| it.starts_with("https:"));
         let contact = email.map(|it| format!("mailto:{}", it.from.address())).or(our_page);
         Ok(Self {
             email: email.map(|it| Arc::new(Email::new(it, folder))),
             push: push.map(|it| Push::new(it, contact, network).map(Arc::new)).transpose()?,
+            ntfy: ntfy.map(|it| Ntfy::new(it, public_url).map(Arc::new)).transpose()?,
+            sms: sms.map(|it| Sms::new(it, public_url).map(Arc::new)).transpose()?,
+            command: (!commands.is_empty()).then(|| Arc::new(Command::new(commands, folder))),
+            webhook: Some(Arc::new(Webhook::new(network)?)),
         })
     }
 
-    pub fn is_on(&self, kind: Kind) -> bool {
-        let Self { email, push } = self;
-        [email.as_ref().map(|_| Email::NAME), push.as_ref().map(|_| Push::NAME)]
-            .contains(&Some(kind.name()))
-    }
-
-    /// Whether we may send there. The error is for whoever gave the address.
-    pub async fn vet(&self, address: &Address) -> Result<(), String> {
-        match &address.0 {
-            Any::Email(address) => vet(&self.email, address).await,
-            Any::Push(address) => vet(&self.push, address).await,
-        }
-    }
-
-    pub fn check_settings(&self) -> impl Iterator<Item = Finding> {
-        let Self { email, push } = self;
-        let is_mute = Kind::ALL.iter().all(|&kind| !self.is_on(kind));
-        let advice = "Run `lasthop setup`, or add a table such as [email].";
-        let mute = is_mute.then(|| vec![Finding::warning("channels", NO_CHANNEL, advice)]);
-        let email = email.as_deref().map(Channel::check_settings);
-        [mute, email, push.as_deref().map(Channel::check_settings)].into_iter().flatten().flatten()
-    }
-
-    /// Whether some channel hears of returned messages only through `lasthop bounce`.
+    /// Whether returned mail reaches us only through `lasthop bounce`.
     pub fn need_piped_bounces(&self) -> bool {
-        let Self { email, push } = self;
-        email.as_deref().is_some_and(Channel::needs_piped_bounces)
-            || push.as_deref().is_some_and(Channel::needs_piped_bounces)
+        self.email.as_deref().is_some_and(Email::needs_piped_bounces)
     }
 
-    pub fn warnings_at_start(&self) -> Vec<String> {
-        let Self { email, push } = self;
-        let is_mute = Kind::ALL.iter().all(|&kind| !self.is_on(kind));
-        let all = [
-            is_mute.then(|| vec![NO_CHANNEL.to_owned()]),
-            email.as_deref().map(Channel::warnings_at_start),
-            push.as_deref().map(Channel::warnings_at_start),
-        ];
-        all.into_iter().flatten().flatten().collect()
+    /// For the link at which a person subscribes.
+    pub fn ntfy(&self) -> Result<&Ntfy, String> {
+        self.ntfy.as_deref().ok_or_else(is_off::<Ntfy>)
     }
 
-    /// Reads the files that sending needs, such as the DKIM key.
-    pub fn open(&self) -> Result<Senders, ConfigFault> {
-        let Self { email, push } = self;
-        Ok(Senders { email: open(email)?, push: open(push)? })
+    /// For numbers as people type them, and for what Twilio posts.
+    pub fn sms(&self) -> Result<&Sms, String> {
+        self.sms.as_deref().ok_or_else(is_off::<Sms>)
+    }
+
+    /// Webhooks need no table, so they are always on.
+    fn is_mute(&self) -> bool {
+        Kind::ALL.iter().all(|&kind| !self.is_on(kind) || kind.name() == Webhook::NAME)
     }
 }
 
 impl Senders {
-    /// `None` for a lane whose channel is unknown or off.
-    pub fn limits(&self, lane: &str) -> Option<Limits> {
-        let Self { email, push } = self;
-        limits_of(email, lane).or_else(|| limits_of(push, lane))
-    }
-
-    /// `key` is the signing key on record for the address. Only the keyring can make this fail.
-    pub async fn send<K: Keyring>(
-        &self,
-        to: &Address,
-        message: &impl Compose,
-        key: Option<KeyId>,
-        keyring: &K,
-        now: Timestamp,
-    ) -> Result<Attempt, K::Error> {
-        match &to.0 {
-            Any::Email(to) => send(&self.email, to, message, key, keyring, now).await,
-            Any::Push(to) => send(&self.push, to, message, key, keyring, now).await,
-        }
-    }
-
-    /// Tries the services that the channels depend on, and sends nothing.
-    pub async fn check(&self, now: Timestamp) -> impl Iterator<Item = Finding> {
-        let Self { email, push } = self;
-        [check(email, now).await, check(push, now).await].into_iter().flatten()
-    }
-
     /// For what exists only for email: returned mail, and `lasthop send-test`.
     pub fn mailer(&self) -> Option<&Mailer> {
         self.email.as_ref().map(|email| &email.sender)
@@ -142,7 +158,7 @@ impl Senders {
 }
 
 fn is_off<C: Channel>() -> String {
-    format!("{0} is off: the config has no [{0}] table", C::NAME)
+    format!("{} is off: the config has no [{}] table", C::NAME, C::TABLE)
 }
 
 async fn vet<C: Channel>(channel: &Option<Arc<C>>, address: &C::Address) -> Result<(), String> {

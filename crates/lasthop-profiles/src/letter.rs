@@ -32,6 +32,17 @@ pub struct Letter {
 }
 
 impl Letter {
+    pub(crate) fn plain_body(&self) -> String {
+        let listed = |facts: &Value| Vec::from_iter(facts.try_iter().into_iter().flatten());
+        let facts = [vec![self.quote.clone()], listed(&self.actions), listed(&self.facts)].concat();
+        let part = |fact: &Value, name| fact.get_attr(name).ok()?.as_str().map(str::to_owned);
+        let lines = facts
+            .iter()
+            .filter_map(|it| Some(format!("{}: {}", part(it, "label")?, part(it, "text")?)));
+        let words = [&self.summary, &self.next].map(Value::to_string).into_iter();
+        Vec::from_iter(words.filter(|it| !it.is_empty()).chain(lines)).join("\n")
+    }
+
     pub(crate) fn context(&self) -> Value {
         Value::from_object(Fields([
             ("lang", Value::from(&self.lang)),

@@ -55,6 +55,8 @@ impl<'a> News<'a> {
 pub struct Links {
     /// Replaces the link in the event's data.
     pub main: Option<String>,
+    /// The page on which a question is answered.
+    pub answer: Option<String>,
     pub seen: Option<String>,
     pub manage: Option<String>,
     pub unsubscribe: Option<String>,

@@ -70,7 +70,10 @@ impl Profile {
             next_heading: part("next-heading").into(),
             next: part("next").into(),
             actions: Value::from_iter(writer.facts(&rules.actions)),
-            links: seen_first.into_iter().chain(main.clone()).collect(),
+            links: [link("answer", links.answer), seen_first, main.clone()]
+                .into_iter()
+                .flatten()
+                .collect(),
             link: main.into(),
             facts: Value::from_iter(facts),
             footer: part("footer").into_owned(),
@@ -96,6 +99,17 @@ impl Profile {
         let quote = self.rules.quote.as_ref().and_then(|field| news.data.get(field)?.as_str());
         let summary = writer.part("summary").unwrap_or_default();
         (writer.title("subject"), joined(&[&summary, quote.unwrap_or_default(), &link], "\n"))
+    }
+
+    /// The subject, and all that a mail would say but for its links and small print.
+    pub fn render_plain(&self, news: &News) -> (String, String) {
+        let letter = self.render(news, Links::default());
+        (letter.subject.clone(), letter.plain_body())
+    }
+
+    /// Whether its letters have details which it keeps out of the brief text.
+    pub fn holds_details_back(&self) -> bool {
+        self.rules.quote.is_some() || self.rules.facts.as_ref().is_some_and(|it| !it.is_empty())
     }
 
     pub fn lists_every_field(&self) -> bool {
@@ -129,7 +143,13 @@ impl Profile {
             for language in self.wording.languages() {
                 let news = News { locale: Some(language.tag), ..News::of("check", data) };
                 let url = || Some("https://example.org".to_owned());
-                let links = Links { main: url(), seen: url(), manage: url(), unsubscribe: url() };
+                let links = Links {
+                    main: url(),
+                    answer: url(),
+                    seen: url(),
+                    manage: url(),
+                    unsubscribe: url(),
+                };
                 self.mail_bodies(&self.render(&news, links))?;
             }
         }

@@ -33,6 +33,7 @@ fn links() -> Links {
     let page = |name| Some(format!("https://notify.riverton.example/{name}/sample"));
     Links {
         main: None,
+        answer: None,
         seen: page("notice"),
         manage: page("manage"),
         unsubscribe: page("unsubscribe"),

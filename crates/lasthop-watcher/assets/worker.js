@@ -1,4 +1,4 @@
-// Shows a push, opens its case on a click, and renews a subscription that the browser has changed.
+// Shows a push, opens its case on a click, sends an answer, and renews a subscription that the browser has changed.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
@@ -6,7 +6,7 @@ const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (
 const SECONDS_BETWEEN_TRIES = [1, 3, 6, 15];
 
 /**
- * @typedef {{ seen_url: string }} Data
+ * @typedef {{ seen_url: string, answer_urls?: string[] }} Data
  * @typedef {{ action: string, title: string, navigate: string }} Action
  * @typedef {{ title: string, body: string, navigate: string, tag: string, lang: string, actions?: Action[], data: Data }} Declared
  * @typedef {{ sync?: { register(tag: string): Promise<void> } }} BackgroundSync
@@ -20,7 +20,9 @@ worker.addEventListener("push", (event) => {
   /** @type {{ notification: Declared } | undefined} */
   const message = event.data?.json();
   if (message) {
-    const { title, body, navigate, tag, lang, actions = [], data } = message.notification;
+    const { title, body, navigate, tag, lang, actions: all = [], data } = message.notification;
+    // A part of a question's choices would mislead.
+    const actions = all.length > (/** @type {{ maxActions?: number }} */ (Notification).maxActions ?? Infinity) ? [] : all;
     const options = { body, tag, lang, icon: "logo", actions, data: { ...data, navigate, actions } };
     event.waitUntil(worker.registration.showNotification(title, options));
   }
@@ -28,7 +30,13 @@ worker.addEventListener("push", (event) => {
 
 worker.addEventListener("notificationclick", (event) => {
   /** @type {Data & { navigate: string, actions?: Action[] }} */
-  const { navigate, seen_url, actions } = event.notification.data;
+  const { navigate, seen_url, answer_urls, actions } = event.notification.data;
+  const answerUrl = event.action ? answer_urls?.[Number(event.action)] : undefined;
+  if (answerUrl) {
+    event.notification.close();
+    event.waitUntil(answer(answerUrl, navigate));
+    return;
+  }
   const button = actions?.find(({ action }) => action === event.action);
   if (button) {
     // The notice itself has not been opened, so it stays, and is not marked as seen.
@@ -54,6 +62,18 @@ for (const type of /** @type {const} */ (["activate", "message", "notificationcl
   worker.addEventListener(type, (event) => {
     event.waitUntil(renewIfDue().catch(() => {}));
   });
+}
+
+/**
+ * If the answer does not stand, the page says why, or takes it again.
+ * @param {string} url
+ * @param {string} page
+ */
+async function answer(url, page) {
+  const response = await fetch(url, { method: "POST", keepalive: true }).catch(() => undefined);
+  if (!response?.ok) {
+    await worker.clients.openWindow(page);
+  }
 }
 
 /** The browser says only once that the subscription has changed, so that is stored until the watcher knows. */

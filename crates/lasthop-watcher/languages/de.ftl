@@ -22,6 +22,7 @@ notice =
     .unsubscribe = Diese E-Mails abbestellen
     .watch = { $event } ({ $source-name })
     .unnamed-watch = { $source-name }
+    .answer = Antworten
 
 new-value =
     .subject = { $watched-field } ist jetzt { $watched-value } ({ $source-name })
@@ -131,6 +132,25 @@ direct =
     .heading = { $title }
     .summary = { $body }
     .push = { $body }
+
+assistant = Ihr Assistent
+    .summary = Ihr Assistent hat Ihnen das geschickt.
+    .push = Ihr Assistent hat Ihnen das geschickt.
+    .link = Den Link Ihres Assistenten öffnen
+    .footer = { $sender } leitet dies für Ihren Assistenten weiter und hat es nicht geprüft.
+
+question =
+    .summary = Ihre Antwort wird gebraucht.
+    .push = Ihre Antwort wird gebraucht.
+
+task-question =
+    .summary = { $question }
+    .push = { $question }
+    .next = Wählen Sie eine Antwort, und wir geben sie weiter. Die Aufgabe wartet so lange.
+
+number-code =
+    .heading = Ihr Code ist { $code }
+    .push = Er bestätigt diese Nummer für Mitteilungen. Nicht angefordert? Dann ignorieren Sie ihn.
 
 confirmation =
     .subject = Bestätigen Sie Ihre E-Mail-Adresse
@@ -296,7 +316,7 @@ ticket-unsure = Sie sind noch nicht angemeldet
     .button = Noch einmal versuchen
 
 signup = Wie sollen wir Sie benachrichtigen?
-    .why = Wählen Sie E-Mail, Benachrichtigungen auf diesem Gerät oder beides.
+    .why = Wählen Sie einen Weg oder mehrere.
     .about = Wir benachrichtigen Sie über:
     .manage = Einstellungen ändern
 
@@ -320,13 +340,45 @@ check-email = Sehen Sie in Ihr E-Mail-Postfach
     .why = Wir haben einen Link an { $address } gesendet. Öffnen Sie ihn, um Ihre Adresse zu bestätigen. Bis dahin senden wir Ihnen nichts weiter.
     .wrong = Adresse korrigieren oder anderen Kontaktweg hinzufügen
 
+sms = SMS
+    .label = Handynummer
+    .hint = Wir senden Ihnen einen Code zur Bestätigung. Mit der Antwort STOP beenden Sie die SMS jederzeit.
+    .button = Code per SMS senden
+    .button-approval = Diese Nummer hinzufügen
+    .invalid = Geben Sie eine vollständige Handynummer ein. Beginnen Sie für ein anderes Land mit + und der Vorwahl
+    .not-mobile = Geben Sie eine Handynummer ein. Diese kann unsere SMS nicht empfangen
+    .abroad = In dieses Land senden wir keine SMS. Wählen Sie einen anderen Weg
+    .too-many = Es wurden zu viele Codes gesendet. Nehmen Sie den letzten, oder versuchen Sie es morgen wieder
+
+check-phone = Sehen Sie auf Ihr Handy
+    .why = Wir haben einen Code an { $number } gesendet. Er gilt eine Stunde. Bis Sie ihn hier eingeben, senden wir Ihnen nichts weiter.
+    .wrong = Nummer korrigieren, oder nach zehn Minuten für einen neuen Code erneut eingeben
+    .link = Code eingeben
+
+ntfy = Die App ntfy
+    .why = Eine kostenlose App für Android und iPhone. Sie braucht kein Konto, und wir erfahren keine Adresse.
+    .button = ntfy einrichten
+
+topic = In ntfy abonnieren
+    .why = Installieren Sie ntfy aus Ihrem App-Store und abonnieren Sie dieses Thema. Bis dahin sehen Sie dort keine unserer Nachrichten.
+    .android = In der Android-App öffnen
+    .name = Thema
+    .server = Server
+    .picture = Ein QR-Code mit dem Link zu Ihrem Thema
+    .web = Das Thema im Browser öffnen
+    .secret = Behalten Sie es für sich. Wer es kennt, kann diese Nachrichten lesen und beantworten.
+    .next = Weiter, und merken Sie sich die nächste Seite: Eine Nachricht in ntfy führt nicht zu Ihren Einstellungen
+    .link = Thema anzeigen
+
 confirm = Bestätigen Sie Ihre E-Mail-Adresse
     .why = { $site } sendet dann Nachrichten an { $address }.
     .button = Bestätigen
+    .number = Bestätigen Sie Ihre Telefonnummer
 
 confirmed = Ihre E-Mail-Adresse ist bestätigt
     .why = Wir senden Ihnen eine E-Mail, wenn es Neues gibt. Gibt es schon Neues, ist die E-Mail unterwegs.
     .browser = Auch Benachrichtigungen in einem Browser sind eingeschaltet. Wenn Sie diese nicht erlaubt haben, entfernen Sie sie in Ihren Einstellungen.
+    .number = Ihre Telefonnummer ist bestätigt
 
 confirmed-waiting = Ihre E-Mail-Adresse ist bestätigt, aber noch nicht freigegeben
     .why = Nach dieser wurde eine andere Adresse angegeben. Bis zur Freigabe von dort wird nichts hierher gesendet.
@@ -344,7 +396,7 @@ push = Benachrichtigungen auf diesem Gerät
     .ios-steps = Tippen Sie auf „Teilen“ und dann auf „Zum Home-Bildschirm“. Öffnen Sie diese Seite vom Home-Bildschirm aus und erlauben Sie dort Benachrichtigungen.
 
 contacts = Wo wir Sie benachrichtigen
-    .none = Noch nirgends. Fügen Sie eine E-Mail-Adresse hinzu oder erlauben Sie Benachrichtigungen.
+    .none = Noch nirgends. Fügen Sie unten einen Weg hinzu.
     .browser = Benachrichtigungen in einem Browser, hinzugefügt am { $date }
     .active = Aktiv
     .unconfirmed = Noch nicht bestätigt
@@ -354,6 +406,8 @@ contacts = Wo wir Sie benachrichtigen
     .some-browser = Benachrichtigungen in einem Browser
     .waiting = Wartet auf Freigabe
     .needs-approval = Damit keine Fremden hinzukommen, müssen Sie alles, was Sie hier hinzufügen, von einer bisherigen Adresse oder einem bisherigen Gerät aus freigeben.
+    .ntfy = Die App ntfy, hinzugefügt am { $date }
+    .some-ntfy = die App ntfy
 
 removed = Der Eintrag wurde entfernt
     .why = Der Link, über den Sie gekommen sind, gehörte dazu. Für weitere Änderungen nutzen Sie den Link in einer Nachricht an eine Ihrer anderen Adressen, oder melden Sie sich erneut an.
@@ -363,6 +417,7 @@ approve = Waren Sie das?
     .button = Freigeben
     .refuse = Nein, entfernen
     .none = Nichts wartet auf Ihre Freigabe.
+    .done = Es ist freigegeben.
 
 afresh = Neu beginnen?
     .link = Postfach oder Gerät verloren? Neu beginnen
@@ -386,12 +441,15 @@ done =
     .signed-out = Sie sind abgemeldet. Ihre Beobachtungen dort warten, bis Sie sich wieder anmelden.
     .test-refused = Es wurde keine Testnachricht gesendet. Sie brauchen eine aktive Adresse oder ein aktives Gerät. Pro Stunde sind fünf Tests möglich.
     .waiting = Ihre Freigabe fehlt noch. Folgen Sie dem Link in unserer Nachricht an eine bisherige Adresse oder ein bisheriges Gerät.
-    .approved = Die Adresse ist freigegeben. Wir haben eine E-Mail zur Bestätigung dorthin gesendet.
+    .approved = Es ist freigegeben. Wir haben zur Bestätigung eine Nachricht dorthin geschickt.
     .afresh = Ihre bisherigen Adressen und Geräte wurden entfernt. Eine neue Adresse erhält eine E-Mail zur Bestätigung.
     .resumed = Wir benachrichtigen Sie wieder darüber. Prüfen Sie beim Dienst, ob inzwischen etwas geschehen ist.
     .paused = Es ist pausiert. Wir benachrichtigen Sie erst wieder darüber, wenn Sie es fortsetzen.
     .unpaused = Die Pause ist beendet. Wir teilen Ihnen mit, was inzwischen geschehen ist.
     .unasked = Ihre Freigabe fehlt noch, aber wir können nicht danach fragen, weil Sie unsere E-Mails abbestellt haben. Geben Sie sie über den Einstellungslink in einer früheren E-Mail oder beginnen Sie neu.
+    .answered = Ihre Antwort wurde weitergegeben.
+    .cancelled = Sie wird nicht gesendet.
+    .too-late = Dafür ist es zu spät. Nichts wurde geändert.
 
 manage = Ihre Einstellungen für Benachrichtigungen
 
@@ -405,6 +463,19 @@ watches = Worüber wir Sie benachrichtigen
     .paused = Pausiert
     .pause = Pausieren
     .unpause = Fortsetzen
+
+history = Was wir Ihnen mitgeteilt haben
+    .earlier = Frühere Nachrichten
+    .planned = Geplant für { $date }
+    .cancel = Nicht senden
+
+order = In welcher Reihenfolge
+    .off = Sie haben keine Reihenfolge gewählt, also gehen unsere Nachrichten überallhin.
+    .on = Wir beginnen mit Nummer 1. Die nächste folgt, wenn Sie die Nachricht nicht rechtzeitig bestätigen oder beantworten, oder sofort, wenn sie nicht gesendet werden kann.
+    .change = Reihenfolge wählen
+    .wait = Minuten bis zur nächsten
+    .button = Diese Reihenfolge verwenden
+    .at-once = Überall gleichzeitig benachrichtigen
 
 preferences = Sprache und Zeiten
     .language = Sprache
@@ -441,6 +512,15 @@ reading =
     .seen = Sie haben bestätigt, dass Sie die Nachricht gelesen haben.
     .overtaken = Dies ist nicht mehr der neueste Stand.
 
+answer =
+    .yes = Ja
+    .no = Nein
+    .choices = Sie können antworten:
+    .at = Hier antworten:
+    .why = Ihre erste Antwort gilt.
+    .given = Ihre Antwort: { $answer }
+    .closed = Das braucht keine Antwort mehr.
+
 unsubscribe-asking = Diese E-Mails abbestellen?
     .why = { $site } sendet dann keine Nachrichten mehr an diese Adresse, egal zu welchem Thema. Sie könnten eine Entscheidung oder eine Frist verpassen.
     .button = E-Mails abbestellen
@@ -463,7 +543,7 @@ login = Bei { $source } anmelden
     .to = Was dort gefunden wird, geht an:
     .only-you = Fahren Sie nur fort, wenn Sie das sind.
     .button = Weiter zu { $source }
-    .no-contact = Fügen Sie zuerst mit Ihrem Anmeldelink einen Weg hinzu, auf dem wir Sie erreichen. Öffnen Sie dann diesen Link erneut.
+    .no-contact = Fügen Sie zuerst eine E-Mail-Adresse, eine Telefonnummer oder einen Browser hinzu, damit wir einen Code senden können. Öffnen Sie dann diesen Link erneut.
     .send = Code senden
     .send-again = Neuen Code senden
     .code = Code

@@ -7,7 +7,7 @@ date = { $weekday } { $day } { $month } { $year }
     .weekdays = Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday
     .months = January, February, March, April, May, June, July, August, September, October, November, December
 
-## Mails and pushes
+## Messages
 
 # Every other message takes from this one the parts that it lacks.
 notice =
@@ -25,6 +25,7 @@ notice =
     .unsubscribe = Stop these emails
     .watch = { $event } ({ $source-name })
     .unnamed-watch = { $source-name }
+    .answer = Answer
 
 # A tool's result. The first is for a value that is short enough to show.
 new-value =
@@ -137,6 +138,25 @@ direct =
     .heading = { $title }
     .summary = { $body }
     .push = { $body }
+
+assistant = Your assistant
+    .summary = Your assistant sent you this.
+    .push = Your assistant sent you this.
+    .link = Open the link that your assistant gave
+    .footer = { $sender } passes this on for your assistant, and has not checked it.
+
+question =
+    .summary = Your answer is needed.
+    .push = Your answer is needed.
+
+task-question =
+    .summary = { $question }
+    .push = { $question }
+    .next = Choose an answer, and we pass it on. The task waits until you do.
+
+number-code =
+    .heading = Your code is { $code }
+    .push = It confirms this number for notices. If you did not ask for it, ignore it.
 
 confirmation =
     .subject = Confirm your email address
@@ -301,7 +321,7 @@ ticket-unsure = You have not been signed up yet
     .button = Try again
 
 signup = How should we tell you?
-    .why = Choose email, notifications on this device, or both.
+    .why = Choose one way, or several.
     .about = We will tell you about:
     .manage = Change your settings
 
@@ -325,12 +345,44 @@ check-email = Check your email
     .why = We have sent a link to { $address }. Follow it to confirm your address. Until you do, we will send you nothing else.
     .wrong = Correct the address, or add another way to be told
 
+sms = Text messages
+    .label = Mobile number
+    .hint = We will send you a code to confirm it. Reply STOP at any time to get no more.
+    .button = Text me a code
+    .button-approval = Add this number
+    .invalid = Enter a whole mobile number. For another country, begin with + and its code
+    .not-mobile = Enter a mobile number. This one cannot get our texts
+    .abroad = We do not send texts to that country. Choose another way
+    .too-many = Too many codes have been sent. Use the last one, or try again tomorrow
+
+check-phone = Check your phone
+    .why = We have sent a code to { $number }. It lasts an hour. Until you type it here, we will send you nothing else.
+    .wrong = Correct the number, or give it again after ten minutes for a new code
+    .link = Enter the code
+
+ntfy = The ntfy app
+    .why = A free app for Android and iPhone. It needs no account, and we learn no address.
+    .button = Set up ntfy
+
+topic = Subscribe in ntfy
+    .why = Install ntfy from your app store, and subscribe to this topic. Until you do, you will see none of our messages there.
+    .android = Open in the Android app
+    .name = Topic
+    .server = Server
+    .picture = A QR code of the link to your topic
+    .web = Open the topic in a browser
+    .secret = Keep it to yourself. Whoever knows it can read these messages, and answer them.
+    .next = Continue, and bookmark the next page: a message in ntfy does not lead to your settings
+    .link = Show the topic
+
 confirm = Confirm your email address
     .why = { $site } will then send notices to { $address }.
     .button = Confirm
+    .number = Confirm your phone number
 confirmed = Your email address is confirmed
     .why = We will email you when there is news. If there is news already, it is on its way.
     .browser = Notifications in a browser are on too. If you did not allow them, remove them in your settings.
+    .number = Your phone number is confirmed
 
 confirmed-waiting = Your email address is confirmed, but not yet approved
     .why = Another address was given after this one. Nothing is sent here until that one approves it.
@@ -348,7 +400,7 @@ push = Notifications on this device
     .ios-steps = Tap Share, then Add to Home Screen. Open this page from the Home Screen, and allow notifications there.
 
 contacts = Where we tell you
-    .none = Nowhere yet. Add an email address or allow notifications.
+    .none = Nowhere yet. Add a way below.
     .browser = Notifications in a browser, added { $date }
     .active = On
     .unconfirmed = Not confirmed yet
@@ -358,6 +410,8 @@ contacts = Where we tell you
     .some-browser = notifications in a browser
     .waiting = Needs approval
     .needs-approval = To keep strangers out, anything that you add here must be approved from an address or a device that you have already.
+    .ntfy = The ntfy app, added { $date }
+    .some-ntfy = the ntfy app
 
 removed = It has been removed
     .why = The link that you came by belonged to it. To change anything else, use the link in a message to another of your addresses, or sign up again.
@@ -367,6 +421,7 @@ approve = Was this you?
     .button = Approve
     .refuse = No, remove it
     .none = Nothing is waiting for your approval.
+    .done = It is approved.
 
 afresh = Start afresh?
     .link = Lost your mailbox or device? Start afresh
@@ -390,12 +445,15 @@ done =
     .signed-out = You are signed out. Your watches there wait until you sign in again.
     .test-refused = No test message was sent. You need an address or a device that is on, and can have five tests an hour.
     .waiting = It needs your approval. Follow the link in our message to an address or a device that you have already.
-    .approved = It is approved. We have sent an email there to confirm it.
+    .approved = It is approved. We have sent a message there to confirm it.
     .afresh = Your old addresses and devices have been removed. A new address gets an email to confirm it.
     .resumed = We will tell you about it again. Check with the service for anything that happened in between.
     .paused = It is paused. We will tell you nothing about it until you resume it.
     .unpaused = It is no longer paused. We will tell you what has happened meanwhile.
     .unasked = It needs your approval, but we cannot ask for that, because you have stopped our emails. Approve it from the settings link in an earlier email, or start afresh.
+    .answered = Your answer has been passed on.
+    .cancelled = It will not be sent.
+    .too-late = It is too late for that. Nothing has changed.
 
 ## Settings
 
@@ -411,6 +469,19 @@ watches = What we tell you about
     .paused = Paused
     .pause = Pause
     .unpause = Resume
+
+history = What we have told you
+    .earlier = Earlier messages
+    .planned = Planned for { $date }
+    .cancel = Do not send it
+
+order = In which order
+    .off = You have chosen no order, so each of these gets our messages.
+    .on = We begin with number 1. We use the next if you have not confirmed or answered the message in time, or at once if it cannot be sent.
+    .change = Choose an order
+    .wait = Minutes before the next is used
+    .button = Use this order
+    .at-once = Tell me everywhere at once
 
 preferences = Language and times
     .language = Language
@@ -448,6 +519,15 @@ reading =
     .seen = You have confirmed that you have read this.
     .overtaken = This is no longer the latest news.
 
+answer =
+    .yes = Yes
+    .no = No
+    .choices = You can answer:
+    .at = Answer here:
+    .why = Your first answer stands.
+    .given = Your answer: { $answer }
+    .closed = This no longer needs an answer.
+
 unsubscribe-asking = Stop these emails?
     .why = { $site } will send no more notices to this address, about anything. You could miss a decision or a deadline.
     .button = Stop emails
@@ -468,7 +548,7 @@ login = Sign in to { $source }
     .to = What it finds there goes to:
     .only-you = Go on only if that is you.
     .button = Continue to { $source }
-    .no-contact = First add a way to be told, with your sign-up link. Then open this link again.
+    .no-contact = First add an email address, a phone number or a browser, to which we can send a code. Then open this link again.
     .send = Send me a code
     .send-again = Send a new code
     .code = Code

@@ -22,6 +22,7 @@ notice =
     .unsubscribe = Dejar de recibir estos correos
     .watch = { $event } ({ $source-name })
     .unnamed-watch = { $source-name }
+    .answer = Responder
 
 new-value =
     .subject = { $watched-field } es ahora { $watched-value } ({ $source-name })
@@ -131,6 +132,25 @@ direct =
     .heading = { $title }
     .summary = { $body }
     .push = { $body }
+
+assistant = Su asistente
+    .summary = Su asistente le ha enviado esto.
+    .push = Su asistente le ha enviado esto.
+    .link = Abrir el enlace que dio su asistente
+    .footer = { $sender } transmite esto de parte de su asistente y no lo ha comprobado.
+
+question =
+    .summary = Se necesita su respuesta.
+    .push = Se necesita su respuesta.
+
+task-question =
+    .summary = { $question }
+    .push = { $question }
+    .next = Elija una respuesta y la transmitiremos. La tarea espera hasta entonces.
+
+number-code =
+    .heading = Su código es { $code }
+    .push = Confirma este número. Si no lo ha pedido, ignórelo.
 
 confirmation =
     .subject = Confirme su dirección de correo
@@ -296,7 +316,7 @@ ticket-unsure = Aún no se ha hecho su suscripción
     .button = Intentar de nuevo
 
 signup = ¿Cómo quiere que le avisemos?
-    .why = Elija correo electrónico, notificaciones en este dispositivo o las dos opciones.
+    .why = Elija un medio o varios.
     .about = Le avisaremos sobre:
     .manage = Cambiar sus ajustes
 
@@ -320,13 +340,45 @@ check-email = Revise su correo
     .why = Hemos enviado un enlace a { $address }. Ábralo para confirmar su dirección. Hasta entonces, no le enviaremos nada más.
     .wrong = Corregir la dirección o añadir otro medio de contacto
 
+sms = Mensajes de texto
+    .label = Número de móvil
+    .hint = Le enviaremos un código para confirmarlo. Responda STOP en cualquier momento para no recibir más.
+    .button = Enviarme un código por SMS
+    .button-approval = Añadir este número
+    .invalid = Escriba un número de móvil completo. Para otro país, empiece por + y su prefijo
+    .not-mobile = Escriba un número de móvil. Este no puede recibir nuestros mensajes
+    .abroad = No enviamos mensajes a ese país. Elija otro medio
+    .too-many = Se han enviado demasiados códigos. Use el último o inténtelo mañana
+
+check-phone = Mire su teléfono
+    .why = Hemos enviado un código al { $number }. Vale una hora. Hasta que lo escriba aquí, no le enviaremos nada más.
+    .wrong = Corregir el número, o volver a darlo pasados diez minutos para recibir otro código
+    .link = Escribir el código
+
+ntfy = La aplicación ntfy
+    .why = Una aplicación gratuita para Android y iPhone. No necesita cuenta y no conocemos ninguna dirección.
+    .button = Configurar ntfy
+
+topic = Suscríbase en ntfy
+    .why = Instale ntfy desde su tienda de aplicaciones y suscríbase a este tema. Hasta entonces no verá allí ninguno de nuestros mensajes.
+    .android = Abrir en la aplicación de Android
+    .name = Tema
+    .server = Servidor
+    .picture = Un código QR con el enlace a su tema
+    .web = Abrir el tema en un navegador
+    .secret = No lo comparta. Quien lo conozca puede leer estos mensajes y responderlos.
+    .next = Continuar, y guarde la página siguiente: un mensaje en ntfy no lleva a sus ajustes
+    .link = Ver el tema
+
 confirm = Confirme su dirección de correo
     .why = Después, { $site } enviará los avisos a { $address }.
     .button = Confirmar
+    .number = Confirme su número de teléfono
 
 confirmed = Su dirección de correo está confirmada
     .why = Le enviaremos un correo cuando haya novedades. Si ya las hay, el correo está en camino.
     .browser = También están activadas las notificaciones en un navegador. Si no las permitió usted, quítelas en sus ajustes.
+    .number = Su número de teléfono está confirmado
 
 confirmed-waiting = Su dirección está confirmada, pero aún no aprobada
     .why = Después de esta se indicó otra dirección. No se enviará nada aquí hasta que se apruebe desde aquella.
@@ -344,7 +396,7 @@ push = Notificaciones en este dispositivo
     .ios-steps = Toque «Compartir» y luego «Añadir a pantalla de inicio». Abra esta página desde la pantalla de inicio y permita allí las notificaciones.
 
 contacts = Dónde le avisamos
-    .none = En ningún sitio todavía. Añada una dirección de correo o permita las notificaciones.
+    .none = Aún en ningún sitio. Añada un medio más abajo.
     .browser = Notificaciones en un navegador, añadidas el { $date }
     .active = Activo
     .unconfirmed = Aún sin confirmar
@@ -354,6 +406,8 @@ contacts = Dónde le avisamos
     .some-browser = notificaciones en un navegador
     .waiting = Pendiente de aprobación
     .needs-approval = Para evitar intrusos, todo lo que añada aquí debe aprobarse desde una dirección o un dispositivo que ya tenga.
+    .ntfy = La aplicación ntfy, añadida el { $date }
+    .some-ntfy = la aplicación ntfy
 
 removed = Se ha eliminado
     .why = El enlace que ha usado dependía de ello. Para otros cambios, use el enlace de un mensaje enviado a otra de sus direcciones, o vuelva a suscribirse.
@@ -363,6 +417,7 @@ approve = ¿Ha sido usted?
     .button = Aprobar
     .refuse = No, quitarlo
     .none = No hay nada pendiente de su aprobación.
+    .done = Está aprobado.
 
 afresh = ¿Empezar de cero?
     .link = ¿Ha perdido su correo o su dispositivo? Empiece de cero
@@ -386,12 +441,15 @@ done =
     .signed-out = Ha cerrado la sesión. Sus seguimientos allí esperan hasta que vuelva a iniciarla.
     .test-refused = No se ha enviado ningún mensaje de prueba. Necesita una dirección activa o un dispositivo activo, y puede hacer cinco pruebas por hora.
     .waiting = Falta su aprobación. Abra el enlace de nuestro mensaje a una dirección o un dispositivo que ya tenga.
-    .approved = Está aprobada. Hemos enviado allí un correo para confirmarla.
+    .approved = Está aprobado. Hemos enviado allí un mensaje para confirmarlo.
     .afresh = Se han quitado sus direcciones y dispositivos anteriores. Una dirección nueva recibe un correo para confirmarla.
     .resumed = Volveremos a avisarle sobre este asunto. Compruebe en el servicio si ha ocurrido algo entretanto.
     .paused = Está en pausa. No le avisaremos sobre este asunto hasta que lo reanude.
     .unpaused = Ya no está en pausa. Le contaremos lo que haya ocurrido entretanto.
     .unasked = Falta su aprobación, pero no podemos pedírsela porque ha desactivado nuestros correos. Apruébelo desde el enlace de ajustes de un correo anterior o empiece de cero.
+    .answered = Su respuesta se ha transmitido.
+    .cancelled = No se enviará.
+    .too-late = Ya es demasiado tarde. No ha cambiado nada.
 
 manage = Sus ajustes de notificaciones
 
@@ -405,6 +463,19 @@ watches = Sobre qué le avisamos
     .paused = En pausa
     .pause = Pausar
     .unpause = Reanudar
+
+history = Lo que le hemos comunicado
+    .earlier = Mensajes anteriores
+    .planned = Previsto para el { $date }
+    .cancel = No enviarlo
+
+order = En qué orden
+    .off = No ha elegido ningún orden, así que todos reciben nuestros mensajes.
+    .on = Empezamos por el número 1. Pasamos al siguiente si no confirma o responde a tiempo, o de inmediato si no se puede enviar.
+    .change = Elegir un orden
+    .wait = Minutos antes de pasar al siguiente
+    .button = Usar este orden
+    .at-once = Avisarme en todos a la vez
 
 preferences = Idioma y horarios
     .language = Idioma
@@ -441,6 +512,15 @@ reading =
     .seen = Ha confirmado que ha leído este aviso.
     .overtaken = Esta ya no es la información más reciente.
 
+answer =
+    .yes = Sí
+    .no = No
+    .choices = Puede responder:
+    .at = Responda en:
+    .why = Vale su primera respuesta.
+    .given = Su respuesta: { $answer }
+    .closed = Esto ya no necesita respuesta.
+
 unsubscribe-asking = ¿Dejar de recibir estos correos?
     .why = { $site } no enviará más avisos a esta dirección, sobre ningún asunto. Podría no enterarse de una decisión o de un plazo.
     .button = Desactivar los correos
@@ -463,7 +543,7 @@ login = Iniciar sesión en { $source }
     .to = Lo que encuentre allí se envía a:
     .only-you = Continúe solo si se trata de usted.
     .button = Continuar a { $source }
-    .no-contact = Añada primero una forma de avisarle, con su enlace de alta. Después abra de nuevo este enlace.
+    .no-contact = Añada primero una dirección de correo, un número de teléfono o un navegador adonde podamos enviar un código. Después abra este enlace de nuevo.
     .send = Enviarme un código
     .send-again = Enviar un código nuevo
     .code = Código

@@ -22,6 +22,7 @@ notice =
     .unsubscribe = Ne plus recevoir ces e-mails
     .watch = { $event } ({ $source-name })
     .unnamed-watch = { $source-name }
+    .answer = Répondre
 
 new-value =
     .subject = { $watched-field } est maintenant { $watched-value } ({ $source-name })
@@ -131,6 +132,25 @@ direct =
     .heading = { $title }
     .summary = { $body }
     .push = { $body }
+
+assistant = Votre assistant
+    .summary = Votre assistant vous a envoyé ceci.
+    .push = Votre assistant vous a envoyé ceci.
+    .link = Ouvrir le lien donné par votre assistant
+    .footer = { $sender } transmet ceci pour votre assistant, sans l’avoir vérifié.
+
+question =
+    .summary = Votre réponse est attendue.
+    .push = Votre réponse est attendue.
+
+task-question =
+    .summary = { $question }
+    .push = { $question }
+    .next = Choisissez une réponse, et nous la transmettons. La tâche attend jusque-là.
+
+number-code =
+    .heading = Votre code est { $code }
+    .push = Il confirme ce numéro pour les avis. Si vous ne l’avez pas demandé, ignorez-le.
 
 confirmation =
     .subject = Confirmez votre adresse e-mail
@@ -296,7 +316,7 @@ ticket-unsure = Votre inscription n’est pas encore faite
     .button = Réessayer
 
 signup = Comment vous prévenir ?
-    .why = Choisissez l’e-mail, les notifications sur cet appareil, ou les deux.
+    .why = Choisissez un moyen, ou plusieurs.
     .about = Nous vous préviendrons pour :
     .manage = Modifier vos paramètres
 
@@ -320,13 +340,45 @@ check-email = Consultez vos e-mails
     .why = Nous avons envoyé un lien à { $address }. Ouvrez-le pour confirmer votre adresse. D’ici là, nous ne vous enverrons rien d’autre.
     .wrong = Corriger l’adresse ou ajouter un autre moyen de contact
 
+sms = SMS
+    .label = Numéro de portable
+    .hint = Nous vous enverrons un code pour le confirmer. Répondez STOP à tout moment pour ne plus rien recevoir.
+    .button = M’envoyer un code par SMS
+    .button-approval = Ajouter ce numéro
+    .invalid = Saisissez un numéro de portable complet. Pour un autre pays, commencez par + et son indicatif
+    .not-mobile = Saisissez un numéro de portable. Celui-ci ne peut pas recevoir nos SMS
+    .abroad = Nous n’envoyons pas de SMS vers ce pays. Choisissez un autre moyen
+    .too-many = Trop de codes ont été envoyés. Utilisez le dernier, ou réessayez demain
+
+check-phone = Regardez votre téléphone
+    .why = Nous avons envoyé un code au { $number }. Il est valable une heure. Tant que vous ne l’aurez pas saisi ici, nous ne vous enverrons rien d’autre.
+    .wrong = Corriger le numéro, ou le redonner après dix minutes pour un nouveau code
+    .link = Saisir le code
+
+ntfy = L’application ntfy
+    .why = Une application gratuite pour Android et iPhone. Elle ne demande aucun compte, et nous n’apprenons aucune adresse.
+    .button = Configurer ntfy
+
+topic = Abonnez-vous dans ntfy
+    .why = Installez ntfy depuis votre magasin d’applications et abonnez-vous à ce sujet. D’ici là, vous n’y verrez aucun de nos messages.
+    .android = Ouvrir dans l’application Android
+    .name = Sujet
+    .server = Serveur
+    .picture = Un code QR du lien vers votre sujet
+    .web = Ouvrir le sujet dans un navigateur
+    .secret = Gardez-le pour vous. Quiconque le connaît peut lire ces messages et y répondre.
+    .next = Continuer, et gardez la page suivante en favori : un message dans ntfy ne mène pas à vos réglages
+    .link = Voir le sujet
+
 confirm = Confirmez votre adresse e-mail
     .why = { $site } enverra ensuite les messages à { $address }.
     .button = Confirmer
+    .number = Confirmez votre numéro de téléphone
 
 confirmed = Votre adresse e-mail est confirmée
     .why = Nous vous enverrons un e-mail quand il y aura du nouveau. S’il y en a déjà, l’e-mail est en route.
     .browser = Les notifications dans un navigateur sont aussi activées. Si vous ne les avez pas autorisées, supprimez-les dans vos paramètres.
+    .number = Votre numéro de téléphone est confirmé
 
 confirmed-waiting = Votre adresse est confirmée, mais pas encore approuvée
     .why = Une autre adresse a été donnée après celle-ci. Rien n’est envoyé ici tant qu’elle ne l’a pas approuvée.
@@ -344,7 +396,7 @@ push = Notifications sur cet appareil
     .ios-steps = Touchez « Partager », puis « Sur l’écran d’accueil ». Ouvrez cette page depuis l’écran d’accueil et autorisez-y les notifications.
 
 contacts = Où nous vous prévenons
-    .none = Nulle part pour l’instant. Ajoutez une adresse e-mail ou autorisez les notifications.
+    .none = Nulle part pour l’instant. Ajoutez un moyen ci-dessous.
     .browser = Notifications dans un navigateur, ajoutées le { $date }
     .active = Actif
     .unconfirmed = Pas encore confirmé
@@ -354,6 +406,8 @@ contacts = Où nous vous prévenons
     .some-browser = notifications dans un navigateur
     .waiting = À approuver
     .needs-approval = Pour écarter les inconnus, tout ajout fait ici doit être approuvé depuis une adresse ou un appareil que vous avez déjà.
+    .ntfy = L’application ntfy, ajoutée le { $date }
+    .some-ntfy = l’application ntfy
 
 removed = La suppression est faite
     .why = Le lien que vous avez suivi en dépendait. Pour d’autres changements, utilisez le lien d’un message envoyé à une autre de vos adresses, ou inscrivez-vous à nouveau.
@@ -363,6 +417,7 @@ approve = Est-ce bien vous ?
     .button = Approuver
     .refuse = Non, le supprimer
     .none = Rien n’attend votre approbation.
+    .done = C’est approuvé.
 
 afresh = Repartir de zéro ?
     .link = Boîte mail ou appareil perdu ? Repartir de zéro
@@ -386,12 +441,15 @@ done =
     .signed-out = Votre session est fermée. Vos suivis attendent votre prochaine connexion.
     .test-refused = Aucun message de test n’a été envoyé. Il vous faut une adresse active ou un appareil actif. Vous pouvez faire cinq tests par heure.
     .waiting = Il reste à l’approuver. Suivez le lien de notre message à une adresse ou à un appareil que vous avez déjà.
-    .approved = L’adresse est approuvée. Nous y avons envoyé un e-mail pour la confirmer.
+    .approved = C’est approuvé. Nous y avons envoyé un message de confirmation.
     .afresh = Vos anciennes adresses et vos anciens appareils ont été supprimés. Une nouvelle adresse reçoit un e-mail de confirmation.
     .resumed = Nous vous préviendrons de nouveau à ce sujet. Vérifiez auprès du service s’il s’est passé quelque chose entre-temps.
     .paused = Le suivi est en pause. Nous ne vous préviendrons plus à ce sujet tant que vous ne l’aurez pas réactivé.
     .unpaused = Le suivi n’est plus en pause. Nous vous dirons ce qui s’est passé entre-temps.
     .unasked = Il reste à l’approuver, mais nous ne pouvons pas vous le demander, car vous avez arrêté nos e-mails. Approuvez-le depuis le lien des paramètres d’un ancien e-mail, ou repartez de zéro.
+    .answered = Votre réponse a été transmise.
+    .cancelled = Il ne sera pas envoyé.
+    .too-late = Il est trop tard. Rien n’a changé.
 
 manage = Vos paramètres de notification
 
@@ -405,6 +463,19 @@ watches = Les sujets que vous suivez
     .paused = En pause
     .pause = Mettre en pause
     .unpause = Réactiver
+
+history = Ce que nous vous avons annoncé
+    .earlier = Messages précédents
+    .planned = Prévu le { $date }
+    .cancel = Ne pas l’envoyer
+
+order = Dans quel ordre
+    .off = Vous n’avez choisi aucun ordre : chacun de ces moyens reçoit nos messages.
+    .on = Nous commençons par le numéro 1. Nous passons au suivant si vous n’avez pas confirmé ou répondu à temps, ou aussitôt si l’envoi échoue.
+    .change = Choisir un ordre
+    .wait = Minutes avant de passer au suivant
+    .button = Utiliser cet ordre
+    .at-once = M’avertir partout à la fois
 
 preferences = Langue et horaires
     .language = Langue
@@ -441,6 +512,15 @@ reading =
     .seen = Vous avez confirmé avoir lu ce message.
     .overtaken = Ce message n’est plus à jour.
 
+answer =
+    .yes = Oui
+    .no = Non
+    .choices = Vous pouvez répondre :
+    .at = Répondez ici :
+    .why = Votre première réponse compte.
+    .given = Votre réponse : { $answer }
+    .closed = Ceci n’attend plus de réponse.
+
 unsubscribe-asking = Ne plus recevoir ces e-mails ?
     .why = { $site } n’enverra plus aucun message à cette adresse, quel que soit le sujet. Vous pourriez manquer une décision ou une date limite.
     .button = Arrêter les e-mails
@@ -463,7 +543,7 @@ login = Se connecter à { $source }
     .to = Ce qui y est trouvé est envoyé à :
     .only-you = Ne continuez que s’il s’agit de vous.
     .button = Continuer vers { $source }
-    .no-contact = Ajoutez d’abord un moyen de vous prévenir, avec votre lien d’inscription. Rouvrez ensuite ce lien.
+    .no-contact = Ajoutez d’abord une adresse e-mail, un numéro de téléphone ou un navigateur, où nous pourrons envoyer un code. Rouvrez ensuite ce lien.
     .send = M’envoyer un code
     .send-again = Envoyer un nouveau code
     .code = Code

@@ -1,6 +1,7 @@
 mod browser;
 mod host;
 mod issuer;
+mod listener;
 mod office;
 mod page;
 pub mod polling;
@@ -11,6 +12,7 @@ mod source;
 mod stripe;
 mod town;
 mod tracker;
+mod twilio;
 mod valve;
 mod watcher;
 
@@ -20,6 +22,7 @@ pub use browser::Browser;
 pub use host::{Assistant, Host};
 pub use issuer::Issuer;
 pub use lasthop::conversation::Era;
+pub use listener::Listener;
 pub use office::{Application, Office};
 pub use page::Page;
 pub use relay::{Mail, Relay};
@@ -31,6 +34,7 @@ pub use source::{Script, Source};
 pub use stripe::{Fault, Stripe};
 pub use town::Town;
 pub use tracker::{Tab, Tracker};
+pub use twilio::Twilio;
 pub use valve::Valve;
 pub use watcher::Watcher;
 

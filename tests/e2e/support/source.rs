@@ -305,6 +305,7 @@ impl Script {
                     {"name": "pay", "inputSchema": {}},
                 ]}),
                 ("tools/call", _) => self.tool_result.clone(),
+                ("tasks/update", _) => json!({}),
                 ("tasks/get", _) => self.task.clone(),
                 ("events/subscribe", _) if self.is_early => json!({"id": Source::SUBSCRIPTION}),
                 ("events/list", _) => {

@@ -8,6 +8,10 @@ import { listen, record, whenWritten } from "./folder.mjs";
 const store = new InMemoryTaskStore({ createTaskId: () => "sample-job" });
 const { taskId } = await store.create({ ttlMs: null, pollIntervalMs: 200 });
 whenWritten("result", (result) => store.handle(taskId).complete(result));
+whenWritten("question", async (requests) => {
+  const answers = await store.handle(taskId).requireInput(requests);
+  await store.handle(taskId).complete({ content: [{ type: "text", text: JSON.stringify(answers) }] });
+});
 
 const tasks = new TasksExtension(store);
 const mcp = createMcpHandler(

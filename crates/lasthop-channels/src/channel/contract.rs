@@ -1,4 +1,4 @@
-//! The `Channel` trait. No item has a default, so a new channel compiles only once it defines them
+//! The `Channel` trait. No method has a default, so a new channel compiles only once it defines them
 //! all.
 
 use jiff::Timestamp;
@@ -16,11 +16,13 @@ use super::{
 pub(crate) trait Channel {
     /// Lower-case letters. It appears in stored addresses, lanes, the API and metrics.
     const NAME: &'static str;
+    /// The table in the config that turns it on.
+    const TABLE: &'static str = Self::NAME;
     const POLICY: Policy;
 
     /// Deserializing checks its form.
     type Address: Clone + PartialEq + Serialize + DeserializeOwned;
-    /// `Full` or `Brief`.
+    /// One of the forms in `message`.
     type Text: Text;
     /// What sending takes. It may need files that only the service's user can read.
     type Sender;
@@ -49,9 +51,6 @@ pub(crate) trait Channel {
 
     /// For each of the channel's lanes.
     fn limits(&self) -> Limits;
-
-    /// Whether returned messages reach us only if a mail server pipes them to `lasthop bounce`.
-    fn needs_piped_bounces(&self) -> bool;
 
     /// Whether we may send there. The error names the field at fault, for whoever gave the address.
     async fn vet(&self, address: &Self::Address) -> Result<(), String>;

@@ -1,6 +1,8 @@
 //! What came of sending one message.
 
 use jiff::Timestamp;
+use lasthop_net::SendError;
+use reqwest::header::{HeaderMap, RETRY_AFTER};
 
 use super::keys::KeyId;
 
@@ -32,6 +34,8 @@ pub enum Outcome {
     Refused(String),
     /// The contact no longer exists.
     Dead(String),
+    /// The person has told the service that they want no more.
+    Unsubscribed(String),
     /// Our own set-up is wrong, which is no fault of the contact or the message.
     Misconfigured {
         reason: String,
@@ -54,12 +58,34 @@ impl Outcome {
         Self::Misconfigured { reason, scope: Scope::Message }
     }
 
+    /// A request to the `service` got no answer.
+    pub(crate) fn unanswered(service: &str, error: impl Into<SendError>) -> Self {
+        let error = error.into();
+        let reason = format!("{service}: {error}");
+        let scope = match error {
+            SendError::Timeout | SendError::Broken => Scope::Unclear,
+            _ => Scope::Destination,
+        };
+        match error {
+            SendError::Refused(_) => Self::Misconfigured { reason, scope },
+            _ => Self::Retry { reason, scope, not_before: None, is_ours: false },
+        }
+    }
+
+    /// It heeds the answer's `Retry-After`.
+    pub(crate) fn retry(reason: String, scope: Scope, headers: &HeaderMap, now: Timestamp) -> Self {
+        let wait = headers.get(RETRY_AFTER).and_then(|it| it.to_str().ok());
+        let not_before = wait.and_then(|it| lasthop_net::retry_after(it, now));
+        Self::Retry { reason, scope, not_before, is_ours: false }
+    }
+
     pub fn reason(&self) -> Option<&str> {
         match self {
             Self::Sent => None,
             Self::Retry { reason, .. }
             | Self::Refused(reason)
             | Self::Dead(reason)
+            | Self::Unsubscribed(reason)
             | Self::Misconfigured { reason, .. } => Some(reason),
         }
     }

@@ -23,6 +23,10 @@ pub struct Policy {
     pub is_tied_to_key: bool,
     /// The script of our pages makes the address, and replaces it once it is dead.
     pub lives_in_browser: bool,
+    /// Only its owner reads it. Any other channel gets no code, and no way to the manage page.
+    pub is_private: bool,
+    /// A message has little room. Its link is a short one, and its address is confirmed by a code.
+    pub is_short: bool,
 }
 
 /// What an address is called where it is not shown in full.
@@ -44,4 +48,20 @@ pub struct Limits {
     pub concurrency: NonZeroU16,
     /// The least time between two messages.
     pub spacing: Option<SignedDuration>,
+    pub ration: Option<Ration>,
+}
+
+/// For a channel whose messages cost money: how many it may send in 24 hours.
+#[derive(Clone, Copy)]
+pub struct Ration {
+    pub in_all: u32,
+    pub to_one_address: u32,
+    /// Anyone can cause these, so they must not be able to use up the whole.
+    pub confirmations: u32,
+}
+
+impl Limits {
+    pub(crate) fn at_once(concurrency: NonZeroU16) -> Self {
+        Self { concurrency, spacing: None, ration: None }
+    }
 }

@@ -19,6 +19,10 @@ impl Email {
     pub fn new(config: &EmailConfig, folder: &Path) -> Self {
         Self { config: config.clone(), folder: folder.to_owned() }
     }
+
+    pub fn needs_piped_bounces(&self) -> bool {
+        self.config.imap.is_none()
+    }
 }
 
 impl Channel for Email {
@@ -31,6 +35,8 @@ impl Channel for Email {
         can_bounce: true,
         is_tied_to_key: false,
         lives_in_browser: false,
+        is_private: true,
+        is_short: false,
     };
 
     type Address = EmailAddress;
@@ -67,11 +73,11 @@ impl Channel for Email {
     }
 
     fn limits(&self) -> Limits {
-        Limits { concurrency: self.config.connections, spacing: self.config.spacing() }
-    }
-
-    fn needs_piped_bounces(&self) -> bool {
-        self.config.imap.is_none()
+        Limits {
+            concurrency: self.config.connections,
+            spacing: self.config.spacing(),
+            ration: None,
+        }
     }
 
     /// We connect only to the operator's relay, whatever the address.

@@ -183,7 +183,7 @@ mod tests {
     fn verdict(outcome: &Outcome) -> &'static str {
         match (outcome, outcome.scope()) {
             (Outcome::Sent, _) => "sent",
-            (Outcome::Dead(_), _) => "dead",
+            (Outcome::Dead(_) | Outcome::Unsubscribed(_), _) => "dead",
             (Outcome::Refused(_), _) => "refused",
             (Outcome::Misconfigured { .. }, Scope::Destination) => "paused",
             (Outcome::Misconfigured { .. }, _) => "held",

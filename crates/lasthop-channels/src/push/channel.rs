@@ -44,6 +44,8 @@ impl Channel for Push {
         can_bounce: false,
         is_tied_to_key: true,
         lives_in_browser: true,
+        is_private: true,
+        is_short: false,
     };
 
     type Address = PushSubscription;
@@ -79,11 +81,7 @@ impl Channel for Push {
     }
 
     fn limits(&self) -> Limits {
-        Limits { concurrency: self.config.concurrency, spacing: None }
-    }
-
-    fn needs_piped_bounces(&self) -> bool {
-        false
+        Limits::at_once(self.config.concurrency)
     }
 
     async fn vet(&self, subscription: &PushSubscription) -> Result<(), String> {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::channel::{Brief, Button};
+use crate::channel::{Brief, Button, shorten};
 
 /// RFC 8291 allows 3,993 bytes, but some push services take only about this many.
 const LARGEST: usize = 2800;
@@ -10,8 +10,6 @@ const LARGEST: usize = 2800;
 const USUAL_SIZE: usize = 1000;
 const LONGEST_TITLE: usize = 120;
 const LONGEST_LABEL: usize = 60;
-/// A link cannot be shortened, so a longer link is replaced by our own page.
-const LONGEST_LINK: usize = 1800;
 
 #[derive(Serialize)]
 struct Declarative<'a> {
@@ -32,7 +30,7 @@ struct Shown<'a> {
 
 #[derive(Serialize)]
 struct Action<'a> {
-    action: &'a str,
+    action: String,
     title: String,
     navigate: &'a str,
 }
@@ -40,19 +38,27 @@ struct Action<'a> {
 #[derive(Serialize)]
 struct Data<'a> {
     seen_url: &'a str,
+    /// For the actions, in their order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    answer_urls: Vec<&'a str>,
 }
 
 pub(super) fn to_json(brief: &Brief) -> Vec<u8> {
     let Brief { id: tag, lang, seen_url, .. } = brief;
     let title = shorten(&brief.title, LONGEST_TITLE);
-    let navigate = brief.link.as_ref().filter(|link| fits(link)).unwrap_or(&brief.page);
-    let settings = brief.settings.as_ref().map(|Button { label, url }| Action {
-        action: "settings",
-        title: shorten(label, LONGEST_LABEL),
-        navigate: url,
-    });
+    let navigate = brief.destination();
+    let action =
+        |action, label, navigate| Action { action, title: shorten(label, LONGEST_LABEL), navigate };
+    // A browser that shows this without our worker can only open the page.
+    let answers = brief.buttons().iter().enumerate();
+    let mut actions = Vec::from_iter(
+        answers.map(|(place, it)| action(place.to_string(), &it.label, &brief.page)),
+    );
+    let settings = brief.settings.as_ref().filter(|_| actions.is_empty());
+    actions.extend(settings.map(|Button { label, url }| action("settings".into(), label, url)));
     let with_body = |body: &str| {
-        let (actions, data) = (settings.as_slice(), Data { seen_url });
+        let answer_urls = brief.buttons().iter().map(|it| &*it.url).collect();
+        let (actions, data) = (&actions, Data { seen_url, answer_urls });
         let notification = Shown { title: &title, body, navigate, tag, lang, actions, data };
         to_vec(&Declarative { web_push: 8030, notification })
     };
@@ -64,31 +70,10 @@ pub(super) fn to_json(brief: &Brief) -> Vec<u8> {
     with_body(&shorten(&brief.body, room))
 }
 
-fn fits(link: &str) -> bool {
-    to_vec(&link).len() <= LONGEST_LINK
-}
-
 fn to_vec(value: &impl Serialize) -> Vec<u8> {
     let mut json = Vec::with_capacity(USUAL_SIZE);
     serde_json::to_writer(&mut json, value).expect("it is text");
     json
-}
-
-/// Cuts `text` between characters, so that as a JSON string it takes at most `room` bytes.
-fn shorten(text: &str, room: usize) -> String {
-    let room = room.saturating_sub('…'.len_utf8());
-    let mut used = 0;
-    for (offset, character) in text.char_indices() {
-        used += match character {
-            '"' | '\\' | '\n' => 2,
-            ..' ' => 6,
-            _ => character.len_utf8(),
-        };
-        if used > room {
-            return format!("{}…", &text[..offset]);
-        }
-    }
-    text.to_owned()
 }
 
 #[cfg(test)]
@@ -100,10 +85,10 @@ mod tests {
         for character in ["a", "é", "🎪", "\"", "\u{1}"] {
             let text = character.repeat(5000);
             let link = format!("https://town.example/{}", "x".repeat(1700));
-            assert!(fits(&link));
 
             let json = to_json(&Brief {
                 settings: Some(Button { label: text.clone(), url: "m".repeat(150) }),
+                choices: Vec::new(),
                 is_urgent: true,
                 title: text.clone(),
                 body: text,

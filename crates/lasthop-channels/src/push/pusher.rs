@@ -1,13 +1,10 @@
 //! Posts one message to a push service, and classifies the answer.
 
 use jiff::{SignedDuration, Timestamp};
-use lasthop_net::{Destinations, Guard, GuardedClient, NetworkConfig, Refused, SendError};
+use lasthop_net::{Destinations, Guard, GuardedClient, NetworkConfig, Refused};
 use reqwest::{
     StatusCode,
-    header::{
-        AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue,
-        RETRY_AFTER,
-    },
+    header::{AUTHORIZATION, CONTENT_ENCODING, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue},
 };
 
 use super::{
@@ -80,17 +77,7 @@ impl Pusher {
         });
         Ok(match sending.await {
             Ok(response) => classify(response.status(), response.headers(), now),
-            Err(error) => {
-                let reason = format!("push service: {error}");
-                let scope = match error {
-                    SendError::Timeout | SendError::Broken => Scope::Unclear,
-                    _ => Scope::Destination,
-                };
-                match error {
-                    SendError::Refused(_) => Outcome::Misconfigured { reason, scope },
-                    _ => Outcome::Retry { reason, scope, not_before: None, is_ours: false },
-                }
-            }
+            Err(error) => Outcome::unanswered("push service", error),
         })
     }
 }
@@ -98,12 +85,7 @@ impl Pusher {
 fn classify(status: StatusCode, headers: &HeaderMap, now: Timestamp) -> Outcome {
     let header = |name: &str| headers.get(name)?.to_str().ok();
     let reason = format!("the push service answered {status}");
-    let retry = |reason, scope| Outcome::Retry {
-        reason,
-        scope,
-        not_before: header(RETRY_AFTER.as_str()).and_then(|it| lasthop_net::retry_after(it, now)),
-        is_ours: false,
-    };
+    let retry = |reason, scope| Outcome::retry(reason, scope, headers, now);
     // Windows answers 200 also for a message that it has not kept.
     let statuses = ["x-wns-status", "x-wns-notificationstatus"].map(header);
     let is_dropped = statuses.into_iter().flatten().any(|given| {
@@ -129,6 +111,8 @@ fn classify(status: StatusCode, headers: &HeaderMap, now: Timestamp) -> Outcome 
 
 #[cfg(test)]
 mod tests {
+    use reqwest::header::RETRY_AFTER;
+
     use super::*;
 
     fn outcome(status: u16, retry_after: Option<&str>) -> Outcome {

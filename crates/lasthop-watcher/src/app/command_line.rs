@@ -4,7 +4,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, Subcommand};
-use lasthop_channels::email::EmailAddress;
+use lasthop_channels::{Address, email::EmailAddress};
 use lasthop_db::Clock;
 use lasthop_serve::{
     checkup::{CheckFlags, Checkup},
@@ -23,12 +23,14 @@ use super::{
     wiring,
 };
 use crate::{
-    cli::{Handles, backup, bounce, deliveries, keys, login, people, sources, watches, why},
+    cli::{
+        Handles, backup, bounce, deliveries, keys, login, notices, people, sources, watches, why,
+    },
     model::{ids::AddressHash, person::PersonId},
     workers::bounces::record_bounce,
 };
 
-/// Watches MCP servers for news, and tells people by email and Web Push
+/// Watches MCP servers for news, and tells people by email, on their phone or through a program
 #[derive(Parser)]
 #[command(name = "lasthop", version)]
 pub struct Cli {
@@ -64,10 +66,16 @@ enum Command {
     /// What they are told about
     #[command(subcommand)]
     Watch(watches::Command),
+    /// Send a person a notice, now or at a time, and print its id
+    Notify(notices::Words),
+    /// Send a person a question with choices
+    Ask(notices::Ask),
+    /// Show what a person has been told, what is planned, and what they have answered
+    Notices(notices::List),
     /// API keys
     #[command(subcommand)]
     Key(keys::Command),
-    /// Try the config, the database, the relay and each source. It sends nothing to anyone
+    /// Try the config, the database, each channel and each source. It sends nothing to anyone
     Check(CheckFlags),
     /// Send one real mail, and show the relay's answer
     SendTest { address: EmailAddress },
@@ -80,8 +88,11 @@ enum Command {
     PushKey(PushKey),
     /// Read one returned mail on stdin, and act on it
     Bounce(bounce::Bounce),
-    /// Send to a dead or unsubscribed email address again, or resend its confirmation mail that failed
-    Unsuppress { address: EmailAddress },
+    /// Send to a dead or unsubscribed email address or phone number again, or resend its confirmation that failed
+    Unsuppress {
+        #[arg(value_parser = |typed: &str| Address::parse(typed).ok_or("expected an email address, or a number such as +4915112345678"))]
+        address: Address,
+    },
     #[command(flatten)]
     Backup(backup::Command),
 }
@@ -128,6 +139,9 @@ impl Cli {
             }
             Command::Person(command) => with(open().await?, async |it| command.run(it).await).await,
             Command::Watch(command) => with(open().await?, async |it| command.run(it).await).await,
+            Command::Notify(words) => with(open().await?, async |it| words.run(it).await).await,
+            Command::Ask(ask) => with(open().await?, async |it| ask.run(it).await).await,
+            Command::Notices(list) => with(open().await?, async |it| list.run(it).await).await,
             Command::Key(command) => command.run(&open().await?.database).await,
             Command::Check(flags) => {
                 let mut checkup = Checkup::default();
@@ -157,7 +171,7 @@ impl Cli {
                 bounce.run(handle).await
             }
             Command::Unsuppress { address } => {
-                let (restorer, address) = (wiring::restorer(&open().await?), address.into());
+                let restorer = wiring::restorer(&open().await?);
                 let is_restored = restorer.restore(&AddressHash::of(&address)).await?;
                 ensure!(is_restored, "this address is neither dead nor unsubscribed");
                 print("Done. What the address has missed is on its way.")

@@ -115,10 +115,17 @@ impl Config {
     }
 
     pub(crate) fn channels(&self) -> Result<Channels> {
-        let Settings { email, push, network, .. } = &self.settings;
-        let (email, push, folder) = (email.as_ref(), push.as_ref(), self.file.folder());
-        let public_url = &self.settings.public_url().join("/");
-        Ok(Channels::new(lasthop_channels::Settings { email, push, public_url, network, folder })?)
+        let Settings { email, push, ntfy, sms, commands, network, .. } = &self.settings;
+        Ok(Channels::new(lasthop_channels::Settings {
+            email: email.as_ref(),
+            push: push.as_ref(),
+            ntfy: ntfy.as_ref(),
+            sms: sms.as_ref(),
+            commands,
+            public_url: &self.settings.public_url().join("/"),
+            network,
+            folder: self.file.folder(),
+        })?)
     }
 
     /// Separate from [`Self::load`], so that only the commands that send need to read the DKIM key.

@@ -8,7 +8,9 @@ use std::{
 };
 
 use jiff::SignedDuration;
-use lasthop_channels::{email::EmailConfig, push::PushConfig};
+use lasthop_channels::{
+    command::CommandsConfig, email::EmailConfig, ntfy::NtfyConfig, push::PushConfig, sms::SmsConfig,
+};
 use lasthop_db::DatabaseUrl;
 use lasthop_net::NetworkConfig;
 use lasthop_profiles::Period;
@@ -35,6 +37,10 @@ pub(crate) struct Settings {
     pub profiles: Option<PathBuf>,
     pub email: Option<EmailConfig>,
     pub push: Option<PushConfig>,
+    pub ntfy: Option<NtfyConfig>,
+    pub sms: Option<SmsConfig>,
+    #[serde(default)]
+    pub commands: CommandsConfig,
     #[serde(default)]
     pub site: SiteConfig,
     pub receipts: Option<ReceiptsConfig>,

@@ -89,6 +89,10 @@ pub fn contacts(parts: &Parts) -> Contacts {
     }
 }
 
+pub fn notices(parts: &Parts) -> Notices {
+    Notices { database: parts.database.clone(), ledger: parts.ledger.clone() }
+}
+
 fn suppressions(parts: &Parts) -> Suppressions {
     Suppressions { database: parts.database.clone(), ledger: parts.ledger.clone() }
 }
@@ -198,7 +202,7 @@ pub fn web_handles(parts: &Parts) -> web::Services {
             sources: sources.clone(),
             watches: watches(parts),
         },
-        notices: Notices { database: database.clone(), ledger: ledger.clone() },
+        notices: notices(parts),
         suppressions: suppressions(parts),
         watches: watches(parts),
         sign_ins: sign_ins(parts),
@@ -222,6 +226,7 @@ pub fn mcp_handles(parts: &Parts) -> mcp::Handles {
         watches: watches(parts),
         people: people(parts),
         links: links(parts),
+        notices: notices(parts),
         service: service_probe(parts),
     }
 }
@@ -238,6 +243,7 @@ pub fn cli_handles(parts: &Parts) -> cli::Handles {
         links: links(parts),
         deliveries: deliveries(parts),
         stories: stories(parts),
+        notices: notices(parts),
         service: service_probe(parts),
     }
 }

@@ -10,7 +10,7 @@ use lasthop_db::{Clock, Database};
 
 use crate::{
     operating::{Deliveries, ServiceProbe, Stories},
-    people::{Contacts, Links, People},
+    people::{Contacts, Links, Notices, People},
     watching::{NOT_SERVED, Served, SignIns, Sources, Watches},
 };
 
@@ -23,6 +23,7 @@ pub struct Handles {
     pub people: People,
     pub contacts: Contacts,
     pub links: Links,
+    pub notices: Notices,
     pub deliveries: Deliveries,
     pub stories: Stories,
     pub service: ServiceProbe,

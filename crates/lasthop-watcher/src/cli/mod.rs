@@ -7,9 +7,12 @@ mod handles;
 pub mod keys;
 pub mod login;
 mod new_watch;
+pub mod notices;
+mod other_contacts;
 pub mod people;
 pub mod sources;
 pub mod watches;
 pub mod why;
 
 pub use handles::{Handles, show_in_browser, warn_unless_served};
+pub use other_contacts::OtherContacts;

@@ -3,12 +3,12 @@ use clap::Subcommand;
 use lasthop_channels::email::EmailAddress;
 use lasthop_serve::process::print;
 
-use super::handles::Handles;
+use super::{
+    handles::Handles,
+    other_contacts::{OtherContacts, add_confirmed},
+};
 use crate::{
-    model::{
-        contact::ContactState,
-        person::{PersonId, Preferences},
-    },
+    model::person::{PersonId, Preferences},
     store::people,
 };
 
@@ -20,6 +20,8 @@ pub enum Command {
         /// An address that you know to be theirs: it gets no confirmation mail
         #[arg(long, value_name = "ADDRESS")]
         email: Option<EmailAddress>,
+        #[command(flatten)]
+        others: OtherContacts,
         /// Such as en or de-AT
         #[arg(long, value_name = "TAG")]
         locale: Option<String>,
@@ -31,17 +33,13 @@ pub enum Command {
 
 impl Command {
     pub async fn run(self, handles: &Handles) -> Result<()> {
-        let Self::Set { id, email, locale, time_zone } = self;
+        let Self::Set { id, email, others, locale, time_zone } = self;
         let (locale, time_zone) = (locale.map(Some), time_zone.map(Some));
         handles.people.put(&id, Preferences { locale, time_zone, quiet_hours: None }).await?;
         if let Some(email) = email {
-            let contact = handles.contacts.add(&id, email.into(), true).await?;
-            if contact.state != ContactState::Active {
-                eprintln!(
-                    "warning: this address is dead or unsubscribed: see `lasthop unsuppress`"
-                );
-            }
+            add_confirmed(&handles.contacts, &id, email.into()).await?;
         }
+        others.add(&handles.contacts, &id).await?;
         print(handles.links.signup_url(&people::require(&handles.database, &id).await?))
     }
 }

@@ -2,7 +2,6 @@
 
 use std::slice;
 
-use jiff::SignedDuration;
 use lasthop_db::{NewJob, Result, Transaction};
 
 use super::handle::Ledger;
@@ -37,16 +36,15 @@ impl Ledger {
         write(transaction, plan).await.map(drop)
     }
 
-    /// Queues a notice for each active contact of its person. Says whether anything was queued.
-    pub(super) async fn queue_for_person(
+    /// Queues a notice for each active contact that has not had it. Says whether there was one.
+    pub(super) async fn queue_for_new_contacts(
         &self,
         transaction: &Transaction,
         notice: &NoticeRef,
-        escalate: Option<SignedDuration>,
     ) -> Result<bool> {
         debug_assert!(PERSON.is_held(transaction, &notice.person));
         let contacts = contacts::active_of(transaction, &notice.person).await?;
-        write(transaction, self.planner().first(notice, &contacts, escalate)).await
+        write(transaction, self.planner().first(notice, &contacts, None)).await
     }
 
     pub(super) async fn queue_reminder(

@@ -4,10 +4,13 @@
 //! Each command runs in its caller's transaction and uses no network. It loads through `store`,
 //! decides in `model`, and writes through `store`. The caller has locked each person whom it touches.
 
+pub mod answers;
 mod cancellations;
 mod deliveries;
+mod direct;
 pub mod events;
 mod handle;
+mod history;
 pub mod holding;
 pub mod holds;
 mod notices;
@@ -19,5 +22,7 @@ pub mod releases;
 pub mod reminders;
 mod wording;
 
+pub use direct::{add_direct, advance_stage, cancel_direct};
 pub use handle::{Ledger, Policy};
+pub use history::Told;
 pub use profiles::Profiles;

@@ -10,14 +10,12 @@ use serde_json::{Value, json};
 use super::{deliveries::write_new, handle::Ledger};
 use crate::{
     model::{
-        direct::DirectRequest,
         error::{Error, invalid},
-        ids::NoticeId,
         new_notice::NewNotice,
         notice::{NoticeKind, NoticeRef},
         person::PersonId,
     },
-    store::{contacts, locks::PERSON, new_notices, people},
+    store::{contacts, locks::PERSON, new_notices},
 };
 
 const TESTS_AN_HOUR: u32 = 5;
@@ -42,7 +40,10 @@ impl Ledger {
         let (planner, mut plan, mut unreachable) = (self.planner(), Vec::new(), Vec::new());
         for (notice, new) in &stored {
             match contacts.get(&notice.person) {
-                Some(contacts) => plan.extend(planner.first(notice, contacts, new.escalate)),
+                Some(contacts) if new.kind.is_news() => {
+                    plan.extend(planner.news(notice, contacts, new.escalate))
+                }
+                Some(contacts) => plan.extend(planner.first(notice, contacts, None)),
                 None => unreachable.extend(new.overdue_at.map(|_| notice.id)),
             }
         }
@@ -52,25 +53,6 @@ impl Ledger {
             .into_iter()
             .map(|(notice, new)| Added { notice, event_id: new.event_id })
             .collect())
-    }
-
-    /// The same key for the same person is the same notice.
-    pub async fn add_direct(
-        &self,
-        transaction: &Transaction,
-        request: DirectRequest<'_>,
-    ) -> Result<NoticeId, Error> {
-        people::require(transaction, request.person).await?;
-        match new_notices::find_direct(transaction, request.person, request.key).await? {
-            Some(earlier) if earlier.digest == request.digest => Ok(earlier.id),
-            Some(_) => invalid("Idempotency-Key: it was used before, for another notice"),
-            None => {
-                let escalate = self.profiles.direct.rules.escalate.map(|period| period.0);
-                let new = NewNotice { escalate, ..NewNotice::direct(request, self.clock.now()) };
-                let added = self.add_all(transaction, slice::from_ref(&new)).await?;
-                Ok(only(added)?.notice.id)
-            }
-        }
     }
 
     pub async fn add_test(
@@ -95,9 +77,12 @@ impl Ledger {
     ) -> Result<(), Error> {
         let key = random_id(&kind.to_string());
         let notice = self.add_own(transaction, kind, person, &key, data).await?;
-        if !self.queue_for_person(transaction, &notice, None).await? {
+        let mut contacts = contacts::active_of(transaction, person).await?;
+        contacts.retain(|it| kind != NoticeKind::Code || it.address.policy().is_private);
+        if contacts.is_empty() {
             return invalid("the person has no active contact");
         }
+        write_new(transaction, &self.planner().first(&notice, &contacts, None)).await?;
         Ok(())
     }
 
@@ -113,7 +98,7 @@ impl Ledger {
     ) -> Result<NoticeRef> {
         let data = data.unwrap_or_else(|| json!({"kind": kind}));
         let new = NewNotice::plain(kind, person, key, random_id("own"), &data, self.clock.now());
-        Ok(only(insert(transaction, slice::from_ref(&new)).await?)?.0)
+        store_one(transaction, &new).await
     }
 }
 
@@ -132,6 +117,6 @@ async fn insert<'n, 'a>(
 }
 
 /// A notice with no watch is never dropped as a repeat.
-fn only<T>(mut stored: Vec<T>) -> Result<T> {
-    stored.pop().ok_or(lasthop_db::Error::NoRow)
+pub(super) async fn store_one(transaction: &Transaction, new: &NewNotice<'_>) -> Result<NoticeRef> {
+    Ok(insert(transaction, slice::from_ref(new)).await?.pop().ok_or(lasthop_db::Error::NoRow)?.0)
 }

@@ -13,6 +13,7 @@ use crate::model::{
     notice::{Content, NoticeKind},
     person::Person,
     source::SourceName,
+    stage::Course,
     topic::{Target, Topic},
     watch::Watch,
 };
@@ -62,9 +63,39 @@ impl Profiles {
             (NoticeKind::Digest, _, Some(details)) => {
                 wording::digest(news, details, profile.language(locale))
             }
+            (NoticeKind::Direct, _, Some(details)) => {
+                wording::direct(news, details, profile.language(locale))
+            }
             (.., Some(details)) => wording::with_caveat(news, details, profile.language(locale)),
             _ => news,
         }
+    }
+
+    /// In the person's language.
+    pub fn choices_of(&self, content: &Content, locale: Option<&str>) -> Vec<String> {
+        let Some(question) = content.question() else { return Vec::new() };
+        let say = |word| self.own.language(locale).text(word, &Default::default());
+        match question.is_yes_or_no {
+            true => ["answer.yes", "answer.no"].into_iter().filter_map(say).collect(),
+            false => question.choices.clone(),
+        }
+    }
+
+    pub fn choices_and_answer(
+        &self,
+        content: &Content,
+        course: &Course,
+        locale: Option<&str>,
+    ) -> (Vec<String>, Option<String>) {
+        let (choices, stored) = (
+            self.choices_of(content, locale),
+            content.question().into_iter().flat_map(|it| &it.choices),
+        );
+        let answer = stored
+            .zip(&choices)
+            .find(|(stored, _)| Some(*stored) == course.answer.as_ref())
+            .map(|it| it.1.clone());
+        (choices, answer)
     }
 
     /// What a person would call a watch that has no label. Its event, tool or task is named only once

@@ -40,7 +40,7 @@ impl Ledger {
                 Step::WaitUntil(time) => settlement.wait_until(progress, time),
                 Step::Report(state) => settlement.report(progress, state, &self.receivers, now),
                 Step::TryNewContacts => {
-                    if self.queue_for_person(transaction, &progress.notice, None).await? {
+                    if self.queue_for_new_contacts(transaction, &progress.notice).await? {
                         settlement.wait_until(progress, now + UNREACHABLE_AFTER);
                     } else {
                         settlement.report(progress, NoticeState::Unreachable, &self.receivers, now);
@@ -48,9 +48,7 @@ impl Ledger {
                 }
             }
         }
-        progress::set_reported(transaction, &settlement.states).await?;
-        progress::set_overdue_at(transaction, &settlement.overdue_times).await?;
-        enqueue(transaction, settlement.receipts).await
+        write(transaction, settlement).await
     }
 
     /// For a notice whose time to reach someone has run out.
@@ -81,6 +79,12 @@ impl Ledger {
         let Some(repeat) = repeat else { return Ok(false) };
         enqueue(transaction, vec![repeat]).await.map(|()| true)
     }
+}
+
+pub(super) async fn write(transaction: &Transaction, settlement: Settlement) -> Result<()> {
+    progress::set_reported(transaction, &settlement.states).await?;
+    progress::set_overdue_at(transaction, &settlement.overdue_times).await?;
+    enqueue(transaction, settlement.receipts).await
 }
 
 async fn enqueue(transaction: &Transaction, new: Vec<NewReceipt>) -> Result<()> {

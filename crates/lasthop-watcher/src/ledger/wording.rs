@@ -10,6 +10,7 @@ use crate::model::{
     details::{Account, Details, Section},
     source::SourceName,
     topic::{Polled, Readable, Target},
+    voice::quoted,
 };
 
 const LONGEST_PUSH: usize = 300;
@@ -35,6 +36,9 @@ impl<'a> About<'a> {
         with_phrases(language, self.target, details, |phrases| {
             match self.target {
                 Target::Polled(polled) => self.add_reading(&mut news, polled, details, phrases),
+                Target::Task { .. } if details.question.is_some() => {
+                    news.usual = &["task-question", "task-needs-input", "task"];
+                }
                 Target::Task { .. } => news.usual = usual_for_task(self.value),
                 Target::Event { .. } => add_event(&mut news, details, profile),
             }
@@ -100,6 +104,24 @@ pub fn digest<'a>(mut news: News<'a>, details: &Details, language: Language) -> 
     add_push(&mut news, &headlines.join("; "));
     news.details.push(("watched-difference", phrases.first_of(headlines.into_iter(), parts.len())));
     with_caveat(News { usual: &["digest"], lead: parts.join("\n\n"), ..news }, details, language)
+}
+
+/// An assistant's words are quoted, and come under its name.
+pub fn direct<'a>(mut news: News<'a>, details: &Details, language: Language) -> News<'a> {
+    news.usual = match (details.has_assistant_words, details.question.is_some()) {
+        (true, true) => &["question", "assistant"],
+        (true, false) => &["assistant"],
+        (false, _) => &["question"],
+    };
+    if details.has_assistant_words {
+        news.label = language.text("assistant", &Default::default());
+        for field in ["title", "body"] {
+            let words =
+                news.data.get(field).and_then(|it| it.as_str()).filter(|it| !it.trim().is_empty());
+            news.details.extend(words.map(|it| (field, quoted(it))));
+        }
+    }
+    with_caveat(news, details, language)
 }
 
 pub fn with_caveat<'a>(news: News<'a>, details: &Details, language: Language) -> News<'a> {

@@ -7,8 +7,9 @@ use lasthop_serve::{problem::LARGEST_BODY, public_url::PublicUrl};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
-        CallToolRequestParams, CallToolResponse, Implementation, ListToolsResult,
-        PaginatedRequestParams, ServerCapabilities, ServerConfig,
+        CallToolRequestParams, CallToolResponse, CancelTaskParams, CreateTaskResult, GetTaskParams,
+        GetTaskResult, Implementation, ListToolsResult, PaginatedRequestParams, ServerCapabilities,
+        ServerConfig, UpdateTaskParams,
     },
     service::RequestContext,
     transport::{
@@ -19,16 +20,14 @@ use rmcp::{
 use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
-use super::{
-    catalogue,
-    tools::{Assistant, Handles},
-};
+use super::{call::Handles, catalogue, tasks, tools::Assistant};
 use crate::model::person::PersonId;
 
-const INSTRUCTIONS: &str = "Tells the person you are helping, by email or push, when something happens at \
+const INSTRUCTIONS: &str = "Tells the person you are helping, by email or on their phone, when something happens at \
     another MCP server, also after this conversation has ended. When they say \"tell me when\", call list_sources, \
-    and then watch. Prefer an event to a tool. Check the reading in the reply. You need not stay and check. Never ask for an email address: \
-    if one is needed, watch gives a signup_url to pass on. Pass on a login_url too, and never ask for the code that it sends.";
+    and then watch. Prefer an event to a tool. Check the reading in the reply. You need not stay and check. \
+    To tell them yourself, call notify, or ask if you need their choice. list_notices says what has happened since. Never ask for an email address: \
+    if one is needed, a result has a signup_url to pass on. Pass on a login_url too, and never ask for the code that it sends.";
 
 #[derive(Clone)]
 struct Server {
@@ -69,7 +68,7 @@ pub async fn serve_stdio(
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_tasks().build())
             .with_server_info(Implementation::new("lasthop", env!("CARGO_PKG_VERSION")))
             .with_instructions(INSTRUCTIONS)
     }
@@ -87,12 +86,70 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
+        let handles = self.handles();
+        let assistant = self.assistant(&handles, &context)?;
+        let result = assistant.call(&request.name, request.arguments.unwrap_or_default()).await?;
+        let may_be_a_task = request.name == "ask"
+            && context.client_capabilities().is_some_and(|it| it.supports_tasks());
+        // With a warning there may be no answer for long, and the model must hear why.
+        match result
+            .structured_content
+            .as_ref()
+            .filter(|it| may_be_a_task && it["warning"].is_null())
+        {
+            Some(made) => {
+                let made = tasks::get(&assistant.begin().await?, &made["notice"]["id"].to_string())
+                    .await?;
+                Ok(CallToolResponse::Task(CreateTaskResult::new(made.task)))
+            }
+            None => Ok(result.into()),
+        }
+    }
+
+    async fn get_task(
+        &self,
+        request: GetTaskParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<GetTaskResult, ErrorData> {
+        let handles = self.handles();
+        let call = self.assistant(&handles, &context)?.begin().await?;
+        Ok(GetTaskResult::new(tasks::get(&call, &request.task_id).await?))
+    }
+
+    /// Our tasks ask the host for nothing, and only the person may answer.
+    async fn update_task(
+        &self,
+        request: UpdateTaskParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        self.get_task(GetTaskParams::new(request.task_id), context).await.map(drop)
+    }
+
+    async fn cancel_task(
+        &self,
+        request: CancelTaskParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<(), ErrorData> {
+        let handles = self.handles();
+        let call = self.assistant(&handles, &context)?.begin().await?;
+        Ok(tasks::cancel(&call, &request.task_id).await?)
+    }
+}
+
+impl Server {
+    fn handles(&self) -> Arc<Handles> {
+        self.handles.borrow().clone()
+    }
+
+    fn assistant<'a>(
+        &'a self,
+        handles: &'a Handles,
+        context: &'a RequestContext<RoleServer>,
+    ) -> Result<Assistant<'a>, ErrorData> {
         let by_key = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get());
         let person = by_key
             .or(self.local_person.as_ref())
             .ok_or_else(|| ErrorData::invalid_request("this request carries no key", None))?;
-        let handles = &*Arc::clone(&self.handles.borrow());
-        let assistant = Assistant { handles, person, is_local: by_key.is_none() };
-        Ok(assistant.call(&request.name, request.arguments.unwrap_or_default()).await?.into())
+        Ok(Assistant { handles, person, is_local: by_key.is_none() })
     }
 }

@@ -1,8 +1,5 @@
-//! What each tool does.
+//! Runs a tool, and what those for watches do.
 
-use std::sync::Arc;
-
-use lasthop_db::Database;
 use lasthop_wire::events::Object;
 use rmcp::{
     ErrorData,
@@ -11,24 +8,22 @@ use rmcp::{
 use serde_json::{Value, json};
 
 use super::{
+    call::{Call, HOW_TO_SIGN_UP, Handles},
     catalogue::{Chosen, Search},
     masking::{mask_all, masked},
-    sources,
+    sources, speaking,
 };
 use crate::{
     model::{
         error::{Error, Result, invalid, read_fields},
         ids::WatchId,
-        person::{PersonId, Preferences},
+        person::PersonId,
         request::WatchRequest,
-        watch::{Author, StoppedBy, Watch, WatchState},
+        watch::{StoppedBy, Watch, WatchState},
     },
-    operating::ServiceProbe,
-    people::{Links, People},
     store::{grants, people},
     watching::{
-        Advice, Made, NOT_SERVED, NewWatch, Patience, Served, Source, Sources, Watches, find_watch,
-        watches_of,
+        Advice, Made, NOT_SERVED, NewWatch, Patience, Served, Source, find_watch, watches_of,
     },
 };
 
@@ -37,15 +32,6 @@ const MOST_ENDED_LISTED: usize = 10;
 const HOW_TO_OPEN: &str = "A source is closed to assistants until the watcher's operator sets \
     `open_to_assistants = true` in its table in the config.";
 
-pub struct Handles {
-    pub database: Arc<Database>,
-    pub sources: Sources,
-    pub watches: Watches,
-    pub people: People,
-    pub links: Links,
-    pub service: ServiceProbe,
-}
-
 #[derive(Clone, Copy)]
 pub struct Assistant<'a> {
     pub handles: &'a Handles,
@@ -53,14 +39,6 @@ pub struct Assistant<'a> {
     /// Whether the server runs on stdio. Whoever started it can read the config, and so has the
     /// operator's access anyway.
     pub is_local: bool,
-}
-
-/// An assistant, and the sources that are open to it just now.
-struct Call<'a> {
-    handles: &'a Handles,
-    person: &'a PersonId,
-    is_local: bool,
-    sources: Vec<&'a Source>,
 }
 
 impl<'a> Assistant<'a> {
@@ -81,6 +59,12 @@ impl<'a> Assistant<'a> {
                     call.reply(watches.unpause(&call.own(arguments).await?, served).await?)
                 }
                 "cancel_watch" => call.cancel_watch(&call.own(arguments).await?).await?,
+                "notify" => {
+                    speaking::tell(&call, read_fields::<speaking::Words>(arguments)?).await?
+                }
+                "ask" => speaking::tell(&call, read_fields::<speaking::Asking>(arguments)?).await?,
+                "list_notices" => speaking::list(&call, read_fields(arguments)?).await?,
+                "cancel_notice" => speaking::cancel(&call, read_fields(arguments)?).await?,
                 _ => return Ok(None),
             };
             if served == Served::Nowhere {
@@ -93,20 +77,14 @@ impl<'a> Assistant<'a> {
             Ok(None) => {
                 Err(ErrorData::invalid_params("there is no such tool: see tools/list", None))
             }
-            Err(Error::Database(cause)) => {
-                tracing::error!(%cause, "an MCP request failed");
-                Err(ErrorData::internal_error(
-                    "the watcher cannot use its database just now: try again",
-                    None,
-                ))
-            }
+            Err(error @ Error::Database(_)) => Err(error.into()),
             Err(refusal) => {
                 Ok(CallToolResult::error(vec![ContentBlock::text(masked(&refusal.to_string()))]))
             }
         }
     }
 
-    async fn begin(self) -> Result<Call<'a>> {
+    pub async fn begin(self) -> Result<Call<'a>> {
         let Self { handles, person, is_local } = self;
         let grants = grants::of_person(&handles.database, person).await?;
         let is_open = |source: &&Source| {
@@ -147,11 +125,7 @@ impl Call<'_> {
     }
 
     async fn login_url(&self, source: &str) -> Result<String> {
-        let Self { handles, person, .. } = self;
-        if self.is_local {
-            handles.people.put(person, Preferences::default()).await?;
-        }
-        let person = people::require(&handles.database, person).await?;
+        let (handles, person) = (self.handles, self.require_person().await?);
         handles.links.login_url(&person, handles.sources.named(source)?, false)
     }
 
@@ -161,21 +135,20 @@ impl Call<'_> {
             return invalid(format!("{}. {HOW_TO_OPEN}", Source::unknown(sources.iter().copied())));
         }
         handles.sources.named(&source)?;
-        let author = if self.is_local { Author::LocalAssistant } else { Author::Assistant };
-        let new = NewWatch { author, ..NewWatch::of(person.clone(), request)? };
-        if self.is_local && !new.is_dry_run {
-            handles.people.put(person, Preferences::default()).await?;
+        let new = NewWatch { author: self.author(), ..NewWatch::of(person.clone(), request)? };
+        if !new.is_dry_run {
+            self.require_person().await?;
         }
         let Made { watch, reading, holds, advice } = handles.watches.create(new, served).await?;
         let mut result = json!({"reading": reading});
         mask_all(&mut result);
         let (warning, mut message) =
             (Advice::in_words(&advice), vec![status_of(watch.as_ref(), holds, served)]);
-        message.push(warning.as_deref().unwrap_or("The person gets its news by email or push."));
+        message.push(warning.as_deref().unwrap_or("The person gets its news."));
         if watch.is_some() && advice.contains(&Advice::NoContact) {
             let person = people::require(&handles.database, person).await?;
             result["signup_url"] = handles.links.signup_url(&person).into();
-            message.push("They add an address or a browser at signup_url: give them that link.");
+            message.push(HOW_TO_SIGN_UP);
         }
         if advice.contains(&Advice::NeedsSignIn) {
             result["login_url"] = self.login_url(&source).await?.into();

@@ -76,7 +76,9 @@ impl Circumstances {
         let misconfigured = DeliveryUpdate { is_misconfigured: true, ..before };
         let (update, wait) = match outcome {
             Outcome::Sent => (before.counted(DeliveryState::Sent), None),
-            Outcome::Refused(_) | Outcome::Dead(_) => (before.counted(DeliveryState::Failed), None),
+            Outcome::Refused(_) | Outcome::Dead(_) | Outcome::Unsubscribed(_) => {
+                (before.counted(DeliveryState::Failed), None)
+            }
             Outcome::Retry { not_before, scope, .. } => {
                 let update = self.after_failure();
                 // In an outage the delivery stays due, and so goes out as soon as a probe gets

@@ -13,6 +13,8 @@ const BEFORE_ANOTHER: SignedDuration = SignedDuration::from_mins(10);
 pub const REMEMBERED_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
 /// For this long a second tap on the link gets the manage link too. After that the mail opens nothing.
 const LEADS_TO_MANAGE_FOR: SignedDuration = SignedDuration::from_mins(10);
+pub const CODE_LASTS: SignedDuration = SignedDuration::from_hours(1);
+pub const GUESSES_AT_A_CODE: u32 = 5;
 
 /// At most `most` requests since `since`.
 pub struct Quota {

@@ -1,6 +1,6 @@
 //! A contact is one way to reach a person, and the only place where an address is kept.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use lasthop_channels::Address;
 use lasthop_db::Column;
 use serde::Serialize;
@@ -43,6 +43,15 @@ pub struct Contact {
     pub created_at: Timestamp,
     /// When the link in its confirmation mail was used.
     pub confirmed_at: Option<Timestamp>,
+    pub turn: Option<Turn>,
+}
+
+/// In its person's order.
+#[derive(Clone, Copy)]
+pub struct Turn {
+    /// From 1. Contacts may share one.
+    pub place: u32,
+    pub next_after: SignedDuration,
 }
 
 impl ContactState {

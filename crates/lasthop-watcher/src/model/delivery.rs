@@ -59,7 +59,7 @@ pub enum Missed {
 impl Hold {
     pub fn reason(self) -> &'static str {
         match self {
-            Self::Escalation => "it goes only if the push fails or is not seen",
+            Self::Escalation => "it goes only if the one before it fails or is not seen",
             Self::Quiet => "it waits for the end of quiet hours",
         }
     }

@@ -3,7 +3,7 @@
 use lasthop_readings::Changes;
 use serde::{Deserialize, Serialize};
 
-use super::{source::SourceName, topic::Target};
+use super::{question::Question, source::SourceName, topic::Target};
 
 /// A model's words in it are already set apart or cut out.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,8 @@ pub struct Details {
     pub arguments: Option<String>,
     pub account: Account,
     pub has_assistant_words: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<Question>,
     /// Of a digest.
     pub sections: Vec<Section>,
 }

@@ -16,6 +16,8 @@ pub enum Error {
     NoSuchPerson,
     #[error("there is no watch with this id")]
     NoSuchWatch,
+    #[error("there is no notice with this id")]
+    NoSuchNotice,
     #[error("{0}")]
     TooMany(&'static str),
     #[error(transparent)]

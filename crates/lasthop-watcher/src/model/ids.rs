@@ -17,7 +17,7 @@ text_id! {
     AddressHash
 }
 text_id! {
-    /// A mail's `Message-ID`, or a push's `Topic` and tag.
+    /// A mail's `Message-ID`, or its like on another channel.
     MessageId
 }
 text_id! {

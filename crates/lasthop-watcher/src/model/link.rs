@@ -16,6 +16,9 @@ const SIGNUP_LASTS: SignedDuration = SignedDuration::from_hours(7 * 24);
 /// A ticket's link for someone who has signed up before, and so has something to lose.
 const RETURN_LASTS: SignedDuration = SignedDuration::from_hours(1);
 
+/// A short link is this many digits of its message's id.
+pub const SHORT_LINK_DIGITS: usize = 16;
+
 /// What a link proves, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Authority {

@@ -8,9 +8,10 @@ use lasthop_serve::tokens::sha256_hex;
 use lasthop_wire::events::{Occurrence, canonical};
 
 use super::{
-    details::Account,
+    details::{Account, Details},
     new_notice::NewNotice,
     notice::{NoticeKind, UNREACHABLE_AFTER},
+    question::Question,
     source::SourceName,
     voice::Voice,
     watch::Watch,
@@ -27,6 +28,7 @@ pub struct NewEvent {
     /// The watched value of a tool's result, or a task's status.
     pub value: Option<String>,
     pub account: Account,
+    pub question: Option<Question>,
     pub urgency: Urgency,
     pub is_silent: bool,
     /// Stands for its id in the indexes.
@@ -80,6 +82,7 @@ impl NewEvent {
             }),
             value: None,
             account: Account::default(),
+            question: None,
             urgency: match ends_at {
                 _ if rules.needs_action(data) => Urgency::NeedsAction,
                 Some(_) => Urgency::Ending,
@@ -130,7 +133,10 @@ impl NewEvent {
             revision: self.revision(),
             data,
             value: self.value.as_deref().map(|value| voice.text(value)),
-            details: voice.into_details(self.account.clone()),
+            details: Details {
+                question: self.question.clone(),
+                ..voice.into_details(self.account.clone())
+            },
             created_at: self.received_at,
             remind_at: self.remind_at,
             overdue_at: Some(self.received_at + UNREACHABLE_AFTER),

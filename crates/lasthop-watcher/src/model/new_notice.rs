@@ -12,7 +12,7 @@ use super::{
     ids::WatchId,
     notice::{NoticeKind, UNREACHABLE_AFTER},
     person::PersonId,
-    watch::Watch,
+    watch::{Author, Watch},
 };
 
 pub struct NewNotice<'a> {
@@ -40,9 +40,11 @@ pub struct NewNotice<'a> {
 
 impl<'a> NewNotice<'a> {
     pub fn direct(request: DirectRequest<'a>, now: Timestamp) -> Self {
-        let DirectRequest { person, key, notice, digest } = request;
+        let DirectRequest { person, key, author, notice, question, digest } = request;
         let plain = Self::plain(NoticeKind::Direct, person, key, digest, &json!(notice), now);
-        Self { overdue_at: Some(now + UNREACHABLE_AFTER), ..plain }
+        let details =
+            Details { question, has_assistant_words: author != Author::Host, ..Details::default() };
+        Self { details, overdue_at: Some(now + UNREACHABLE_AFTER), ..plain }
     }
 
     /// `key` is made from the events that it tells of.

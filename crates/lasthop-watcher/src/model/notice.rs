@@ -10,7 +10,9 @@ use super::{
     details::Details,
     ids::{NoticeId, WatchId},
     person::{Person, PersonId},
+    question::Question,
     source::SourceName,
+    stage::{Course, Stage},
     topic::Target,
 };
 
@@ -51,6 +53,11 @@ impl NoticeKind {
     pub fn is_news(self) -> bool {
         matches!(self, Self::Event | Self::Direct | Self::Digest)
     }
+
+    /// Whether its words may be read again later. The others hold a code or an address.
+    pub fn is_in_history(self) -> bool {
+        self.is_news() || matches!(self, Self::Trouble | Self::Gap)
+    }
 }
 
 /// As much of a notice as it takes to queue it.
@@ -90,10 +97,28 @@ pub struct Notice {
     pub event_id: String,
     pub created_at: Timestamp,
     pub deliveries: Vec<Delivery>,
+    pub content: Content,
+    pub course: Course,
+    pub person: Person,
+}
+
+impl Content {
+    pub fn question(&self) -> Option<&Question> {
+        self.details.as_ref()?.question.as_ref()
+    }
+}
+
+impl Notice {
+    pub fn stage(&self, now: Timestamp) -> Option<Stage> {
+        self.course.stage(self.content.question(), now)
+    }
 }
 
 /// A notice, as its page shows it.
 pub struct NoticePage {
+    pub id: NoticeId,
+    pub event_id: String,
+    pub course: Course,
     pub content: Content,
     pub person: Person,
     pub is_seen: bool,

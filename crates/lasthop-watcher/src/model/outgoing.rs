@@ -63,7 +63,7 @@ impl Outgoing {
     }
 
     /// Quiet hours hold reminders, and whatever goes by a channel that disturbs. They never hold a
-    /// test or a request to approve, since someone is waiting for those. `usual` gives the profile's.
+    /// test, a code or a request to approve, since someone is waiting for those. `usual` gives the profile's.
     pub fn quiet_until(
         &self,
         usual: impl FnOnce() -> Option<QuietHours>,
@@ -73,7 +73,10 @@ impl Outgoing {
         if !disturbs
             || matches!(
                 self.content.kind,
-                NoticeKind::Test | NoticeKind::Code | NoticeKind::Approval
+                NoticeKind::Test
+                    | NoticeKind::Code
+                    | NoticeKind::Confirmation
+                    | NoticeKind::Approval
             )
         {
             return None;

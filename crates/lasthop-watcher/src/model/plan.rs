@@ -12,6 +12,7 @@ use super::{
     delivery::{Hold, Missed},
     ids::{AddressHash, ContactId, MessageId, NoticeId, ThreadId},
     notice::NoticeRef,
+    order,
     signer::Signer,
 };
 
@@ -53,6 +54,23 @@ impl Planner<'_> {
             ..self.delivery(notice, contact, 0)
         };
         contacts.iter().map(plan).collect()
+    }
+
+    /// The person's own order of contacts comes before `escalate`.
+    pub fn news(
+        &self,
+        notice: &NoticeRef,
+        contacts: &[Contact],
+        escalate: Option<SignedDuration>,
+    ) -> Plan {
+        let Some(waits) = order::waits_of(contacts) else {
+            return self.first(notice, contacts, escalate);
+        };
+        let plan = |(contact, wait): (_, SignedDuration)| NewDelivery {
+            escalate_at: wait.is_positive().then(|| self.now + wait),
+            ..self.delivery(notice, contact, 0)
+        };
+        contacts.iter().zip(waits).map(plan).collect()
     }
 
     /// Skips the contacts that are still `waiting` for this notice, or reminders would pile up
@@ -141,6 +159,7 @@ mod tests {
             added_by: AddedBy::Host,
             created_at: NOW,
             confirmed_at: None,
+            turn: None,
         }
     }
 

@@ -35,6 +35,8 @@ pub struct Progress {
     /// How many receipts it has had.
     pub receipts: u32,
     pub seen_at: Option<Timestamp>,
+    pub answer: Option<String>,
+    /// Or it has been cancelled, or has expired.
     #[row(rename = "overtaken")]
     pub is_overtaken: bool,
     pub sent: u32,
@@ -120,6 +122,7 @@ pub(super) mod tests {
             state: None,
             receipts: 0,
             seen_at: None,
+            answer: None,
             is_overtaken: false,
             sent: 0,
             queued: 0,

@@ -4,7 +4,7 @@ use lasthop_readings::{Change, Changes};
 use lasthop_wire::events::Object;
 use serde::{Deserialize, Serialize};
 
-use super::{former_reading, new_event::Urgency, watch::Watch};
+use super::{former_reading, new_event::Urgency, question::Question, watch::Watch};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,6 +24,7 @@ pub struct Reading {
     /// The fingerprint of the subscription's last reading, and what has changed since.
     pub difference: Option<(String, Changes)>,
     pub fields: Object,
+    pub question: Option<Question>,
 }
 
 /// What makes a reading news.

@@ -69,6 +69,9 @@ impl Receivers {
             body["person"] = json!(notice.person);
             body["watch"] = json!(notice.watch_id);
             body["source"] = json!(source);
+            if let Some(answer) = &progress.answer {
+                body["answer"] = json!(answer);
+            }
             NewReceipt::new(HOST_LANE.to_owned(), receipt, body, None)
         })
     }

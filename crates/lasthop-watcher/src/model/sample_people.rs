@@ -48,5 +48,6 @@ pub fn contact(id: &str, address: Address, state: ContactState) -> Contact {
         added_by: AddedBy::Guest,
         created_at: Timestamp::UNIX_EPOCH,
         confirmed_at: None,
+        turn: None,
     }
 }

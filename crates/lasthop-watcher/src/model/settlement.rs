@@ -26,9 +26,19 @@ impl Settlement {
         now: Timestamp,
     ) {
         if progress.reported() != Some(state) {
-            self.states.push((progress.notice.id, state));
-            self.receipts.extend(receivers.plan(progress, state, now));
+            self.report_anew(progress, state, receivers, now);
         }
+    }
+
+    pub fn report_anew(
+        &mut self,
+        progress: &Progress,
+        state: NoticeState,
+        receivers: &Receivers,
+        now: Timestamp,
+    ) {
+        self.states.push((progress.notice.id, state));
+        self.receipts.extend(receivers.plan(progress, state, now));
     }
 
     /// A receipt clears the time at which a notice is overdue. A notice that is queued again after

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use aws_lc_rs::{constant_time, hmac};
-use lasthop_channels::Full;
+use lasthop_channels::{Full, ntfy::Topic};
 use lasthop_wire::signing::WebhookSecret;
 
-use super::ids::{AddressHash, MessageId};
+use super::ids::{AddressHash, MessageId, NoticeId, PersonHandle};
 
 /// A hash has this many bytes, and twice as many hexadecimal digits.
 const HASH_BYTES: usize = Full::ID_LENGTH / 2;
@@ -31,10 +31,22 @@ impl Signer {
         Self(Arc::new(hmac::Key::new(hmac::HMAC_SHA256, key)))
     }
 
-    /// The `Message-ID`, or the push `Topic` and tag. It depends on no row and no watch, so a
+    /// The `Message-ID`, or its like on another channel. It depends on no row and no watch, so a
     /// repeat after a crash or a restore is recognisably the same message.
     pub fn message_id(&self, notice_digest: &str, to: &AddressHash, reminder: u32) -> MessageId {
         self.hash(&format!("message {notice_digest} {to} {reminder}")).into()
+    }
+
+    /// The six digits of a request to confirm. They are not stored, since a person can download that.
+    pub fn code(&self, request: NoticeId) -> String {
+        let number = u64::from_str_radix(&self.hash(&format!("code {request}"))[..15], 16);
+        format!("{:06}", number.expect("it is hexadecimal") % 1_000_000)
+    }
+
+    /// Nobody can guess it, and a request that is repeated with its `nonce` gets the same.
+    pub fn topic(&self, person: &PersonHandle, nonce: &str) -> Topic {
+        let name = format!("lasthop-{}", &self.hash(&format!("topic {person} {nonce}"))[..24]);
+        name.parse().expect("it has letters and digits")
     }
 
     /// For the challenge that `check` has a source send. The running service can derive it too.

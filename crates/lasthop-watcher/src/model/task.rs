@@ -7,7 +7,10 @@ use lasthop_wire::events::Object;
 use serde::Deserialize;
 use serde_json::{Value, json, value::RawValue};
 
-use super::reading::{Reading, Trigger};
+use super::{
+    reading::{Reading, Trigger},
+    task_input::question_in,
+};
 
 const USUAL_PAUSE_MS: i64 = 30_000;
 const SHORTEST_PAUSE_MS: i64 = 1000;
@@ -54,8 +57,10 @@ impl Task {
 
         let (brief, mut asked) = (json!(status).to_string(), Vec::from_iter(requests.keys()));
         asked.sort();
+        let fingerprint = sha256_hex(sha256_hex(&brief) + &json!(asked).to_string());
         Reading {
-            fingerprint: sha256_hex(sha256_hex(&brief) + &json!(asked).to_string()),
+            question: question_in(&requests, &fingerprint).filter(|_| status == "input_required"),
+            fingerprint,
             trigger: if status == "input_required" { Trigger::Question } else { Trigger::Nothing },
             is_final: matches!(status, "completed" | "failed" | "cancelled"),
             value: Some(status.to_owned()),

@@ -133,6 +133,7 @@ impl Look {
         let statement = Some(stale.unwrap_or(statement));
         Compared {
             reading: Reading {
+                question: None,
                 fingerprint,
                 former_fingerprint,
                 trigger,

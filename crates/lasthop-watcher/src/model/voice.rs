@@ -96,7 +96,7 @@ impl<'a> Voice<'a> {
             arguments,
             account,
             has_assistant_words: self.has_spoken,
-            sections: vec![],
+            ..Details::default()
         }
     }
 
@@ -110,7 +110,7 @@ impl<'a> Voice<'a> {
             return Some(words.to_owned());
         }
         self.has_spoken |= self.may_speak;
-        self.may_speak.then(|| format!("“{}”", words.replace(['“', '”'], "\"")))
+        self.may_speak.then(|| quoted(words))
     }
 
     fn arguments(&mut self) -> Option<String> {
@@ -143,6 +143,10 @@ impl<'a> Voice<'a> {
             other => other.clone(),
         }
     }
+}
+
+pub fn quoted(words: &str) -> String {
+    format!("“{}”", words.replace(['“', '”'], "\""))
 }
 
 /// A resource's URI counts as its argument, without the query, which may hold a secret.

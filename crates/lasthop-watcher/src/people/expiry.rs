@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{Database, Result};
 
 use crate::{
-    model::{confirmation, login, person::UNUSED_FOR, ticket},
+    model::{confirmation, login, person::UNUSED_FOR, ration, ticket},
     store::{
         history, locking,
         locks::PERSON,
@@ -26,6 +26,7 @@ pub async fn delete_stale(
     delete_repeats(database, Repeats::Tickets, now - ticket::REMEMBERED_FOR).await?;
     delete_repeats(database, Repeats::Confirmations, now - confirmation::REMEMBERED_FOR).await?;
     delete_repeats(database, Repeats::Bounces, now - notices_kept_for).await?;
+    delete_repeats(database, Repeats::PaidMessages, now - ration::LASTS).await?;
     delete_logins(database, now - login::RATION_LASTS).await?;
     delete_pending_contacts(database, now - UNUSED_FOR).await?;
     delete_old_notices(database, now - notices_kept_for).await

@@ -9,15 +9,17 @@ use lasthop_serve::public_url::PublicUrl;
 
 use crate::{
     model::{
+        contact::Contact,
         error::{Error, Result},
         ids::{ContactId, MessageId},
-        link::{Authority, Claims, Opened, Pass},
+        link::{Authority, Claims, Opened, Pass, SHORT_LINK_DIGITS},
         login::{LoginPass, TAKES_NO_SIGN_IN},
+        notice::NoticeKind,
         person::Person,
         signer::{Purpose, Signer},
         source::SourceName,
     },
-    store::{contacts, links, people},
+    store::{contacts, deliveries, links, notices, people},
     watching::Source,
 };
 
@@ -85,12 +87,32 @@ impl Links {
     }
 
     /// For a link to a notice. It ends with its contact, which may have been a stranger's.
-    pub async fn message_in(&self, token: &str) -> Result<(ContactId, MessageId)> {
+    pub async fn message_in(&self, token: &str) -> Result<(Contact, MessageId)> {
         let signed = self.verify(Purpose::Notice, token)?;
         let (contact, message) = signed.split_once('-').ok_or(Error::NoSuchPerson)?;
         let contact = links::resolve_alias(&self.database, contact).await?.into();
-        contacts::find(&self.database, &contact).await?.ok_or(Error::NoSuchPerson)?;
+        let contact = contacts::find(&self.database, &contact).await?.ok_or(Error::NoSuchPerson)?;
         Ok((contact, message.into()))
+    }
+
+    /// The path that a short link stands for. On other channels a message's id is no secret.
+    pub async fn behind_short_link(&self, digits: &str) -> Result<String> {
+        let is_whole =
+            digits.len() == SHORT_LINK_DIGITS && digits.bytes().all(|it| it.is_ascii_hexdigit());
+        let digits = is_whole.then(|| digits.to_ascii_lowercase()).ok_or(Error::NoSuchPerson)?;
+        for (id, message) in deliveries::beginning_with(&self.database, &digits).await? {
+            let contact = contacts::find(&self.database, &id).await?;
+            if contact.is_some_and(|it| it.address.policy().is_short) {
+                let page = notices::page(&self.database, &id, &message).await?;
+                return Ok(
+                    match page.is_some_and(|it| it.content.kind == NoticeKind::Confirmation) {
+                        true => self.signer.link(Purpose::Confirm, id.as_str()),
+                        false => self.signer.link(Purpose::Notice, &format!("{id}-{message}")),
+                    },
+                );
+            }
+        }
+        Err(Error::NoSuchPerson)
     }
 
     fn verify<'a>(&self, purpose: Purpose, token: &'a str) -> Result<&'a str> {

@@ -1,4 +1,4 @@
-//! Creates a person, and changes their language, time zone and quiet hours.
+//! Creates a person, and changes their language, time zone, quiet hours and order of contacts.
 
 use jiff::Timestamp;
 use lasthop_db::Transaction;
@@ -7,10 +7,11 @@ use super::handle::People;
 use crate::{
     ledger::{holding, holds},
     model::{
-        error::{Error, Result},
+        error::{Error, Result, invalid},
+        order::Order,
         person::{PersonId, Preferences},
     },
-    store::{locking, people},
+    store::{contact_changes, contacts, locking, people},
 };
 
 impl People {
@@ -30,6 +31,22 @@ impl People {
             self.finish_erasing(id).await?;
             self.database.scrub().await?;
         }
+    }
+
+    /// It counts for the notices that come from now on.
+    pub async fn put_in_order(&self, id: &PersonId, order: &Order) -> Result<()> {
+        let transaction = self.database.write().await?;
+        locking::person(&transaction, id).await?.ok_or(Error::NoSuchPerson)?;
+        let mut unplaced = contacts::of(&transaction, id).await?;
+        for (contact, _) in &order.places {
+            if unplaced.extract_if(.., |it| it.id == *contact).count() == 0 {
+                return invalid(
+                    "contacts: give each of the person's contacts at most once, by its id",
+                );
+            }
+        }
+        contact_changes::set_order(&transaction, id, order).await?;
+        Ok(transaction.commit().await?)
     }
 
     pub async fn change_preferences(&self, id: &PersonId, preferences: Preferences) -> Result<()> {

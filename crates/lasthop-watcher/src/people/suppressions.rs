@@ -2,12 +2,16 @@
 
 use std::{slice, sync::Arc};
 
+use lasthop_channels::Outcome;
 use lasthop_db::{Database, Result};
 
 use crate::{
     ledger::Ledger,
-    model::{ids::AddressHash, suppression::Suppression},
-    store::locking,
+    model::{
+        ids::{AddressHash, MessageId},
+        suppression::Suppression,
+    },
+    store::{bounces, locking},
 };
 
 #[derive(Clone)]
@@ -21,6 +25,24 @@ impl Suppressions {
         let (transaction, reason) = (self.database.write().await?, "the person unsubscribed");
         locking::addresses(&transaction, slice::from_ref(address), &[]).await?;
         self.ledger.suppress(&transaction, address, Suppression::Unsubscribed, reason).await?;
+        transaction.commit().await
+    }
+
+    /// For a service's word that a message which it had accepted did not arrive.
+    pub async fn report_undelivered(&self, message: &MessageId, outcome: &Outcome) -> Result<()> {
+        let transaction = self.database.write().await?;
+        let recipients = bounces::recipients_of(&transaction, message).await?;
+        let (notices, addresses): (Vec<_>, Vec<_>) =
+            recipients.into_iter().map(|it| (it.notice, it.hash)).unzip();
+        locking::notices(&transaction, &notices, &addresses).await?;
+        bounces::fail_deliveries(&transaction, message, outcome.reason().unwrap_or_default())
+            .await?;
+        if let Some(((suppression, reason), address)) =
+            Suppression::after(outcome).zip(addresses.first())
+        {
+            self.ledger.suppress(&transaction, address, suppression, reason).await?;
+        }
+        self.ledger.settle_all(&transaction, notices).await?;
         transaction.commit().await
     }
 

@@ -6,7 +6,7 @@ use lasthop_db::{Reader, Result, Transaction, sql};
 use crate::model::{
     confirmation::Limits,
     contact::Contact,
-    ids::{AddressHash, ContactId},
+    ids::{AddressHash, ContactId, NoticeId},
     notice::NoticeRef,
     person::HolderHash,
 };
@@ -75,4 +75,27 @@ pub async fn count_request(
 
 pub async fn reset_quota(transaction: &Transaction, recipient: &AddressHash) -> Result<()> {
     sql("DELETE FROM confirmations WHERE mailbox = $1").bind(recipient).execute(transaction).await
+}
+
+pub async fn reset_guesses(transaction: &Transaction, contact: &ContactId) -> Result<()> {
+    sql("UPDATE contacts SET guesses = 0 WHERE id = $1").bind(contact).execute(transaction).await
+}
+
+/// Counts a guess at the code. Gives the request, unless it is older than `since` or has had `most`.
+pub async fn guess_at(
+    transaction: &Transaction,
+    contact: &Contact,
+    since: Timestamp,
+    most: u32,
+) -> Result<Option<NoticeId>> {
+    let count = sql("UPDATE contacts SET guesses = guesses + 1 WHERE id = $1 AND guesses < $2");
+    if count.bind(&contact.id).bind(most).run(transaction).await? == 0 {
+        return Ok(None);
+    }
+    sql("SELECT id FROM notices WHERE person_id = $1 AND kind = 'confirmation' AND event_id = $2 AND created_at > $3")
+        .bind(&contact.person)
+        .bind(&contact.id)
+        .bind(since)
+        .optional(transaction)
+        .await
 }

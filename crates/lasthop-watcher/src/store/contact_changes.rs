@@ -9,6 +9,7 @@ use crate::model::{
     admission::NewContact,
     contact::AddedBy,
     ids::{AddressHash, ContactId},
+    order::Order,
     person::PersonId,
 };
 
@@ -66,6 +67,22 @@ pub async fn approve(transaction: &Transaction, id: &ContactId, added_by: AddedB
 pub async fn confirm(transaction: &Transaction, id: &ContactId, now: Timestamp) -> Result<()> {
     let update = sql("UPDATE contacts SET confirmed = 1, confirmed_at = $1 WHERE id = $2");
     update.bind(now).bind(id).execute(transaction).await
+}
+
+/// It takes the place of the person's earlier order.
+pub async fn set_order(transaction: &Transaction, person: &PersonId, order: &Order) -> Result<()> {
+    let clear = sql("UPDATE contacts SET place = NULL, next_after = NULL WHERE person_id = $1");
+    clear.bind(person).execute(transaction).await?;
+    for (contact, place) in &order.places {
+        let update = sql("UPDATE contacts SET place = $2, next_after = $3 WHERE id = $1");
+        update
+            .bind(contact)
+            .bind(*place)
+            .bind(order.next_after.as_millis() as i64)
+            .execute(transaction)
+            .await?;
+    }
+    Ok(())
 }
 
 pub async fn replace_address(

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use lasthop_channels::Address;
 use lasthop_db::{FromRow, Reader, Result, Row, sql};
 
 use crate::model::{
-    contact::{AddedBy, Contact, ContactState},
+    contact::{AddedBy, Contact, ContactState, Turn},
     ids::{AddressHash, ContactId},
     person::PersonId,
 };
@@ -25,6 +25,8 @@ struct ContactRow {
     suppression: Option<ContactState>,
     created_at: Timestamp,
     confirmed_at: Option<Timestamp>,
+    place: Option<u32>,
+    next_after: Option<i64>,
 }
 
 impl FromRow for Contact {
@@ -41,6 +43,8 @@ impl FromRow for Contact {
             added_by: row.added_by,
             created_at: row.created_at,
             confirmed_at: row.confirmed_at,
+            turn: (row.place.zip(row.next_after))
+                .map(|(place, ms)| Turn { place, next_after: SignedDuration::from_millis(ms) }),
         })
     }
 }
@@ -48,7 +52,7 @@ impl FromRow for Contact {
 macro_rules! contacts_where {
     ($condition:literal) => {
         concat!(
-            "SELECT id, person_id, address, confirmed, awaits_approval, added_by, state, created_at, confirmed_at
+            "SELECT id, person_id, address, confirmed, awaits_approval, added_by, state, created_at, confirmed_at, place, next_after
              FROM contacts LEFT JOIN suppressions USING (identity) WHERE removal IS NULL AND ",
             $condition
         )

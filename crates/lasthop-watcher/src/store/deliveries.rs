@@ -69,6 +69,14 @@ pub async fn notices_told_by(reader: &Reader, message: &MessageId) -> Result<Vec
     sql("SELECT notice_id FROM deliveries WHERE message_id = $1").bind(message).all(reader).await
 }
 
+/// The messages whose ids begin with these hexadecimal digits, the latest first.
+pub async fn beginning_with(reader: &Reader, digits: &str) -> Result<Vec<(ContactId, MessageId)>> {
+    sql("SELECT contact_id, message_id FROM deliveries WHERE message_id > $1 AND message_id < $1 || 'g' ORDER BY notice_id DESC")
+        .bind(digits)
+        .all(reader)
+        .await
+}
+
 /// Cancels what is queued for each watch, up to [`ENDED_AT_ONCE`]: all of it, or what is older than a
 /// revision. Gives the notices.
 pub async fn cancel_for_watches(
@@ -117,6 +125,18 @@ pub async fn cancel_after_seen(transaction: &Transaction, notice: NoticeId) -> R
     .bind(notice)
     .execute(transaction)
     .await
+}
+
+pub async fn cancel_for_notice(
+    transaction: &Transaction,
+    notice: NoticeId,
+    reason: &str,
+) -> Result<()> {
+    sql("UPDATE deliveries SET state = 'cancelled', reason = $2 WHERE notice_id = $1 AND state = 'queued'")
+        .bind(notice)
+        .bind(reason)
+        .execute(transaction)
+        .await
 }
 
 /// Ends up to [`ENDED_AT_ONCE`] that are queued for an address, whoever's contact it is. Gives the notices.

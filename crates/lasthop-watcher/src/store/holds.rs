@@ -39,7 +39,8 @@ pub async fn release_quiet(
     sql(release).bind(person).bind(now).all(transaction).await
 }
 
-/// Releases nothing while a delivery that goes first has been sent, or has yet to fail once.
+/// Releases those whose turn is next. It releases nothing while an earlier one has been sent, or has
+/// yet to fail once.
 pub async fn release_escalations(
     transaction: &Transaction,
     notices: &[NoticeId],
@@ -48,9 +49,10 @@ pub async fn release_escalations(
     macro_rules! where_notice {
         ($condition:literal) => {
             release_where!($condition, " AND hold = 'escalation' AND NOT EXISTS (
-                 SELECT state FROM deliveries AS push
-                 WHERE notice_id = deliveries.notice_id AND COALESCE(hold, '') <> 'escalation'
-                     AND (state = 'sent' OR (state = 'queued' AND (reason IS NULL OR hold = 'quiet')))
+                 SELECT state FROM deliveries AS earlier
+                 WHERE notice_id = deliveries.notice_id AND CASE WHEN hold = 'escalation'
+                     THEN state = 'queued' AND held_until < deliveries.held_until
+                     ELSE state = 'sent' OR (state = 'queued' AND (reason IS NULL OR hold = 'quiet')) END
              )")
         };
     }

@@ -8,9 +8,10 @@ use crate::model::{
     address::StoredAddress,
     delivery::{Delivery, DeliveryState},
     ids::{ContactId, NoticeId, WatchId},
-    notice::{Notice, NoticeKind},
+    notice::{Content, Notice, NoticeKind},
     paging::Paging,
-    person::PersonId,
+    person::{Person, PersonId},
+    stage::Course,
 };
 
 const KINDS_OF_A_WATCH: [NoticeKind; 3] = [NoticeKind::Event, NoticeKind::Trouble, NoticeKind::Gap];
@@ -34,6 +35,12 @@ struct NoticeRow {
     watch_id: Option<WatchId>,
     event_id: String,
     created_at: Timestamp,
+    #[row(flatten)]
+    content: Content,
+    #[row(flatten)]
+    course: Course,
+    #[row(flatten)]
+    person: Person,
     #[row(flatten, when = "notice_id")]
     delivery: Option<DeliveryRow>,
 }
@@ -54,8 +61,12 @@ macro_rules! notices_where {
     ($condition:literal) => {
         concat!(
             "SELECT notices.id, kind, notices.state AS reached, seen_at, watch_id, event_id,
-                 notices.created_at, deliveries.*, address, removal
+                 notices.created_at, deliveries.*, address, removal, source, target, value, data, details,
+                 stage, answer, answered_at, CASE WHEN subscription_id IS NOT NULL THEN reading END AS reading,
+                 notices.person_id, handle, link_round, holder, locale, time_zone, quiet_hours
              FROM notices
+             JOIN people ON people.id = notices.person_id
+             LEFT JOIN watches ON watches.id = watch_id
              LEFT JOIN deliveries ON notice_id = notices.id
              LEFT JOIN contacts ON contacts.id = contact_id WHERE ",
             $condition,
@@ -88,6 +99,19 @@ pub async fn of_person(reader: &Reader, person: &PersonId, paging: Paging) -> Re
     listing(reader, query.all(reader).await?, paging).await
 }
 
+/// The person's news and warnings that have come or been answered `since` then, or are planned.
+pub async fn history(
+    reader: &Reader,
+    person: &PersonId,
+    since: Timestamp,
+    paging: Paging,
+) -> Result<Listing> {
+    let query = sql("SELECT id FROM notices WHERE person_id = $1 AND id < $2 AND (created_at >= $4 OR answered_at >= $4 OR stage = 'planned')
+             AND kind IN ('event', 'direct', 'digest', 'trouble', 'gap') ORDER BY id DESC LIMIT $3");
+    let query = query.bind(person).bind(paging.before).bind(paging.rows_to_read()).bind(since);
+    listing(reader, query.all(reader).await?, paging).await
+}
+
 async fn listing(reader: &Reader, mut ids: Vec<NoticeId>, paging: Paging) -> Result<Listing> {
     ids.sort_by(|one, other| other.cmp(one));
     let older = paging.cut(&mut ids, |id| *id);
@@ -95,7 +119,7 @@ async fn listing(reader: &Reader, mut ids: Vec<NoticeId>, paging: Paging) -> Res
 }
 
 /// The oldest first.
-async fn with_ids(reader: &Reader, ids: &[NoticeId]) -> Result<Vec<Notice>> {
+pub async fn with_ids(reader: &Reader, ids: &[NoticeId]) -> Result<Vec<Notice>> {
     let query =
         sql(notices_where!("notices.id = $1")).on_postgres(notices_where!("notices.id = ANY($1)"));
     let mut notices = group(query.bind_each(ids).all(reader).await?);
@@ -119,6 +143,9 @@ fn group(rows: Vec<NoticeRow>) -> Vec<Notice> {
                 event_id: row.event_id,
                 created_at: row.created_at,
                 deliveries: Vec::from_iter(delivery),
+                content: row.content,
+                course: row.course,
+                person: row.person,
             }),
         }
     }

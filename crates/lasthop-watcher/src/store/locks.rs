@@ -23,3 +23,6 @@ pub const SUBSCRIPTION: Lock = row_lock!(4, "subscriptions", "id");
 /// Guards all that is a person's: revisions are told in order, a notice has one state, a thread
 /// with work has a job, the limits hold, and an erasure leaves nothing.
 pub const PERSON: Lock = row_lock!(5, "people", "id");
+
+/// All nodes together keep to the ration of a lane whose messages cost money.
+pub const RATION: Lock = Lock::named(6, "ration");

@@ -11,5 +11,6 @@ pub const MIGRATIONS: &[Migration] = migrations![
     "0006_checks",
     "0007_retention",
     "0008_readings",
-    "0009_grants"
+    "0009_grants",
+    "0010_answers"
 ];

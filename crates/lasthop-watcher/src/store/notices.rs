@@ -4,13 +4,18 @@ use jiff::Timestamp;
 use lasthop_db::{FromRow, Reader, Result, sql};
 
 use crate::model::{
-    ids::{ContactId, MessageId},
+    ids::{ContactId, MessageId, NoticeId},
     notice::{Content, DIRECT_CURRENT_FOR, LAST_EVENT_CURRENT_FOR, NoticePage, NoticeRef},
     person::{Person, PersonId},
+    stage::Course,
 };
 
 #[derive(FromRow)]
 struct PageRow {
+    id: NoticeId,
+    event_id: String,
+    #[row(flatten)]
+    course: Course,
     #[row(flatten)]
     content: Content,
     #[row(flatten)]
@@ -26,8 +31,9 @@ pub async fn page(
     contact: &ContactId,
     message: &MessageId,
 ) -> Result<Option<NoticePage>> {
-    let row: Option<PageRow> = sql("SELECT kind, source, target, value, data, details, seen_at, notices.revision, watches.revision AS latest,
-                 notices.person_id, people.*
+    let row: Option<PageRow> = sql("SELECT notices.id, event_id, kind, source, target, value, data, details, seen_at, notices.revision, watches.revision AS latest,
+                 stage, answer, answered_at, CASE WHEN subscription_id IS NOT NULL THEN reading END AS reading,
+                 notices.person_id, handle, link_round, holder, locale, time_zone, quiet_hours
              FROM deliveries
              JOIN notices ON notices.id = notice_id
              JOIN people ON people.id = notices.person_id
@@ -37,11 +43,16 @@ pub async fn page(
         .bind(contact)
         .optional(reader)
         .await?;
-    Ok(row.map(|PageRow { content, person, seen_at, revision, latest }| NoticePage {
-        content,
-        person,
-        is_seen: seen_at.is_some(),
-        is_overtaken: revision.is_some() && revision < latest,
+    Ok(row.map(|PageRow { id, event_id, course, content, person, seen_at, revision, latest }| {
+        NoticePage {
+            id,
+            event_id,
+            course,
+            content,
+            person,
+            is_seen: seen_at.is_some(),
+            is_overtaken: revision.is_some() && revision < latest,
+        }
     }))
 }
 
@@ -66,7 +77,7 @@ pub async fn current(reader: &Reader, person: &PersonId, now: Timestamp) -> Resu
          )
          UNION ALL
          SELECT id, person_id, watch_id, digest FROM notices
-         WHERE person_id = $1 AND kind IN ('direct', 'digest') AND watch_id IS NULL AND created_at > $2 AND NOT EXISTS (
+         WHERE person_id = $1 AND kind IN ('direct', 'digest') AND watch_id IS NULL AND created_at > $2 AND stage IS NULL AND answer IS NULL AND NOT EXISTS (
              SELECT notice_id FROM deliveries WHERE notice_id = id AND deliveries.state = 'sent'
          )")
     .bind(person)

@@ -10,9 +10,9 @@ macro_rules! progress_where_id {
     ($condition:literal) => {
         concat!(
             "SELECT notices.id, notices.person_id, watch_id, digest, kind, event_id, notices.state,
-                 receipts, seen_at, notices.created_at, source,
+                 receipts, seen_at, answer, notices.created_at, source,
                  CASE WHEN $2 = 1 THEN target END AS target, CASE WHEN $2 = 1 THEN arguments END AS arguments,
-                 CAST(CASE WHEN notices.revision < watches.revision THEN 1 ELSE 0 END AS BIGINT) AS overtaken,
+                 CAST(CASE WHEN notices.revision < watches.revision OR stage IS NOT NULL THEN 1 ELSE 0 END AS BIGINT) AS overtaken,
                  (SELECT COUNT(*) FROM deliveries JOIN contacts ON contacts.id = contact_id
                      LEFT JOIN suppressions USING (identity)
                      WHERE notice_id = notices.id AND deliveries.state = 'sent'

@@ -9,6 +9,7 @@ pub enum Repeats {
     Tickets,
     Confirmations,
     Bounces,
+    PaidMessages,
 }
 
 macro_rules! delete_from {
@@ -50,6 +51,7 @@ pub async fn delete_until(
     let delete = match repeats {
         Repeats::Tickets => delete_from!("tickets", "used_at"),
         Repeats::Confirmations => delete_from!("confirmations", "sent_at"),
+        Repeats::PaidMessages => delete_from!("paid_messages", "sent_at"),
         Repeats::Bounces => delete_from!("bounces", "created_at"),
     };
     delete.bind(time).bind(most).run(transaction).await

@@ -10,6 +10,7 @@ mod replies;
 mod router;
 mod schemas;
 mod state;
+mod twilio;
 
 pub use router::routes;
 pub use state::Services;

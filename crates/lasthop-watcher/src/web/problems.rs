@@ -9,7 +9,9 @@ impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         match error {
             Error::Invalid(_) => Self::invalid(error),
-            Error::NoSuchPerson | Error::NoSuchWatch => Self::not_found(error),
+            Error::NoSuchPerson | Error::NoSuchWatch | Error::NoSuchNotice => {
+                Self::not_found(error)
+            }
             Error::TooMany(_) => Self::new(StatusCode::TOO_MANY_REQUESTS, error),
             Error::Database(_) => Self::unavailable(error),
         }

@@ -10,6 +10,7 @@ use super::{
     keys::PersonKey,
     operator, pages,
     state::{Services, Web},
+    twilio,
 };
 
 /// A request reaches `mcp` with its key's `PersonId` among its extensions.
@@ -24,6 +25,7 @@ pub fn routes(services: Services, mcp: Router) -> anyhow::Result<(Router, Arc<Pa
     let routes = api::routes(&web)
         .merge(pages::routes(&web)?)
         .merge(operator::routes(&web)?)
+        .merge(twilio::routes(&web))
         .with_state(web)
         .merge(mcp);
     Ok((routes, pages))

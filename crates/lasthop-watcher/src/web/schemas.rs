@@ -116,6 +116,38 @@ pub enum NoticeState {
     Seen,
 }
 
+/// Of a notice that is planned for later, asks a question, or has been cancelled. `open`: it waits for its answer.
+#[derive(ToSchema)]
+#[schema(rename_all = "lowercase")]
+pub enum Stage {
+    Planned,
+    Open,
+    Answered,
+    Expired,
+    Cancelled,
+}
+
+/// Each notice is posted there as JSON, and signed as Standard Webhooks says.
+#[derive(Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct WebhookContact {
+    /// An https URL at a public address, unless the config allows more.
+    #[schema(examples("https://agent.example.org/wake"))]
+    url: String,
+    /// `whsec_` and 24 to 64 random bytes in base64.
+    #[schema(examples("whsec_c2FtcGxlIHNhbXBsZSBzYW1wbGUgc2Ft"))]
+    secret: String,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CommandContact {
+    /// Of a `[commands.NAME]` table in the config.
+    name: String,
+    /// What stands for `{to}` there.
+    to: Option<String>,
+}
+
 /// As MCP Events defines it. A body that has a `type` is a control message.
 #[derive(Serialize, ToSchema)]
 #[serde(untagged)]

@@ -1,4 +1,4 @@
-//! The sweep that acts on due times: held news, reminders, overdue notices, the end of a watch, and erasure.
+//! The sweep that acts on due times: held news, planned notices, reminders, overdue notices, the end of a watch, and erasure.
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -8,7 +8,7 @@ use lasthop_db::{Database, Result};
 use crate::{
     ledger::{self, Ledger},
     people::{Contacts, People},
-    store::{held_news, locking, locks::PERSON, progress, reminders},
+    store::{held_news, listings, locking, locks::PERSON, progress, reminders, stages},
 };
 
 /// So that a backlog keeps nobody from the database for long.
@@ -27,6 +27,7 @@ impl Followups {
     /// waits for nobody who is locked: the next sweep comes back to them.
     pub async fn run(&self, now: Timestamp) -> Result<()> {
         while self.release_news(now).await? > 0 {}
+        while self.advance_stages(now).await? > 0 {}
         while self.send_reminders(now).await? > 0 {}
         while self.report_overdue(now).await? > 0 {}
         while self.contacts.mask_removed(ROWS_PER_COMMIT).await? > 0 {}
@@ -53,6 +54,21 @@ impl Followups {
         let released =
             ledger::releases::release_due(&self.ledger, &transaction, &people, now).await?;
         transaction.commit().await.map(|()| released)
+    }
+
+    async fn advance_stages(&self, now: Timestamp) -> Result<usize> {
+        let due = stages::ending(&self.database, now, ROWS_PER_COMMIT).await?;
+        if due.is_empty() {
+            return Ok(0);
+        }
+        let transaction = self.database.write().await?;
+        let locked = locking::free_notices(&transaction, &due).await?;
+        let mut due = stages::ending(&transaction, now, ROWS_PER_COMMIT).await?;
+        due.retain(|notice| locked.contains(notice));
+        for notice in listings::with_ids(&transaction, &due).await? {
+            ledger::advance_stage(&self.ledger, &transaction, &notice, now).await?;
+        }
+        transaction.commit().await.map(|()| due.len())
     }
 
     async fn send_reminders(&self, now: Timestamp) -> Result<usize> {

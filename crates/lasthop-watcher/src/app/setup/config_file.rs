@@ -59,9 +59,9 @@ impl Draft {
         self.document.entry(channel).or_insert(table());
     }
 
-    pub fn send_mail(&mut self, key: &str, text: &str) {
-        self.turn_on("email");
-        set(&mut self.document["email"][key], text);
+    pub fn put(&mut self, channel: &str, key: &str, text: &str) {
+        self.turn_on(channel);
+        set(&mut self.document[channel][key], text);
     }
 
     /// As it would be read once saved. It makes the folder, which the database is in.

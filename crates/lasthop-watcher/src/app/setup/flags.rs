@@ -5,7 +5,7 @@ use std::{net::SocketAddr, path::PathBuf};
 use clap::Args;
 use lasthop_channels::email::EmailAddress;
 
-use crate::model::person::PersonId;
+use crate::{cli::OtherContacts, model::person::PersonId};
 
 #[derive(Args)]
 pub struct Setup {
@@ -30,6 +30,11 @@ pub struct Setup {
     /// Tell you in a browser on this computer
     #[arg(long)]
     pub(super) browser: bool,
+    #[command(flatten)]
+    pub(super) others: OtherContacts,
+    /// The ntfy server, for --ntfy [default: https://ntfy.sh]
+    #[arg(long, value_name = "URL", requires = "ntfy")]
+    pub(super) ntfy_url: Option<String>,
     /// Install a service that starts when you log in [default]
     #[arg(long)]
     pub(super) service: bool,

@@ -6,6 +6,7 @@ mod config_file;
 mod files;
 mod flags;
 mod mail_account;
+mod other_channels;
 mod program;
 mod questions;
 mod steps;

@@ -14,7 +14,7 @@ use tokio::time::{sleep, timeout};
 
 use super::{
     assistant::Entry, config_file::Draft, files, flags::Setup, mail_account::ask_for_smtp_url,
-    program, questions::Questions, user_service::UserService,
+    other_channels, program, questions::Questions, user_service::UserService,
 };
 use crate::{
     app::{
@@ -25,7 +25,6 @@ use crate::{
     },
     cli::show_in_browser,
     model::person::Preferences,
-    people::Notices,
     store::{contacts, people},
     watching::Served,
 };
@@ -106,20 +105,24 @@ impl Run {
     /// Gives an address only once a test mail to it has gone out.
     async fn choose_how_to_reach(&mut self) -> Result<Option<EmailAddress>> {
         let question = match self.draft.is_new() {
-            true => "Your email address, or nothing to be told in a browser on this computer:",
+            true => "Your email address, or nothing to be told on your phone or in a browser:",
             false => "Your email address, or nothing to leave it as it is:",
         };
         let email = match &self.flags.email {
-            None if !self.flags.browser => self.questions.ask(question, |answer| {
-                (!answer.is_empty()).then(|| answer.parse::<EmailAddress>()).transpose()
-            })?,
+            None if !self.flags.browser && self.flags.others.is_empty() => {
+                self.questions.ask(question, |answer| {
+                    (!answer.is_empty()).then(|| answer.parse::<EmailAddress>()).transpose()
+                })?
+            }
             email => email.clone(),
         };
         ensure!(
             email.is_some() || !self.draft.is_new() || self.flags.from.is_none(),
             "--from goes with --email"
         );
-        self.flags.browser |= email.is_none() && self.draft.is_new();
+        other_channels::choose(&mut self.flags, &mut self.draft, self.questions, email.is_some())?;
+        self.flags.browser |=
+            email.is_none() && self.flags.others.is_empty() && self.draft.is_new();
         if self.flags.browser || self.draft.is_new() {
             self.draft.turn_on("push");
         }
@@ -128,14 +131,14 @@ impl Run {
         let mut smtp_url = self.flags.smtp_url.clone();
         let mut must_ask = smtp_url.is_none() && !self.draft.has("email");
         if self.flags.from.is_some() || !self.draft.has("email") {
-            self.draft.send_mail("from", &format!("Lasthop <{sender}>"));
+            self.draft.put("email", "from", &format!("Lasthop <{sender}>"));
         }
         loop {
             if must_ask {
                 ensure!(!self.flags.yes, "--email needs --smtp-url, the mail account to send from");
                 smtp_url = Some(ask_for_smtp_url(self.questions, &sender)?);
             }
-            smtp_url.iter().for_each(|url| self.draft.send_mail("smtp_url", url));
+            smtp_url.iter().for_each(|url| self.draft.put("email", "smtp_url", url));
             match self.send_test_mail(&email).await {
                 Ok(()) => break,
                 Err(error) if self.flags.yes || self.flags.smtp_url.is_some() => {
@@ -180,11 +183,17 @@ impl Run {
             wiring::contacts(parts).add(id, email.into(), true).await?;
         }
 
+        self.flags.others.add(&wiring::contacts(parts), id).await?;
+
         let program = program::lasting_path(&self.places)?;
         let is_served = self.start_service(parts, &program).await?;
         self.tell_assistants(&Entry::new(&program, &self.draft.path, id))?;
         if self.flags.browser {
             self.add_browser(parts, is_served).await?;
+        }
+        if !self.flags.others.is_empty() {
+            wiring::notices(parts).send_test(id).await?;
+            print("A test message is on its way.")?;
         }
         print(
             "Now ask your assistant: \"Tell me when …\". `lasthop sources` shows what can be watched.",
@@ -305,7 +314,7 @@ impl Run {
                 "no browser was added. All else is set up, and the page stays open for a week"
             ),
         }
-        Notices { database: database.clone(), ledger: parts.ledger.clone() }.send_test(id).await?;
+        wiring::notices(parts).send_test(id).await?;
         print("A test message is on its way to that browser.")
     }
 }

@@ -312,7 +312,10 @@ impl Run {
         let is_new = !self.owed.iter().any(|(to, event)| to.starts_with(person) && *event == key);
         let (database, ledger) = (&self.parts.database, &self.parts.ledger);
         let notices = Notices { database: database.clone(), ledger: ledger.clone() };
-        notices.tell(&parse(json!(person)), &key, notice).await.unwrap();
+        notices
+            .tell(&parse(json!(person)), &key, crate::model::watch::Author::Host, notice)
+            .await
+            .unwrap();
         if is_new {
             self.owe(person, &key);
         }

@@ -1,6 +1,6 @@
 //! Adds a contact, for a host or for someone at the pages, and renews a contact's address.
 
-use lasthop_channels::{Address, KeyId};
+use lasthop_channels::{Address, KeyId, ntfy::Topic};
 use lasthop_db::{Reader, Transaction};
 use lasthop_serve::tokens::random_id;
 
@@ -17,7 +17,7 @@ use crate::{
     },
     store::{
         contact_changes, contacts, deadlocks::despite_deadlocks, links, locking, locks::ADDRESS,
-        push_keys,
+        people, push_keys,
     },
 };
 
@@ -39,6 +39,13 @@ impl Contacts {
         self.ask_to_confirm(&transaction, &contact, None).await?;
         transaction.commit().await?;
         Ok(contact)
+    }
+
+    /// For a host that names no topic. A repeat gives the same one, until a contact is removed.
+    pub async fn topic_for(&self, person: &PersonId) -> Result<Topic> {
+        let person = people::require(&self.database, person).await?;
+        let removed = contact_changes::removed_of(&self.database, &person.id).await?.len();
+        Ok(self.ledger.signer.topic(&person.handle, &format!("host {removed}")))
     }
 
     /// For someone at the pages. The person's contacts hear of the new one, or are asked to approve it.

@@ -1,11 +1,12 @@
 //! Asks an address's owner to confirm it, and takes their answer.
 
 use lasthop_db::Transaction;
+use serde_json::json;
 
 use super::{announcing::announce, handle::Contacts, merging};
 use crate::{
     model::{
-        confirmation::Limits,
+        confirmation::{CODE_LASTS, GUESSES_AT_A_CODE, Limits},
         contact::Contact,
         delivery::Missed,
         error::{Error, Result},
@@ -47,7 +48,13 @@ impl Contacts {
         confirmations::count_request(transaction, &recipient, asker, now).await?;
         confirmations::withdraw(transaction, contact).await?;
         let (kind, person) = (NoticeKind::Confirmation, &contact.person);
-        let request = self.ledger.add_own(transaction, kind, person, id.as_str(), None).await?;
+        confirmations::reset_guesses(transaction, id).await?;
+        // Where a host has given the number, the person is at no page that could take a code.
+        let data = contact.address.policy().is_short.then(|| match asker {
+            None => json!({"kind": kind, "by": "code", "has_link": true}),
+            Some(_) => json!({"kind": kind, "by": "code"}),
+        });
+        let request = self.ledger.add_own(transaction, kind, person, id.as_str(), data).await?;
         Ok(self.ledger.queue(transaction, &request, contact, Missed::Leave).await?)
     }
 
@@ -61,6 +68,20 @@ impl Contacts {
             self.ledger.queue(transaction, &request, contact, Missed::Resend).await?;
         }
         Ok(())
+    }
+
+    /// Says whether the code is right, and not too old.
+    pub async fn confirm_by_code(&self, contact: &Contact, typed: &str) -> Result<bool> {
+        let (transaction, since) = (self.database.write().await?, self.clock.now() - CODE_LASTS);
+        locking::person(&transaction, &contact.person).await?.ok_or(Error::NoSuchPerson)?;
+        let request =
+            confirmations::guess_at(&transaction, contact, since, GUESSES_AT_A_CODE).await?;
+        transaction.commit().await?;
+        let digits = String::from_iter(typed.chars().filter(char::is_ascii_digit));
+        if request.is_none_or(|it| self.ledger.signer.code(it) != digits) {
+            return Ok(false);
+        }
+        self.confirm(contact).await.map(|()| true)
     }
 
     /// Also lifts the address's suppression. Does nothing unless a request awaits its answer.

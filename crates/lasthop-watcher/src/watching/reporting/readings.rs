@@ -44,6 +44,7 @@ pub async fn report_readings(
         };
         let mut event = NewEvent::new(&source.name, &source.profile.rules, occurrence, now);
         (event.value, event.account.changes) = (reading.value.clone(), changes);
+        event.question.clone_from(&reading.question);
         event.urgency = event.urgency.max(reading.urgency());
         events.push((watch, event));
         finished.extend(reading.is_final.then_some((&watch.id, watch)));

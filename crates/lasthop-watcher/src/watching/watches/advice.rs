@@ -47,18 +47,23 @@ impl Advice {
         author: Author,
         policy: &Policy,
     ) -> Result<Vec<Self>> {
-        let has_contact = !contacts::active_of(reader, person).await?.is_empty();
         let needs_zone = matches!(terms.digest, Some(Digest::At(_)));
         let lacks_zone =
             needs_zone && people::find(reader, person).await?.is_none_or(|it| it.zone().is_none());
         let is_silenced = author != Author::Host && !policy.assistants.let_speak(author);
         let all = [
-            (!has_contact, Self::NoContact),
-            (has_contact && last_message_failed(reader, person).await?, Self::MessagesFail),
             (lacks_zone, Self::NoTimeZone),
             (is_silenced && terms.label.is_some(), Self::LabelIsWithheld),
         ];
-        Ok(all.into_iter().filter_map(|(holds, advice)| holds.then_some(advice)).collect())
+        let others = all.into_iter().filter_map(|(holds, advice)| holds.then_some(advice));
+        Ok(Self::on_reach(reader, person).await?.into_iter().chain(others).collect())
+    }
+
+    pub async fn on_reach(reader: &Reader, person: &PersonId) -> Result<Option<Self>> {
+        if contacts::active_of(reader, person).await?.is_empty() {
+            return Ok(Some(Self::NoContact));
+        }
+        Ok(last_message_failed(reader, person).await?.then_some(Self::MessagesFail))
     }
 
     pub fn in_words(all: &[Self]) -> Option<String> {

@@ -3,7 +3,7 @@
 use super::{
     callbacks,
     check::{Check, Fault, Finding},
-    events, readings,
+    events, readings, tasks,
 };
 use crate::model::topic::Target;
 
@@ -11,7 +11,7 @@ pub async fn follow(check: &mut Check<'_>) -> Result<Finding, Fault> {
     match check.subscription.topic.target.clone() {
         Target::Event { event } => events::follow(check, &event).await,
         Target::Polled(polled) => readings::read(check, &polled).await,
-        Target::Task { .. } => Ok(readings::get_task(check).await?),
+        Target::Task { .. } => tasks::follow(check).await,
     }
 }
 

@@ -13,6 +13,7 @@ mod resources;
 mod stream_errors;
 mod stream_listener;
 mod streams;
+mod tasks;
 
 pub use check::{Check, Fault, Finding};
 pub use choosing::{follow, leave};

@@ -1,4 +1,4 @@
-//! A read-only tool, a resource or a task, read on an interval. Each works with a server that knows nothing of us.
+//! A read-only tool or a resource, read on an interval. Each works with a server that knows nothing of us.
 
 use jiff::SignedDuration;
 
@@ -13,7 +13,6 @@ use crate::{
         watch::Way,
     },
     store::snapshots,
-    watching::sources::SourceError,
 };
 
 const JITTER: f64 = 0.05;
@@ -38,10 +37,4 @@ pub async fn read(check: &Check<'_>, polled: &Polled) -> Result<Finding, Fault> 
     let check_in = check.spread(polled.every.0.mul_f64(jitter));
     let check_in = check_in.min(stale_in.unwrap_or(SignedDuration::MAX));
     Ok(Finding { reading: Some(Box::new(reading)), kept: Some(kept), ..Finding::of(way, check_in) })
-}
-
-pub async fn get_task(check: &Check<'_>) -> Result<Finding, SourceError> {
-    let task = check.source.task(check.peer, &check.subscription.topic).await?;
-    let check_in = task.pause().min(check.source.config.refresh_every);
-    Ok(Finding { reading: Some(Box::new(task.into_reading())), ..Finding::of(Way::Task, check_in) })
 }

@@ -23,7 +23,7 @@ const SCHEME: &str = "key";
 #[openapi(
     info(
         title = "Lasthop",
-        description = "Follows events, tools and tasks at MCP servers, and tells people by email and Web Push.\n\n\
+        description = "Follows events, tools and tasks at MCP servers, and tells people by email, on their phone or through a program.\n\n\
             Every call is safe to repeat. A body is at most 256 KiB. A limit on the length of a text counts \
             its bytes in UTF-8. Answers may gain fields.",
     ),

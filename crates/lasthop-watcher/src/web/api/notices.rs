@@ -1,13 +1,10 @@
 //! A host sends a notice of its own, and reads what has been sent.
 
-use std::sync::Arc;
-
 use axum::{
     Json,
     extract::State,
     http::{HeaderMap, StatusCode},
 };
-use lasthop_db::Database;
 use lasthop_serve::problem::{JsonBody, Problem, Segment};
 
 use super::{
@@ -15,12 +12,12 @@ use super::{
     requests::DirectNotice,
 };
 use crate::{
-    model::{ids::NoticeId, person::PersonId},
+    model::{ids::NoticeId, person::PersonId, watch::Author},
     store::{listings, people},
     web::{replies::Notice, schemas},
 };
 
-/// Send a notice that the host has in hand
+/// Send a notice that the host has in hand, or a question
 ///
 /// Its `deliveries` are empty if the person has no active contact. It then waits three days for one.
 #[utoipa::path(
@@ -42,7 +39,6 @@ use crate::{
 )]
 pub async fn create(
     State(notices): State<crate::people::Notices>,
-    database: State<Arc<Database>>,
     Segment(person): Segment<PersonId>,
     headers: HeaderMap,
     JsonBody(notice): JsonBody<DirectNotice>,
@@ -53,8 +49,8 @@ pub async fn create(
                 "send an Idempotency-Key header, in ASCII, so that a repeat is not sent twice";
             Problem::new(StatusCode::BAD_REQUEST, detail)
         })?;
-    let id = notices.tell(&person, key, notice.into()).await?;
-    show(database, Segment(id)).await
+    let id = notices.tell(&person, key, Author::Host, notice.into()).await?;
+    show(State(notices), Segment(id)).await
 }
 
 /// Get a notice and its deliveries
@@ -67,12 +63,28 @@ pub async fn create(
     ),
 )]
 pub async fn show(
-    State(database): State<Arc<Database>>,
+    State(notices): State<crate::people::Notices>,
     Segment(id): Segment<NoticeId>,
 ) -> Result<Json<Notice>, Problem> {
-    let notice = listings::find(&database, id).await.map_err(Problem::unavailable)?;
-    let notice = notice.ok_or_else(|| Problem::not_found("there is no notice with this id"))?;
-    Ok(Json(notice.into()))
+    Ok(Json(Notice::of(notices.find(id).await?, &notices)))
+}
+
+/// Cancel a direct notice that is planned, has reached nobody, or waits for its answer
+#[utoipa::path(
+    delete, path = "/v1/notices/{id}", operation_id = "cancel_notice", tag = "notices",
+    params(("id" = i64, Path, example = 1)),
+    responses(
+        (status = 200, description = "The notice, which stays on record.", body = Notice),
+        (status = 404, description = "There is no such notice."),
+        (status = 422, description = "It has been sent or answered, or is not a direct notice."),
+    ),
+)]
+pub async fn cancel(
+    State(notices): State<crate::people::Notices>,
+    Segment(id): Segment<NoticeId>,
+) -> Result<Json<Notice>, Problem> {
+    notices.cancel(id).await?;
+    show(State(notices), Segment(id)).await
 }
 
 /// List a person's latest notices
@@ -85,11 +97,11 @@ pub async fn show(
     ),
 )]
 pub async fn list(
-    State(database): State<Arc<Database>>,
+    State(notices): State<crate::people::Notices>,
     Segment(person): Segment<PersonId>,
     page: PageQuery,
 ) -> Result<Json<Notices>, Problem> {
-    people::require(&database, &person).await?;
-    let page = listings::of_person(&database, &person, page.into()).await;
-    Ok(Json(page.map_err(Problem::unavailable)?.into()))
+    people::require(&notices.database, &person).await?;
+    let page = listings::of_person(&notices.database, &person, page.into()).await;
+    Ok(Json(Notices::of(page.map_err(Problem::unavailable)?, &notices)))
 }

@@ -10,6 +10,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::{
     model::{ids::NoticeId, paging::Paging},
+    people,
     store::listings::Listing,
     web::replies::Notice,
 };
@@ -57,8 +58,8 @@ impl From<PageQuery> for Paging {
     }
 }
 
-impl From<Listing> for Notices {
-    fn from(Listing { notices, older }: Listing) -> Self {
-        Self { notices: notices.into_iter().map(Notice::from).collect(), older }
+impl Notices {
+    pub fn of(Listing { notices, older }: Listing, reader: &people::Notices) -> Self {
+        Self { notices: notices.into_iter().map(|it| Notice::of(it, reader)).collect(), older }
     }
 }

@@ -1,5 +1,6 @@
 //! The request bodies that become a model's type. Doc comments go into `/openapi.json`.
 
+use jiff::Timestamp;
 use lasthop_profiles::QuietHours;
 use serde::{Deserialize, Deserializer};
 use utoipa::ToSchema;
@@ -49,10 +50,19 @@ pub struct DirectNotice {
     /// An http or https URL.
     #[schema(examples("https://shop.example/orders/1"))]
     link: Option<String>,
+    /// It is sent then, or now if that has passed.
+    send_at: Option<Timestamp>,
+    /// They make it a question. Each is one line of at most 200 bytes.
+    #[schema(min_items = 1, max_items = 20, examples(json!(["Friday", "Saturday"])))]
+    choices: Option<Vec<String>>,
+    /// After this the question can no longer be answered.
+    expires_at: Option<Timestamp>,
 }
 
 impl From<DirectNotice> for direct::DirectNotice {
-    fn from(DirectNotice { title, body, link }: DirectNotice) -> Self {
-        Self { title, body, link }
+    fn from(
+        DirectNotice { title, body, link, send_at, choices, expires_at }: DirectNotice,
+    ) -> Self {
+        Self { title, body, link, send_at, choices, expires_at }
     }
 }

@@ -154,6 +154,7 @@ pub async fn create(
     ),
 )]
 pub async fn show(
+    State(notices): State<crate::people::Notices>,
     State(database): State<Arc<Database>>,
     Segment(id): Segment<WatchId>,
     page: PageQuery,
@@ -161,7 +162,7 @@ pub async fn show(
     let watch = find_watch(&database, &id).await?;
     let page =
         listings::of_watch(&database, &id, page.into()).await.map_err(Problem::unavailable)?;
-    Ok(Json(WithNotices { watch: watch.into(), page: page.into() }))
+    Ok(Json(WithNotices { watch: watch.into(), page: Notices::of(page, &notices) }))
 }
 
 /// List a person's watches

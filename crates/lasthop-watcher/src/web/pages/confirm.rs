@@ -31,7 +31,7 @@ pub async fn show(
     if request.map_err(Error::from)?.is_none() || contact.state == ContactState::Active {
         return outcome(&database, &visit, &contact, &person, false).await;
     }
-    let view = json!({"token": token, "address": contact.address.as_typed()});
+    let view = json!({"token": token, "address": contact.address.as_typed(), "is_a_number": contact.address.policy().is_short});
     Ok(visit.page(StatusCode::OK, Some(&person), "confirm.html", view))
 }
 
@@ -66,7 +66,7 @@ async fn outcome(
     let active = contacts::active_of(database, &contact.person).await;
     let has_browser = leads_on
         && active.map_err(Error::from)?.iter().any(|it| it.address.policy().lives_in_browser);
-    let view = json!({"manage_path": leads_on.then_some(manage_path), "has_browser": has_browser});
+    let view = json!({"manage_path": leads_on.then_some(manage_path), "has_browser": has_browser, "is_a_number": contact.address.policy().is_short});
     Ok(visit.page(StatusCode::OK, Some(person), "confirm.html", view))
 }
 

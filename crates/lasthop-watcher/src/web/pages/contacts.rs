@@ -73,7 +73,10 @@ pub async fn add_email(
 pub async fn show_email(visitor: Visitor) -> Result<Response, Problem> {
     let all = contacts::of(&visitor.reads.database, &visitor.person.id).await;
     let all = all.map_err(Error::from)?;
-    let Some(asked) = all.iter().rfind(|it| !it.is_confirmed && !it.awaits_approval) else {
+    let Some(asked) = all
+        .iter()
+        .rfind(|it| !it.is_confirmed && !it.awaits_approval && !it.address.policy().is_short)
+    else {
         return Ok(Redirect::to(&visitor.path).into_response());
     };
     let shown = json!({"address": view::contact(&visitor, asked)["address"]});
@@ -88,9 +91,9 @@ pub async fn add_browser(
 ) -> Result<Response, Problem> {
     let address = serde_json::from_str::<PushSubscription>(&fields.subscription).map(Address::from);
     if let (Opened::Spent(person) | Opened::Expired(person), Ok(address)) = (&link.opened, &address)
-        && let Some(known) = known_browser(&link.reads.database, person, address).await?
+        && let Some(known) = known_contact(&link.reads.database, person, address).await?
     {
-        return Ok(to_own_page(&link.visit, &known));
+        return Ok(Redirect::to(&own_page(&link.visit, &known)).into_response());
     }
     let visitor = match link.enter().await {
         Ok(visitor) => visitor,
@@ -107,7 +110,7 @@ pub async fn add_browser(
     match added {
         Ok(contact) if contact.awaits_approval => Ok(visitor.back("waiting")),
         Ok(contact) if contact.state == ContactState::Active => {
-            after_adding(&visitor, &contact).await
+            Ok(Redirect::to(&path_after_adding(&visitor, &contact).await?).into_response())
         }
         Ok(_) => refuse(StatusCode::UNPROCESSABLE_ENTITY, true).await,
         Err(Error::Invalid(_)) => refuse(StatusCode::UNPROCESSABLE_ENTITY, false).await,
@@ -116,23 +119,20 @@ pub async fn add_browser(
     }
 }
 
-/// The browser has spent a guest's link, so they need another to go on.
-async fn after_adding(visitor: &Visitor, browser: &Contact) -> Result<Response, Problem> {
-    let person = people::require(&visitor.reads.database, &browser.person).await?;
+/// A contact that needs no confirming has spent a guest's link, so they need another to go on.
+pub async fn path_after_adding(visitor: &Visitor, added: &Contact) -> Result<String> {
+    let person = people::require(&visitor.reads.database, &added.person).await?;
+    let is_spent = !visitor.is_a_contact() && person.link_round != visitor.person.link_round;
     Ok(match visitor.authority {
-        _ if visitor.is_a_contact() || person.link_round == visitor.person.link_round => {
-            visitor.back("added")
-        }
-        Authority::Invitation => to_own_page(&visitor.visit, browser),
-        Authority::Ticket => {
-            Redirect::to(&format!("{}?done=added", visitor.renewed_path(&person))).into_response()
-        }
-        Authority::Owner => visitor.back("added"),
+        _ if added.awaits_approval => format!("{}?done=waiting", visitor.path),
+        Authority::Invitation if is_spent => own_page(&visitor.visit, added),
+        Authority::Ticket if is_spent => format!("{}?done=added", visitor.renewed_path(&person)),
+        _ => format!("{}?done=added", visitor.path),
     })
 }
 
-/// Only the browser itself knows its subscription's secret.
-async fn known_browser(
+/// For an address that only the browser which added it can give.
+pub async fn known_contact(
     database: &Database,
     person: &Person,
     address: &Address,
@@ -141,9 +141,8 @@ async fn known_browser(
     Ok(active.into_iter().find(|contact| contact.address == *address))
 }
 
-fn to_own_page(visit: &Visit, browser: &Contact) -> Response {
-    let path = visit.link(&visit.links.manage_path_by_contact(&browser.id));
-    Redirect::to(&format!("{path}?done=added")).into_response()
+pub fn own_page(visit: &Visit, added: &Contact) -> String {
+    format!("{}?done=added", visit.link(&visit.links.manage_path_by_contact(&added.id)))
 }
 
 pub async fn remove(
@@ -178,7 +177,7 @@ pub async fn remove(
     })
 }
 
-async fn add(
+pub async fn add(
     people: &People,
     contacts: &Contacts,
     visitor: &Visitor,
@@ -198,7 +197,7 @@ async fn add(
     contacts.offer(&person.id, address, visitor.authority).await
 }
 
-async fn show_form_again(
+pub async fn show_form_again(
     visitor: &Visitor,
     status: StatusCode,
     more: Value,

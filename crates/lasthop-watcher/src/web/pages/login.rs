@@ -98,7 +98,9 @@ impl LoginVisitor {
 
     async fn page(&self, status: StatusCode, mut view: Value) -> Result<Response, Problem> {
         let active = contacts::active_of(&self.logins.database, &self.person.id).await;
-        let labels = active.map_err(Error::from)?.into_iter().map(|it| match it.address.label() {
+        let active = active.map_err(Error::from)?;
+        view["can_get_code"] = active.iter().any(|it| it.address.policy().is_private).into();
+        let labels = active.into_iter().map(|it| match it.address.label() {
             Label::Text(text) => json!({"text": text}),
             Label::Message { inline, .. } => json!({"message": inline}),
         });

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    preferences_form, sign_ins, view,
+    history, order, preferences_form, sign_ins, view,
     visitor::{Link, Visitor},
 };
 use crate::{
@@ -44,6 +44,8 @@ pub async fn page(
         more["settings"] = json!(preferences_form::stored(visitor).await?);
     }
     more["sign_ins"] = sign_ins::listed(visitor).await?.into();
+    more["history"] = history::shown(visitor).await?.into();
+    more["order"] = order::shown(visitor).await?;
     more["time_zones"] = json!(preferences_form::time_zones(&visitor.person));
     view::page(visitor, status, "manage.html", more).await
 }
@@ -106,12 +108,15 @@ pub async fn send_test(
     }
 }
 
-pub async fn download(visitor: Visitor) -> Result<impl IntoResponse, Problem> {
+pub async fn download(
+    State(notices): State<Notices>,
+    visitor: Visitor,
+) -> Result<impl IntoResponse, Problem> {
     if !visitor.authority.may_read_addresses() {
         return Err(Problem::not_found("only a link in a message leads to the download"));
     }
     let export = Export::of(&visitor.reads.database, visitor.person).await;
-    let data = json!(Download::from(export.map_err(Error::from)?));
+    let data = json!(Download::of(export.map_err(Error::from)?, &notices));
     let headers = [
         (header::CONTENT_TYPE, "application/json"),
         (header::CONTENT_DISPOSITION, "attachment; filename=\"my-data.json\""),

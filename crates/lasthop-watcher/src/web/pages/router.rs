@@ -19,8 +19,8 @@ use lasthop_serve::{
 use tower_http::csrf::CsrfLayer;
 
 use super::{
-    approvals, confirm, contacts, login, manage, notice, preferences, sign_ins, signup,
-    unsubscribe, visit::Visit,
+    approvals, confirm, contacts, history, login, manage, notice, order, phone, preferences,
+    sign_ins, signup, topic, unsubscribe, visit::Visit,
 };
 use crate::web::state::Web;
 
@@ -28,7 +28,7 @@ const TEMPLATES: &[(&str, &str)] = embed!["../../../pages/":
     "add-contact.html", "check-email.html", "confirm.html", "contacts.html", "erase.html",
     "manage.html", "notice.html", "own.html", "signup.html", "ticket-unsure.html", "unsubscribe.html",
     "operator.html", "afresh.html", "approve.html", "link-ended.html", "remove-last.html", "names.html",
-    "login.html",
+    "login.html", "check-phone.html", "topic.html", "history.html", "order.html",
 ];
 const ALLOWS: &str = "script-src 'self'; worker-src 'self'; connect-src 'self'; manifest-src 'self'; form-action 'self'";
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
@@ -52,6 +52,9 @@ pub fn routes(web: &Web) -> anyhow::Result<Router<Web>> {
         .route("/manage/{token}/resume", get(manage::back).post(manage::resume_watch))
         .route("/manage/{token}/pause", get(manage::back).post(manage::pause_watch))
         .route("/manage/{token}/unpause", get(manage::back).post(manage::unpause_watch))
+        .route("/manage/{token}/order", get(manage::back).post(order::save))
+        .route("/manage/{token}/notice", get(manage::back).post(history::act))
+        .route("/manage/{token}/topic", get(topic::show))
         .route("/manage/{token}/test", get(manage::back).post(manage::send_test))
         .route("/manage/{token}/approve", get(approvals::ask_to_approve).post(approvals::approve))
         .route("/manage/{token}/data", get(manage::download))
@@ -63,11 +66,16 @@ pub fn routes(web: &Web) -> anyhow::Result<Router<Web>> {
         .route("/login/client.json", get(login::client_document))
         .route("/confirm/{token}", get(confirm::show).post(confirm::confirm))
         .route("/notice/{token}", get(notice::show).post(notice::confirm))
+        .route("/notice/{token}/approve", get(notice::back).post(notice::approve))
+        .route("/n/{digits}", get(notice::follow_short_link))
         .route("/unsubscribe/{token}/undo", get(unsubscribe::show_undone).post(unsubscribe::undo));
     for page in ["/signup/{token}", "/manage/{token}"] {
         own = own
             .route(&format!("{page}/email"), get(contacts::show_email).post(contacts::add_email))
             .route(&format!("{page}/push"), get(manage::back).post(contacts::add_browser))
+            .route(&format!("{page}/ntfy"), get(manage::back).post(topic::add))
+            .route(&format!("{page}/sms"), get(phone::show).post(phone::add))
+            .route(&format!("{page}/code"), get(phone::show).post(phone::confirm))
             .route(&format!("{page}/remove"), get(manage::back).post(contacts::remove))
             .route(
                 &format!("{page}/afresh"),
@@ -79,10 +87,11 @@ pub fn routes(web: &Web) -> anyhow::Result<Router<Web>> {
             )
             .route(&format!("{page}/manifest"), get(manage::manifest));
     }
-    // A source's page, a mail program and a host's service worker post these from elsewhere.
+    // A source's page, a mail program, ntfy and a host's service worker post these from elsewhere.
     let from_elsewhere = Router::new()
         .route("/signup", get(front).post(signup::redeem))
         .route("/notice/{token}/opened", post(notice::opened))
+        .route("/notice/{token}/answer/{choice}", get(notice::back).post(notice::answer))
         .route("/unsubscribe/{token}", get(unsubscribe::show).post(unsubscribe::stop));
 
     let pages = Arc::<Pages>::from_ref(web);

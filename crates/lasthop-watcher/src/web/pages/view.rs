@@ -3,7 +3,7 @@
 use axum::{http::StatusCode, response::Response};
 use jiff::tz::TimeZone;
 use lasthop_channels::{Kind, Label};
-use lasthop_serve::problem::Problem;
+use lasthop_serve::{problem::Problem, tokens::random_id};
 use lasthop_wire::events::Object;
 use serde_json::{Value, json};
 
@@ -59,6 +59,7 @@ async fn common(visitor: &Visitor) -> Result<Object> {
         "watches": Value::from_iter(watches.iter().map(|(it, subject)| watch(visitor, it, subject))),
         "languages": Value::from_iter(languages),
         "channels": Value::from_iter(Kind::ALL.iter().filter(|&&it| reads.channels.is_on(it)).map(Kind::to_string)),
+        "nonce": random_id("page"),
         "push_key": reads.push_keys.public_key().await?,
         "dead_browsers": dead.join(" "),
     });
@@ -82,6 +83,7 @@ pub fn contact(visitor: &Visitor, contact: &Contact) -> Value {
         visitor.visit.language(Some(&visitor.person)).date(zone.to_datetime(contact.created_at));
     json!({
         "id": contact.id, "address": shown, "label": label, "added": added, "state": state,
+        "kind": address.kind(),
         "is_theirs": contact.is_theirs(),
         "removable": visitor.authority.may_remove(&visitor.person.id, contact),
     })

@@ -32,7 +32,10 @@ use crate::{
 };
 
 /// What a redirect may say has been done.
-const DONE: [&str; 13] = [
+const DONE: [&str; 16] = [
+    "answered",
+    "cancelled",
+    "too-late",
     "signed-out",
     "added",
     "waiting",

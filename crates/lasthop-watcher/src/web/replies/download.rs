@@ -1,6 +1,6 @@
 //! A person's copy of their data. Unlike the API, it gives their addresses.
 
-use lasthop_channels::Address;
+use lasthop_channels::{Masked, ntfy::Topic};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     model::{contact::Contact, ids::ContactId},
-    people::Export,
+    people::{Export, Notices},
 };
 
 #[derive(Serialize)]
@@ -34,11 +34,11 @@ pub struct Download {
 struct WithAddress {
     id: ContactId,
     state: ContactState,
-    address: Address,
+    address: Value,
 }
 
-impl From<Export> for Download {
-    fn from(export: Export) -> Self {
+impl Download {
+    pub fn of(export: Export, notices: &Notices) -> Self {
         Self {
             person: export.person.into(),
             contacts: export.contacts.into_iter().map(WithAddress::from).collect(),
@@ -49,7 +49,7 @@ impl From<Export> for Download {
                 .map(|(name, at)| (name.to_string(), json!(at)))
                 .collect(),
             watches: export.watches.into_iter().map(Watch::from).collect(),
-            notices: export.notices.into_iter().map(Notice::from).collect(),
+            notices: export.notices.into_iter().map(|it| Notice::of(it, notices)).collect(),
             notice_contents: by_id(export.notice_contents),
             notice_details: by_id(export.notice_details),
             held_news: by_id(export.held_news),
@@ -63,6 +63,9 @@ fn by_id(all: Vec<(impl ToString, Value)>) -> Map<String, Value> {
 
 impl From<Contact> for WithAddress {
     fn from(Contact { id, state, address, .. }: Contact) -> Self {
+        // The others may hold a secret of the host's.
+        let is_theirs = address.policy().is_private || Topic::try_from(address.clone()).is_ok();
+        let address = if is_theirs { json!(address) } else { json!(Masked::of(&address)) };
         Self { id, state: state.into(), address }
     }
 }

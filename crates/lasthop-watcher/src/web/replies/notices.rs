@@ -11,7 +11,9 @@ use crate::{
         delivery,
         ids::{ContactId, NoticeId, WatchId},
         notice,
+        stage::Stage,
     },
+    people::Notices,
     web::schemas,
 };
 
@@ -29,7 +31,28 @@ pub struct Notice {
     watch: Option<WatchId>,
     /// For a direct notice, its idempotency key.
     event_id: String,
+    /// A planned notice is dated by when it goes out.
     created_at: Timestamp,
+    /// As a direct notice was given it, or else as its mail has it. The kinds that hold a code or an address have none.
+    #[schema(required)]
+    title: Option<String>,
+    #[schema(required)]
+    body: Option<String>,
+    #[schema(required)]
+    link: Option<String>,
+    #[schema(value_type = Option<schemas::Stage>, required)]
+    stage: Option<Stage>,
+    #[schema(required)]
+    send_at: Option<Timestamp>,
+    #[schema(required)]
+    choices: Option<Vec<String>>,
+    #[schema(required)]
+    expires_at: Option<Timestamp>,
+    /// The choice that the person made.
+    #[schema(required)]
+    answer: Option<String>,
+    #[schema(required)]
+    answered_at: Option<Timestamp>,
     deliveries: Vec<Delivery>,
 }
 
@@ -66,7 +89,7 @@ struct Delivery {
     sent_at: Option<Timestamp>,
 }
 
-/// `sent` means that the relay or push service accepted it.
+/// `sent` means that the relay, service or program accepted it.
 #[derive(Serialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 enum DeliveryState {
@@ -76,16 +99,26 @@ enum DeliveryState {
     Cancelled,
 }
 
-impl From<notice::Notice> for Notice {
-    fn from(notice: notice::Notice) -> Self {
+impl Notice {
+    pub fn of(notice: notice::Notice, notices: &Notices) -> Self {
+        let told = notices.told(&notice);
         Self {
-            id: notice.id,
-            kind: notice.kind.into(),
-            state: notice.state,
+            id: told.id,
+            kind: told.kind.into(),
+            state: told.state,
             seen_at: notice.seen_at,
-            watch: notice.watch,
+            watch: told.watch,
             event_id: notice.event_id,
-            created_at: notice.created_at,
+            created_at: told.created_at,
+            title: told.title,
+            body: told.body,
+            link: told.link,
+            stage: told.stage,
+            send_at: told.send_at,
+            choices: told.choices,
+            expires_at: told.expires_at,
+            answer: told.answer,
+            answered_at: told.answered_at,
             deliveries: notice.deliveries.into_iter().map(Delivery::from).collect(),
         }
     }

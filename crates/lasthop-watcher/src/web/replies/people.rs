@@ -34,6 +34,10 @@ pub struct Contact {
     #[schema(value_type = schemas::ContactKind)]
     kind: Kind,
     state: ContactState,
+    /// In the person's order, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    place: Option<u32>,
 }
 
 /// Only an `active` contact gets notices. Posting it again lifts neither `unsubscribed` nor `dead`.
@@ -53,8 +57,8 @@ impl From<person::Person> for Person {
 }
 
 impl From<contact::Contact> for Contact {
-    fn from(contact::Contact { id, address, state, .. }: contact::Contact) -> Self {
-        Self { id, kind: address.kind(), state: state.into() }
+    fn from(contact::Contact { id, address, state, turn, .. }: contact::Contact) -> Self {
+        Self { id, kind: address.kind(), state: state.into(), place: turn.map(|it| it.place) }
     }
 }
 

@@ -122,11 +122,13 @@ impl Finish<'_> {
         attempt: &Attempt,
     ) -> Result<()> {
         let transaction = self.transaction;
+        if let Some((suppression, reason)) = Suppression::after(outcome) {
+            return self
+                .ledger
+                .suppress(transaction, &AddressHash::of(address), suppression, reason)
+                .await;
+        }
         match (outcome, attempt.other_key) {
-            (Outcome::Dead(reason), _) => {
-                let address = AddressHash::of(address);
-                self.ledger.suppress(transaction, &address, Suppression::Dead, reason).await
-            }
             (Outcome::Retry { not_before: Some(time), .. }, _) => {
                 outbox::set_not_before(transaction, contact_id, *time).await
             }

@@ -49,7 +49,7 @@ impl Metrics {
             }
             Outcome::Retry { .. } => retry,
             Outcome::Refused(_) => refused,
-            Outcome::Dead(_) => dead,
+            Outcome::Dead(_) | Outcome::Unsubscribed(_) => dead,
             Outcome::Misconfigured { .. } => misconfigured,
         };
         self.attempts.with_label_values(&[channel, name]).inc();

@@ -6,6 +6,7 @@ mod compose;
 mod finish;
 mod log;
 mod metrics;
+mod paying;
 mod report;
 mod settings;
 mod worker;

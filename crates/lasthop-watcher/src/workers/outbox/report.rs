@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use lasthop_channels::{Attempt, Outcome};
+use lasthop_channels::Attempt;
 use lasthop_db::{Job, Result, Transaction};
 
 use super::claim::Skip;
@@ -12,6 +12,7 @@ use crate::{
     model::{
         ids::{AddressHash, NoticeId},
         outgoing::Outgoing,
+        suppression::Suppression,
     },
     store::{
         contacts, locking,
@@ -37,14 +38,14 @@ impl Report {
     }
 
     /// It is suppressed for everyone who has it.
-    fn dead_address(&self) -> Option<AddressHash> {
+    fn suppressed_address(&self) -> Option<AddressHash> {
         let Self::Tried(outgoing, attempt) = self else { return None };
-        matches!(attempt.outcome, Outcome::Dead(_)).then(|| AddressHash::of(&outgoing.address))
+        Suppression::after(&attempt.outcome).map(|_| AddressHash::of(&outgoing.address))
     }
 }
 
 pub async fn lock(transaction: &Transaction, batch: &[(&Job, &Report)]) -> Result<()> {
-    let dead = Vec::from_iter(batch.iter().filter_map(|(_, report)| report.dead_address()));
+    let dead = Vec::from_iter(batch.iter().filter_map(|(_, report)| report.suppressed_address()));
     locking::notices(transaction, &notices(batch), &dead).await
 }
 
@@ -54,7 +55,7 @@ pub async fn lock_free(transaction: &Transaction, batch: &[(&Job, &Report)]) -> 
     let mut has_locks = Vec::with_capacity(batch.len());
     for (_, report) in batch {
         let has_person = report.notice().is_none_or(|notice| free.contains(&notice));
-        has_locks.push(match report.dead_address() {
+        has_locks.push(match report.suppressed_address() {
             Some(address) if has_person => lock_free_address(transaction, &address).await?,
             _ => has_person,
         });

@@ -12,6 +12,7 @@ use super::{
     compose::Draft,
     finish::Finish,
     metrics::Metrics,
+    paying,
     report::{self, Report},
 };
 use crate::{
@@ -107,6 +108,11 @@ impl Work for Outbox {
 
 impl Outbox {
     async fn send(&self, outgoing: &Outgoing, now: Timestamp) -> Result<Attempt> {
+        if let Some(ration) = self.senders.limits(&outgoing.address.lane()).and_then(|it| it.ration)
+            && let Some(refusal) = paying::refusal(&self.database, outgoing, ration, now).await?
+        {
+            return Ok(refusal.into());
+        }
         let Ledger { profiles, signer, .. } = &self.ledger;
         match Draft::new(outgoing, profiles, signer, &self.public_url) {
             Ok(draft) => {
