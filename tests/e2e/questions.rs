@@ -201,13 +201,68 @@ async fn an_assistants_words_are_off_for_a_key_and_else_set_apart_and_rationed()
         call(&watcher, &key, "notify", at(watcher.clock.now() - HOUR)).await,
         "in the past",
     );
+    let send_in = async |hours: i32| {
+        call(&watcher, &key, "notify", at(watcher.clock.now() + HOUR * hours)).await
+    };
+    let planned = [
+        send_in(99).await,
+        send_in(100).await,
+        send_in(101).await,
+        send_in(0).await,
+        send_in(0).await,
+    ];
+    assert_eq!(each(&json!(planned), "/isError"), json!([false, false, true, false, true]));
+    call(
+        &watcher,
+        &key,
+        "cancel_notice",
+        json!({"id": planned[0]["structuredContent"]["notice"]["id"]}),
+    )
+    .await;
+    assert_eq!(send_in(101).await["isError"], false);
+}
+
+#[tokio::test]
+async fn a_tap_leads_to_our_page_and_not_to_a_models_link() {
+    let (mut watcher, key) = with_an_assistant("own_words = true").await;
+    let ntfy = watcher.turn_on_ntfy().await;
+    watcher.add_contact("ada", json!({"ntfy": {}})).await.ok();
+
+    call(&watcher, &key, "notify", json!({"title": "Sample", "link": "https://a.example/"})).await;
+
+    let tapped = text(&ntfy.nth(0).await["click"]);
+    assert!(tapped.starts_with(&watcher.url("/notice/")));
+    Page::open(&tapped).await.says(200, "the link that your assistant gave");
+}
+
+#[tokio::test]
+async fn history_goes_by_date_and_what_is_planned_takes_no_room_from_it() {
+    let (watcher, key) = with_an_assistant("").await;
+    for (title, hours) in [("Reminder", 1), ("Far off", 99)] {
+        watcher
+            .post_notice(
+                "ada",
+                title,
+                json!({"title": title, "send_at": watcher.clock.now() + HOUR * hours}),
+            )
+            .await
+            .ok();
+    }
+    for number in 0..50 {
+        watcher.tell("ada", &number.to_string()).await;
+    }
+    watcher.clock.advance(HOUR);
+    watcher.mail_about("Reminder").await;
+    let list = async |arguments| {
+        call(&watcher, &key, "list_notices", arguments).await["structuredContent"].take()
+    };
+
+    let page = list(json!({})).await;
+    let titles = each(&page["notices"], "/title");
+    assert_eq!(titles.as_array().unwrap()[48..], ["49", "Reminder", "Far off"]);
     assert_eq!(
-        call(&watcher, &key, "notify", at(watcher.clock.now() + HOUR * 99)).await["isError"],
-        false
-    );
-    assert_mentions(
-        call(&watcher, &key, "ask", json!({"title": "Sample", "choices": ["a"]})).await,
-        "ration",
+        each(&list(json!({"before": page["older"]})).await["notices"], "/title"),
+        json!(["0"])
     );
 }
 

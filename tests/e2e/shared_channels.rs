@@ -81,7 +81,10 @@ async fn a_host_that_names_no_topic_gets_one_and_the_same_again() {
     watcher.turn_on_ntfy().await;
     let add = async |person| watcher.add_contact(person, json!({"ntfy": {}})).await.ok();
 
-    let (first, again, other) = (add("ada").await, add("ada").await, add("bob").await);
+    let first = add("ada").await;
+    let email = text(&watcher.get("/v1/people/ada").await.ok()["contacts"][0]["id"]);
+    send(watcher.request(Method::DELETE, &format!("/v1/people/ada/contacts/{email}"))).await.ok();
+    let (again, other) = (add("ada").await, add("bob").await);
 
     assert!(first == again && first["topic"] != other["topic"]);
     assert!(text(&first["url"]).ends_with(&text(&first["topic"])));
@@ -108,6 +111,11 @@ async fn someone_who_has_only_ntfy_approves_a_new_contact_without_the_settings_p
         .lacks("/manage");
 
     watcher.mail_about("Confirm your email").await;
+
+    watcher.signup_page("bob").await.submit("/ntfy", &[]).await;
+    let asking = Page::open(&text(&ntfy.nth(1).await["click"])).await;
+    asking.submit("/approve", &[("refuse", "")]).await.says(200, "It has been removed");
+    assert_eq!(watcher.contact_states("bob").await, json!(["active", "unconfirmed"]));
 }
 
 #[tokio::test]
@@ -206,6 +214,24 @@ async fn a_notices_text_reaches_a_command_as_text() {
         ["title", "body", "link"].iter().all(|field| input[field] == words[field])
             && read("made").is_err()
     );
+}
+
+#[tokio::test]
+async fn a_question_brings_its_page_to_a_command_that_takes_no_link() {
+    let watcher =
+        with_a_command(r#"run = ['sh', '-c', 'printf %s "$0" > "$1"', '{body}', '{to}']"#).await;
+    let adding = ["person", "set", "bob", "--command", "sample", "--to", "body"];
+    assert_mentions(watcher.cli(&adding[..5]).await.stderr, "give --to");
+    watcher.cli(&adding).await;
+
+    let notice = watcher
+        .post_notice("bob", "key", json!({"title": "Sample?", "choices": ["Yes"]}))
+        .await
+        .ok();
+
+    watcher.until_notice(&format!("/v1/notices/{}", notice["id"]), "state", json!(["sent"])).await;
+    let body = fs::read_to_string(watcher.folder.path().join("body")).unwrap();
+    Page::open(body.lines().last().unwrap()).await.says(200, "Your first answer stands");
 }
 
 #[tokio::test]

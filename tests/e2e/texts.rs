@@ -52,9 +52,11 @@ async fn a_number_is_typed_as_people_write_it_and_confirmed_by_its_code() {
         .await
         .says(200, "We will tell you there");
 
+    asking.submit("/code", &[("code", code_in(body))]).await.says(200, "You are signed up");
+
     let news = twilio.nth(1).await;
     assert_eq!(news["To"], "+4915123456789");
-    assert!(news["Body"].starts_with("Riverton Permits: Sample news. "));
+    assert!(news["Body"].starts_with("Riverton Permits: Sample news. A message from"));
     Page::open(link_in(&news["Body"])).await.says(200, "Sample news").says(200, "/manage/");
 }
 
@@ -62,7 +64,7 @@ async fn a_number_is_typed_as_people_write_it_and_confirmed_by_its_code() {
 async fn a_code_takes_five_guesses_and_lasts_an_hour() {
     let (watcher, twilio) = with_twilio("").await;
     let page = watcher.signup_page("cem").await;
-    for (sent, guesses, wait) in [(0, 5, SECOND * 601), (1, 0, HOUR)] {
+    for (sent, guesses, wait) in [(0, 5, SECOND), (1, 0, HOUR)] {
         let asking = page.submit("/sms", &[("phone", "0151 23456789")]).await;
         let body = &twilio.nth(sent).await["Body"];
         for _ in 0..guesses {
@@ -91,6 +93,7 @@ async fn a_hosts_number_is_confirmed_by_the_link_in_its_text() {
     let page = Page::open(link_in(&twilio.nth(0).await["Body"])).await;
     assert_eq!(watcher.contact_states("cem").await, json!(["unconfirmed"]));
     page.submit("", &[]).await.says(200, "Your phone number is confirmed");
+    Page::open(&page.url).await.says(200, "Your phone number is confirmed");
 }
 
 #[tokio::test]
@@ -117,7 +120,7 @@ async fn stop_unsubscribes_and_start_undoes_it_but_only_with_twilios_signature()
     assert_eq!((unsigned.status, reply("Do not stop").await.text), (401, "<Response/>".into()));
     assert_eq!(watcher.contact_states("bob").await, json!(["active"]));
 
-    reply(" Stop. ").await.ok();
+    reply(" Stop, please. ").await.ok();
     assert_eq!(watcher.contact_states("bob").await, json!(["unsubscribed"]));
     watcher.tell("bob", "Missed").await;
     reply("START").await.ok();
@@ -194,6 +197,14 @@ async fn no_ration_is_overrun_and_what_the_whole_lacks_is_sent_the_next_day() {
     }
     until_reasons("SELECT COUNT(*) AS refused FROM deliveries WHERE state = 'failed'", 2 + 3).await;
 
+    watcher
+        .signup_page("cem")
+        .await
+        .submit("/sms", &[("phone", "0151 11111111")])
+        .await
+        .says(429, "cannot send a code");
+    assert_mentions(watcher.cli(&["check"]).await.stdout, "no room for a code");
+
     for number in 4..8 {
         let person = &format!("p{number}");
         watcher
@@ -226,4 +237,46 @@ async fn check_tries_the_account_and_why_finds_a_number() {
     assert!(twilio.nth(0).await.contains_key("MessagingServiceSid"));
     twilio.refuse(Some((401, 20003)));
     assert_mentions(watcher.cli(&["check"]).await.stdout, "Twilio answered 401");
+}
+
+#[tokio::test]
+async fn an_attempt_that_twilio_refuses_costs_no_ration_and_one_with_no_answer_does() {
+    let (mut watcher, twilio) = with_twilio("per_number_per_day = 1").await;
+    twilio.refuse(Some((429, 20429)));
+    let notice = watcher.tell("bob", "Sample").await;
+    watcher.until_notice(&notice, "attempts", json!([1])).await;
+    twilio.refuse(None);
+    twilio.nth(0).await;
+
+    let hangs_up = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let url = format!("http://{}", hangs_up.local_addr().unwrap());
+    watcher
+        .reconfigure(
+            &twilio.table("per_number_per_day = 1"),
+            &Twilio::table_for(&url, "per_number_per_day = 1"),
+        )
+        .await;
+    watcher.clock.advance(HOUR * 24);
+    let notice = watcher.tell("bob", "Another").await;
+    hangs_up.accept().await.unwrap().0.readable().await.unwrap();
+
+    assert_mentions(
+        &watcher.until_notice(&notice, "state", json!(["failed"])).await[0]["reason"],
+        "of the day",
+    );
+}
+
+#[tokio::test]
+async fn a_code_still_counts_after_ntfy_has_spent_the_link() {
+    let (mut watcher, twilio) = with_twilio("").await;
+    let _ntfy = watcher.turn_on_ntfy().await;
+    let page = watcher.signup_page("cem").await;
+    let asking = page.submit("/sms", &[("phone", "0151 23456789")]).await;
+    page.submit("/ntfy", &[]).await;
+
+    asking.submit("/code", &[("code", "0")]).await.says(422, "wrong").lacks("/manage/");
+    asking
+        .submit("/code", &[("code", code_in(&twilio.nth(0).await["Body"]))])
+        .await
+        .says(200, "We will tell you there");
 }

@@ -100,7 +100,7 @@ async fn a_wrong_request_says_what_to_change_and_stores_nothing() {
     };
     let push = Browser::new().await.contact();
     for (contact, advice) in [
-        (json!({}), "either `email` or `push`"),
+        (json!({}), "one of `email`, `push`"),
         (json!({"email": "no at sign"}), "name@example.org"),
         (json!({"email": "a@example.org\r\nRCPT TO:<b@example.org>"}), "domain name"),
         (json!({"emial": ADDRESS}), "unknown field `emial`"),

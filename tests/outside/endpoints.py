@@ -11,7 +11,8 @@ from typing import Any
 
 from programs import HTTP, eventually, free_port, is_listening
 
-SAMPLE_HASH = "$2a$10$YLiO8U21sX1uhZamTLJXHuxgVC0Z/GKISibrKCLohPgtG7yIxSk4C"
+# In the form of bcrypt, and of no password.
+SAMPLE_HASH = "$2a$10$" + "s" * 53
 
 
 class Ntfy:
@@ -23,6 +24,8 @@ class Ntfy:
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
         settings: dict[str, object] = {"listen-http": f"127.0.0.1:{port}", "log-level": "warn"}
+        # The checks poll it faster than it would allow.
+        settings["visitor-request-limit-exempt-hosts"] = "127.0.0.1"
         if guarded:
             settings |= {
                 "auth-file": str(folder / "ntfy.db"),

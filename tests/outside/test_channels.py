@@ -108,14 +108,15 @@ def test_a_wrong_token_fails_the_check_and_loses_nothing(watcher: Watcher, ntfy:
 
 def test_apprise_gets_words_that_look_like_its_options(watcher: Watcher, stack: ExitStack) -> None:
     chat = Endpoint(stack)
-    watcher.configure("commands", "chat", run=["apprise", "-t", "{title}", "-b", "{body}", "{to}"])
+    watcher.configure("commands", "chat", run=["apprise", "-t", "{title}", "-b", "{message}", "{to}"])
     watcher.start()
     watcher.add("sample", {"command": {"name": "chat", "to": f"json://{chat.address}/secret-path"}})
 
     watcher.wait_until_sent(watcher.tell("sample", "--version", "$(id); “größer”\n--help"))
 
     sent = json.loads(chat.take().body)
-    assert (sent["title"], sent["message"]) == ("--version", "$(id); “größer”\n--help")
+    assert sent["title"] == "--version"
+    assert sent["message"] == "$(id); “größer”\n--help\nhttps://riverton.example/sample"
     watcher.assert_never_logged("secret-path")
 
 

@@ -8,8 +8,8 @@ use lasthop_net::NetworkConfig;
 use crate::{
     address::{Address, Any, Kind},
     channel::{
-        Attempt, Channel, Compose, ConfigFault, Finding, KeyId, Keyring, Limits, Outcome, Scope,
-        Text,
+        Attempt, Channel, Compose, ConfigFault, Finding, KeyId, Keyring, Limits, Outcome, Ration,
+        Scope, Text,
     },
     command::CommandsConfig,
     email::{EmailConfig, Mailer},
@@ -57,6 +57,10 @@ macro_rules! registry {
         impl Channels {
             pub fn is_on(&self, kind: Kind) -> bool {
                 [$(self.$name.as_ref().map(|_| $C::NAME)),+].contains(&Some(kind.name()))
+            }
+
+            pub fn ration(&self, kind: Kind) -> Option<Ration> {
+                None$(.or_else(|| self.$name.as_ref().filter(|_| $C::NAME == kind.name())?.limits().ration))+
             }
 
             /// Whether we may send there. The error is for whoever gave the address.
@@ -142,6 +146,10 @@ impl Channels {
     /// For numbers as people type them, and for what Twilio posts.
     pub fn sms(&self) -> Result<&Sms, String> {
         self.sms.as_deref().ok_or_else(is_off::<Sms>)
+    }
+
+    pub fn commands(&self) -> Option<&Command> {
+        self.command.as_deref()
     }
 
     /// Webhooks need no table, so they are always on.

@@ -133,6 +133,10 @@ direct =
     .summary = { $body }
     .push = { $body }
 
+bare =
+    .summary = Eine Nachricht von { $sender }.
+    .push = Eine Nachricht von { $sender }.
+
 assistant = Ihr Assistent
     .summary = Ihr Assistent hat Ihnen das geschickt.
     .push = Ihr Assistent hat Ihnen das geschickt.
@@ -321,10 +325,10 @@ signup = Wie sollen wir Sie benachrichtigen?
     .manage = Einstellungen ändern
 
 signed-up = Sie sind angemeldet
-    .why = Dieser Link hat seinen Zweck erfüllt. Um etwas zu ändern, folgen Sie dem Link in einer unserer Nachrichten oder beginnen Sie dort, wo Sie sich angemeldet haben.
+    .why = Dieser Link hat seinen Zweck erfüllt. Um etwas zu ändern, folgen Sie dem Link in einer unserer Nachrichten oder beginnen Sie dort, wo Sie sich angemeldet haben. Wenn Sie nur ntfy nutzen, öffnen Sie die Einstellungsseite, die Sie sich gemerkt haben.
 
 link-spent = Dieser Link wurde bereits verwendet
-    .why = Er endete mit der Bestätigung einer Adresse oder eines Geräts und kann nichts mehr ändern. Folgen Sie dem Link in einer unserer Nachrichten oder beginnen Sie dort, wo Sie sich angemeldet haben.
+    .why = Er endete mit der Bestätigung einer Adresse oder eines Geräts und kann nichts mehr ändern. Folgen Sie dem Link in einer unserer Nachrichten oder beginnen Sie dort, wo Sie sich angemeldet haben. Wenn Sie nur ntfy nutzen, öffnen Sie die Einstellungsseite, die Sie sich gemerkt haben.
 
 email = E-Mail
     .label = E-Mail-Adresse
@@ -349,11 +353,13 @@ sms = SMS
     .not-mobile = Geben Sie eine Handynummer ein. Diese kann unsere SMS nicht empfangen
     .abroad = In dieses Land senden wir keine SMS. Wählen Sie einen anderen Weg
     .too-many = Es wurden zu viele Codes gesendet. Nehmen Sie den letzten, oder versuchen Sie es morgen wieder
+    .used-up = Wir können gerade keinen Code senden. Wählen Sie einen anderen Weg, oder versuchen Sie es morgen wieder
 
 check-phone = Sehen Sie auf Ihr Handy
     .why = Wir haben einen Code an { $number } gesendet. Er gilt eine Stunde. Bis Sie ihn hier eingeben, senden wir Ihnen nichts weiter.
     .wrong = Nummer korrigieren, oder nach zehn Minuten für einen neuen Code erneut eingeben
     .link = Code eingeben
+    .wrong-code = Dieser Code ist falsch oder zu alt. Geben Sie nach fünf Versuchen Ihre Nummer erneut ein, um einen neuen zu erhalten.
 
 ntfy = Die App ntfy
     .why = Eine kostenlose App für Android und iPhone. Sie braucht kein Konto, und wir erfahren keine Adresse.
@@ -406,8 +412,6 @@ contacts = Wo wir Sie benachrichtigen
     .some-browser = Benachrichtigungen in einem Browser
     .waiting = Wartet auf Freigabe
     .needs-approval = Damit keine Fremden hinzukommen, müssen Sie alles, was Sie hier hinzufügen, von einer bisherigen Adresse oder einem bisherigen Gerät aus freigeben.
-    .ntfy = Die App ntfy, hinzugefügt am { $date }
-    .some-ntfy = die App ntfy
 
 removed = Der Eintrag wurde entfernt
     .why = Der Link, über den Sie gekommen sind, gehörte dazu. Für weitere Änderungen nutzen Sie den Link in einer Nachricht an eine Ihrer anderen Adressen, oder melden Sie sich erneut an.
@@ -465,9 +469,9 @@ watches = Worüber wir Sie benachrichtigen
     .unpause = Fortsetzen
 
 history = Was wir Ihnen mitgeteilt haben
-    .earlier = Frühere Nachrichten
     .planned = Geplant für { $date }
     .cancel = Nicht senden
+    .more = Weitere Nachrichten
 
 order = In welcher Reihenfolge
     .off = Sie haben keine Reihenfolge gewählt, also gehen unsere Nachrichten überallhin.

@@ -139,6 +139,10 @@ direct =
     .summary = { $body }
     .push = { $body }
 
+bare =
+    .summary = A message from { $sender }.
+    .push = A message from { $sender }.
+
 assistant = Your assistant
     .summary = Your assistant sent you this.
     .push = Your assistant sent you this.
@@ -326,10 +330,10 @@ signup = How should we tell you?
     .manage = Change your settings
 
 signed-up = You are signed up
-    .why = This link has done its job. To change anything, follow the link in any of our messages, or start again where you signed up.
+    .why = This link has done its job. To change anything, follow the link in any of our messages, or start again where you signed up. If you use only ntfy, open the settings page that you bookmarked.
 
 link-spent = This link has been used
-    .why = It ended when an address or a device was confirmed, and can change nothing now. Follow the link in any of our messages, or start again where you signed up.
+    .why = It ended when an address or a device was confirmed, and can change nothing now. Follow the link in any of our messages, or start again where you signed up. If you use only ntfy, open the settings page that you bookmarked.
 
 email = Email
     .label = Email address
@@ -354,11 +358,13 @@ sms = Text messages
     .not-mobile = Enter a mobile number. This one cannot get our texts
     .abroad = We do not send texts to that country. Choose another way
     .too-many = Too many codes have been sent. Use the last one, or try again tomorrow
+    .used-up = We cannot send a code just now. Choose another way, or try again tomorrow
 
 check-phone = Check your phone
     .why = We have sent a code to { $number }. It lasts an hour. Until you type it here, we will send you nothing else.
     .wrong = Correct the number, or give it again after ten minutes for a new code
     .link = Enter the code
+    .wrong-code = This code is wrong or too old. After five tries, give your number again for a new one.
 
 ntfy = The ntfy app
     .why = A free app for Android and iPhone. It needs no account, and we learn no address.
@@ -410,8 +416,6 @@ contacts = Where we tell you
     .some-browser = notifications in a browser
     .waiting = Needs approval
     .needs-approval = To keep strangers out, anything that you add here must be approved from an address or a device that you have already.
-    .ntfy = The ntfy app, added { $date }
-    .some-ntfy = the ntfy app
 
 removed = It has been removed
     .why = The link that you came by belonged to it. To change anything else, use the link in a message to another of your addresses, or sign up again.
@@ -471,9 +475,9 @@ watches = What we tell you about
     .unpause = Resume
 
 history = What we have told you
-    .earlier = Earlier messages
     .planned = Planned for { $date }
     .cancel = Do not send it
+    .more = More messages
 
 order = In which order
     .off = You have chosen no order, so each of these gets our messages.

@@ -133,6 +133,10 @@ direct =
     .summary = { $body }
     .push = { $body }
 
+bare =
+    .summary = Un mensaje de { $sender }.
+    .push = Un mensaje de { $sender }.
+
 assistant = Su asistente
     .summary = Su asistente le ha enviado esto.
     .push = Su asistente le ha enviado esto.
@@ -321,10 +325,10 @@ signup = ¿Cómo quiere que le avisemos?
     .manage = Cambiar sus ajustes
 
 signed-up = Ya tiene activados los avisos
-    .why = Este enlace ya ha cumplido su función. Para cambiar algo, abra el enlace de cualquiera de nuestros mensajes o vuelva adonde se suscribió.
+    .why = Este enlace ya ha cumplido su función. Para cambiar algo, abra el enlace de cualquiera de nuestros mensajes o vuelva adonde se suscribió. Si solo usa ntfy, abra la página de ajustes que guardó.
 
 link-spent = Este enlace ya se ha usado
-    .why = Dejó de valer al confirmarse una dirección o un dispositivo y ya no puede cambiar nada. Abra el enlace de cualquiera de nuestros mensajes o vuelva adonde se suscribió.
+    .why = Dejó de valer al confirmarse una dirección o un dispositivo y ya no puede cambiar nada. Abra el enlace de cualquiera de nuestros mensajes o vuelva adonde se suscribió. Si solo usa ntfy, abra la página de ajustes que guardó.
 
 email = Correo electrónico
     .label = Dirección de correo electrónico
@@ -349,11 +353,13 @@ sms = Mensajes de texto
     .not-mobile = Escriba un número de móvil. Este no puede recibir nuestros mensajes
     .abroad = No enviamos mensajes a ese país. Elija otro medio
     .too-many = Se han enviado demasiados códigos. Use el último o inténtelo mañana
+    .used-up = Ahora no podemos enviar un código. Elija otro medio o inténtelo mañana
 
 check-phone = Mire su teléfono
     .why = Hemos enviado un código al { $number }. Vale una hora. Hasta que lo escriba aquí, no le enviaremos nada más.
     .wrong = Corregir el número, o volver a darlo pasados diez minutos para recibir otro código
     .link = Escribir el código
+    .wrong-code = Este código es incorrecto o demasiado antiguo. Tras cinco intentos, vuelva a dar su número para recibir otro.
 
 ntfy = La aplicación ntfy
     .why = Una aplicación gratuita para Android y iPhone. No necesita cuenta y no conocemos ninguna dirección.
@@ -406,8 +412,6 @@ contacts = Dónde le avisamos
     .some-browser = notificaciones en un navegador
     .waiting = Pendiente de aprobación
     .needs-approval = Para evitar intrusos, todo lo que añada aquí debe aprobarse desde una dirección o un dispositivo que ya tenga.
-    .ntfy = La aplicación ntfy, añadida el { $date }
-    .some-ntfy = la aplicación ntfy
 
 removed = Se ha eliminado
     .why = El enlace que ha usado dependía de ello. Para otros cambios, use el enlace de un mensaje enviado a otra de sus direcciones, o vuelva a suscribirse.
@@ -465,9 +469,9 @@ watches = Sobre qué le avisamos
     .unpause = Reanudar
 
 history = Lo que le hemos comunicado
-    .earlier = Mensajes anteriores
     .planned = Previsto para el { $date }
     .cancel = No enviarlo
+    .more = Más mensajes
 
 order = En qué orden
     .off = No ha elegido ningún orden, así que todos reciben nuestros mensajes.

@@ -133,6 +133,10 @@ direct =
     .summary = { $body }
     .push = { $body }
 
+bare =
+    .summary = Un message de { $sender }.
+    .push = Un message de { $sender }.
+
 assistant = Votre assistant
     .summary = Votre assistant vous a envoyé ceci.
     .push = Votre assistant vous a envoyé ceci.
@@ -321,10 +325,10 @@ signup = Comment vous prévenir ?
     .manage = Modifier vos paramètres
 
 signed-up = Votre inscription est active
-    .why = Ce lien a rempli son rôle. Pour changer quelque chose, suivez le lien de l’un de nos messages ou retournez là où vous avez fait l’inscription.
+    .why = Ce lien a rempli son rôle. Pour changer quelque chose, suivez le lien de l’un de nos messages ou retournez là où vous avez fait l’inscription. Si vous n’utilisez que ntfy, ouvrez la page de réglages que vous avez gardée en favori.
 
 link-spent = Ce lien a déjà été utilisé
-    .why = Il a pris fin à la confirmation d’une adresse ou d’un appareil et ne peut plus rien modifier. Suivez le lien de l’un de nos messages ou retournez là où vous avez fait l’inscription.
+    .why = Il a pris fin à la confirmation d’une adresse ou d’un appareil et ne peut plus rien modifier. Suivez le lien de l’un de nos messages ou retournez là où vous avez fait l’inscription. Si vous n’utilisez que ntfy, ouvrez la page de réglages que vous avez gardée en favori.
 
 email = E-mail
     .label = Adresse e-mail
@@ -349,11 +353,13 @@ sms = SMS
     .not-mobile = Saisissez un numéro de portable. Celui-ci ne peut pas recevoir nos SMS
     .abroad = Nous n’envoyons pas de SMS vers ce pays. Choisissez un autre moyen
     .too-many = Trop de codes ont été envoyés. Utilisez le dernier, ou réessayez demain
+    .used-up = Nous ne pouvons pas envoyer de code pour le moment. Choisissez un autre moyen, ou réessayez demain
 
 check-phone = Regardez votre téléphone
     .why = Nous avons envoyé un code au { $number }. Il est valable une heure. Tant que vous ne l’aurez pas saisi ici, nous ne vous enverrons rien d’autre.
     .wrong = Corriger le numéro, ou le redonner après dix minutes pour un nouveau code
     .link = Saisir le code
+    .wrong-code = Ce code est faux ou trop ancien. Après cinq essais, redonnez votre numéro pour en recevoir un autre.
 
 ntfy = L’application ntfy
     .why = Une application gratuite pour Android et iPhone. Elle ne demande aucun compte, et nous n’apprenons aucune adresse.
@@ -406,8 +412,6 @@ contacts = Où nous vous prévenons
     .some-browser = notifications dans un navigateur
     .waiting = À approuver
     .needs-approval = Pour écarter les inconnus, tout ajout fait ici doit être approuvé depuis une adresse ou un appareil que vous avez déjà.
-    .ntfy = L’application ntfy, ajoutée le { $date }
-    .some-ntfy = l’application ntfy
 
 removed = La suppression est faite
     .why = Le lien que vous avez suivi en dépendait. Pour d’autres changements, utilisez le lien d’un message envoyé à une autre de vos adresses, ou inscrivez-vous à nouveau.
@@ -465,9 +469,9 @@ watches = Les sujets que vous suivez
     .unpause = Réactiver
 
 history = Ce que nous vous avons annoncé
-    .earlier = Messages précédents
     .planned = Prévu le { $date }
     .cancel = Ne pas l’envoyer
+    .more = Autres messages
 
 order = Dans quel ordre
     .off = Vous n’avez choisi aucun ordre : chacun de ces moyens reçoit nos messages.

@@ -33,6 +33,8 @@ pub struct Brief {
     pub lang: String,
     /// Where the message leads. It is the source's, and may be too long for the channel.
     pub link: Option<String>,
+    /// A model gave the link, so a tap does not follow it unseen.
+    pub is_link_a_models: bool,
     /// A page of ours, where the message leads if it has no link that fits.
     pub page: String,
     /// A POST to this says that the person has opened the message.
@@ -45,7 +47,10 @@ pub struct Brief {
 }
 
 impl Brief {
-    /// Where a tap leads.
+    pub(crate) fn tap_target(&self) -> &str {
+        if self.is_link_a_models { &self.page } else { self.destination() }
+    }
+
     pub(crate) fn destination(&self) -> &str {
         let fits = |link: &&String| self.choices.is_empty() && link.len() <= LONGEST_LINK;
         self.link.as_ref().filter(fits).unwrap_or(&self.page)

@@ -18,4 +18,4 @@ pub use message::{Brief, Button, Compose, Full, Shared, Short};
 pub use outcome::{Attempt, Outcome, Scope};
 pub use policy::{Label, Limits, Policy, Ration};
 pub(crate) use service_url::ServiceUrl;
-pub(crate) use shortening::shorten;
+pub(crate) use shortening::{hint_of, shorten};

@@ -90,6 +90,11 @@ impl Outcome {
         }
     }
 
+    /// Also if the service may have taken it, and we got no answer.
+    pub fn may_have_gone_out(&self) -> bool {
+        matches!(self, Self::Sent | Self::Retry { scope: Scope::Unclear, .. })
+    }
+
     pub fn scope(&self) -> Scope {
         match self {
             Self::Retry { scope, .. } | Self::Misconfigured { scope, .. } => *scope,

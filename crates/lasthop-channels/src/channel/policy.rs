@@ -29,6 +29,21 @@ pub struct Policy {
     pub is_short: bool,
 }
 
+impl Policy {
+    /// For an address that we or a host have made, and that others may read.
+    pub(crate) const SHARED: Self = Self {
+        disturbs: true,
+        goes_first: false,
+        needs_confirming: false,
+        can_be_restored: true,
+        can_bounce: false,
+        is_tied_to_key: false,
+        lives_in_browser: false,
+        is_private: false,
+        is_short: false,
+    };
+}
+
 /// What an address is called where it is not shown in full.
 pub enum Label {
     /// The address, masked.

@@ -1,4 +1,4 @@
-//! Fits a text into a limit of bytes.
+//! Shortens a text, to fit a limit or to keep it secret.
 
 /// Cuts `text` between characters, so that as a JSON string it takes at most `room` bytes.
 pub(crate) fn shorten(text: &str, room: usize) -> String {
@@ -15,4 +15,10 @@ pub(crate) fn shorten(text: &str, room: usize) -> String {
         }
     }
     text.to_owned()
+}
+
+/// Enough of its end to tell a secret from the person's others.
+pub(crate) fn hint_of(secret: &str) -> String {
+    let length = secret.chars().count();
+    "•••".chars().chain(secret.chars().skip(length - (length / 4).min(2))).collect()
 }

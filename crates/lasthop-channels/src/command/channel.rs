@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::{config::CommandsConfig, running::Runner};
 use crate::channel::{
-    Attempt, Channel, ConfigFault, Finding, KeyId, Keyring, Label, Limits, Policy, Shared,
+    Attempt, Channel, ConfigFault, Finding, KeyId, Keyring, Label, Limits, Policy, Shared, hint_of,
 };
 
 const AT_ONCE_OF_ONE_NAME: NonZeroU16 = NonZeroU16::new(4).unwrap();
 const LONGEST_TO: usize = 2048;
 
-pub(crate) struct Command(Arc<Runner>);
+pub struct Command(Arc<Runner>);
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,7 +23,12 @@ pub struct CommandAddress {
 }
 
 impl Command {
-    pub fn new(commands: &CommandsConfig, folder: &Path) -> Self {
+    /// Whether the command has a `{to}`.
+    pub fn takes_to(&self, name: &str) -> bool {
+        self.0.named(name).is_ok_and(|it| it.run.has("{to}"))
+    }
+
+    pub(crate) fn new(commands: &CommandsConfig, folder: &Path) -> Self {
         let folder = std::path::absolute(folder.join(".")).unwrap_or(folder.to_owned());
         Self(Arc::new(Runner { commands: commands.clone(), folder }))
     }
@@ -38,17 +43,7 @@ impl CommandAddress {
 impl Channel for Command {
     const NAME: &'static str = "command";
     const TABLE: &'static str = "commands.NAME";
-    const POLICY: Policy = Policy {
-        disturbs: true,
-        goes_first: false,
-        needs_confirming: false,
-        can_be_restored: true,
-        can_bounce: false,
-        is_tied_to_key: false,
-        lives_in_browser: false,
-        is_private: false,
-        is_short: false,
-    };
+    const POLICY: Policy = Policy::SHARED;
 
     type Address = CommandAddress;
     type Text = Shared;
@@ -76,7 +71,12 @@ impl Channel for Command {
     }
 
     fn label(address: &CommandAddress) -> Label {
-        Label::Text(address.name.clone())
+        Label::Text(
+            address
+                .to
+                .iter()
+                .fold(address.name.clone(), |name, to| format!("{name} {}", hint_of(to))),
+        )
     }
 
     fn service(address: &CommandAddress) -> Option<String> {

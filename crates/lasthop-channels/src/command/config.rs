@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::channel::{Brief, shorten};
 
-const PLACEHOLDERS: [&str; 4] = ["{title}", "{body}", "{link}", "{to}"];
+const PLACEHOLDERS: [&str; 5] = ["{title}", "{body}", "{link}", "{message}", "{to}"];
 /// A stop waits for a send only a little longer.
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(60);
 const LONGEST_ARGUMENT: usize = 8000;
@@ -50,13 +50,17 @@ impl TryFrom<Vec<String>> for Line {
 }
 
 impl Line {
+    pub fn has(&self, placeholder: &str) -> bool {
+        self.arguments.iter().any(|it| it == placeholder)
+    }
+
     pub fn arguments_for(&self, brief: &Brief, to: &str) -> Vec<String> {
-        let values = [
-            as_text(&brief.title),
-            as_text(&brief.body),
-            as_text(brief.destination()),
-            to.to_owned(),
-        ];
+        let (body, link) = (as_text(&brief.body), brief.destination());
+        let message = format!("{body}\n{link}");
+        // A question is of no use without its page.
+        let body =
+            if brief.choices.is_empty() || self.has("{link}") { body } else { message.clone() };
+        let values = [as_text(&brief.title), body, link.to_owned(), message, to.to_owned()];
         let filled = |word: &String| match PLACEHOLDERS.iter().position(|it| it == word) {
             Some(place) => values[place].clone(),
             None => word.clone(),

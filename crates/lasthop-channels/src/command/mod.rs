@@ -4,6 +4,5 @@ mod channel;
 mod config;
 mod running;
 
-pub(crate) use channel::Command;
-pub use channel::CommandAddress;
+pub use channel::{Command, CommandAddress};
 pub use config::CommandsConfig;

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::{config::NtfyConfig, publishing::Publisher, topic::Topic};
 use crate::channel::{
     Attempt, Channel, ConfigFault, Finding, KeyId, Keyring, Label, Limits, Policy, ServiceUrl,
-    Shared,
+    Shared, hint_of,
 };
 
 pub struct Ntfy {
@@ -39,17 +39,7 @@ impl Ntfy {
 
 impl Channel for Ntfy {
     const NAME: &'static str = "ntfy";
-    const POLICY: Policy = Policy {
-        disturbs: true,
-        goes_first: true,
-        needs_confirming: false,
-        can_be_restored: true,
-        can_bounce: false,
-        is_tied_to_key: false,
-        lives_in_browser: false,
-        is_private: false,
-        is_short: false,
-    };
+    const POLICY: Policy = Policy { goes_first: true, ..Policy::SHARED };
 
     type Address = Topic;
     type Text = Shared;
@@ -72,12 +62,11 @@ impl Channel for Ntfy {
     }
 
     fn masked(topic: &Topic) -> String {
-        let name = topic.as_str();
-        format!("an ntfy topic, •••{}", &name[name.len() - (name.len() / 4).min(2)..])
+        format!("an ntfy topic, {}", hint_of(topic.as_str()))
     }
 
-    fn label(_: &Topic) -> Label {
-        Label::Message { inline: "contacts.some-ntfy", dated: "contacts.ntfy" }
+    fn label(topic: &Topic) -> Label {
+        Label::Text(format!("ntfy {}", hint_of(topic.as_str())))
     }
 
     fn service(_: &Topic) -> Option<String> {

@@ -69,7 +69,7 @@ fn message(to: &Topic, Shared { brief, seen_label, .. }: &Shared) -> Value {
         "topic": to.as_str(),
         "title": shorten(&brief.title, LONGEST_TITLE),
         "message": shorten(&brief.body, LONGEST_MESSAGE),
-        "click": brief.destination(),
+        "click": brief.tap_target(),
         "actions": Value::from_iter(actions),
         "sequence_id": brief.id,
     })

@@ -46,7 +46,7 @@ struct Data<'a> {
 pub(super) fn to_json(brief: &Brief) -> Vec<u8> {
     let Brief { id: tag, lang, seen_url, .. } = brief;
     let title = shorten(&brief.title, LONGEST_TITLE);
-    let navigate = brief.destination();
+    let navigate = brief.tap_target();
     let action =
         |action, label, navigate| Action { action, title: shorten(label, LONGEST_LABEL), navigate };
     // A browser that shows this without our worker can only open the page.
@@ -89,6 +89,7 @@ mod tests {
             let json = to_json(&Brief {
                 settings: Some(Button { label: text.clone(), url: "m".repeat(150) }),
                 choices: Vec::new(),
+                is_link_a_models: false,
                 is_urgent: true,
                 title: text.clone(),
                 body: text,

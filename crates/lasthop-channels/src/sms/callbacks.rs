@@ -58,8 +58,10 @@ impl Twilio {
         }
         let word = field("OptOutType").or(field("Body")).unwrap_or_default();
         let word = word.trim_matches(|it: char| !it.is_alphabetic()).to_uppercase();
+        let first = word.split(|it: char| !it.is_alphabetic()).next().unwrap_or_default();
+        let is_a_stop = STOP_WORDS.contains(&&*word) || matches!(first, "STOP" | "STOPP");
         Some(match field("From").and_then(|it| it.parse().ok()) {
-            Some(from) if STOP_WORDS.contains(&&*word) => Callback::Stop(from),
+            Some(from) if is_a_stop => Callback::Stop(from),
             Some(from) if START_WORDS.contains(&&*word) => Callback::Start(from),
             _ => Callback::Other,
         })

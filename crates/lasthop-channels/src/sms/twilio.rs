@@ -56,7 +56,7 @@ impl Twilio {
         let reason = format!("Twilio answered {status}{}", code.map(with_code).unwrap_or_default());
         code.and_then(|code| of_the_number(code, &reason)).unwrap_or_else(|| {
             match status.as_u16() {
-                408 | 429 | 500.. => Outcome::retry(reason, Scope::Unclear, &headers, now),
+                408 | 429 | 500.. => Outcome::retry(reason, Scope::Destination, &headers, now),
                 401 | 403 | 404 => Outcome::Misconfigured { reason, scope: Scope::Destination },
                 _ => Outcome::Misconfigured { reason, scope: Scope::Unclear },
             }

@@ -23,17 +23,7 @@ impl Webhook {
 
 impl Channel for Webhook {
     const NAME: &'static str = "webhook";
-    const POLICY: Policy = Policy {
-        disturbs: true,
-        goes_first: false,
-        needs_confirming: false,
-        can_be_restored: true,
-        can_bounce: false,
-        is_tied_to_key: false,
-        lives_in_browser: false,
-        is_private: false,
-        is_short: false,
-    };
+    const POLICY: Policy = Policy::SHARED;
 
     type Address = Endpoint;
     type Text = Shared;

@@ -1,6 +1,6 @@
 //! The flags for contacts besides an email address, which `person set` and `setup` share.
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use lasthop_channels::{Address, command::CommandAddress, ntfy::Topic};
 use qrcode::{QrCode, render::unicode::Dense1x2};
@@ -37,6 +37,8 @@ impl OtherContacts {
             add_confirmed(contacts, person, number.context("--sms")?.into()).await?;
         }
         for name in &self.command {
+            let takes_to = contacts.channels.commands().is_some_and(|it| it.takes_to(name));
+            ensure!(!takes_to || self.to.is_some(), "the command {name} has a {{to}}: give --to");
             add_confirmed(
                 contacts,
                 person,

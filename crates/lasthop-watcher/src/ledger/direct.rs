@@ -15,7 +15,6 @@ use crate::{
         new_notice::NewNotice,
         notice::{Notice, NoticeKind, NoticeRef, UNREACHABLE_AFTER},
         stage::{Stage, StoredStage},
-        voice::RATION_LASTS,
         watch::Author,
     },
     store::{contacts, deliveries, new_notices, stages},
@@ -35,7 +34,7 @@ pub async fn add_direct(
     let now = ledger.clock.now();
     let (planned_for, expires_at) = (request.planned_for(now)?, request.notice.expires_at);
     if request.author != Author::Host {
-        check_voice(ledger, transaction, &request).await?;
+        check_voice(ledger, transaction, &request, planned_for.unwrap_or(now)).await?;
     }
     let new = NewNotice::direct(request, planned_for.unwrap_or(now));
     let notice = store_one(transaction, &new).await?;
@@ -49,13 +48,13 @@ pub async fn add_direct(
     Ok(notice.id)
 }
 
-/// A planned notice counts against the ration from now until a day after it is sent.
 async fn check_voice(
     ledger: &Ledger,
     transaction: &Transaction,
     request: &DirectRequest<'_>,
+    date: Timestamp,
 ) -> Result<(), Error> {
-    let (rules, since) = (ledger.policy.assistants, ledger.clock.now() - RATION_LASTS);
+    let rules = ledger.policy.assistants;
     if !rules.let_speak(request.author) {
         return invalid(
             "an assistant may not send its own words until the operator sets `own_words = true` in [assistants]",
@@ -64,12 +63,12 @@ async fn check_voice(
     let used = new_notices::count_with_assistant_words(
         transaction,
         BTreeSet::from([request.person]),
-        since,
+        date,
     )
     .await?;
     if used.first().map_or(0, |it| it.1) >= rules.messages_per_day {
         return Err(Error::TooMany(
-            "the person has had the day's ration of an assistant's words: try again tomorrow",
+            "that day's ration of an assistant's words for this person is used up",
         ));
     }
     Ok(())
@@ -117,6 +116,9 @@ pub async fn cancel_direct(
         Some(Stage::Answered) => return invalid("it has been answered already"),
         None if has_gone_out => return invalid("it has been sent already"),
         None | Some(Stage::Planned | Stage::Open) => {}
+    }
+    if notice.deliveries.is_empty() {
+        stages::release_ration(transaction, notice.id).await?;
     }
     stages::set(transaction, notice.id, Some(StoredStage::Cancelled), None).await?;
     stages::redate(transaction, notice.id, notice.created_at.min(now), None).await?;

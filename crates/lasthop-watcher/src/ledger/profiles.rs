@@ -66,6 +66,7 @@ impl Profiles {
             (NoticeKind::Direct, _, Some(details)) => {
                 wording::direct(news, details, profile.language(locale))
             }
+            (NoticeKind::Direct, _, None) => News { usual: &["bare"], ..news },
             (.., Some(details)) => wording::with_caveat(news, details, profile.language(locale)),
             _ => news,
         }

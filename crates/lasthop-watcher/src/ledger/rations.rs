@@ -8,7 +8,7 @@ use super::handle::Ledger;
 use crate::{
     model::{
         person::PersonId,
-        voice::{AssistantRules, RATION_LASTS, Voice},
+        voice::{AssistantRules, Voice},
         watch::Watch,
     },
     store::new_notices,
@@ -30,8 +30,8 @@ impl Rations {
         let people = BTreeSet::from_iter(
             watches.filter(|it| rules.let_speak(it.author)).map(|it| &it.person),
         );
-        let since = ledger.clock.now() - RATION_LASTS;
-        let used = new_notices::count_with_assistant_words(reader, people, since).await?;
+        let used =
+            new_notices::count_with_assistant_words(reader, people, ledger.clock.now()).await?;
         Ok(Self { rules, used: used.into_iter().collect() })
     }
 

@@ -12,11 +12,7 @@ use super::{
 };
 use crate::{
     model::{
-        direct::DirectNotice,
-        error::Result,
-        ids::NoticeId,
-        notice::{Notice, NoticeKind},
-        paging::Paging,
+        direct::DirectNotice, error::Result, ids::NoticeId, notice::Notice, paging::Paging,
         stage::Stage,
     },
     watching::Advice,
@@ -132,9 +128,7 @@ pub fn shown(call: &Call<'_>, notice: &Notice) -> Value {
         }
     }
     // Its own words hide nothing from it, and an answer must be one of its choices.
-    if !(notice.kind == NoticeKind::Direct
-        && content.details.as_ref().is_some_and(|it| it.has_assistant_words))
-    {
+    if !content.is_a_models() {
         mask_all(&mut shown);
     }
     shown

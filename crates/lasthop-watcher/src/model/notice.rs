@@ -103,6 +103,12 @@ pub struct Notice {
 }
 
 impl Content {
+    /// Whether a model wrote all of it.
+    pub fn is_a_models(&self) -> bool {
+        self.kind == NoticeKind::Direct
+            && self.details.as_ref().is_some_and(|it| it.has_assistant_words)
+    }
+
     pub fn question(&self) -> Option<&Question> {
         self.details.as_ref()?.question.as_ref()
     }

@@ -11,8 +11,6 @@ pub struct Spent {
     in_all: u32,
     to_the_address: u32,
     confirmations: u32,
-    /// An earlier attempt at this message is among them.
-    is_counted: bool,
 }
 
 impl Spent {
@@ -20,9 +18,7 @@ impl Spent {
     /// backlog that is paid for later, but the whole town's notices wait for the operator.
     pub fn refusal(&self, ration: Ration, is_confirmation: bool) -> Option<Outcome> {
         let Ration { in_all, to_one_address, confirmations } = ration;
-        if self.is_counted {
-            None
-        } else if self.to_the_address >= to_one_address {
+        if self.to_the_address >= to_one_address {
             Some(Outcome::Refused(format!(
                 "this address has had its {to_one_address} messages of the day"
             )))

@@ -14,6 +14,7 @@ use crate::{
     store::{
         bounces,
         monitoring::{self, MisconfiguredDeliveries},
+        paid_messages,
     },
     watching::{Served, Sources, Vault},
 };
@@ -45,6 +46,7 @@ impl Inspector<'_> {
         }
         for &channel in Kind::ALL {
             self.check_held_deliveries(channel, checkup).await;
+            self.check_ration(channel, checkup).await;
         }
         let is_served = self.probe.look().await.is_ok_and(|it| it != Served::Nowhere);
         if !is_served {
@@ -78,6 +80,19 @@ impl Inspector<'_> {
             "there is no mailbox to fetch them from, and none has been piped in, so a dead address may pass for told",
             "Add [email.imap], or have the mail server pipe them to `lasthop bounce`.",
         );
+    }
+
+    async fn check_ration(&self, channel: Kind, checkup: &mut Checkup) {
+        let Some(ration) = self.channels.ration(channel) else { return };
+        let spent = paid_messages::spent(self.database, channel, None, self.clock.now()).await;
+        if spent.is_ok_and(|it| it.refusal(ration, true).is_some()) {
+            let advice = "Unless someone is abusing it, raise codes_per_day or per_day.";
+            checkup.warn(
+                channel.name(),
+                "the day's ration has no room for a code, so nobody can sign up",
+                advice,
+            );
+        }
     }
 
     /// Many faults show only once a real message is sent, which a check never does.

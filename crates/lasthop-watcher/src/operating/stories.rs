@@ -86,7 +86,7 @@ impl Stories {
         let records = Records {
             person: id.clone(),
             contacts: reaches,
-            removed: contact_changes::removed_of(database, id).await?,
+            removed: contact_changes::masked_of_removed(database, id).await?,
             watches: watches::of_person(database, id).await?,
             named: stories::watches(database, id, about).await?,
             deliveries,

@@ -42,7 +42,7 @@ impl Export {
             notice_contents: export::notice_contents(reader, id).await?,
             notice_details: export::notice_details(reader, id).await?,
             held_news: export::held_news(reader, id).await?,
-            removed_contacts: contact_changes::removed_of(reader, id).await?,
+            removed_contacts: contact_changes::masked_of_removed(reader, id).await?,
             watches: watches_of(reader, id).await?,
             notices: listings::of_person(reader, id, Paging::new(None, u32::MAX)).await?.notices,
             person,

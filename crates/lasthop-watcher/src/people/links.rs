@@ -14,12 +14,11 @@ use crate::{
         ids::{ContactId, MessageId},
         link::{Authority, Claims, Opened, Pass, SHORT_LINK_DIGITS},
         login::{LoginPass, TAKES_NO_SIGN_IN},
-        notice::NoticeKind,
         person::Person,
         signer::{Purpose, Signer},
         source::SourceName,
     },
-    store::{contacts, deliveries, links, notices, people},
+    store::{contacts, deliveries, links, people},
     watching::Source,
 };
 
@@ -103,13 +102,7 @@ impl Links {
         for (id, message) in deliveries::beginning_with(&self.database, &digits).await? {
             let contact = contacts::find(&self.database, &id).await?;
             if contact.is_some_and(|it| it.address.policy().is_short) {
-                let page = notices::page(&self.database, &id, &message).await?;
-                return Ok(
-                    match page.is_some_and(|it| it.content.kind == NoticeKind::Confirmation) {
-                        true => self.signer.link(Purpose::Confirm, id.as_str()),
-                        false => self.signer.link(Purpose::Notice, &format!("{id}-{message}")),
-                    },
-                );
+                return Ok(self.signer.link(Purpose::Notice, &format!("{id}-{message}")));
             }
         }
         Err(Error::NoSuchPerson)

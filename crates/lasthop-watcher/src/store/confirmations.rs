@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use lasthop_db::{Reader, Result, Transaction, sql};
 
 use crate::model::{
-    confirmation::Limits,
+    confirmation::{GUESSES_AT_A_CODE, Limits},
     contact::Contact,
     ids::{AddressHash, ContactId, NoticeId},
     notice::NoticeRef,
@@ -27,6 +27,7 @@ pub async fn withdraw(transaction: &Transaction, contact: &Contact) -> Result<bo
     Ok(removal.bind(&contact.person).bind(&contact.id).run(transaction).await? > 0)
 }
 
+/// A code that has had all its guesses does not count.
 pub async fn is_queued_or_sent_since(
     reader: &Reader,
     contact: &ContactId,
@@ -34,10 +35,10 @@ pub async fn is_queued_or_sent_since(
 ) -> Result<bool> {
     let query = sql(
         "SELECT id FROM notices JOIN deliveries ON notice_id = id
-             WHERE contact_id = $1 AND kind = 'confirmation'
+             WHERE contact_id = $1 AND kind = 'confirmation' AND (SELECT guesses FROM contacts WHERE contacts.id = $1) < $3
                  AND (deliveries.state = 'queued' OR (deliveries.state = 'sent' AND sent_at > $2))",
     );
-    query.bind(contact).bind(since).exists(reader).await
+    query.bind(contact).bind(since).bind(GUESSES_AT_A_CODE).exists(reader).await
 }
 
 pub async fn is_over_quota(

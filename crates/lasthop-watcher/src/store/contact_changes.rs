@@ -122,12 +122,14 @@ pub async fn mask(transaction: &Transaction, id: &ContactId, address: &Address) 
     update.bind_json(&Masked::of(address)).bind(id).execute(transaction).await
 }
 
-/// The masked addresses of the person's removed contacts, oldest first.
-pub async fn removed_of(reader: &Reader, person: &PersonId) -> Result<Vec<String>> {
-    let removed: Vec<StoredAddress> =
-        sql("SELECT address, removal FROM contacts WHERE person_id = $1 AND removal IS NOT NULL ORDER BY created_at, id")
-            .bind(person)
-            .all(reader)
-            .await?;
-    Ok(removed.into_iter().map(StoredAddress::into_masked_text).collect())
+/// Oldest first.
+pub async fn removed_of(reader: &Reader, person: &PersonId) -> Result<Vec<StoredAddress>> {
+    sql("SELECT address, removal FROM contacts WHERE person_id = $1 AND removal IS NOT NULL ORDER BY created_at, id")
+        .bind(person)
+        .all(reader)
+        .await
+}
+
+pub async fn masked_of_removed(reader: &Reader, person: &PersonId) -> Result<Vec<String>> {
+    Ok(removed_of(reader, person).await?.into_iter().map(StoredAddress::into_masked_text).collect())
 }

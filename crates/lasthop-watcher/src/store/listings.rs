@@ -99,17 +99,54 @@ pub async fn of_person(reader: &Reader, person: &PersonId, paging: Paging) -> Re
     listing(reader, query.all(reader).await?, paging).await
 }
 
-/// The person's news and warnings that have come or been answered `since` then, or are planned.
+/// The person's news and warnings by date, that have come or been answered `since` then. The first page
+/// also has as many of those that are planned next.
 pub async fn history(
     reader: &Reader,
     person: &PersonId,
     since: Timestamp,
     paging: Paging,
 ) -> Result<Listing> {
-    let query = sql("SELECT id FROM notices WHERE person_id = $1 AND id < $2 AND (created_at >= $4 OR answered_at >= $4 OR stage = 'planned')
-             AND kind IN ('event', 'direct', 'digest', 'trouble', 'gap') ORDER BY id DESC LIMIT $3");
-    let query = query.bind(person).bind(paging.before).bind(paging.rows_to_read()).bind(since);
-    listing(reader, query.all(reader).await?, paging).await
+    macro_rules! dated {
+        ($condition:literal, $order:literal) => {
+            concat!(
+                "SELECT created_at, id FROM notices WHERE person_id = $1 AND (created_at, id) < ($2, $3)
+                     AND (created_at >= $4 OR answered_at >= $4) AND ",
+                $condition, " ORDER BY ", $order, " LIMIT $5"
+            )
+        };
+    }
+    let last: Option<Timestamp> = sql("SELECT created_at FROM notices WHERE id = $1")
+        .bind(paging.before)
+        .optional(reader)
+        .await?;
+    let mut dated: Vec<(Timestamp, NoticeId)> = Vec::new();
+    for query in [
+        dated!("kind IN ('event', 'digest', 'trouble', 'gap')", "id DESC"),
+        dated!("kind = 'direct' AND COALESCE(stage, '') <> 'planned'", "created_at DESC, id DESC"),
+    ] {
+        let query =
+            sql(query).bind(person).bind(last.unwrap_or(Timestamp::MAX)).bind(paging.before);
+        dated.extend(
+            query
+                .bind(since)
+                .bind(paging.rows_to_read())
+                .all::<(Timestamp, NoticeId)>(reader)
+                .await?,
+        );
+    }
+    dated.sort_by(|one, other| other.cmp(one));
+    let older = paging.cut(&mut dated, |it| it.1);
+    let mut ids = Vec::from_iter(dated.into_iter().map(|it| it.1));
+    if last.is_none() {
+        let planned = sql(
+            "SELECT id FROM notices WHERE person_id = $1 AND kind = 'direct' AND stage = 'planned' ORDER BY created_at LIMIT $2",
+        );
+        ids.extend(planned.bind(person).bind(paging.most).all::<NoticeId>(reader).await?);
+    }
+    let mut notices = with_ids(reader, &ids).await?;
+    notices.sort_by_key(|it| (it.created_at, it.id));
+    Ok(Listing { notices, older })
 }
 
 async fn listing(reader: &Reader, mut ids: Vec<NoticeId>, paging: Paging) -> Result<Listing> {

@@ -24,5 +24,5 @@ pub const SUBSCRIPTION: Lock = row_lock!(4, "subscriptions", "id");
 /// with work has a job, the limits hold, and an erasure leaves nothing.
 pub const PERSON: Lock = row_lock!(5, "people", "id");
 
-/// All nodes together keep to the ration of a lane whose messages cost money.
+/// All nodes together keep to the ration of a channel whose messages cost money.
 pub const RATION: Lock = Lock::named(6, "ration");

@@ -13,6 +13,7 @@ use crate::model::{
     new_notice::NewNotice,
     notice::NoticeRef,
     person::PersonId,
+    voice::RATION_LASTS,
 };
 
 pub struct WatchChange {
@@ -91,18 +92,19 @@ pub async fn advance_watches(
     query.execute(transaction).await
 }
 
-/// It leaves out the people who have had none since then.
+/// Within a ration's time before or after `date`, since some are planned. It leaves out the people who have none.
 pub async fn count_with_assistant_words(
     reader: &Reader,
     people: BTreeSet<&PersonId>,
-    since: Timestamp,
+    date: Timestamp,
 ) -> Result<Vec<(PersonId, u32)>> {
     sql("SELECT person_id, COUNT(*) AS counted FROM notices
-         WHERE person_id = $1 AND has_assistant_words = 1 AND created_at > $2 GROUP BY person_id")
+         WHERE person_id = $1 AND has_assistant_words = 1 AND created_at > $2 AND created_at < $3 GROUP BY person_id")
     .on_postgres("SELECT person_id, COUNT(*) AS counted FROM notices
-         WHERE person_id = ANY($1) AND has_assistant_words = 1 AND created_at > $2 GROUP BY person_id")
+         WHERE person_id = ANY($1) AND has_assistant_words = 1 AND created_at > $2 AND created_at < $3 GROUP BY person_id")
     .bind_each(people)
-    .bind(since)
+    .bind(date - RATION_LASTS)
+    .bind(date + RATION_LASTS)
     .all(reader)
     .await
 }

@@ -36,6 +36,14 @@ pub async fn redate(
         .await
 }
 
+/// For one whose words will never go out.
+pub async fn release_ration(transaction: &Transaction, id: NoticeId) -> Result<()> {
+    sql("UPDATE notices SET has_assistant_words = 0 WHERE id = $1")
+        .bind(id)
+        .execute(transaction)
+        .await
+}
+
 pub async fn ending(reader: &Reader, now: Timestamp, most: u32) -> Result<Vec<NoticeId>> {
     let query =
         sql("SELECT id FROM notices WHERE stage_ends_at <= $1 ORDER BY stage_ends_at LIMIT $2");

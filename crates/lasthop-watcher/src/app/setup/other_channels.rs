@@ -26,7 +26,10 @@ pub fn choose(
                         .transpose()
                 })?;
         }
-        for name in config.settings.commands.keys() {
+        let channels = config.channels()?;
+        let needs_no_more =
+            |name: &&String| channels.commands().is_some_and(|it| !it.takes_to(name));
+        for name in config.settings.commands.keys().filter(needs_no_more) {
             if questions.confirm(&format!("Tell you by the command {name}?"), false)? {
                 others.command.push(name.clone());
             }

@@ -41,11 +41,16 @@ impl Contacts {
         Ok(contact)
     }
 
-    /// For a host that names no topic. A repeat gives the same one, until a contact is removed.
+    /// For a host that names no topic. A repeat gives the same one, until that is removed.
     pub async fn topic_for(&self, person: &PersonId) -> Result<Topic> {
         let person = people::require(&self.database, person).await?;
-        let removed = contact_changes::removed_of(&self.database, &person.id).await?.len();
-        Ok(self.ledger.signer.topic(&person.handle, &format!("host {removed}")))
+        let numbered =
+            |number: usize| self.ledger.signer.topic(&person.handle, &format!("host {number}"));
+        let (removed, kind) = (
+            contact_changes::removed_of(&self.database, &person.id).await?,
+            Address::from(numbered(0)).kind(),
+        );
+        Ok(numbered(removed.iter().filter(|it| it.kind() == kind).count()))
     }
 
     /// For someone at the pages. The person's contacts hear of the new one, or are asked to approve it.

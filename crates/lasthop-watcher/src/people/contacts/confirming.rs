@@ -1,5 +1,6 @@
 //! Asks an address's owner to confirm it, and takes their answer.
 
+use lasthop_channels::Address;
 use lasthop_db::Transaction;
 use serde_json::json;
 
@@ -19,7 +20,7 @@ use crate::{
         deadlocks::despite_deadlocks,
         links, locking,
         locks::{ADDRESS, HOLDER},
-        suppressions,
+        paid_messages, suppressions,
     },
 };
 
@@ -68,6 +69,14 @@ impl Contacts {
             self.ledger.queue(transaction, &request, contact, Missed::Resend).await?;
         }
         Ok(())
+    }
+
+    /// Whether the channel's ration has room for a code to this address.
+    pub async fn can_send_a_code(&self, to: &Address) -> Result<bool> {
+        let Some(ration) = self.channels.ration(to.kind()) else { return Ok(true) };
+        let spent =
+            paid_messages::spent(&self.database, to.kind(), Some(to), self.clock.now()).await?;
+        Ok(spent.refusal(ration, true).is_none())
     }
 
     /// Says whether the code is right, and not too old.

@@ -28,7 +28,7 @@ pub struct Chosen {
     choice: Option<usize>,
 }
 
-/// The newest first. A ticket does not show it, since the source itself may be using that.
+/// Open questions, then the rest from the newest, and what is planned last. A ticket does not show it, since the source itself may be using that.
 pub async fn shown(visitor: &Visitor) -> Result<Vec<Value>> {
     if !visitor.authority.may_read_addresses() {
         return Ok(Vec::new());
@@ -37,7 +37,13 @@ pub async fn shown(visitor: &Visitor) -> Result<Vec<Value>> {
     let mut all =
         listings::history(database, &visitor.person.id, Default::default(), paging).await?.notices;
     all.retain(|it| it.stage(visitor.reads.clock.now()) != Some(Stage::Cancelled));
-    Ok(all.iter().rev().map(|it| row(visitor, it)).collect())
+    all.reverse();
+    all.sort_by_key(|it| match it.stage(visitor.reads.clock.now()) {
+        Some(Stage::Open) => (0, None),
+        Some(Stage::Planned) => (2, Some(it.created_at)),
+        _ => (1, None),
+    });
+    Ok(all.iter().map(|it| row(visitor, it)).collect())
 }
 
 fn row(Visitor { reads, visit, person, .. }: &Visitor, notice: &Notice) -> Value {

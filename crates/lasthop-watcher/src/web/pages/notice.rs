@@ -16,6 +16,7 @@ use serde_json::json;
 use super::visit::Visit;
 use crate::{
     model::{
+        admission::Farewell,
         contact::Contact,
         error::{Error, Result},
         notice::{NoticeKind, NoticePage},
@@ -36,7 +37,7 @@ pub async fn show(
     Segment(token): Segment<String>,
 ) -> Result<Response, Problem> {
     let (contact, page) = open(&visit, &token).await?;
-    let NoticePage { content, person, course, event_id, is_seen, is_overtaken, .. } = &page;
+    let NoticePage { content, person, course, is_seen, is_overtaken, .. } = &page;
     let (profiles, language) = (&notices.ledger.profiles, Some(visit.language(Some(person)).tag));
     let (profile, news) = (
         profiles.profile_for(content).map_err(Problem::not_found)?,
@@ -56,12 +57,7 @@ pub async fn show(
         letter = json!({"heading": letter["heading"], "summary": profile.render_brief(&news).text, "link": letter["link"]});
     }
     let (choices, answer) = profiles.choices_and_answer(content, course, language);
-    let to_approve = match content.kind {
-        NoticeKind::Approval => contacts::find(&notices.database, &event_id.as_str().into())
-            .await
-            .map_err(Error::from)?,
-        _ => None,
-    };
+    let to_approve = asked_about(&visit, &page).await?;
     let view = json!({
         "letter": letter,
         "token": token,
@@ -71,6 +67,7 @@ pub async fn show(
         "stage": course.stage(content.question(), notices.ledger.clock.now()),
         "answer": answer,
         "choices": choices,
+        "is_refused": content.kind == NoticeKind::Approval && to_approve.is_none(),
         "awaits_approval": to_approve.map(|it| it.awaits_approval),
         "manage_path": is_private.then(|| visit.link(&visit.links.manage_path_by_contact(&contact.id))),
     });
@@ -120,12 +117,27 @@ pub async fn approve(
     State(contacts): State<Contacts>,
     visit: Visit,
     Segment(token): Segment<String>,
+    Form(verdict): Form<HashMap<String, String>>,
 ) -> Result<Redirect, Problem> {
-    let (_, NoticePage { content, person, event_id, .. }) = open(&visit, &token).await?;
-    if content.kind == NoticeKind::Approval {
-        contacts.approve(&person.id, &event_id.into()).await?;
+    let (_, page) = open(&visit, &token).await?;
+    match asked_about(&visit, &page).await?.filter(|it| it.awaits_approval) {
+        Some(it) if verdict.contains_key("refuse") => {
+            contacts.remove(&it.person, &it.id, Farewell::None).await.map_err(Error::from)?
+        }
+        Some(it) => drop(contacts.approve(&it.person, &it.id).await?),
+        None => {}
     }
     Ok(to_page(&visit, &token))
+}
+
+/// The contact of a request to approve, unless it has been removed.
+async fn asked_about(visit: &Visit, page: &NoticePage) -> Result<Option<Contact>> {
+    match page.content.kind {
+        NoticeKind::Approval => {
+            Ok(contacts::find(&visit.links.database, &page.event_id.as_str().into()).await?)
+        }
+        _ => Ok(None),
+    }
 }
 
 /// For a button's address that is loaded as a page.

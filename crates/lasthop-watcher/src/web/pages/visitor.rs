@@ -70,7 +70,7 @@ pub struct Link {
     pub opened: Opened,
     purpose: Purpose,
     token: String,
-    path: String,
+    pub path: String,
     done: Option<&'static str>,
     is_a_form: bool,
 }

@@ -79,8 +79,7 @@ impl<'a> Draft<'a> {
 
     /// A mail has no buttons, so it lists the choices.
     fn listing_choices(&self) -> News<'a> {
-        let is_a_models =
-            !self.news.caveat.is_empty() && self.outgoing.content.kind == NoticeKind::Direct;
+        let is_a_models = self.outgoing.content.is_a_models();
         let listed = self
             .choices
             .iter()
@@ -142,6 +141,7 @@ impl Compose for Draft<'_> {
             body: words.text,
             lang: words.lang,
             link,
+            is_link_a_models: self.outgoing.content.is_a_models(),
             page,
             seen_url,
             settings: manage_url.map(|url| Button { label: words.manage, url }),
@@ -166,7 +166,9 @@ impl Compose for Draft<'_> {
         let (id, words) = (message_id.to_string(), self.profile.render_brief(&self.news));
         let link = self.public_url.join(&format!("/n/{}", &id[..SHORT_LINK_DIGITS]));
         let ending = match content.kind {
-            NoticeKind::Confirmation if content.data.contains_key("has_link") => link,
+            NoticeKind::Confirmation if content.data.contains_key("has_link") => {
+                self.contact_url(Purpose::Confirm)
+            }
             NoticeKind::Confirmation | NoticeKind::Code | NoticeKind::Farewell => String::new(),
             _ if self.choices.is_empty() => link,
             _ => format!("{} {link}", self.say("answer.at")),

@@ -1,36 +1,37 @@
-//! Takes a message that costs money out of its lane's ration, before it is sent.
+//! Takes an attempt that costs money out of its channel's ration, before it is made.
 
 use jiff::Timestamp;
-use lasthop_channels::{Outcome, Ration};
+use lasthop_channels::{Attempt, Ration};
 use lasthop_db::{Database, Result};
 
 use crate::{
-    model::{ids::AddressHash, notice::NoticeKind, outgoing::Outgoing, ration},
-    store::{
-        locks::RATION,
-        paid_messages::{self, Paid},
-    },
+    model::{notice::NoticeKind, outgoing::Outgoing},
+    store::{locks::RATION, paid_messages},
 };
 
-/// Gives the outcome of a message that may not go.
-pub async fn refusal(
-    database: &Database,
-    outgoing: &Outgoing,
+/// An attempt stays counted unless it is known to have sent nothing.
+pub async fn within(
     ration: Ration,
+    database: &Database,
+    Outgoing { address, content, .. }: &Outgoing,
+    sending: impl Future<Output = Result<Attempt>>,
     now: Timestamp,
-) -> Result<Option<Outcome>> {
-    let paid = Paid {
-        message: &outgoing.message_id,
-        lane: outgoing.address.lane(),
-        to: AddressHash::of(&outgoing.address),
-        is_confirmation: outgoing.content.kind == NoticeKind::Confirmation,
-    };
-    let transaction = database.write().await?;
-    RATION.take(&transaction, [&paid.lane]).await?;
-    let spent = paid_messages::spent(&transaction, &paid, now - ration::LASTS).await?;
-    let refusal = spent.refusal(ration, paid.is_confirmation);
-    if refusal.is_none() {
-        paid_messages::count(&transaction, &paid, now).await?;
+) -> Result<Attempt> {
+    let (transaction, is_confirmation) =
+        (database.write().await?, content.kind == NoticeKind::Confirmation);
+    RATION.take(&transaction, [address.kind().name()]).await?;
+    let spent = paid_messages::spent(&transaction, address.kind(), Some(address), now).await?;
+    if let Some(refusal) = spent.refusal(ration, is_confirmation) {
+        return transaction.commit().await.map(|()| refusal.into());
     }
-    transaction.commit().await.map(|()| refusal)
+    let paid = paid_messages::count(&transaction, address, is_confirmation, now).await?;
+    transaction.commit().await?;
+
+    let attempt = sending.await?;
+    if !attempt.outcome.may_have_gone_out() {
+        let transaction = database.write().await?;
+        paid_messages::take_back(&transaction, &paid).await?;
+        transaction.commit().await?;
+    }
+    Ok(attempt)
 }

@@ -60,7 +60,20 @@ impl Work for Outbox {
         Ok(match claim(next, &self.ledger.profiles, now) {
             Claim::Skip(skip) => Report::Skipped(skip),
             Claim::Send(outgoing) => {
-                let attempt = self.send(&outgoing, now).await?;
+                let attempt =
+                    match self.senders.limits(&outgoing.address.lane()).and_then(|it| it.ration) {
+                        Some(ration) => {
+                            Box::pin(paying::within(
+                                ration,
+                                &self.database,
+                                &outgoing,
+                                self.send(&outgoing, now),
+                                now,
+                            ))
+                            .await?
+                        }
+                        None => self.send(&outgoing, now).await?,
+                    };
                 Report::Tried(outgoing, attempt)
             }
         })
@@ -108,11 +121,6 @@ impl Work for Outbox {
 
 impl Outbox {
     async fn send(&self, outgoing: &Outgoing, now: Timestamp) -> Result<Attempt> {
-        if let Some(ration) = self.senders.limits(&outgoing.address.lane()).and_then(|it| it.ration)
-            && let Some(refusal) = paying::refusal(&self.database, outgoing, ration, now).await?
-        {
-            return Ok(refusal.into());
-        }
         let Ledger { profiles, signer, .. } = &self.ledger;
         match Draft::new(outgoing, profiles, signer, &self.public_url) {
             Ok(draft) => {
