@@ -108,7 +108,9 @@ def test_a_wrong_token_fails_the_check_and_loses_nothing(watcher: Watcher, ntfy:
 
 def test_apprise_gets_words_that_look_like_its_options(watcher: Watcher, stack: ExitStack) -> None:
     chat = Endpoint(stack)
-    watcher.configure("commands", "chat", run=["apprise", "-t", "{title}", "-b", "{message}", "{to}"])
+    watcher.configure(
+        "commands", "chat", run=["apprise", "-t", "{title}", "-b", "{message}", "{to}"]
+    )
     watcher.start()
     watcher.add("sample", {"command": {"name": "chat", "to": f"json://{chat.address}/secret-path"}})
 

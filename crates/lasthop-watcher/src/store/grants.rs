@@ -46,6 +46,15 @@ pub async fn of_watch(
         .map(Option::unwrap_or_default)
 }
 
+/// Where the person has watches that go by their sign-in, whether or not that stands.
+pub async fn sources_needing_one(reader: &Reader, person: &PersonId) -> Result<Vec<SourceName>> {
+    sql("SELECT DISTINCT watches.source FROM watches JOIN subscriptions ON subscriptions.id = subscription_id
+         WHERE person_id = $1 AND owner IS NOT NULL")
+        .bind(person)
+        .all(reader)
+        .await
+}
+
 pub async fn insert(transaction: &Transaction, grant: &Grant) -> Result<()> {
     sql("INSERT INTO grants (id, owner, source, origin, sealed, renew_at, created_at, browser)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8)")

@@ -26,12 +26,14 @@ pub async fn listed(visitor: &Visitor) -> Result<Vec<Value>> {
     let (reads, id) = (&visitor.reads, &visitor.person.id);
     let grants = grants::of_person(&reads.database, id).await?;
     let watches = watches::of_person(&reads.database, id).await?;
+    let needing_one = grants::sources_needing_one(&reads.database, id).await?;
     let state_at = |Source { name, config, .. }: &Source| {
         let is_failing_there = |watch: &Watch| watch.topic.source == *name && watch.is_failing();
         let is_known = config.is_imported || config.open_to_assistants || config.login.is_some();
         match grants.iter().find(|grant| grant.source == *name) {
             Some(grant) if grant.has_ended() => Some("ended"),
             Some(_) => Some("signed-in"),
+            None if needing_one.contains(name) => Some("none"),
             None => (config.lacks_credential()
                 && (is_known || watches.iter().any(is_failing_there)))
             .then_some("none"),
