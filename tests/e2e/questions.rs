@@ -258,6 +258,8 @@ async fn history_goes_by_date_and_what_is_planned_takes_no_room_from_it() {
     };
 
     let page = list(json!({})).await;
+    let hosts = json!({"id": page["notices"][50]["id"]});
+    assert_mentions(call(&watcher, &key, "cancel_notice", hosts).await, "only what an assistant");
     let titles = each(&page["notices"], "/title");
     assert_eq!(titles.as_array().unwrap()[48..], ["49", "Reminder", "Far off"]);
     assert_eq!(

@@ -12,7 +12,11 @@ use super::{
 };
 use crate::{
     model::{
-        direct::DirectNotice, error::Result, ids::NoticeId, notice::Notice, paging::Paging,
+        direct::DirectNotice,
+        error::{Result, invalid},
+        ids::NoticeId,
+        notice::Notice,
+        paging::Paging,
         stage::Stage,
     },
     watching::Advice,
@@ -113,7 +117,11 @@ pub async fn list(call: &Call<'_>, Period { since, before }: Period) -> Result<V
 
 pub async fn cancel(call: &Call<'_>, ChosenNotice { id }: ChosenNotice) -> Result<Value> {
     let (notices, id) = (&call.handles.notices, NoticeId(id));
-    notices.cancel(notices.find_own(call.person, id).await?.id).await?;
+    let notice = notices.find_own(call.person, id).await?;
+    if !call.is_local && !notice.content.is_a_models() {
+        return invalid("an assistant can cancel only what an assistant has sent");
+    }
+    notices.cancel(id).await?;
     Ok(json!({"notice": shown(call, &notices.find(id).await?)}))
 }
 

@@ -10,7 +10,7 @@ use super::{call::Call, speaking};
 use crate::model::{
     error::{Error, Result},
     ids::NoticeId,
-    notice::{Notice, NoticeKind},
+    notice::Notice,
     stage::Stage,
 };
 
@@ -46,7 +46,7 @@ pub async fn cancel(call: &Call<'_>, id: &str) -> Result<()> {
 
 async fn find(call: &Call<'_>, id: &str) -> Result<Notice> {
     let id = NoticeId(id.parse().map_err(|_| Error::NoSuchNotice)?);
-    let asks = |it: &Notice| it.kind == NoticeKind::Direct && it.content.question().is_some();
+    let asks = |it: &Notice| it.content.is_a_models() && it.content.question().is_some();
     Some(call.handles.notices.find_own(call.person, id).await?)
         .filter(asks)
         .ok_or(Error::NoSuchNotice)
