@@ -5,6 +5,8 @@ use reqwest::Method;
 
 use crate::support::*;
 
+const WITHDRAWN: &str = "its notice was cancelled or has expired";
+
 async fn ask(service: &Service, arguments: &[&str]) -> Value {
     let output = service.cli(&[arguments, &["--json"]].concat()).await;
     serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"))
@@ -89,6 +91,35 @@ async fn a_retry_never_sends_a_decision_that_has_been_overtaken() {
     assert_eq!(acted, json!({"changed": 1, "left": {"a later event has overtaken it": 1}}));
     let [mail] = watcher.relay.expect().await;
     assert_mentions(mail.subject, "Revoked");
+}
+
+#[tokio::test]
+async fn a_retry_never_sends_a_notice_that_was_cancelled_nor_a_question_that_is_over() {
+    let watcher = Watcher::alone(Mode::InProcess).await;
+    watcher.relay.refuse_messages(554, "5.6.0 Content refused");
+    let mut paths = Vec::new();
+    for (title, hours) in [("Cancelled", 9), ("Expired", 1), ("Open", 9)] {
+        let expires_at = watcher.clock.now() + SignedDuration::from_hours(hours);
+        let question = json!({"title": title, "choices": ["Yes"], "expires_at": expires_at});
+        let id = &watcher.post_notice("ada", title, question).await.ok()["id"];
+        paths.push(format!("/v1/notices/{id}"));
+        watcher.until_notice(paths.last().unwrap(), "state", json!(["failed"])).await;
+    }
+    send(watcher.request(Method::DELETE, &paths[0])).await.ok();
+    watcher.clock.advance(SignedDuration::from_hours(2));
+    let blockers = json!([null, WITHDRAWN, WITHDRAWN]);
+    eventually("the expiry", async || {
+        let listed = ask(&watcher, &["deliveries", "list"]).await;
+        (each(&listed["deliveries"], "/barred") == blockers).then_some(())
+    })
+    .await;
+    watcher.relay.take_all();
+
+    let acted = ask(&watcher, &["deliveries", "retry", "--state", "failed"]).await;
+
+    assert_eq!(acted, json!({"changed": 1, "left": {WITHDRAWN: 2}}));
+    let [mail] = watcher.relay.expect().await;
+    assert_mentions(mail.subject, "Open");
 }
 
 #[tokio::test]

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from aiosmtpd.controller import Controller
@@ -32,7 +33,7 @@ OPERATIONS: list[object] = [
 
 
 def seed(watcher: Watcher, office: Office, browser: Browser) -> dict[str, list[object]]:
-    """Gives the ids under each route. The last person and the last watch are the spares."""
+    """Gives the ids under each route. The last of each kind is the spare."""
     application = book_over_http(office, "auto")
     decision = watcher.watch(application, EMAIL_CONTACT, browser.contact())
     office.approve(application, "Sample detail.")
@@ -41,9 +42,13 @@ def seed(watcher: Watcher, office: Office, browser: Browser) -> dict[str, list[o
     watcher.add("spare")
     poll = {"source": "shop", "tool": "check_status", "every": "1h", "token": "sample-token"}
     polls = [watcher.call("POST", "watches", poll | {"person": it}) for it in ["ada", "sample"]]
+    tomorrow = datetime.now(UTC) + timedelta(days=1)
+    planned = {"title": "Sample plan", "send_at": tomorrow.isoformat()}
     notices = [
         watcher.call("GET", decision)["notices"][0],
         watcher.call("GET", watcher.tell("ada")),
+        # Only one that has not gone out can be cancelled.
+        watcher.call("POST", "people/ada/notices", planned, key="sample-planned"),
     ]
     return {
         "people": ["ada", "sample", "spare"],
@@ -97,7 +102,7 @@ def test_schemathesis_finds_no_server_error_and_no_mismatch(
     successes = tmp_path / "successes"
     settings = {
         "endpoint": f"{push_service.origin}/made-up",
-        "spares": {one: ids[-1] for ids in [seeds["people"], seeds["watches"]] for one in ids},
+        "spares": {one: ids[-1] for ids in seeds.values() for one in ids},
         "successes": str(successes),
     }
 

@@ -92,6 +92,9 @@ pub struct Blockers {
     pub contact_is_suppressed: bool,
     pub is_overtaken: bool,
     pub watch_was_stopped: bool,
+    pub is_answered: bool,
+    /// It was cancelled, or is a question that has expired.
+    pub is_withdrawn: bool,
     pub is_seen: bool,
     /// It warns of trouble that is over.
     pub watch_has_recovered: bool,
@@ -105,6 +108,8 @@ impl Blockers {
             (self.contact_is_suppressed, "its contact is dead or unsubscribed"),
             (self.is_overtaken, "a later event has overtaken it"),
             (self.watch_was_stopped, "its watch has ended"),
+            (self.is_answered, "its question has been answered"),
+            (self.is_withdrawn, "its notice was cancelled or has expired"),
             (self.is_seen, "the notice has been seen"),
             (self.watch_has_recovered, "its watch works again"),
         ];

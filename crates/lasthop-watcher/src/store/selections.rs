@@ -14,6 +14,7 @@ use crate::model::{
     notice::NoticeKind,
     person::PersonId,
     selection::{Blockers, DeliveryId, Listed, Selection},
+    stage::StoredStage,
     watch::WatchState,
 };
 
@@ -44,7 +45,8 @@ async fn among(
 ) -> Result<Vec<Listed>> {
     let only = selection.only.as_ref();
     sql("SELECT deliveries.*, address, removal, contacts.person_id, suppressions.state AS suppressed, notices.revision,
-                 watches.revision AS latest, watches.state AS watch_state, finished_at, failing_since, kind, seen_at
+                 watches.revision AS latest, watches.state AS watch_state, finished_at, failing_since, kind, seen_at,
+                 stage, answered_at
              FROM deliveries
              JOIN contacts ON contacts.id = contact_id
              JOIN notices ON notices.id = notice_id
@@ -136,6 +138,8 @@ struct ListedRow {
     failing_since: Option<Timestamp>,
     kind: NoticeKind,
     seen_at: Option<Timestamp>,
+    stage: Option<StoredStage>,
+    answered_at: Option<Timestamp>,
 }
 
 impl FromRow for Listed {
@@ -149,6 +153,11 @@ impl FromRow for Listed {
             is_overtaken: found.revision.is_some() && found.revision < found.latest,
             watch_was_stopped: found.watch_state == Some(WatchState::Done)
                 && found.finished_at.is_none(),
+            is_answered: found.answered_at.is_some(),
+            is_withdrawn: matches!(
+                found.stage,
+                Some(StoredStage::Cancelled | StoredStage::Expired)
+            ),
             is_seen: found.seen_at.is_some(),
             watch_has_recovered: found.kind == NoticeKind::Trouble && found.failing_since.is_none(),
         };
