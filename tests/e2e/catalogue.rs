@@ -40,7 +40,7 @@ async fn a_bill_in_pounds_is_right_to_the_penny_and_outlives_its_catalogue() {
         [&bill["fees_minor"], &bill["deposit_minor"], &bill["amount_minor"]],
         [279_400, 250_000, 529_400]
     );
-    assert_eq!([&bill["currency"], &bill["total"]], ["GBP", "£5294.00"]);
+    assert_eq!([&bill["currency"], &bill["total"]], ["GBP", "£5,294.00"]);
     assert!(!bill.to_string().contains("_eur"), "{bill}");
     assistant.succeed("acknowledge_fees", json!({})).await;
     assistant.pay(&application, "sandbox_ok").await;

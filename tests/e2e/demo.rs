@@ -147,13 +147,13 @@ async fn the_sample_citizen_and_clerk_sign_in_with_one_click() {
     let desk = printed.iter().flat_map(|line| line.split(' ')).find(|word| word.ends_with("/desk"));
 
     for (url, role) in
-        [(desk.unwrap(), "clerk"), (desk.unwrap().trim_end_matches("desk"), "citizen")]
+        [(desk.unwrap(), "clerk"), (&desk.unwrap().replace("desk", "applications"), "citizen")]
     {
         let page = Page::open(url).await;
         let hidden = page.says(200, &format!("as the sample {role}")).html.split("value=\"");
         let [next, token] =
             [1, 2].map(|nth| hidden.clone().nth(nth).unwrap().split('"').next().unwrap());
-        let sign_in = request(Method::POST, url.replace("desk", "") + "sign-in");
+        let sign_in = request(Method::POST, desk.unwrap().replace("desk", "sign-in"));
         let cookie =
             send(sign_in.form(&[("next", next), ("token", token)])).await.headers["set-cookie"]
                 .clone();

@@ -308,7 +308,7 @@ async fn a_permit_is_revoked_and_is_reopened_only_while_its_place_is_free() {
     let rival = apply(&assistant, 60, "Riverside Meadow", json!({})).await;
     office.page(&rival, "").await.says(200, "The place is held for you until");
     let reopen = async || act(&office, &application, "/reopen", &[("reason", "Dry again.")]).await;
-    reopen().await.says(409, "<p lang=\"en\">").says(409, "Dry again.</textarea>");
+    reopen().await.says(409, "This place is taken").says(409, "Dry again.</textarea>");
     assistant.succeed("withdraw_application", json!({"application_id": rival.id})).await;
     reopen().await.says(200, "Application reopened");
 }

@@ -256,7 +256,7 @@ async fn a_revoked_token_ends_with_its_sessions_and_its_streams() {
         ],
         [401, 200]
     );
-    let home = request(Method::GET, office.url("/"))
+    let home = request(Method::GET, office.url("/applications"))
         .header("cookie", cookie_of(&signed_in, "permit_citizen").unwrap());
     Page::load(home).await.says(200, "Your token");
     office.approve(&application).await;

@@ -6,6 +6,17 @@ use reqwest::Method;
 
 use crate::support::*;
 
+/// With the fewest messages that each has.
+const FOLDERS: [(&str, usize); 7] = [
+    ("lasthop-serve/shell/languages", 5),
+    ("lasthop-signin/languages", 15),
+    ("lasthop-watcher/languages", 80),
+    ("permit-office/languages", 80),
+    ("permit-office/languages/papers", 35),
+    ("permit-office/languages/way-in", 80),
+    ("permit-rules/languages", 150),
+];
+
 /// Each message and attribute, with the variables that it uses.
 fn outline(file: &Path) -> BTreeSet<(String, BTreeSet<String>)> {
     let (text, mut message) = (fs::read_to_string(file).unwrap(), "");
@@ -22,11 +33,7 @@ fn outline(file: &Path) -> BTreeSet<(String, BTreeSet<String>)> {
 
 #[test]
 fn every_built_in_language_has_every_message_with_the_same_variables() {
-    for (service, fewest) in [
-        ("lasthop-watcher/languages", 80),
-        ("permit-office/languages", 80),
-        ("permit-office/languages/papers", 35),
-    ] {
+    for (service, fewest) in FOLDERS {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(service);
         let english = outline(&folder.join("en.ftl"));
         assert!(english.len() > fewest);
@@ -86,4 +93,25 @@ async fn the_name_the_logo_and_one_more_language_come_from_the_config() {
     assert_eq!(watcher.get("/logo").await.headers["content-type"], "image/png");
     watcher.tell("ada", "Sample").await;
     assert_mentions(watcher.relay.nth(0).await.text, "Impostazioni:\n");
+}
+
+#[tokio::test]
+async fn a_source_with_a_sender_of_its_own_signs_all_that_its_citizens_get() {
+    let mut town = Town::start().await;
+    town.watcher.add_email_keys("reply_to = 'office@riverton.example'").await;
+    let own = "profile = 'permit'\nname = 'Lakeside Permits'\nfrom = 'permits@lakeside.example'";
+    town.watcher.reconfigure("profile = 'permit'", own).await;
+    town.sign_up(ADDRESS).await;
+    town.office.approve(&town.application).await;
+    for mail in town.watcher.relay.expect::<2>().await {
+        assert_eq!(mail.header("From"), "\"Lakeside Permits\" <permits@lakeside.example>");
+        assert_mentions(&mail.html, "Lakeside Permits");
+        assert!(
+            !mail.text.contains("Riverton Permits") && !mail.raw.contains("Reply-To"),
+            "{mail:?}"
+        );
+    }
+    town.watcher.add_email("ada", "other@example.org").await;
+    town.watcher.tell("ada", "Sample").await;
+    assert_mentions(town.watcher.relay.nth(2).await.header("From"), "permits@riverton.example");
 }

@@ -242,7 +242,7 @@ async fn a_transfer_that_does_not_fit_is_asked_about_and_a_wrong_one_is_reversed
 
     let asked = post(&office, &case, "transfer", &slip).await;
 
-    assert_mentions(asked.text, "€46530.00");
+    assert_mentions(asked.text, "€46,530.00");
     transfer(&office, &case, 4_700_000, "Line 1").await.is_problem(409, "confirm");
     assert_eq!(office.status(&case).await["status"], "AwaitingPayment");
     post(&office, &case, "transfer", &[&slip[..], &[("confirmed", "on")]].concat()).await;

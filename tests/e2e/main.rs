@@ -3,7 +3,9 @@
 //! They run on SQLite, or on PostgreSQL if `LASTHOP_TEST_POSTGRES` holds a database's URL.
 
 mod accounts;
+mod applying;
 mod assistants;
+mod authorization;
 mod backlogs;
 mod backups;
 mod bounces;
@@ -21,6 +23,7 @@ mod connections;
 mod consent;
 mod corrections;
 mod credentials;
+mod data_requests;
 mod decisions;
 mod demo;
 mod desk;
@@ -37,6 +40,7 @@ mod gaps;
 mod guards;
 mod history;
 mod hop;
+mod hosted_assistants;
 mod identity;
 mod labels;
 mod land;
@@ -46,6 +50,8 @@ mod ledger;
 mod limits;
 mod mail;
 mod manage;
+mod members;
+mod no_english;
 mod nodes;
 mod office_races;
 mod openapi;

@@ -5,7 +5,7 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ["**/page.js", "**/return.js"], languageOptions: { globals: globals.browser } },
+  { files: ["**/page.js", "**/passkey.js", "**/return.js"], languageOptions: { globals: globals.browser } },
   { files: ["**/worker.js"], languageOptions: { globals: globals.serviceworker, sourceType: "script" } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
 ];

@@ -115,10 +115,22 @@ def test_the_longest_conditions_go_on_over_pages_and_lose_nothing(office: Office
     assert HTTP.get(scan(permit)).is_success
 
 
-def test_a_character_that_the_font_lacks_is_marked_and_can_still_be_copied(office: Office) -> None:
-    permit = download(office, approved(office, "Ask 王伟 at the 🎪.\x1b\tThen go."))
+def test_a_name_in_another_script_is_printed_in_a_font_of_the_system(office: Office) -> None:
+    permit = download(office, approved(office, "Ask 王伟 at the gate."))
 
     text = " ".join(poppler("pdftotext", permit, "-").split())
 
-    assert "Ask 王伟 at the 🎪. Then go." in text
+    assert "Ask 王伟 at the gate." in text and "cannot be printed" not in text
+    assert len([it for it in poppler("pdffonts", permit).splitlines() if "DejaVu" not in it]) > 2
+
+
+def test_a_character_that_every_font_lacks_is_marked_and_can_still_be_copied(
+    office: Office,
+) -> None:
+    unassigned = "\u0378"
+    permit = download(office, approved(office, f"Ask at the {unassigned}.\x1b\tThen go."))
+
+    text = " ".join(poppler("pdftotext", permit, "-").split())
+
+    assert f"Ask at the {unassigned}. Then go." in text
     assert "\N{REPLACEMENT CHARACTER} stands for a character that cannot be printed" in text

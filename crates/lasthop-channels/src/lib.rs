@@ -19,6 +19,6 @@ pub mod webhook;
 pub use address::{Address, Kind, Masked};
 pub use channel::{
     Attempt, Brief, Button, Compose, ConfigFault, Finding, Full, Grade, KeyId, Keyring, Label,
-    Limits, Outcome, Policy, Ration, Scope, Shared, Short, SigningKey,
+    Limits, Outcome, Policy, Ration, Scope, Shared, Short, Signature, SigningKey,
 };
 pub use registry::{Channels, Senders, Settings};

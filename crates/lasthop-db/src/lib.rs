@@ -16,7 +16,7 @@ mod time;
 mod transactions;
 
 pub use batches::{Batch, Batches, IfHeld};
-pub use database::Database;
+pub use database::{Database, Sweep};
 pub use engines::{DatabaseUrl, Reader};
 pub use error::{Error, Result};
 pub use lasthop_db_derive::{Column, FromRow};

@@ -3,8 +3,9 @@
 use std::{error::Error, io, iter, net::SocketAddr, sync::Arc, time::Duration};
 
 use reqwest::{
-    Certificate, Client, ClientBuilder, RequestBuilder, Response,
+    Certificate, Client, ClientBuilder, Method, RequestBuilder, Response,
     dns::{Addrs, Name, Resolve, Resolving},
+    header::ACCEPT,
     redirect,
 };
 use url::Url;
@@ -95,16 +96,23 @@ impl GuardedClient {
         }
     }
 
+    pub async fn get(&self, url: &str) -> Result<Response, SendError> {
+        Ok(self.request(Method::GET, url)?.header(ACCEPT, "application/json").send().await?)
+    }
+
     pub async fn post(
         &self,
         url: &str,
         build: impl FnOnce(RequestBuilder) -> RequestBuilder,
     ) -> Result<Response, SendError> {
-        let request = match self.guard.judge(url)? {
-            (url, Reach::PublicOrAllowed) => self.public.post(url),
-            (url, Reach::AllowedOnly(_)) => self.allowed_only.post(url),
-        };
-        Ok(build(request).send().await?)
+        Ok(build(self.request(Method::POST, url)?).send().await?)
+    }
+
+    fn request(&self, method: Method, url: &str) -> Result<RequestBuilder, Refused> {
+        Ok(match self.guard.judge(url)? {
+            (url, Reach::PublicOrAllowed) => self.public.request(method, url),
+            (url, Reach::AllowedOnly(_)) => self.allowed_only.request(method, url),
+        })
     }
 }
 

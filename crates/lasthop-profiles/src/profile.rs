@@ -96,7 +96,11 @@ impl Profile {
     /// For a list of several events: the subject, and the summary with the link.
     pub fn render_in_short(&self, news: &News) -> (String, String) {
         let (writer, link) = (self.writer(news), self.link_in(news.data).unwrap_or_default());
-        let quote = self.rules.quote.as_ref().and_then(|field| news.data.get(field)?.as_str());
+        let quote = self
+            .rules
+            .quote
+            .as_ref()
+            .and_then(|field| writer.in_its_language(field, news.data.get(field)?).as_str());
         let summary = writer.part("summary").unwrap_or_default();
         (writer.title("subject"), joined(&[&summary, quote.unwrap_or_default(), &link], "\n"))
     }

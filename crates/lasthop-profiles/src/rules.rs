@@ -19,6 +19,8 @@ pub struct Rules {
     /// The fields to list. `None` lists every field.
     pub(crate) facts: Option<Vec<String>>,
     pub(crate) times: Vec<String>,
+    /// A field that has, by language, what other fields say in that language.
+    translations: Option<String>,
     pub(crate) messages: Vec<Choice>,
     /// The message that supplies the parts which the chosen message lacks.
     pub(crate) otherwise: Option<String>,
@@ -89,6 +91,12 @@ impl Rules {
         let Ending { after, from } = self.choice(data)?.ends.as_ref()?;
         let times = from.iter().filter_map(|field| data.get(field)?.as_str()?.parse().ok());
         times.fold(now, Timestamp::max).checked_add(after.0).ok()
+    }
+
+    /// The fields that say something else in this language, or in the one of which it is a variety.
+    pub(crate) fn translated<'a>(&self, data: &'a Object, tag: &str) -> Option<&'a Object> {
+        let all = data.get(self.translations.as_ref()?)?;
+        all.get(tag).or_else(|| all.get(tag.split_once('-')?.0))?.as_object()
     }
 
     pub(crate) fn choice(&self, data: &Object) -> Option<&Choice> {

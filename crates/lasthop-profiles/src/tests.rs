@@ -140,8 +140,8 @@ fn a_time_on_another_clock_than_the_sources_names_its_zone() {
     let data = decision(json!({"status": "Approved"}));
     let in_zone =
         |name| as_read(&permit(), &News { time_zone: TimeZone::get(name).ok(), ..news(&data) });
-    assert!(in_zone("Europe/London").contains("Starts: Saturday 12 June 2027, 13:00 BST\n"));
-    assert!(in_zone("Europe/Berlin").contains("Starts: Saturday 12 June 2027, 14:00\n"));
+    assert!(in_zone("Europe/London").contains("Starts: Saturday, 12 June 2027, 13:00 BST\n"));
+    assert!(in_zone("Europe/Berlin").contains("Starts: Saturday, 12 June 2027, 14:00\n"));
 }
 
 #[test]

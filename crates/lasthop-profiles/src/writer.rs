@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use jiff::{Timestamp, fmt::temporal::Pieces, tz::TimeZone};
+use lasthop_wire::events::Object;
 use lasthop_wording::{Language, Variables, Wording};
 use serde_json::Value;
 
@@ -22,6 +23,7 @@ pub struct Writer<'a> {
     times: Vec<(&'a str, Cow<'a, str>)>,
     /// The message that the profile's rules choose.
     chosen: Option<&'a str>,
+    translated: Option<&'a Object>,
 }
 
 impl<'a> Writer<'a> {
@@ -29,9 +31,17 @@ impl<'a> Writer<'a> {
         let language = wording.choose(news.locale);
         let chosen = rules.choice(news.data).and_then(|choice| choice.message.as_deref());
         let variables = Variables::with_capacity(news.data.len() + news.details.len() + 2);
-        let mut writer = Self { rules, news, language, variables, times: Vec::new(), chosen };
+        let mut writer = Self {
+            rules,
+            news,
+            language,
+            variables,
+            times: Vec::new(),
+            chosen,
+            translated: rules.translated(news.data, language.tag),
+        };
         for (field, value) in news.data {
-            if let Some(text) = writer.text_of(field, value) {
+            if let Some(text) = writer.text_of(field, writer.in_its_language(field, value)) {
                 if rules.times.contains(field) {
                     writer.times.push((field, text.clone()));
                 }
@@ -89,6 +99,7 @@ impl<'a> Writer<'a> {
     }
 
     pub fn fact_of(&self, field: &str, value: &'a Value) -> Option<Fact<'a>> {
+        let value = self.in_its_language(field, value);
         let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         let values: Vec<minijinja::Value> = match self.times.iter().find(|(name, _)| *name == field)
         {
@@ -99,6 +110,10 @@ impl<'a> Writer<'a> {
             self.part(&["field-", field].concat()).unwrap_or_else(|| field.replace('_', " ").into())
         };
         (!values.is_empty()).then(|| Fact { label: label(), values })
+    }
+
+    pub fn in_its_language(&self, field: &str, value: &'a Value) -> &'a Value {
+        self.translated.and_then(|fields| fields.get(field)).unwrap_or(value)
     }
 
     fn text_of(&self, field: &str, value: &'a Value) -> Option<Cow<'a, str>> {

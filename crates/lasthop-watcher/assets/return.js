@@ -1,5 +1,5 @@
-// On a link that has ended, a browser that gets our notifications can still show that it is itself.
-// That matters most on a Home Screen, which always starts at the same link.
+// A browser that gets our notifications can show that it is itself, and so needs no link.
+// That matters most on a Home Screen, which always starts at the same link, even once it has ended.
 
 const form = document.querySelector("#return-form");
 const registration = await navigator.serviceWorker?.getRegistration();

@@ -2,10 +2,7 @@
 
 language-name = Deutsch
 
-date = { $weekday }, { $day }. { $month } { $year }
-    .and-time = { date }, { $time } Uhr
-    .weekdays = Montag, Dienstag, Mittwoch, Donnerstag, Freitag, Samstag, Sonntag
-    .months = Januar, Februar, März, April, Mai, Juni, Juli, August, September, Oktober, November, Dezember
+date-and-time = { $date }, { $time } Uhr
 
 notice =
     .subject = Neuigkeit: { $event }
@@ -454,6 +451,7 @@ done =
     .answered = Ihre Antwort wurde weitergegeben.
     .cancelled = Sie wird nicht gesendet.
     .too-late = Dafür ist es zu spät. Nichts wurde geändert.
+    .disconnected = Dieser Assistent ist getrennt. Was er eingerichtet hat, wird weiter beobachtet.
 
 manage = Ihre Einstellungen für Benachrichtigungen
 
@@ -565,3 +563,22 @@ login-unknown = Diese Anmeldung hat nicht hier begonnen
 
 login-failed = Sie sind nicht angemeldet
     .why = Es wurde nichts geändert. Öffnen Sie Ihren Link erneut, um es noch einmal zu versuchen.
+
+proof =
+    .powers = Er könnte sehen und ändern, was { $site } für Sie beobachtet, Ihre Mitteilungen lesen und Ihnen Nachrichten senden lassen. Ihre Adresse sieht er nie. Sie können ihn in Ihren Einstellungen trennen.
+    .address-or-number = E-Mail-Adresse oder Handynummer
+    .why = Eine, unter der { $site } Sie schon erreicht. Dorthin senden wir einen Code.
+    .no-address = Dorthin können wir keinen Code senden. Prüfen Sie Ihre Eingabe.
+    .sent = Wenn { $address } Mitteilungen von uns bekommt und heute nicht schon zu viele Codes erhalten hat, ist einer unterwegs.
+    .pushed = Wenn dieser Browser Mitteilungen von uns bekommt, kommt ein Code als Benachrichtigung.
+    .this-browser = Code stattdessen an diesen Browser senden
+    .again = Von vorn beginnen, für einen neuen Code oder eine andere Adresse
+    .which = Sie haben sich mehrmals angemeldet. Welche Anmeldung soll er nutzen?
+    .since = seit { $date }
+
+connect-code =
+    .subject = { $code } ist Ihr Code, um einen Assistenten zu verbinden
+    .heading = Ihr Code ist { $code }
+    .summary = Er verbindet einen Assistenten mit { $sender }. Geben Sie ihn innerhalb von 15 Minuten auf der Seite ein, die danach gefragt hat. Geben Sie ihn nicht weiter, auch nicht an Ihren Assistenten.
+    .push = Er verbindet einen Assistenten. Geben Sie ihn nicht weiter.
+    .footer = Wenn Sie ihn nicht angefordert haben, ignorieren Sie diese Nachricht.

@@ -2,10 +2,7 @@
 
 language-name = English
 
-date = { $weekday } { $day } { $month } { $year }
-    .and-time = { date }, { $time }
-    .weekdays = Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday
-    .months = January, February, March, April, May, June, July, August, September, October, November, December
+date-and-time = { $date }, { $time }
 
 ## Messages
 
@@ -458,6 +455,7 @@ done =
     .answered = Your answer has been passed on.
     .cancelled = It will not be sent.
     .too-late = It is too late for that. Nothing has changed.
+    .disconnected = That assistant is disconnected. The watches that it made go on.
 
 ## Settings
 
@@ -570,3 +568,22 @@ login-unknown = This sign-in did not begin here
 
 login-failed = You are not signed in
     .why = Nothing has changed. Open your link again to try once more.
+
+proof =
+    .powers = It could see and change what { $site } watches for you, read your notices, and have messages sent to you. It never sees your address. You can disconnect it in your settings.
+    .address-or-number = Email address or mobile number
+    .why = One at which { $site } reaches you already. We send a code there.
+    .no-address = We cannot send a code there. Check what you typed.
+    .sent = If { $address } gets notices from us, and has not had too many codes today, one is on its way.
+    .pushed = If this browser gets notices from us, a code comes as a notification.
+    .this-browser = Send the code to this browser instead
+    .again = Start again, for a new code or another address
+    .which = You have signed up more than once. Which should it use?
+    .since = since { $date }
+
+connect-code =
+    .subject = { $code } is your code for connecting an assistant
+    .heading = Your code is { $code }
+    .summary = It connects an assistant to { $sender }. Type it on the page that asked for it, within 15 minutes. Give it to nobody else, not even your assistant.
+    .push = It connects an assistant. Give it to nobody else.
+    .footer = If you did not ask for it, ignore this message.

@@ -2,10 +2,7 @@
 
 language-name = Español
 
-date = { $weekday }, { $day } de { $month } de { $year }
-    .and-time = { date }, { $time }
-    .weekdays = lunes, martes, miércoles, jueves, viernes, sábado, domingo
-    .months = enero, febrero, marzo, abril, mayo, junio, julio, agosto, septiembre, octubre, noviembre, diciembre
+date-and-time = { $date }, { $time }
 
 notice =
     .subject = Novedad: { $event }
@@ -454,6 +451,7 @@ done =
     .answered = Su respuesta se ha transmitido.
     .cancelled = No se enviará.
     .too-late = Ya es demasiado tarde. No ha cambiado nada.
+    .disconnected = Ese asistente está desconectado. Los seguimientos que creó continúan.
 
 manage = Sus ajustes de notificaciones
 
@@ -565,3 +563,22 @@ login-unknown = Este inicio de sesión no empezó aquí
 
 login-failed = No ha iniciado sesión
     .why = No ha cambiado nada. Abra de nuevo su enlace para intentarlo otra vez.
+
+proof =
+    .powers = Podría ver y cambiar lo que { $site } sigue por usted, leer sus avisos y hacer que se le envíen mensajes. Nunca ve su dirección. Puede desconectarlo en sus ajustes.
+    .address-or-number = Correo electrónico o número de móvil
+    .why = Un contacto en el que { $site } ya le avisa. Enviaremos allí un código.
+    .no-address = No podemos enviar un código ahí. Revise lo que ha escrito.
+    .sent = Si { $address } recibe nuestros avisos y hoy no ha recibido demasiados códigos, hay uno en camino.
+    .pushed = Si este navegador recibe nuestros avisos, llegará un código como notificación.
+    .this-browser = Enviar el código a este navegador
+    .again = Empezar de nuevo, con otro código u otra dirección
+    .which = Se ha dado de alta más de una vez. ¿Cuál debe usar?
+    .since = desde el { $date }
+
+connect-code =
+    .subject = { $code } es su código para conectar un asistente
+    .heading = Su código es { $code }
+    .summary = Conecta un asistente a { $sender }. Escríbalo en la página que lo pidió, antes de 15 minutos. No se lo dé a nadie, ni siquiera a su asistente.
+    .push = Conecta un asistente. No se lo dé a nadie.
+    .footer = Si no lo ha pedido, ignore este mensaje.

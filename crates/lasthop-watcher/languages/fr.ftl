@@ -2,10 +2,7 @@
 
 language-name = Français
 
-date = { $weekday } { $day } { $month } { $year }
-    .and-time = { date } à { $time }
-    .weekdays = lundi, mardi, mercredi, jeudi, vendredi, samedi, dimanche
-    .months = janvier, février, mars, avril, mai, juin, juillet, août, septembre, octobre, novembre, décembre
+date-and-time = { $date } à { $time }
 
 notice =
     .subject = Du nouveau : { $event }
@@ -454,6 +451,7 @@ done =
     .answered = Votre réponse a été transmise.
     .cancelled = Il ne sera pas envoyé.
     .too-late = Il est trop tard. Rien n’a changé.
+    .disconnected = Cet assistant est déconnecté. Les suivis qu’il a créés continuent.
 
 manage = Vos paramètres de notification
 
@@ -565,3 +563,22 @@ login-unknown = Cette connexion n’a pas commencé ici
 
 login-failed = La connexion a échoué
     .why = Rien n’a changé. Rouvrez votre lien pour réessayer.
+
+proof =
+    .powers = Il pourrait voir et modifier ce que { $site } suit pour vous, lire vos avis et vous faire envoyer des messages. Il ne voit jamais votre adresse. Vous pouvez le déconnecter dans vos réglages.
+    .address-or-number = Adresse e-mail ou numéro de portable
+    .why = Un contact où { $site } vous joint déjà. Nous y envoyons un code.
+    .no-address = Nous ne pouvons pas y envoyer de code. Vérifiez votre saisie.
+    .sent = Si { $address } reçoit nos avis et n’a pas eu trop de codes aujourd’hui, un code est en route.
+    .pushed = Si ce navigateur reçoit nos avis, un code arrive sous forme de notification.
+    .this-browser = Envoyer plutôt le code à ce navigateur
+    .again = Recommencer, pour un nouveau code ou une autre adresse
+    .which = Vous avez plusieurs inscriptions. Laquelle doit-il utiliser ?
+    .since = depuis le { $date }
+
+connect-code =
+    .subject = { $code } est votre code pour connecter un assistant
+    .heading = Votre code est { $code }
+    .summary = Il connecte un assistant à { $sender }. Saisissez-le dans les 15 minutes sur la page qui l’a demandé. Ne le donnez à personne, pas même à votre assistant.
+    .push = Il connecte un assistant. Ne le donnez à personne.
+    .footer = Si vous ne l’avez pas demandé, ignorez ce message.

@@ -1,32 +1,48 @@
 //! Finds a text in one language, or in those that stand in for it.
 
-use std::{borrow::Cow, collections::BTreeMap, sync::Arc};
+use std::{
+    borrow::Cow,
+    collections::BTreeMap,
+    sync::{Arc, LazyLock},
+};
 
 use fluent_bundle::{FluentArgs as Variables, FluentResource, concurrent::FluentBundle};
 use jiff::civil::DateTime;
 
+use crate::formats::Formats;
+
 /// English stands in for whatever another language lacks.
 pub const ENGLISH: &str = "en";
 
+static ENGLISH_FORMATS: LazyLock<Formats> = LazyLock::new(|| Formats::of(ENGLISH));
+
 type File = Arc<FluentBundle<FluentResource>>;
-/// Each language's files by its tag, in the order in which they were added.
-pub type Files = BTreeMap<String, Vec<File>>;
+
+#[derive(Clone)]
+pub struct Loaded {
+    /// In the order in which they were added.
+    pub files: Vec<File>,
+    pub formats: Arc<Formats>,
+}
 
 /// One language of a [`Wording`](crate::Wording).
 #[derive(Clone, Copy)]
 pub struct Language<'a> {
     pub tag: &'a str,
+    pub formats: &'a Formats,
+    /// The tag of the site's own language.
+    pub(crate) usual: &'a str,
     /// Its own files, those of `de` if it is `de-AT`, and the English ones.
     chain: [&'a [File]; 3],
 }
 
 impl<'a> Language<'a> {
-    pub(crate) fn new(files: &'a Files, tag: &'a str) -> Self {
+    pub(crate) fn new(loaded: &'a BTreeMap<String, Loaded>, tag: &'a str, usual: &'a str) -> Self {
         let broader = tag.split_once('-').map(|(language, _)| language);
         let tags = [Some(tag), broader, (tag != ENGLISH).then_some(ENGLISH)];
-        let chain =
-            tags.map(|tag| tag.and_then(|tag| files.get(tag)).map_or(&[][..], Vec::as_slice));
-        Self { tag, chain }
+        let chain = tags.map(|tag| tag.and_then(|tag| loaded.get(tag)));
+        let formats = chain[0].map_or(&*ENGLISH_FORMATS, |own| &own.formats);
+        Self { tag, formats, usual, chain: chain.map(|it| it.map_or(&[][..], |it| &it.files)) }
     }
 
     /// The text of `message` or `message.attribute`. A text that uses a variable which is not given
@@ -53,30 +69,14 @@ impl<'a> Language<'a> {
     }
 
     pub fn date(&self, time: DateTime) -> String {
-        self.written("date", time)
+        self.formats.date(time.date())
     }
 
     pub fn date_and_time(&self, time: DateTime) -> String {
-        self.written("date.and-time", time)
+        let (date, time) = (self.date(time), self.formats.time(time.time()));
+        let variables = Variables::from_iter([("date", &*date), ("time", &*time)]);
+        self.text("date-and-time", &variables).unwrap_or_else(|| format!("{date}, {time}"))
     }
-
-    fn written(&self, form: &str, time: DateTime) -> String {
-        let [weekdays, months] =
-            ["weekdays", "months"].map(|list| self.attribute("date", list, &Variables::new()));
-        let variables = Variables::from_iter([
-            ("day", Some(time.day().to_string().into())),
-            ("month", nth(months.as_deref(), time.month())),
-            ("time", Some(format!("{:02}:{:02}", time.hour(), time.minute()).into())),
-            ("weekday", nth(weekdays.as_deref(), time.weekday().to_monday_one_offset())),
-            ("year", Some(time.year().to_string().into())),
-        ]);
-        self.text(form, &variables).unwrap_or_else(|| time.to_string())
-    }
-}
-
-/// From a list with commas, counting from 1.
-fn nth(names: Option<&str>, number: i8) -> Option<Cow<'_, str>> {
-    names?.split(',').nth(number as usize - 1).map(|name| name.trim().into())
 }
 
 fn first_text<'a>(

@@ -1,25 +1,28 @@
-//! Words for people, as Fluent messages, in as many languages as there are files.
+//! Words for people, as Fluent messages, in as many languages as there are files, with their dates
+//! and amounts.
 //!
 //! It knows no message of its own. Internal to Lasthop: only the binaries are a public interface.
 
+mod formats;
 mod language;
+mod text;
 
-use std::{fs, path::Path, sync::Arc};
+use std::{collections::BTreeMap, fmt, fs, path::Path, sync::Arc};
 
 use anyhow::{Context, Result, anyhow};
 pub use fluent_bundle::FluentArgs as Variables;
 use fluent_bundle::{FluentResource, concurrent::FluentBundle};
 use unic_langid::LanguageIdentifier;
 
-pub use crate::language::Language;
-use crate::language::{ENGLISH, Files};
+use crate::language::{ENGLISH, Loaded};
+pub use crate::{formats::Formats, language::Language, text::Text};
 
 /// A bundle for each file, so that a later file can replace one attribute and keep the others.
 #[derive(Clone, Default)]
 pub struct Wording {
-    by_language: Files,
+    by_language: BTreeMap<String, Loaded>,
     /// The language for someone who speaks none of them.
-    pub usual: Option<String>,
+    usual: Option<String>,
 }
 
 impl Wording {
@@ -63,16 +66,32 @@ impl Wording {
         // The invisible direction marks would end up in subjects, and in references that people copy.
         bundle.set_use_isolating(false);
         bundle.add_resource_overriding(resource);
-        self.by_language.entry(language.to_string()).or_default().push(Arc::new(bundle));
+        let tag = language.to_string();
+        let empty = Loaded { files: Vec::new(), formats: Arc::new(Formats::of(&tag)) };
+        self.by_language.entry(tag).or_insert(empty).files.push(Arc::new(bundle));
         Ok(())
     }
 
+    /// Says whether there is such a language. With `de-CH`, German has Swiss dates and amounts.
+    pub fn set_usual(&mut self, wish: &str) -> bool {
+        let Some(tag) = self.find(wish).map(|language| language.tag.to_owned()) else {
+            return false;
+        };
+        if let Some((loaded, locale)) =
+            self.by_language.get_mut(&tag).zip(wish.trim().parse::<LanguageIdentifier>().ok())
+        {
+            loaded.formats = Arc::new(Formats::of(&locale.to_string()));
+        }
+        self.usual = Some(tag);
+        true
+    }
+
     pub fn has(&self, message: &str) -> bool {
-        self.by_language.values().flatten().any(|bundle| bundle.has_message(message))
+        self.by_language.values().flat_map(|it| &it.files).any(|bundle| bundle.has_message(message))
     }
 
     pub fn languages(&self) -> impl Iterator<Item = Language<'_>> {
-        self.by_language.keys().map(|tag| Language::new(&self.by_language, tag))
+        self.by_language.keys().map(|tag| self.language(tag))
     }
 
     /// `de-AT` finds `de`, if there is no `de-AT`.
@@ -82,14 +101,28 @@ impl Wording {
             let wish: LanguageIdentifier = wish.trim().parse().ok()?;
             named(&wish.to_string()).or_else(|| named(wish.language.as_str()))
         })?;
-        Some(Language::new(&self.by_language, tag))
+        Some(self.language(tag))
     }
 
     /// The first of the wishes that can be met, or else the usual language.
     pub fn choose<'w>(&self, wishes: impl IntoIterator<Item = &'w str>) -> Language<'_> {
         let wished = wishes.into_iter().find_map(|wish| self.find(wish));
-        let usual = || self.find(self.usual.as_deref()?);
-        wished.or_else(usual).unwrap_or_else(|| Language::new(&self.by_language, ENGLISH))
+        wished.unwrap_or_else(|| self.usual())
+    }
+
+    /// The site's own language.
+    pub fn usual(&self) -> Language<'_> {
+        self.language(self.usual.as_deref().unwrap_or(ENGLISH))
+    }
+
+    fn language<'a>(&'a self, tag: &'a str) -> Language<'a> {
+        Language::new(&self.by_language, tag, self.usual.as_deref().unwrap_or(ENGLISH))
+    }
+}
+
+impl fmt::Debug for Wording {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_list().entries(self.by_language.keys()).finish()
     }
 }
 
@@ -112,5 +145,30 @@ mod tests {
         assert_eq!(count(&["it", "DE-at"]), "oans zwei three");
         assert_eq!(count(&["de-CH", "en"]), "eins zwei three");
         assert_eq!(count(&["*", ""]), "one two three");
+    }
+
+    #[test]
+    fn the_sites_region_decides_the_formats_of_its_language_alone() {
+        let mut wording = Wording::of(&[("en.ftl", "a = b"), ("de.ftl", "a = b")]).unwrap();
+        assert!(wording.set_usual("en_us") && !wording.set_usual("it"));
+        let noon = jiff::civil::date(2027, 6, 12).at(14, 0, 0, 0);
+        let written = ["en", "de"].map(|tag| wording.choose([tag]).date_and_time(noon));
+        assert_eq!(
+            written,
+            ["Saturday, June 12, 2027, 2:00\u{202f}PM", "Samstag, 12. Juni 2027, 14:00"]
+        );
+    }
+
+    #[test]
+    fn a_text_that_lacks_the_readers_language_is_in_the_sites() {
+        let files = ["en.ftl", "de.ftl", "fr.ftl"].map(|name| (name, "a = b"));
+        let mut wording = Wording::of(&files).unwrap();
+        let texts = [("de-AT", "Standl"), ("en", "Stall")];
+        let text = Text::ByLanguage(texts.map(|(tag, it)| (tag.into(), it.into())).into());
+        assert_eq!(text.of(wording.choose(["fr"])), "Stall");
+        wording.set_usual("de");
+        assert_eq!(text.of(wording.choose(["fr"])), "Standl");
+        let english = wording.choose(["en"]);
+        assert_eq!(["Standl", "Bude"].map(|it| text.translate(it, english)), ["Stall", "Bude"]);
     }
 }

@@ -2,10 +2,7 @@
 
 language-name = Deutsch
 
-date = { $weekday }, { $day }. { $month } { $year }
-    .and-time = { date }, { $time } Uhr
-    .weekdays = Montag, Dienstag, Mittwoch, Donnerstag, Freitag, Samstag, Sonntag
-    .months = Januar, Februar, März, April, Mai, Juni, Juli, August, September, Oktober, November, Dezember
+date-and-time = { $date }, { $time } Uhr
 
 skip-to-content = Zum Hauptinhalt springen
 
@@ -31,11 +28,18 @@ sign-in = Anmelden
     .sample-clerk = Mit dem Beispielkonto der Sachbearbeitung anmelden
     .token = Ihr Zugangscode
     .hint = Sie haben ihn vom Amt erhalten. Er beginnt mit po_
-    .failed-citizen = Das ist kein Zugangscode für ein Bürgerkonto. Prüfen Sie, ob Sie ihn vollständig kopiert haben.
-    .failed-clerk = Das ist kein Zugangscode für die Sachbearbeitung. Prüfen Sie, ob Sie ihn vollständig kopiert haben.
+    .failed-citizen = Das ist kein Token oder Code eines Bürgerkontos. Prüfen Sie, ob nichts fehlt.
+    .failed-clerk = Das ist kein Token oder Code der Sachbearbeitung. Prüfen Sie, ob nichts fehlt.
     .with-account = Mit Ihrem Konto anmelden
     .with-token = Mit einem Zugangscode anmelden
     .as-clerk = Für Mitarbeitende: zur Sachbearbeitung
+    .why-connect = Melden Sie sich an, um Ihren KI-Assistenten zu verbinden.
+    .why-apply = Melden Sie sich an, damit Sie Ihren Antrag später wiederfinden.
+    .token-or-code = Ihr Token oder Wiederherstellungscode
+    .code-hint = Den Code haben Sie beim Anlegen Ihres Kontos erhalten. Ein Token bekommen Sie vom Amt.
+    .failed-passkey = Dieser Passkey öffnet diese Seite nicht. Wählen Sie einen anderen oder nutzen Sie Ihren Wiederherstellungscode.
+    .failed-new-passkey = Der Passkey ließ sich nicht speichern, und es wurde kein Konto angelegt. Versuchen Sie es noch einmal oder nur mit einem Code.
+    .too-many = Heute wurden zu viele Konten angelegt. Versuchen Sie es morgen wieder oder stellen Sie den Antrag am Schalter.
 
 sign-out = Abmelden
 
@@ -58,7 +62,7 @@ not-found = Antrag nicht gefunden
     .why = Vielleicht ist der Link unvollständig, oder der Antrag gehört einer anderen Person.
 
 applications = Ihre Anträge
-    .none = Sie haben noch keine Anträge. Bitten Sie Ihren KI-Assistenten, einen zu stellen.
+    .none = Sie haben noch keine Anträge.
 
 application = { $permit }, { $place }
     .reference = Antrag { $reference }
@@ -184,6 +188,7 @@ money = Zahlungen und Erstattungen
     .no-longer-owed = Diese Erstattung hat sich geändert oder entfällt. Nichts wurde gespeichert. Haben Sie sie schon überwiesen, bestätigen Sie das in der Liste unten.
     .sent-already = Schon überwiesen?
     .sent-already-hint = Fahren Sie nur fort, wenn das Geld abgegangen ist. Es fehlt dann bei diesem Antrag: Es wird wieder fällig oder als Fehlbetrag geführt.
+    .by-cash = bar
 
 withdraw = Diesen Antrag zurückziehen
     .final = Das lässt sich nicht rückgängig machen.
@@ -435,6 +440,10 @@ history = Verlauf
     .place_closed = Die Stadt hat den Ort gesperrt
     .closure_lifted = Der Ort ist wieder frei
     .offset = Erstattung mit den Gebühren verrechnet
+    .claimed = Mit dem Code vom Beleg übernommen
+    .fees_agreed-counter = Gebühren am Schalter zugestimmt
+    .on-behalf = { $by }, im Auftrag der antragstellenden Person
+    .on-your-behalf = durch die Sachbearbeitung, in Ihrem Auftrag
 
 clashes = Konflikte
     .double = Dieselbe Fläche zur selben Zeit

@@ -1,9 +1,6 @@
 language-name = English
 
-date = { $weekday } { $day } { $month } { $year }
-    .and-time = { date }, { $time }
-    .weekdays = Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday
-    .months = January, February, March, April, May, June, July, August, September, October, November, December
+date-and-time = { $date }, { $time }
 
 skip-to-content = Skip to main content
 error = Error
@@ -24,11 +21,18 @@ sign-in = Sign in
     .sample-clerk = Sign in as the sample clerk
     .token = Your token
     .hint = The permit office gave it to you. It starts with po_
-    .failed-citizen = That is not a citizen’s token. Check that you copied all of it.
-    .failed-clerk = That is not a clerk’s token. Check that you copied all of it.
+    .failed-citizen = That is not a citizen’s token or code. Check that you have all of it.
+    .failed-clerk = That is not a clerk’s token or code. Check that you have all of it.
     .with-account = Sign in with your account
     .with-token = Sign in with a token
     .as-clerk = For staff: go to the desk
+    .why-connect = Sign in to connect your assistant.
+    .why-apply = Sign in, so that you can come back to your application later.
+    .token-or-code = Your token or recovery code
+    .code-hint = You got the code when you made your account. A token comes from the permit office.
+    .failed-passkey = That passkey does not open this page. Choose another, or use your recovery code.
+    .failed-new-passkey = The passkey could not be saved, and no account was made. Try again, or make one with a code alone.
+    .too-many = Too many accounts have been made today. Try again tomorrow, or apply at the counter.
 sign-out = Sign out
 
 not-signed-in = You are not signed in
@@ -50,7 +54,7 @@ not-found = Application not found
     .why = The link may be incomplete, or the application may belong to someone else.
 
 applications = Your applications
-    .none = You have no applications yet. Ask your assistant to start one.
+    .none = You have no applications yet.
 
 application = { $permit } at { $place }
     .reference = Application { $reference }
@@ -176,6 +180,7 @@ money = Payments and refunds
     .no-longer-owed = That refund has changed or is no longer owed. Nothing was saved. If you have sent it already, confirm that in the list below.
     .sent-already = Sent already?
     .sent-already-hint = Go on only if the money has left the bank. This application then lacks it: it is due again, or is listed as missing.
+    .by-cash = cash
 
 withdraw = Withdraw this application
     .final = This cannot be undone.
@@ -421,6 +426,10 @@ history = History
     .place_closed = The town closed the place
     .closure_lifted = The place is open again
     .offset = Refund offset against the fees
+    .claimed = Taken over with the code from the slip
+    .fees_agreed-counter = Fees agreed, at the counter
+    .on-behalf = { $by }, on the citizen’s behalf
+    .on-your-behalf = by a clerk, on your behalf
 
 clashes = Clashes
     .double = The same land at the same time

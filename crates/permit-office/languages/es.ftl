@@ -2,10 +2,7 @@
 
 language-name = Español
 
-date = { $weekday }, { $day } de { $month } de { $year }
-    .and-time = { date }, { $time }
-    .weekdays = lunes, martes, miércoles, jueves, viernes, sábado, domingo
-    .months = enero, febrero, marzo, abril, mayo, junio, julio, agosto, septiembre, octubre, noviembre, diciembre
+date-and-time = { $date }, { $time }
 
 skip-to-content = Ir al contenido principal
 
@@ -31,11 +28,18 @@ sign-in = Iniciar sesión
     .sample-clerk = Iniciar sesión con la cuenta de ejemplo del personal
     .token = Su código de acceso
     .hint = Se lo dio la oficina de permisos. Empieza por po_
-    .failed-citizen = Ese código de acceso no es de una cuenta ciudadana. Compruebe que lo ha copiado entero.
-    .failed-clerk = Ese código de acceso no es de una cuenta del personal. Compruebe que lo ha copiado entero.
+    .failed-citizen = No es el token ni el código de una cuenta ciudadana. Compruebe que esté completo.
+    .failed-clerk = No es el token ni el código de una cuenta del personal. Compruebe que esté completo.
     .with-account = Iniciar sesión con su cuenta
     .with-token = Iniciar sesión con un código de acceso
     .as-clerk = Para el personal: ir a la gestión
+    .why-connect = Inicie sesión para conectar su asistente de IA.
+    .why-apply = Inicie sesión para poder volver a su solicitud más tarde.
+    .token-or-code = Su token o código de recuperación
+    .code-hint = Recibió el código al crear su cuenta. Los tokens los entrega la oficina de permisos.
+    .failed-passkey = Esa llave de acceso no abre esta página. Elija otra o use su código de recuperación.
+    .failed-new-passkey = No se pudo guardar la llave de acceso y no se creó ninguna cuenta. Inténtelo de nuevo o créela solo con un código.
+    .too-many = Hoy se han creado demasiadas cuentas. Vuelva a intentarlo mañana o acuda a la ventanilla.
 
 sign-out = Cerrar sesión
 
@@ -58,7 +62,7 @@ not-found = Solicitud no encontrada
     .why = Puede que el enlace esté incompleto o que la solicitud sea de otra persona.
 
 applications = Sus solicitudes
-    .none = Aún no tiene solicitudes. Pida a su asistente de IA que inicie una.
+    .none = Aún no tiene solicitudes.
 
 application = { $permit }, { $place }
     .reference = Solicitud { $reference }
@@ -184,6 +188,7 @@ money = Pagos y reembolsos
     .no-longer-owed = Esa devolución ha cambiado o ya no se debe. No se ha guardado nada. Si ya la ha enviado, confírmelo en la lista de abajo.
     .sent-already = ¿Ya la ha enviado?
     .sent-already-hint = Continúe solo si el dinero ha salido del banco. Entonces faltará en esta solicitud: volverá a deberse o figurará como importe que falta.
+    .by-cash = en efectivo
 
 withdraw = Retirar esta solicitud
     .final = Esto no se puede deshacer.
@@ -435,6 +440,10 @@ history = Historial
     .place_closed = El ayuntamiento cerró el lugar
     .closure_lifted = El lugar vuelve a estar abierto
     .offset = Devolución compensada con las tasas
+    .claimed = Asumida con el código del resguardo
+    .fees_agreed-counter = Tasas aceptadas en la ventanilla
+    .on-behalf = { $by }, en nombre de la persona solicitante
+    .on-your-behalf = por el personal, en su nombre
 
 clashes = Conflictos
     .double = El mismo terreno a la misma hora

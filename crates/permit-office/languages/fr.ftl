@@ -2,10 +2,7 @@
 
 language-name = Français
 
-date = { $weekday } { $day } { $month } { $year }
-    .and-time = { date } à { $time }
-    .weekdays = lundi, mardi, mercredi, jeudi, vendredi, samedi, dimanche
-    .months = janvier, février, mars, avril, mai, juin, juillet, août, septembre, octobre, novembre, décembre
+date-and-time = { $date } à { $time }
 
 skip-to-content = Aller au contenu principal
 
@@ -31,11 +28,18 @@ sign-in = Se connecter
     .sample-clerk = Se connecter avec le compte agent de démonstration
     .token = Votre code d’accès
     .hint = Le bureau des autorisations vous l’a donné. Il commence par po_
-    .failed-citizen = Ce n’est pas le code d’accès d’un compte citoyen. Vérifiez que vous l’avez copié en entier.
-    .failed-clerk = Ce n’est pas le code d’accès d’un compte agent. Vérifiez que vous l’avez copié en entier.
+    .failed-citizen = Ce n’est ni le jeton ni le code d’un compte citoyen. Vérifiez qu’il est complet.
+    .failed-clerk = Ce n’est ni le jeton ni le code d’un compte d’agent. Vérifiez qu’il est complet.
     .with-account = Se connecter avec votre compte
     .with-token = Se connecter avec un code d’accès
     .as-clerk = Pour les agents : aller au guichet
+    .why-connect = Connectez-vous pour relier votre assistant IA.
+    .why-apply = Connectez-vous pour pouvoir retrouver votre demande plus tard.
+    .token-or-code = Votre jeton ou code de récupération
+    .code-hint = Vous avez reçu le code en créant votre compte. Un jeton est remis par le bureau des autorisations.
+    .failed-passkey = Cette clé d’accès n’ouvre pas cette page. Choisissez-en une autre ou utilisez votre code de récupération.
+    .failed-new-passkey = La clé d’accès n’a pas pu être enregistrée et aucun compte n’a été créé. Réessayez, ou créez-le avec un code seul.
+    .too-many = Trop de comptes ont été créés aujourd’hui. Réessayez demain ou faites votre demande au guichet.
 
 sign-out = Se déconnecter
 
@@ -58,7 +62,7 @@ not-found = Demande introuvable
     .why = Le lien est peut-être incomplet, ou la demande appartient peut-être à une autre personne.
 
 applications = Vos demandes
-    .none = Vous n’avez pas encore de demande. Demandez à votre assistant IA d’en commencer une.
+    .none = Vous n’avez pas encore de demande.
 
 application = { $permit }, { $place }
     .reference = Demande { $reference }
@@ -184,6 +188,7 @@ money = Paiements et remboursements
     .no-longer-owed = Ce remboursement a changé ou n’est plus dû. Rien n’a été enregistré. Si vous l’avez déjà envoyé, confirmez-le dans la liste ci-dessous.
     .sent-already = Déjà envoyé ?
     .sent-already-hint = Ne continuez que si l’argent a quitté la banque. Il manquera alors à cette demande : il sera de nouveau dû, ou signalé comme manquant.
+    .by-cash = en espèces
 
 withdraw = Retirer cette demande
     .final = Cette action est définitive.
@@ -435,6 +440,10 @@ history = Historique
     .place_closed = La ville a fermé le lieu
     .closure_lifted = Le lieu est de nouveau ouvert
     .offset = Remboursement compensé avec les frais
+    .claimed = Reprise avec le code du récépissé
+    .fees_agreed-counter = Frais acceptés au guichet
+    .on-behalf = { $by }, pour le compte de l’usager
+    .on-your-behalf = par un agent, pour votre compte
 
 clashes = Conflits
     .double = Le même terrain au même moment

@@ -28,7 +28,7 @@ pub enum Phrase {
     HowToCheck,
     ConditionsHeading,
     NoConditions,
-    /// Explains that `sign` is printed for each character that the font lacks.
+    /// Explains that `sign` is printed for each character that no font has.
     MissingGlyphs {
         sign: char,
     },
@@ -39,6 +39,23 @@ pub enum Phrase {
 }
 
 impl Content {
+    /// All that may be printed, in no order.
+    pub(crate) fn all_words(&self) -> String {
+        let phrases = [
+            Phrase::Caption,
+            Phrase::Grant,
+            Phrase::CheckHeading,
+            Phrase::HowToCheck,
+            Phrase::ConditionsHeading,
+            Phrase::NoConditions,
+            Phrase::MissingGlyphs { sign: ' ' },
+            Phrase::PageNumber { page: 1, pages: 1 },
+        ];
+        let facts = self.facts.iter().flat_map(|(label, fact)| [label, fact]);
+        let own = [&self.town, &self.title, &self.conditions].into_iter().chain(facts);
+        own.cloned().chain(phrases.map(|phrase| self.say(phrase))).collect()
+    }
+
     pub(crate) fn say(&self, phrase: Phrase) -> String {
         (self.translate)(phrase)
     }

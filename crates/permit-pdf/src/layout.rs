@@ -5,7 +5,7 @@ use krilla::geom::Rect;
 
 use super::{
     content::{Content, Phrase},
-    lettering::{BOLD, Line, REGULAR, REPLACEMENT, Style},
+    lettering::{Lettering, Line, REPLACEMENT, Style},
     qr,
 };
 
@@ -25,11 +25,11 @@ const QUIET: [u8; 3] = [0x4d, 0x56, 0x5e];
 const RULE: [u8; 3] = [0xc3, 0xc8, 0xcd];
 const BRAND: [u8; 3] = [0x17, 0x3f, 0x63];
 
-const TOWN: Style = Style { typeface: &BOLD, size: 15.0, color: BRAND };
-const CAPTION: Style = Style { typeface: &REGULAR, size: 13.0, color: QUIET };
-const TITLE: Style = Style { typeface: &BOLD, size: 24.0, color: INK };
-const HEADING: Style = Style { typeface: &BOLD, size: 12.5, color: BRAND };
-const BODY: Style = Style { typeface: &REGULAR, size: 10.0, color: INK };
+const TOWN: Style = Style { is_bold: true, size: 15.0, color: BRAND };
+const CAPTION: Style = Style { is_bold: false, size: 13.0, color: QUIET };
+const TITLE: Style = Style { is_bold: true, size: 24.0, color: INK };
+const HEADING: Style = Style { is_bold: true, size: 12.5, color: BRAND };
+const BODY: Style = Style { is_bold: false, size: 10.0, color: INK };
 const LABEL: Style = Style { color: QUIET, ..BODY };
 const SMALL: Style = Style { size: 8.0, ..LABEL };
 
@@ -47,8 +47,8 @@ pub enum Mark {
     Area { rectangles: Vec<Rect>, color: [u8; 3] },
 }
 
-#[derive(Default)]
-pub struct Layout {
+pub struct Layout<'a> {
+    lettering: Lettering<'a>,
     /// In reading order. A block may go on over several pages.
     pub blocks: Vec<Role>,
     /// Each mark with the index of its block.
@@ -63,8 +63,9 @@ struct Cursor {
     y: f32,
 }
 
-pub fn arrange(content: &Content) -> Result<Layout> {
-    let mut layout = Layout { cursor: Cursor { page: 0, y: MARGIN }, ..Layout::default() };
+pub fn arrange<'a>(content: &Content, lettering: Lettering<'a>) -> Result<Layout<'a>> {
+    let (blocks, pages, cursor) = (Vec::new(), Vec::new(), Cursor { page: 0, y: MARGIN });
+    let mut layout = Layout { lettering, blocks, pages, cursor, has_missing_glyph: false };
     layout.letterhead(content);
     layout.facts(content);
     // Before the conditions, so that it is on the first page however long they are.
@@ -74,7 +75,7 @@ pub fn arrange(content: &Content) -> Result<Layout> {
     Ok(layout)
 }
 
-impl Layout {
+impl Layout<'_> {
     fn letterhead(&mut self, content: &Content) {
         self.write(Role::Paragraph, &content.town, TOWN);
         self.skip(6.0);
@@ -117,7 +118,7 @@ impl Layout {
         self.write_in(Role::Paragraph, &content.say(Phrase::HowToCheck), BODY, indent, width);
         self.skip(6.0);
         // On one line if it can be, since a broken address is easily mistyped.
-        let fitting = BODY.size * (width - 1.0) / BODY.width_of(url);
+        let fitting = BODY.size * (width - 1.0) / self.lettering.width_of(url, BODY);
         let style = Style { size: fitting.clamp(SMALLEST_URL, BODY.size), color: BRAND, ..BODY };
         self.write_in(Role::Paragraph, url, style, indent, width);
         self.go_below(Cursor { y: top.y + QR_SIDE, ..top });
@@ -148,9 +149,9 @@ impl Layout {
             self.cursor = Cursor { page, y: BOTTOM + 18.0 };
             self.rule(0.5, RULE);
             let number = content.say(Phrase::PageNumber { page: page + 1, pages });
-            let number_at = WIDTH - SMALL.width_of(&number);
+            let number_at = WIDTH - self.lettering.width_of(&number, SMALL);
             for (text, indent) in [(content.say(Phrase::Caption), 0.0), (number, number_at)] {
-                let line = SMALL.wrap(&text, WIDTH).swap_remove(0);
+                let line = self.lettering.wrap(&text, SMALL, WIDTH).swap_remove(0);
                 let (left, baseline) = (MARGIN + indent, self.cursor.y + 14.0);
                 self.add(Mark::Text { left, baseline, line, style: SMALL });
             }
@@ -163,7 +164,7 @@ impl Layout {
 
     fn write_in(&mut self, role: Role, text: &str, style: Style, indent: f32, width: f32) {
         self.blocks.push(role);
-        for line in style.wrap(text, width) {
+        for line in self.lettering.wrap(text, style, width) {
             self.keep_together(style.line_height());
             self.has_missing_glyph |= line.has_missing_glyph;
             let (left, baseline) = (MARGIN + indent, self.cursor.y + style.size * 1.05);

@@ -1,25 +1,19 @@
 //! From text to lines of glyphs. Lengths are in points.
 
-use std::{ops::Range, sync::LazyLock};
+use std::ops::Range;
 
 use krilla::text::{Font, GlyphId, KrillaGlyph};
 use rustybuzz::{Direction, Face, Feature, UnicodeBuffer, ttf_parser::Tag};
-use unicode_bidi::{Level, ParagraphBidiInfo};
+use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
 
-/// Drawn for a character that the font lacks. The text beneath it stays as it was written.
+use crate::typeface::{BOLD, REGULAR, Typeface};
+
+/// Drawn for a character that no font has. The text beneath it stays as it was written.
 pub const REPLACEMENT: char = char::REPLACEMENT_CHARACTER;
-
-pub static REGULAR: LazyLock<Typeface> = LazyLock::new(|| Typeface::new(dejavu::sans::regular()));
-pub static BOLD: LazyLock<Typeface> = LazyLock::new(|| Typeface::new(dejavu::sans::bold()));
-
-pub struct Typeface {
-    shaper: Face<'static>,
-    pub font: Font,
-}
 
 #[derive(Clone, Copy)]
 pub struct Style {
-    pub typeface: &'static LazyLock<Typeface>,
+    pub is_bold: bool,
     pub size: f32,
     pub color: [u8; 3],
 }
@@ -27,30 +21,103 @@ pub struct Style {
 #[derive(Default)]
 pub struct Line {
     pub text: String,
-    /// From left to right. Each run has one direction of writing.
-    pub runs: Vec<Vec<KrillaGlyph>>,
+    /// From left to right.
+    pub runs: Vec<Run>,
     pub has_missing_glyph: bool,
 }
 
-impl Typeface {
-    fn new(file: &'static [u8]) -> Self {
-        let (shaper, font) =
-            Face::from_slice(file, 0).zip(Font::new(file.into(), 0)).expect("the font is built in");
-        Self { shaper, font }
+/// It has one font, and one direction of writing.
+pub struct Run {
+    pub font: Font,
+    pub glyphs: Vec<KrillaGlyph>,
+}
+
+/// The faces of one permit.
+pub struct Lettering<'a> {
+    regular: Shaper<'a>,
+    bold: Shaper<'a>,
+    further: Vec<Shaper<'a>>,
+}
+
+struct Shaper<'a> {
+    shaper: Face<'a>,
+    font: &'a Font,
+}
+
+impl<'a> Lettering<'a> {
+    pub fn new(further: &'a [Typeface]) -> Self {
+        let shaper =
+            |typeface: &'a Typeface| Shaper { shaper: typeface.shaper(), font: &typeface.font };
+        Self {
+            regular: shaper(&REGULAR),
+            bold: shaper(&BOLD),
+            further: further.iter().map(shaper).collect(),
+        }
     }
 
-    fn set(&self, text: &str, direction: Level) -> Line {
+    pub fn width_of(&self, text: &str, style: Style) -> f32 {
+        self.set(text, style, Level::ltr()).runs.iter().map(|run| style.width_of_run(run)).sum()
+    }
+
+    /// Keeps the writer's line breaks, and adds those that `width` needs.
+    pub fn wrap(&self, text: &str, style: Style, width: f32) -> Vec<Line> {
+        let (text, mut lines) = (text.replace("\r\n", "\n"), Vec::new());
+        for paragraph in text.split(['\n', '\r', '\u{2028}', '\u{2029}']) {
+            let paragraph = paragraph.replace(char::is_control, " ");
+            let direction = ParagraphBidiInfo::new(&paragraph, None).paragraph_level;
+            let unbroken = self.set(paragraph.trim_end(), style, direction);
+            let parts = breaks(&unbroken, width / style.size);
+            lines.extend(parts.into_iter().map(|part| self.set(part, style, direction)));
+        }
+        lines
+    }
+
+    fn set(&self, text: &str, style: Style, direction: Level) -> Line {
         let mut line = Line { text: text.to_owned(), ..Line::default() };
         if !text.is_empty() {
             let (levels, runs) =
                 ParagraphBidiInfo::new(text, Some(direction)).visual_runs(0..text.len());
             for run in runs {
-                self.add_run(&mut line, levels[run.start], run);
+                let (level, mut pieces) = (levels[run.start], self.by_font(text, run, style));
+                if level.is_rtl() {
+                    pieces.reverse();
+                }
+                pieces.into_iter().for_each(|(face, piece)| face.add_run(&mut line, level, piece));
             }
         }
         line
     }
 
+    /// An accent or a joiner stays with its letter, and a script with the font that it began in.
+    fn by_font(
+        &self,
+        text: &str,
+        run: Range<usize>,
+        style: Style,
+    ) -> Vec<(&Shaper<'a>, Range<usize>)> {
+        let usual = if style.is_bold { &self.bold } else { &self.regular };
+        let mut pieces: Vec<(&Shaper, Range<usize>)> = Vec::new();
+        for (at, c) in text[run.clone()].char_indices() {
+            let (start, last) = (run.start + at, pieces.last().map(|(face, _)| *face));
+            let is_attached = matches!(bidi_class(c), BidiClass::NSM | BidiClass::BN);
+            let preferred = last.filter(|_| is_attached).into_iter().chain([usual]).chain(last);
+            let mut faces = preferred.chain([&self.regular]).chain(&self.further);
+            let face = match faces.find(|face| face.shaper.glyph_index(c).is_some()) {
+                _ if bidi_class(c) == BidiClass::BN => last.unwrap_or(usual),
+                face => face.unwrap_or(usual),
+            };
+            match pieces.last_mut() {
+                Some((last, piece)) if std::ptr::eq(*last, face) => {
+                    piece.end = start + c.len_utf8()
+                }
+                _ => pieces.push((face, start..start + c.len_utf8())),
+            }
+        }
+        pieces
+    }
+}
+
+impl Shaper<'_> {
     fn add_run(&self, line: &mut Line, level: Level, run: Range<usize>) {
         let mut buffer = UnicodeBuffer::new();
         buffer.push_str(&line.text[run.clone()]);
@@ -87,7 +154,7 @@ impl Typeface {
                 location: None,
             });
         }
-        line.runs.push(glyphs);
+        line.runs.push(Run { font: self.font.clone(), glyphs });
     }
 }
 
@@ -96,32 +163,15 @@ impl Style {
         self.size * 1.42
     }
 
-    pub fn width_of_run(self, glyphs: &[KrillaGlyph]) -> f32 {
-        glyphs.iter().map(|glyph| glyph.x_advance).sum::<f32>() * self.size
-    }
-
-    pub fn width_of(self, text: &str) -> f32 {
-        self.typeface.set(text, Level::ltr()).runs.iter().map(|run| self.width_of_run(run)).sum()
-    }
-
-    /// Keeps the writer's line breaks, and adds those that `width` needs.
-    pub fn wrap(self, text: &str, width: f32) -> Vec<Line> {
-        let (text, mut lines) = (text.replace("\r\n", "\n"), Vec::new());
-        for paragraph in text.split(['\n', '\r', '\u{2028}', '\u{2029}']) {
-            let paragraph = paragraph.replace(char::is_control, " ");
-            let direction = ParagraphBidiInfo::new(&paragraph, None).paragraph_level;
-            let unbroken = self.typeface.set(paragraph.trim_end(), direction);
-            let parts = breaks(&unbroken, width / self.size);
-            lines.extend(parts.into_iter().map(|part| self.typeface.set(part, direction)));
-        }
-        lines
+    pub fn width_of_run(self, run: &Run) -> f32 {
+        run.glyphs.iter().map(|glyph| glyph.x_advance).sum::<f32>() * self.size
     }
 }
 
 /// Breaks after a space if there is one, and else inside the word, but never between a letter and
 /// its accent.
 fn breaks(Line { text, runs, .. }: &Line, most_ems: f32) -> Vec<&str> {
-    let mut glyphs = Vec::from_iter(runs.iter().flatten());
+    let mut glyphs = Vec::from_iter(runs.iter().flat_map(|run| &run.glyphs));
     glyphs.sort_by_key(|glyph| glyph.text_range.start);
     let (mut parts, mut line_start, mut word_start) = (Vec::new(), 0, 0);
     let (mut line_ems, mut word_ems) = (0.0, 0.0);
@@ -149,10 +199,11 @@ fn breaks(Line { text, runs, .. }: &Line, most_ems: f32) -> Vec<&str> {
 mod tests {
     use super::*;
 
-    const STYLE: Style = Style { typeface: &REGULAR, size: 10.0, color: [0; 3] };
+    const STYLE: Style = Style { is_bold: false, size: 10.0, color: [0; 3] };
 
     fn wrapped(text: &str, as_wide_as: &str) -> Vec<String> {
-        let lines = STYLE.wrap(text, STYLE.width_of(as_wide_as) + 0.1);
+        let lettering = Lettering::new(&[]);
+        let lines = lettering.wrap(text, STYLE, lettering.width_of(as_wide_as, STYLE) + 0.1);
         lines.into_iter().map(|line| line.text).collect()
     }
 
@@ -170,9 +221,12 @@ mod tests {
 
     #[test]
     fn hebrew_runs_from_right_to_left_between_words_that_do_not() {
-        let line = STYLE.wrap("a אב c", 100.0).remove(0);
+        let line = Lettering::new(&[]).wrap("a אב c", STYLE, 100.0).remove(0);
         let letter = |glyph: &KrillaGlyph| &line.text[glyph.text_range.clone()];
-        assert_eq!(String::from_iter(line.runs.iter().flatten().map(letter)), "a בא c");
+        assert_eq!(
+            String::from_iter(line.runs.iter().flat_map(|run| &run.glyphs).map(letter)),
+            "a בא c"
+        );
         assert!(!line.has_missing_glyph);
     }
 }

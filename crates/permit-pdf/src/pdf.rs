@@ -71,8 +71,14 @@ fn draw(surface: &mut Surface, mark: &Mark) {
             surface.set_fill(fill(style.color));
             let mut start = Point::from_xy(*left, *baseline);
             for run in &line.runs {
-                let font = style.typeface.font.clone();
-                surface.draw_glyphs(start, run, font, &line.text, style.size, false);
+                surface.draw_glyphs(
+                    start,
+                    &run.glyphs,
+                    run.font.clone(),
+                    &line.text,
+                    style.size,
+                    false,
+                );
                 start.x += style.width_of_run(run);
             }
         }

@@ -3,20 +3,26 @@
 //! No I/O and no async; the time is passed in. Internal to Lasthop: only the binaries are a public
 //! interface.
 
+#[macro_use]
+mod words;
+#[macro_use]
+mod refusal;
+
 mod billing;
 mod case;
 mod catalogue;
 mod documents;
 mod event;
 mod money;
-mod refusal;
 mod town;
+mod typed_amounts;
 
-pub use billing::{Bill, BillLine, LineKind, Refunds};
+pub use billing::{Bill, BillLine, LineKind, Price, Refunds};
 pub use case::{Case, Decision, PaidLine, Ruling, Status};
 pub use catalogue::{Catalogue, Fault, PermitType};
 pub use documents::{DocumentKind, Screening};
-pub use event::{Attributes, Period, Place, Plan, Statement};
-pub use money::{Cents, Currency};
+pub use event::{Attributes, Particular, Period, Place, Plan, Statement};
+pub use money::{Amount, Cents, Currency};
 pub use refusal::{Refusal, read_reason};
 pub use town::{Terms, Town, Unanswered};
+pub use words::{Audience, LANGUAGES, Phrase, Value};

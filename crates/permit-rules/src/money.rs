@@ -1,15 +1,15 @@
 use std::{
+    fmt,
     iter::Sum,
     ops::{Add, Sub},
     str::FromStr,
 };
 
+use lasthop_wording::{Language, Wording};
 use serde::{Deserialize, Serialize};
 
-use crate::refusal::Refusal;
-
 /// With at most a million attendees, no line can then overflow or lose a cent as a JSON number.
-const LARGEST_PRICE: Cents = Cents(100_000_000);
+pub(crate) const LARGEST_PRICE: Cents = Cents(100_000_000);
 
 /// An amount in the currency's minor unit, whatever that is called.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -91,12 +91,8 @@ impl Currency {
         self.0.code()
     }
 
-    /// `£12.50`, or `CHF 12.50` where the sign is not known everywhere.
-    pub fn show(self, amount: Cents) -> String {
-        match self.0.symbol().symbol.as_str() {
-            sign @ ("€" | "£" | "$" | "¥") => format!("{sign}{}", self.figure(amount)),
-            _ => format!("{} {}", self.code(), self.figure(amount)),
-        }
+    pub fn of(self, amount: Cents) -> Amount {
+        Amount(self, amount)
     }
 
     /// The amount with no currency sign, as [`Self::read`] accepts it from a form.
@@ -107,19 +103,6 @@ impl Currency {
         }
     }
 
-    /// Reads an amount with a decimal point or comma. In euros `1.200` is refused, since it may
-    /// mean twelve hundred.
-    pub fn read(self, typed: &str) -> Result<Cents, Refusal> {
-        let bare = typed.to_uppercase().replace(self.code(), "");
-        let bare = bare.replace(&self.0.symbol().symbol.to_uppercase(), "");
-        let figure = if self.decimals() < 3 { bare.replace(',', ".") } else { bare };
-        let figure = figure.trim();
-        let has_few_decimals =
-            figure.split_once('.').is_none_or(|(_, minor)| minor.len() <= self.decimals());
-        let amount = figure.parse().ok().filter(|_| has_few_decimals);
-        amount.and_then(|amount| self.exactly(amount)).ok_or_else(|| Refusal::because(self.form()))
-    }
-
     /// Reads a price from the catalogue, such as `150` or `12.50`.
     pub(crate) fn exactly(self, amount: f64) -> Option<Cents> {
         let minor = (amount * self.unit() as f64).round();
@@ -127,26 +110,33 @@ impl Currency {
             .filter(|it| it.is_a_price() && minor / self.unit() as f64 == amount)
     }
 
-    /// What to tell someone whose amount was refused.
-    pub fn form(self) -> String {
-        let decimals = match self.decimals() {
-            0 => "no decimals",
-            2 => "at most two decimals, such as 12.50",
-            _ => "a point and no comma, such as 12.500",
-        };
-        format!("expected a number {} with {decimals}", self.range())
+    pub(crate) fn symbol(self) -> String {
+        self.0.symbol().symbol
     }
 
-    pub fn range(self) -> String {
-        format!("from 0 to {} {}", LARGEST_PRICE.0 / self.unit(), self.code())
-    }
-
-    fn decimals(self) -> usize {
+    pub(crate) fn decimals(self) -> usize {
         self.0.exponent().unwrap_or(0).into()
     }
 
-    fn unit(self) -> i64 {
+    pub(crate) fn unit(self) -> i64 {
         10_i64.pow(self.decimals() as u32)
+    }
+}
+
+/// An amount with its currency. It displays as English writes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Amount(Currency, Cents);
+
+impl Amount {
+    pub fn written(self, language: Language) -> String {
+        let Self(currency, Cents(minor)) = self;
+        language.formats.amount(minor, currency.decimals() as u8, currency.code())
+    }
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.written(Wording::default().usual()))
     }
 }
 

@@ -1,19 +1,39 @@
-/// Why something cannot be done: every reason, in words for a citizen, each saying what to change.
+use std::fmt;
+
+use lasthop_wording::Language;
+
+use crate::words::{Audience, Phrase};
+
+const LONGEST_REASON: usize = 2000;
+
+/// Why something cannot be done: every reason, each saying what to change.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", reasons.join(" "))]
 pub struct Refusal {
-    pub reasons: Vec<String>,
+    pub reasons: Vec<Phrase>,
+}
+
+/// A [`Refusal`] with one reason, which is written as for [`phrase!`](crate::phrase).
+#[macro_export]
+macro_rules! refusal {
+    ($($phrase:tt)+) => { $crate::Refusal::from($crate::phrase!($($phrase)+)) };
+}
+
+impl From<Phrase> for Refusal {
+    fn from(reason: Phrase) -> Self {
+        Self { reasons: vec![reason] }
+    }
 }
 
 impl Refusal {
-    pub fn because(reason: impl Into<String>) -> Self {
-        Self { reasons: vec![reason.into()] }
-    }
-
     /// Refuses if there is any reason to.
-    pub fn if_any(reasons: impl IntoIterator<Item = String>) -> Result<(), Self> {
+    pub fn if_any(reasons: impl IntoIterator<Item = Phrase>) -> Result<(), Self> {
         let reasons: Vec<_> = reasons.into_iter().collect();
         if reasons.is_empty() { Ok(()) } else { Err(Self { reasons }) }
+    }
+
+    /// Refuses for each of the faults that holds.
+    pub fn for_each(faults: impl IntoIterator<Item = (bool, Phrase)>) -> Result<(), Self> {
+        Self::if_any(faults.into_iter().filter_map(|(holds, reason)| holds.then_some(reason)))
     }
 
     /// Both values, or the reasons of both.
@@ -26,18 +46,22 @@ impl Refusal {
             }
         }
     }
+
+    pub fn worded(&self, language: Language, audience: Audience) -> Vec<String> {
+        self.reasons.iter().map(|reason| reason.worded(language, audience)).collect()
+    }
 }
 
-pub(crate) fn listed(items: impl IntoIterator<Item: ToString>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&Vec::from_iter(self.reasons.iter().map(Phrase::to_string)).join(" "))
+    }
 }
-
-const LONGEST_REASON: usize = 2000;
 
 /// A clerk's reason for a step that is not a decision.
 pub fn read_reason(typed: &str) -> Result<String, Refusal> {
     let is_fit = (1..=LONGEST_REASON).contains(&typed.trim().chars().count());
-    is_fit.then(|| typed.trim().to_owned()).ok_or_else(|| {
-        Refusal::because(format!("Give the reason, in at most {LONGEST_REASON} characters."))
-    })
+    is_fit
+        .then(|| typed.trim().to_owned())
+        .ok_or_else(|| refusal!("refusal.needs-reason", most = LONGEST_REASON))
 }

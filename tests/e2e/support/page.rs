@@ -57,8 +57,9 @@ impl Page {
     pub fn form(&self, action_end: &str, typed: &[(&str, &str)]) -> RequestBuilder {
         let forms =
             self.html.split("<form").skip(1).map(|rest| rest.split("</form>").next().unwrap());
-        let form =
-            forms.into_iter().find(|form| attribute(form, "action").unwrap().ends_with(action_end));
+        // A search form posts nothing.
+        let mut forms = forms.filter(|form| attribute(form, "method") == Some("post"));
+        let form = forms.find(|form| attribute(form, "action").unwrap().ends_with(action_end));
         let form = form.unwrap_or_else(|| panic!("no form for {action_end} in {}", self.html));
         let hidden = form
             .split("<input type=\"hidden\"")
@@ -84,6 +85,18 @@ impl Page {
     pub fn value_of(&self, name: &str) -> String {
         let field = self.html.split_once(&format!("name=\"{name}\"")).expect(&self.html).1;
         attribute(field, "value").unwrap().to_owned()
+    }
+
+    /// The one that it shows to be written down.
+    pub fn code(&self) -> String {
+        self.html
+            .split_once("id=\"code\">")
+            .expect(&self.html)
+            .1
+            .split('<')
+            .next()
+            .unwrap()
+            .to_owned()
     }
 
     /// Follows the first link whose address holds `part`.

@@ -8,11 +8,10 @@ use std::{
 };
 
 use lasthop_db::Clock;
-use reqwest::{Method, RequestBuilder};
 use url::form_urlencoded;
 use wiremock::{Mock, MockServer, Request, ResponseTemplate, matchers::any};
 
-use super::*;
+use super::{Tab, *};
 
 pub struct Tracker {
     server: MockServer,
@@ -47,10 +46,6 @@ pub struct Grant {
     /// Its access token is refused, although it has not run out.
     pub is_access_lost: bool,
 }
-
-/// A browser, which keeps the watcher's cookie.
-#[derive(Default)]
-pub struct Tab(Mutex<String>);
 
 impl Tracker {
     pub const TOKEN_LASTS: jiff::SignedDuration = jiff::SignedDuration::from_hours(1);
@@ -103,26 +98,6 @@ impl Watcher {
     pub async fn login_link(&self, person: &str) -> String {
         let path = format!("/v1/people/{person}/sources/source/login");
         text(&self.post(&path, json!({})).await.ok()["url"])
-    }
-}
-
-impl Tab {
-    pub async fn open(&self, url: &str) -> Page {
-        if self.0.lock().unwrap().is_empty()
-            && let Some(cookie) = send(request(Method::GET, url)).await.headers.get("set-cookie")
-        {
-            *self.0.lock().unwrap() = cookie.to_str().unwrap().split(';').next().unwrap().into();
-        }
-        Page::follow_redirects(request(Method::GET, url), |next| self.sign(next)).await
-    }
-
-    /// The page's first form.
-    pub async fn submit(&self, page: &Page, typed: &[(&str, &str)]) -> Page {
-        Page::follow_redirects(page.form("", typed), |next| self.sign(next)).await
-    }
-
-    pub fn sign(&self, request: RequestBuilder) -> RequestBuilder {
-        request.header("cookie", &*self.0.lock().unwrap())
     }
 }
 

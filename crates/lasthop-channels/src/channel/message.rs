@@ -1,6 +1,7 @@
 //! The forms of a message. Only the form that a channel takes is written for it.
 
 use jiff::Timestamp;
+use lettre::message::Mailbox;
 use serde_json::{Value, json};
 
 /// A link cannot be shortened, so a longer one is replaced by our own page.
@@ -13,10 +14,20 @@ pub struct Full {
     /// carry. With `date`, it is the same on every attempt.
     pub id: String,
     pub date: Timestamp,
+    /// `None` for the sender in `[email]`.
+    pub signature: Option<Signature>,
     pub subject: String,
     pub text: String,
     pub html: String,
     pub unsubscribe_url: String,
+}
+
+/// Who a message is from, if not the service itself.
+#[derive(Clone)]
+pub struct Signature {
+    pub name: String,
+    /// With none, the name goes with the usual address.
+    pub from: Option<Mailbox>,
 }
 
 impl Full {

@@ -14,7 +14,7 @@ pub(crate) use findings::is_sample_domain;
 pub use findings::{ConfigFault, Finding, Grade};
 pub use keys::{KeyId, Keyring, SigningKey};
 pub(crate) use message::Text;
-pub use message::{Brief, Button, Compose, Full, Shared, Short};
+pub use message::{Brief, Button, Compose, Full, Shared, Short, Signature};
 pub use outcome::{Attempt, Outcome, Scope};
 pub use policy::{Label, Limits, Policy, Ration};
 pub(crate) use service_url::ServiceUrl;

@@ -8,13 +8,17 @@ use crate::channel::Full;
 
 const TOKEN: &str = "{token}";
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, PartialEq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Sender(pub(super) Mailbox);
 
 impl Sender {
     pub fn name(&self) -> &str {
         self.0.name.as_deref().unwrap_or(self.domain())
+    }
+
+    pub fn mailbox(&self) -> Mailbox {
+        self.0.clone()
     }
 
     pub fn address(&self) -> &Address {

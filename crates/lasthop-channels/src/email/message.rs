@@ -3,13 +3,16 @@
 use std::{fmt::Write, time::SystemTime};
 
 use email_encoding::body::base64;
-use lettre::message::{
-    Mailboxes,
-    header::{self, Headers},
+use lettre::{
+    Address,
+    message::{
+        Mailbox, Mailboxes,
+        header::{self, Headers},
+    },
 };
 
 use super::{address::EmailAddress, config::EmailConfig, quoted_printable};
-use crate::channel::Full;
+use crate::channel::{Full, Signature};
 
 /// Neither quoted-printable nor base64 can hold `=_`, so no part can hold the boundary.
 const BOUNDARY: &str = "=_alternative";
@@ -19,6 +22,7 @@ pub(super) struct Letterhead {
     /// `From`, and `Reply-To` if there is one.
     senders: String,
     domain: String,
+    address: Address,
 }
 
 impl Letterhead {
@@ -28,13 +32,33 @@ impl Letterhead {
         if let Some(reply_to) = reply_to {
             senders.set(header::ReplyTo::from(Mailboxes::from(reply_to.0.clone())));
         }
-        Self { senders: senders.to_string(), domain: from.domain().to_owned() }
+        Self {
+            senders: senders.to_string(),
+            domain: from.domain().to_owned(),
+            address: from.address().clone(),
+        }
+    }
+
+    /// It has no `Reply-To`, which would lead one town's citizens to another's office.
+    fn sender_for(&self, Signature { name, from }: &Signature) -> String {
+        let (named, address) = match from {
+            Some(mailbox) => (mailbox.name.as_ref(), &mailbox.email),
+            None => (None, &self.address),
+        };
+        let mut headers = Headers::new();
+        headers.set(header::From::from(Mailboxes::from(Mailbox::new(
+            Some(named.unwrap_or(name).clone()),
+            address.clone(),
+        ))));
+        headers.to_string()
     }
 
     /// Of the headers, only the subject may hold a stranger's words. An address, the id and our URL
     /// are printable ASCII, and are neither encoded nor folded, however long.
     pub fn write(&self, mail: &Full, to: &EmailAddress) -> String {
-        let (Self { senders, domain }, Full { id, unsubscribe_url, .. }) = (self, mail);
+        let (Self { domain, .. }, Full { id, unsubscribe_url, .. }) = (self, mail);
+        let own = mail.signature.as_ref().map(|it| self.sender_for(it));
+        let senders = own.as_ref().unwrap_or(&self.senders);
         // A mail program would decode `=?...?=` in a subject into other text.
         let subject = mail.subject.replace(char::is_control, " ").replace("=?", "= ?");
         let mut encoded = Headers::with_capacity(2);
@@ -110,6 +134,7 @@ mod tests {
         let long = ["word ", "é", "=", "许可 "].map(|piece| piece.repeat(60) + "end");
         for words in [intruder, "a \r\nb\t\r\n.\r\n=3D".into()].into_iter().chain(long) {
             let mail = Full {
+                signature: None,
                 id: "0a1b".into(),
                 date: Timestamp::UNIX_EPOCH,
                 subject: words.clone(),

@@ -2,7 +2,10 @@
 
 mod janitor;
 mod keys;
+mod sweep;
 mod watchdog;
+
+pub use sweep::Sweep;
 
 use std::{
     collections::BTreeMap,

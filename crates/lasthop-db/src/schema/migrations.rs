@@ -29,19 +29,29 @@ pub struct Migration {
     pub postgres: &'static str,
 }
 
-/// The files with these names in the calling crate's `migrations` folder, in order.
+/// The files with this name in the calling crate's `migrations` folder.
 #[macro_export]
-macro_rules! migrations {
-    ($($name:literal),+ $(,)?) => {
-        &[$($crate::Migration {
-            sqlite: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/migrations/sqlite/", $name, ".sql")),
-            postgres: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/migrations/postgres/", $name, ".sql")),
-        }),+]
+macro_rules! migration {
+    ($name:literal) => {
+        $crate::Migration {
+            sqlite: include_str!(concat!(
+                env!("CARGO_MANIFEST_DIR"),
+                "/migrations/sqlite/",
+                $name,
+                ".sql"
+            )),
+            postgres: include_str!(concat!(
+                env!("CARGO_MANIFEST_DIR"),
+                "/migrations/postgres/",
+                $name,
+                ".sql"
+            )),
+        }
     };
 }
 
 /// The queue's own schema, which is the same in both services. It is applied after the service's.
-const QUEUE: &[Migration] = migrations!["0001_jobs"];
+const QUEUE: &[Migration] = &[migration!("0001_jobs")];
 
 pub(crate) async fn migrate(engine: &Engine, migrations: &[Migration]) -> Result<()> {
     let (scripts, queue_scripts) = (scripts_for(engine, migrations), scripts_for(engine, QUEUE));

@@ -7,7 +7,7 @@ use lasthop_db::{Database, DatabaseUrl};
 use serde::Serialize;
 
 use crate::{
-    config::public_url::PublicUrl,
+    config::{public_url::PublicUrl, site::Site},
     process::{print, printable},
     web::proxies::Proxies,
 };
@@ -105,6 +105,17 @@ impl Checkup {
         let outcome =
             database.probe().await.map(|()| format!("{url} is up to date, and can be written to"));
         self.note("database", outcome, "Look for a full disk, or a program that keeps it locked.");
+    }
+
+    /// The law of most places asks a public site to say who runs it, and what it does with data.
+    pub fn statements(&mut self, site: &Site, exposure: &Exposure) {
+        let has = |key: &str| site.statements.iter().any(|(given, _)| *given == key);
+        let mut lacking = Vec::from_iter(site.contact.is_none().then_some("contact"));
+        lacking.extend(["privacy", "imprint", "accessibility"].into_iter().filter(|key| !has(key)));
+        if exposure.is_public() && !lacking.is_empty() {
+            let advice = "Add them to [site] before the public uses it.";
+            self.warn("site", format_args!("it has no {}", lacking.join(", no ")), advice);
+        }
     }
 
     pub fn exposure(

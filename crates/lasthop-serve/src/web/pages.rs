@@ -8,16 +8,18 @@ use axum::{
     extract::{Request, State},
     http::{HeaderMap, StatusCode, header},
     middleware::Next,
-    response::{Html, IntoResponse, Response},
+    response::{Html, IntoResponse, Redirect, Response},
     routing::get,
 };
-use lasthop_wording::{Language, Variables, Wording};
+use axum_extra::extract::CookieJar;
+use lasthop_wording::{Language, Text, Variables, Wording};
 use minijinja::{
     Environment, Error, ErrorKind, UndefinedBehavior, Value,
     value::{Kwargs, Serde},
 };
 use serde_json::json;
 
+use super::legal;
 use crate::{
     config::site::{Logo, Site},
     web::problem::Detail,
@@ -27,22 +29,33 @@ const POLICY: &str = "default-src 'none'; style-src 'self'; img-src 'self' data:
 /// An SVG can hold a script, which would run if someone opened it as a page.
 const IMAGE_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; sandbox";
 
+const SHELL: &[(&str, &str)] = &[
+    ("shell.html", include_str!("../../shell/shell.html")),
+    ("languages.html", include_str!("../../shell/languages.html")),
+    ("legal.html", include_str!("../../shell/legal.html")),
+    ("message.html", include_str!("../../shell/message.html")),
+];
+
 pub struct Pages {
     templates: Environment<'static>,
     pub site: Site,
     policy: String,
     homes: &'static [&'static str],
+    language_cookie: Option<&'static str>,
 }
 
 pub struct Layout<'a> {
     /// What links within the site start with.
     pub base_path: &'a str,
     /// They reach the site's messages as `t("id", variable=value)`.
-    pub templates: &'static [(&'static str, &'static str)],
+    pub templates: &'a [&'static [(&'static str, &'static str)]],
     /// A refusal links to the first of these that its path begins with.
     pub homes: &'static [&'static str],
     /// What the content security policy allows besides styles and images.
     pub allows: &'a str,
+    /// The cookie that holds a visitor's choice of language. With one, every page has a switch,
+    /// which posts `locale` and `next` to `/language`.
+    pub language_cookie: Option<&'static str>,
 }
 
 impl Pages {
@@ -56,22 +69,30 @@ impl Pages {
         templates.add_function("t", move |state: &minijinja::State, id: &str, given: Kwargs| {
             translate(&wording, state, id, &given)
         });
-        templates.add_template("shell.html", include_str!("../../shell/shell.html"))?;
-        templates.add_template("message.html", include_str!("../../shell/message.html"))?;
-        for (name, source) in layout.templates {
+        let languages = site.wording.languages().map(|it| vec![it.tag.to_owned(), it.name()]);
+        templates.add_global("site_languages", Value::from_iter(languages));
+        let own = site.clone();
+        templates.add_function("about_the_site", move |state: &minijinja::State| {
+            let language = state.lookup("lang").unwrap_or_default();
+            Value::from(Serde(legal::footer(&own, own.wording.choose(language.as_str()))))
+        });
+        for (name, source) in [SHELL, &layout.templates.concat()].concat() {
             templates.add_template(name, source)?;
         }
         Ok(Self {
             templates,
             site,
             homes: layout.homes,
+            language_cookie: layout.language_cookie,
             policy: format!("{POLICY}; {}", layout.allows),
         })
     }
 
     /// The person's own choice, if they have made one, and else their browser's.
     pub fn language(&self, chosen: Option<&str>, headers: &HeaderMap) -> Language<'_> {
-        self.site.wording.choose(chosen.into_iter().chain(wishes(headers)))
+        let jar = self.language_cookie.map(|name| (name, CookieJar::from_headers(headers)));
+        let switched = jar.as_ref().and_then(|(name, jar)| jar.get(name)).map(|it| it.value());
+        self.site.wording.choose(chosen.into_iter().chain(switched).chain(wishes(headers)))
     }
 
     pub fn render(
@@ -156,16 +177,47 @@ impl Pages {
         page
     }
 
-    /// The stylesheet and the logo.
-    pub fn assets<S: Clone + Send + Sync + 'static>(&self) -> Router<S> {
+    /// The stylesheet, the logo, and a page for each of the site's statements.
+    pub fn assets<S: Clone + Send + Sync + 'static>(self: &Arc<Self>) -> Router<S> {
         let style = asset("text/css; charset=utf-8", include_str!("../../shell/style.css"));
         let Logo { media_type, bytes } = self.site.logo.clone().unwrap_or(Logo {
             media_type: "image/svg+xml",
             bytes: include_str!("../../shell/icon.svg").into(),
         });
         let logo = ([(header::CONTENT_SECURITY_POLICY, IMAGE_POLICY)], asset(media_type, bytes));
-        Router::new().route("/style.css", get(style)).route("/logo", get(logo))
+        let mut routes = Router::new().route("/style.css", get(style)).route("/logo", get(logo));
+        for (key, text) in self.site.statements.clone() {
+            let pages = self.clone();
+            let show = async move |headers: HeaderMap| pages.statement(key, &text, &headers);
+            routes = routes.route(&format!("/{key}"), get(show));
+        }
+        routes
     }
+
+    fn statement(&self, key: &str, text: &Text, headers: &HeaderMap) -> Response {
+        let language = self.language(None, headers);
+        let text = text.of(language);
+        if let Some(url) = legal::link_in(text) {
+            return Redirect::to(&url).into_response();
+        }
+        let mut view = json!({"key": key, "text": text});
+        if self.language_cookie.is_some() {
+            view["here"] = format!("/{key}").into();
+        }
+        self.render(StatusCode::OK, language.tag, "legal.html", view)
+    }
+}
+
+/// For a page whose form ends in a redirect that may lead anywhere, since a browser applies
+/// `form-action` to every redirect. `*` covers only the web, so an app's `scheme` is named too.
+pub fn let_forms_lead_anywhere(mut page: Response, scheme: Option<&str>) -> Response {
+    if let Some(policy) = page.headers_mut().get_mut(header::CONTENT_SECURITY_POLICY) {
+        let scheme = scheme.map(|scheme| format!(" {scheme}:")).unwrap_or_default();
+        let open = policy.to_str().unwrap_or_default();
+        let open = open.replace("form-action 'self'", &format!("form-action *{scheme}"));
+        *policy = open.try_into().expect("a scheme is fit for a header");
+    }
+    page
 }
 
 pub fn asset<T>(media_type: &'static str, body: T) -> ([(header::HeaderName, &'static str); 3], T) {

@@ -3,11 +3,11 @@
 
 use std::path::PathBuf;
 
-use lasthop_channels::ConfigFault;
+use lasthop_channels::{ConfigFault, email::Sender};
 use lasthop_db::Clock;
 use lasthop_serve::checkup::{Checkup, Exposure};
 
-use super::{config::Config, parts, wiring};
+use super::{config::Config, parts, settings::Settings, wiring};
 use crate::operating::Inspector;
 
 pub async fn check(path: anyhow::Result<PathBuf>, checkup: &mut Checkup) -> Option<()> {
@@ -42,6 +42,31 @@ pub async fn check(path: anyhow::Result<PathBuf>, checkup: &mut Checkup) -> Opti
         },
     };
     inspector.run(senders.as_ref(), checkup).await;
+    checkup.statements(&parts.site, &inspector.exposure);
+    check_senders(settings, checkup);
     parts.close().await;
     Some(())
+}
+
+/// There is one DKIM key and one return path, so only their domain is sure to pass DMARC.
+fn check_senders(settings: &Settings, checkup: &mut Checkup) {
+    let Some(ours) = settings.email.as_ref().map(|email| email.from.domain()) else { return };
+    for (name, source) in &settings.sources {
+        if source.name.is_some() && source.from.is_none() {
+            let detail = "it has a name and no `from`, so replies go to the address in [email]";
+            checkup.warn(
+                &format!("source {name}"),
+                detail,
+                "Give it a `from` that its own staff read.",
+            );
+        }
+        if let Some(theirs) = source.from.as_ref().map(Sender::domain).filter(|it| *it != ours) {
+            let advice = format!("Have the relay sign for {theirs}, or use an address at {ours}.");
+            checkup.warn(
+                &format!("source {name}"),
+                format_args!("its mails are from {theirs}, and may fail DMARC"),
+                &advice,
+            );
+        }
+    }
 }

@@ -11,6 +11,7 @@ use lasthop_channels::{Channels, ConfigFault, Senders};
 use lasthop_db::Database;
 use lasthop_profiles::Profile;
 use lasthop_serve::{config::ConfigFile, embed, site::Site, tokens::Token};
+use lasthop_wording::Text;
 
 use super::{imports::Imports, places, settings::Settings, stamps::Stamps};
 use crate::{
@@ -81,7 +82,11 @@ impl Config {
             );
         }
         let name = settings.email.as_ref().map_or("Lasthop", |email| email.from.name());
-        let site = settings.site.load(&file, name, LANGUAGES)?;
+        let site = settings.site.load(
+            &file,
+            &Text::ForAll(name.into()),
+            &[lasthop_signin::LANGUAGES, LANGUAGES],
+        )?;
 
         let folder = std::path::absolute(file.folder().join("."))?;
         let lists =
@@ -109,8 +114,18 @@ impl Config {
         let [direct, own] = ["direct", "lasthop"].map(|name| {
             load(name).map_err(|error| file.fault(&["profiles"], format_args!("{error:#}")))
         });
-        let profiles =
-            Profiles { by_source, direct: direct?, own: own?, sender: site.name.clone() };
+        let signatures = settings
+            .sources
+            .iter()
+            .filter_map(|(name, it)| Some((name.clone(), it.signature(&site.name)?)))
+            .collect();
+        let profiles = Profiles {
+            by_source,
+            direct: direct?,
+            own: own?,
+            sender: site.name.clone(),
+            signatures,
+        };
         Ok(Self { settings, profiles, site, unusable, origins, file })
     }
 

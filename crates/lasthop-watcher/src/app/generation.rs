@@ -68,8 +68,10 @@ impl Generation {
 
         let queue_checks = || queue_due_checks(database, &parts.sources, clock.now());
         let follow_up = || followups.run(clock.now());
-        let forget =
-            || people::delete_stale(database, parts.settings.retention.notices.0, clock.now());
+        let forget = || async {
+            wiring::authority(&parts).forget_expired().await?;
+            people::delete_stale(database, parts.settings.retention.notices.0, clock.now()).await
+        };
         let (refreshed, followed_up, revoked, forgot, ..) = tokio::join!(
             sweeps::run("refresh", EVERY_SECOND, retire.clone(), queue_checks),
             sweeps::run("follow-up", EVERY_SECOND, retire.clone(), follow_up),

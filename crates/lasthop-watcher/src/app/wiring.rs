@@ -1,12 +1,13 @@
 //! Makes each use case's handle from the parts that it needs, layer by layer.
 
 use lasthop_channels::Senders;
+use lasthop_signin::Authority;
 
 use super::parts::{Lasting, Parts};
 use crate::{
     cli, mcp,
     operating::{Deliveries, Monitor, Restorer, ServiceProbe, Stories, TestMail},
-    people::{Contacts, Links, Logins, Notices, People, Suppressions, Tickets},
+    people::{Connections, Contacts, Links, Logins, Notices, People, Suppressions, Tickets},
     watching::{Checks, FanOuts, Heartbeat, Intake, SignIns, Watches, Webhooks},
     web,
     workers::{followups::Followups, outbox::Outbox, receipts::Receipts},
@@ -172,6 +173,15 @@ pub fn service_probe(parts: &Parts) -> ServiceProbe {
     }
 }
 
+pub fn authority(parts: &Parts) -> Authority {
+    Authority::new(
+        parts.database.clone(),
+        parts.clock.clone(),
+        parts.public_url.clone(),
+        parts.settings.network.clone(),
+    )
+}
+
 pub fn web_handles(parts: &Parts) -> web::Services {
     let Parts {
         settings, ledger, sources, lasting: Lasting { database, clock, metrics, .. }, ..
@@ -195,6 +205,12 @@ pub fn web_handles(parts: &Parts) -> web::Services {
             sign_ins: sign_ins(parts),
             public_url: parts.public_url.clone(),
             name: parts.site.name.clone(),
+        },
+        connections: Connections {
+            database: database.clone(),
+            clock: clock.clone(),
+            ledger: ledger.clone(),
+            authority: authority(parts),
         },
         tickets: Tickets {
             database: database.clone(),

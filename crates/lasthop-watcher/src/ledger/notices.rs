@@ -12,10 +12,10 @@ use crate::{
     model::{
         error::{Error, invalid},
         new_notice::NewNotice,
-        notice::{NoticeKind, NoticeRef},
+        notice::{NoticeKind, NoticeRef, ON_BEHALF_OF},
         person::PersonId,
     },
-    store::{contacts, locks::PERSON, new_notices},
+    store::{contacts, locks::PERSON, new_notices, watches},
 };
 
 const TESTS_AN_HOUR: u32 = 5;
@@ -96,7 +96,13 @@ impl Ledger {
         key: &str,
         data: Option<Value>,
     ) -> Result<NoticeRef> {
-        let data = data.unwrap_or_else(|| json!({"kind": kind}));
+        let mut data = data.unwrap_or_else(|| json!({"kind": kind}));
+        // Someone who has signed up with one town knows us by that town's name.
+        if !self.profiles.signatures.is_empty()
+            && let Some(source) = watches::only_source_of(transaction, person).await?
+        {
+            data[ON_BEHALF_OF] = json!(source);
+        }
         let new = NewNotice::plain(kind, person, key, random_id("own"), &data, self.clock.now());
         store_one(transaction, &new).await
     }

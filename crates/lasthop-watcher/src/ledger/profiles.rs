@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use anyhow::{Context, Result};
+use lasthop_channels::Signature;
 use lasthop_profiles::{News, Profile};
 use lasthop_readings::{Change, Changes, What, summary_of, title_of};
 use lasthop_wire::events::Object;
@@ -10,7 +11,7 @@ use lasthop_wire::events::Object;
 use super::wording::{self, About};
 use crate::model::{
     new_event::NewEvent,
-    notice::{Content, NoticeKind},
+    notice::{Content, NoticeKind, ON_BEHALF_OF},
     person::Person,
     source::SourceName,
     stage::Course,
@@ -23,8 +24,9 @@ pub struct Profiles {
     pub direct: Profile,
     /// For the watcher's own notices: confirmations, tests, warnings and digests.
     pub own: Profile,
-    /// The name that messages are signed with.
+    /// The name that messages are signed with, unless their source has its own.
     pub sender: String,
+    pub signatures: BTreeMap<SourceName, Signature>,
 }
 
 impl Profiles {
@@ -43,6 +45,22 @@ impl Profiles {
         self.by_source.get(name).map(Arc::as_ref)
     }
 
+    /// `None` for the site's.
+    pub fn signature_of(&self, content: &Content) -> Option<&Signature> {
+        if self.signatures.is_empty() {
+            return None;
+        }
+        match (content.kind, &content.source) {
+            (NoticeKind::Direct, _) => None,
+            (_, Some(source)) => self.signatures.get(source),
+            (_, None) => self.signatures.get(content.data.get(ON_BEHALF_OF)?.as_str()?),
+        }
+    }
+
+    pub fn name_of<'a>(&'a self, source: &'a SourceName) -> &'a str {
+        self.signatures.get(source).map_or(source.as_str(), |it| &it.name)
+    }
+
     pub fn of_watch(&self, watch: &Watch) -> &Profile {
         self.of_source(&watch.topic.source).unwrap_or(&self.own)
     }
@@ -53,7 +71,9 @@ impl Profiles {
         person: &Person,
         locale: Option<&'a str>,
     ) -> News<'a> {
-        let (news, details) = (self.news(&content.data, person, locale), content.details.as_ref());
+        let sender = self.signature_of(content).map_or(&self.sender, |it| &it.name);
+        let (news, details) =
+            (News { sender, ..self.news(&content.data, person, locale) }, content.details.as_ref());
         let profile = self.profile_for(content).unwrap_or(&self.own);
         match (content.kind, content.source.as_ref().zip(content.target.as_ref()), details) {
             (NoticeKind::Event, Some((source, target)), _) => {

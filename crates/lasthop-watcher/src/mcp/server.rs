@@ -21,7 +21,7 @@ use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use super::{call::Handles, catalogue, tasks, tools::Assistant};
-use crate::model::person::PersonId;
+use crate::model::{api_key::Caller, person::PersonId};
 
 const INSTRUCTIONS: &str = "Tells the person you are helping, by email or on their phone, when something happens at \
     another MCP server, also after this conversation has ended. When they say \"tell me when\", call list_sources, \
@@ -146,10 +146,17 @@ impl Server {
         handles: &'a Handles,
         context: &'a RequestContext<RoleServer>,
     ) -> Result<Assistant<'a>, ErrorData> {
-        let by_key = context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get());
-        let person = by_key
+        let remote =
+            context.extensions.get::<Parts>().and_then(|parts| parts.extensions.get::<Caller>());
+        let person = remote
+            .map(|it| &it.person)
             .or(self.local_person.as_ref())
             .ok_or_else(|| ErrorData::invalid_request("this request carries no key", None))?;
-        Ok(Assistant { handles, person, is_local: by_key.is_none() })
+        Ok(Assistant {
+            handles,
+            person,
+            is_local: remote.is_none(),
+            is_vouched_for: remote.is_none_or(|it| it.is_vouched_for),
+        })
     }
 }

@@ -39,6 +39,8 @@ pub struct Assistant<'a> {
     /// Whether the server runs on stdio. Whoever started it can read the config, and so has the
     /// operator's access anyway.
     pub is_local: bool,
+    /// If not, it has only the sources at which its person has signed in.
+    pub is_vouched_for: bool,
 }
 
 impl<'a> Assistant<'a> {
@@ -85,11 +87,12 @@ impl<'a> Assistant<'a> {
     }
 
     pub async fn begin(self) -> Result<Call<'a>> {
-        let Self { handles, person, is_local } = self;
+        let Self { handles, person, is_local, is_vouched_for } = self;
         let grants = grants::of_person(&handles.database, person).await?;
         let is_open = |source: &&Source| {
+            let is_signed_in = grants.iter().any(|it| it.source == source.name);
             is_local
-                || source.is_open_to_assistant(grants.iter().any(|it| it.source == source.name))
+                || ((is_vouched_for || is_signed_in) && source.is_open_to_assistant(is_signed_in))
         };
         Ok(Call {
             handles,

@@ -38,3 +38,12 @@ pub struct ApiKey {
     pub person: Option<PersonId>,
     pub created_at: Timestamp,
 }
+
+/// The person for whom a request at `/mcp` is made.
+#[derive(Clone)]
+pub struct Caller {
+    pub person: PersonId,
+    /// A host or the operator has made them, or given them a key. Anyone can get a source's ticket,
+    /// so that alone must not lead to the access which the config gives.
+    pub is_vouched_for: bool,
+}

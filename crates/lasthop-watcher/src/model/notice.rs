@@ -85,6 +85,9 @@ pub struct Content {
     pub details: Option<Details>,
 }
 
+/// In the data of one of our own notices: the source under whose name it goes out.
+pub const ON_BEHALF_OF: &str = "on_behalf_of";
+
 /// A notice and what became of it.
 pub struct Notice {
     pub id: NoticeId,

@@ -35,7 +35,15 @@ impl TestMail {
         letter.footer = format!("This was sent with `lasthop {command}`.");
         let (text, html) = self.profiles.own.mail_bodies(&letter)?;
         let (id, unsubscribe_url) = (random_id("test"), self.public_url.join("/"));
-        let mail = Full { id, date: now, subject: letter.subject, text, html, unsubscribe_url };
+        let mail = Full {
+            id,
+            date: now,
+            signature: None,
+            subject: letter.subject,
+            text,
+            html,
+            unsubscribe_url,
+        };
         match senders
             .mailer()
             .context("email is off: the config has no [email] table")?

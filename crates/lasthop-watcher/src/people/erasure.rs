@@ -52,6 +52,9 @@ impl People {
         for watch in watches::of_person(transaction, id).await? {
             end_watch(transaction, &self.ledger, &watch, self.clock.now()).await?;
         }
+        for contact in contacts::of(transaction, id).await? {
+            lasthop_signin::end_connections_of(transaction, contact.id.as_str()).await?;
+        }
         let purge = Purge { person: id.clone(), watch: None };
         if purges::advance(transaction, &purge, NOTICES_PER_COMMIT).await? == 0 {
             let mut unsent = Vec::new();

@@ -2,8 +2,10 @@
 
 use jiff::Timestamp;
 use lasthop_db::{Reader, Result};
+use lasthop_signin::Connection;
 use serde_json::Value;
 
+use super::connections_of;
 use crate::{
     model::{
         contact::Contact,
@@ -25,6 +27,7 @@ pub struct Export {
     pub removed_contacts: Vec<String>,
     /// The sources that they have signed in to, and when.
     pub sign_ins: Vec<(SourceName, Timestamp)>,
+    pub assistants: Vec<Connection>,
     pub watches: Vec<Watch>,
     pub notices: Vec<Notice>,
     pub notice_contents: Vec<(NoticeId, Value)>,
@@ -38,6 +41,7 @@ impl Export {
         let grants = grants::of_person(reader, id).await?;
         Ok(Self {
             sign_ins: grants.into_iter().map(|it| (it.source, it.created_at)).collect(),
+            assistants: connections_of(reader, id).await?,
             contacts: contacts::of(reader, id).await?,
             notice_contents: export::notice_contents(reader, id).await?,
             notice_details: export::notice_details(reader, id).await?,

@@ -5,24 +5,23 @@
 
 use std::sync::Arc;
 
-use jiff::SignedDuration;
-use lasthop_db::{Clock, Database, Transaction};
+use lasthop_db::{Clock, Database};
 use lasthop_mcp_client::{
     Error as ClientError, Introduction, LoginError, PendingLogin, client_document,
 };
 use lasthop_net::is_private_host;
 use lasthop_serve::{
     public_url::PublicUrl,
-    tokens::{Token, random_bytes, random_id, sha256_hex},
+    tokens::{Token, sha256_hex},
 };
 use serde_json::{Value, json};
 use url::Url;
 
+use super::codes::Asking;
 use crate::{
     ledger::Ledger,
     model::{
         error::{Error, Result, invalid},
-        ids::LoginId,
         login::{RATION_LASTS, STEP_LASTS, TAKES_NO_SIGN_IN},
         notice::NoticeKind,
         person::PersonId,
@@ -34,11 +33,7 @@ use crate::{
 
 const CALLBACK_PATH: &str = "/login/callback";
 const DOCUMENT_PATH: &str = "/login/client.json";
-const CODES_AN_HOUR: usize = 5;
 const SIGN_INS_AN_HOUR: usize = 20;
-const GUESSES_AT_A_CODE: u32 = 5;
-/// A second tap within this time sends no second code.
-const BETWEEN_CODES: SignedDuration = SignedDuration::from_secs(30);
 
 #[derive(Clone)]
 pub struct Logins {
@@ -82,35 +77,16 @@ impl Logins {
 
     pub async fn send_code(&self, login: Login<'_>) -> Result<()> {
         let (transaction, now) = (self.database.write().await?, self.clock.now());
-        let mut sent = self.lock_recent(&transaction, login.person).await?;
-        sent.retain(|it| it.code.is_some());
-        if sent.iter().any(|it| login.is_of(it) && now < it.created_at + BETWEEN_CODES) {
-            return Ok(());
-        }
-        if sent.len() >= CODES_AN_HOUR {
-            return Err(Error::TooMany("there have been too many codes this hour"));
-        }
-        let random = u64::from_le_bytes(random_bytes(8).try_into().expect("they are eight"));
-        let code = format!("{:04} {:04}", random % 10_000, (random >> 32) % 10_000);
-        let row = LoginRow { code: Some(login.hash_of(&code)), ..self.row_for(login) };
-        store::logins::insert(&transaction, &row).await?;
-
+        let Some(code) = login.asking().new_code(&transaction, now).await? else { return Ok(()) };
         let data = json!({"kind": NoticeKind::Code, "code": code, "sign_in_to": login.source.name});
         self.ledger.add_asked_for(&transaction, NoticeKind::Code, login.person, Some(data)).await?;
         Ok(transaction.commit().await?)
     }
 
-    /// A code counts only in the browser that asked for it.
     pub async fn is_right_code(&self, login: Login<'_>, typed: &str) -> Result<bool> {
-        let (transaction, now) = (self.database.write().await?, self.clock.now());
-        let mut open = self.lock_recent(&transaction, login.person).await?;
-        open.retain(|it| login.is_of(it) && it.code.is_some() && it.guesses < GUESSES_AT_A_CODE);
-        open.retain(|it| now < it.created_at + STEP_LASTS);
-        for row in &open {
-            store::logins::count_guess(&transaction, &row.id).await?;
-        }
-        transaction.commit().await?;
-        Ok(open.iter().any(|it| it.code == Some(login.hash_of(typed))))
+        let transaction = self.database.write().await?;
+        let is_right = login.asking().is_right(&transaction, typed, self.clock.now()).await?;
+        Ok(transaction.commit().await.map(|()| is_right)?)
     }
 
     /// For a browser that is known to be the person's. Gives the URL to send it to.
@@ -125,7 +101,10 @@ impl Logins {
             Ok(begun) => begun,
             Err(error) => return Ok(Err(error)),
         };
-        let mut row = LoginRow { state: Some(sha256_hex(pending.state())), ..self.row_for(login) };
+        let mut row = LoginRow {
+            state: Some(sha256_hex(pending.state())),
+            ..login.asking().row(self.clock.now())
+        };
         row.sealed = Some(self.sign_ins.vault.seal(&json!(pending).to_string().into(), &row.id)?);
         let transaction = self.database.write().await?;
         locking::person(&transaction, login.person).await?.ok_or(Error::NoSuchPerson)?;
@@ -211,38 +190,10 @@ impl Logins {
         };
         PendingLogin::begin(url, challenge.as_deref(), &we).await
     }
-
-    async fn lock_recent(
-        &self,
-        transaction: &Transaction,
-        person: &PersonId,
-    ) -> Result<Vec<LoginRow>> {
-        locking::person(transaction, person).await?.ok_or(Error::NoSuchPerson)?;
-        Ok(store::logins::of_person(transaction, person, self.clock.now() - RATION_LASTS).await?)
-    }
-
-    fn row_for(&self, Login { person, source, browser }: Login) -> LoginRow {
-        LoginRow {
-            id: LoginId::from(random_id("login")),
-            person_id: person.clone(),
-            source: source.name.clone(),
-            browser: browser.hash(),
-            code: None,
-            state: None,
-            guesses: 0,
-            sealed: None,
-            created_at: self.clock.now(),
-        }
-    }
 }
 
 impl Login<'_> {
-    fn is_of(&self, row: &LoginRow) -> bool {
-        row.source == self.source.name && row.browser == self.browser.hash()
-    }
-
-    fn hash_of(&self, code: &str) -> String {
-        let digits = String::from_iter(code.chars().filter(char::is_ascii_digit));
-        sha256_hex(format!("{} {digits}", self.browser.reveal()))
+    fn asking(&self) -> Asking<'_> {
+        Asking { person: self.person, purpose: &self.source.name, browser: self.browser }
     }
 }

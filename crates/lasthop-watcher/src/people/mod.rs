@@ -1,5 +1,7 @@
 //! Who is told, and where: from a ticket or a link to a confirmed contact, and on to erasure.
 
+mod codes;
+mod connections;
 mod contacts;
 mod erasure;
 mod expiry;
@@ -14,6 +16,7 @@ mod retention;
 mod suppressions;
 mod tickets;
 
+pub use connections::{Connections, connections_of};
 pub use contacts::Contacts;
 pub use expiry::delete_stale;
 pub use export::Export;

@@ -9,6 +9,7 @@ use lasthop_wire::events::{Object, canonical};
 use crate::model::{
     ids::{SubscriptionId, WatchId},
     person::PersonId,
+    source::SourceName,
     terms::Terms,
     topic::Topic,
     watch::{Author, Watch, Way},
@@ -33,6 +34,13 @@ pub async fn of_person(reader: &Reader, person: &PersonId) -> Result<Vec<Watch>>
         .bind(person)
         .all(reader)
         .await
+}
+
+/// `None` if they watch none, or several.
+pub async fn only_source_of(reader: &Reader, person: &PersonId) -> Result<Option<SourceName>> {
+    let query = sql("SELECT DISTINCT source FROM watches WHERE person_id = $1 LIMIT 2");
+    let mut sources: Vec<SourceName> = query.bind(person).all(reader).await?;
+    Ok(sources.pop().filter(|_| sources.is_empty()))
 }
 
 pub async fn find_all(reader: &Reader, ids: &[&WatchId]) -> Result<Vec<Watch>> {

@@ -8,14 +8,12 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use lasthop_db::Database;
-use lasthop_serve::{problem::Problem, rates::Rates, tokens::Token};
+use lasthop_serve::{problem::Problem, public_url::PublicUrl, rates::Rates, tokens::Token};
 
 use super::state::Web;
 use crate::{
-    model::{
-        api_key::{KeyHolder, Role},
-        person::PersonId,
-    },
+    model::api_key::{Caller, KeyHolder, Role},
+    people::Connections,
     store::api_keys,
 };
 
@@ -26,7 +24,8 @@ pub struct MetricsKey;
 /// A browser sends it as the password, with any user name.
 pub struct OperatorKey;
 
-pub struct PersonKey(pub PersonId);
+/// Or an access token of one of their connections.
+pub struct PersonKey(pub Caller);
 
 async fn holder(key: Option<Token>, parts: &Parts, web: &Web) -> Result<KeyHolder, Problem> {
     let (database, rates) = (Arc::<Database>::from_ref(web), Rates::from_ref(web));
@@ -92,10 +91,29 @@ impl FromRequestParts<Web> for OperatorKey {
 }
 
 impl FromRequestParts<Web> for PersonKey {
-    type Rejection = Problem;
+    type Rejection = Response;
 
-    async fn from_request_parts(parts: &mut Parts, web: &Web) -> Result<Self, Problem> {
-        let advice = "/mcp takes a person's key: make one with POST /v1/people/{id}/key";
-        bearer(parts, web).await?.person.map(Self).ok_or_else(|| forbidden(advice))
+    async fn from_request_parts(parts: &mut Parts, web: &Web) -> Result<Self, Response> {
+        let connections = Connections::from_ref(web);
+        caller(parts, web, &connections).await.map(Self).map_err(|problem| {
+            if problem.status() != StatusCode::UNAUTHORIZED {
+                return problem.into_response();
+            }
+            let error = Token::bearer(&parts.headers).map_or("", |_| r#", error="invalid_token""#);
+            let challenge = lasthop_signin::challenge(&PublicUrl::from_ref(web)) + error;
+            let advice = "sign in by OAuth, or send a person's key from `lasthop key create`";
+            ([(WWW_AUTHENTICATE, challenge)], Problem::unauthorized(advice)).into_response()
+        })
     }
+}
+
+async fn caller(parts: &Parts, web: &Web, connections: &Connections) -> Result<Caller, Problem> {
+    if let Some(token) = Token::bearer(&parts.headers)
+        && let Some(caller) = connections.caller(&token).await.map_err(Problem::unavailable)?
+    {
+        return Rates::from_ref(web).admit(format!("person {}", caller.person)).map(|()| caller);
+    }
+    let advice = "/mcp takes a person's key: make one with POST /v1/people/{id}/key";
+    let person = bearer(parts, web).await?.person.ok_or_else(|| forbidden(advice))?;
+    Ok(Caller { person, is_vouched_for: true })
 }

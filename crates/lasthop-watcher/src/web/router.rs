@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
-use axum::{Router, extract::Request, middleware};
-use lasthop_serve::pages::Pages;
+use axum::{
+    Router,
+    extract::{FromRef, Request},
+    middleware,
+};
+use lasthop_serve::{pages::Pages, rates::Rates};
 
 use super::{
     api,
@@ -13,9 +17,10 @@ use super::{
     twilio,
 };
 
-/// A request reaches `mcp` with its key's `PersonId` among its extensions.
+/// A request reaches `mcp` with its `Caller` among its extensions.
 pub fn routes(services: Services, mcp: Router) -> anyhow::Result<(Router, Arc<Pages>)> {
     let pages = Arc::new(pages::load(&services.site, &services.public_url)?);
+    let authority = services.connections.authority.clone();
     let web = Web::new(services, pages.clone());
     let name_the_person = async |PersonKey(person): PersonKey, mut request: Request| {
         request.extensions_mut().insert(person);
@@ -26,6 +31,7 @@ pub fn routes(services: Services, mcp: Router) -> anyhow::Result<(Router, Arc<Pa
         .merge(pages::routes(&web)?)
         .merge(operator::routes(&web)?)
         .merge(twilio::routes(&web))
+        .merge(authority.routes(&pages, &Rates::from_ref(&web)))
         .with_state(web)
         .merge(mcp);
     Ok((routes, pages))

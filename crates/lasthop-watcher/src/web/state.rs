@@ -10,7 +10,7 @@ use lasthop_serve::{pages::Pages, public_url::PublicUrl, rates::Rates, site::Sit
 use crate::{
     ledger::Profiles,
     operating::{Deliveries, Monitor, Restorer, Stories},
-    people::{Contacts, Links, Logins, Notices, People, Suppressions, Tickets},
+    people::{Connections, Contacts, Links, Logins, Notices, People, Suppressions, Tickets},
     watching::{SignIns, Sources, Watches, Webhooks},
     workers::push_keys::PushKeys,
 };
@@ -32,6 +32,7 @@ pub struct Services {
     pub contacts: Contacts,
     pub links: Links,
     pub logins: Logins,
+    pub connections: Connections,
     pub tickets: Tickets,
     pub notices: Notices,
     pub suppressions: Suppressions,
@@ -82,6 +83,7 @@ extractable! {
     services.contacts: Contacts,
     services.links: Links,
     services.logins: Logins,
+    services.connections: Connections,
     services.tickets: Tickets,
     services.notices: Notices,
     services.suppressions: Suppressions,

@@ -70,12 +70,19 @@ impl Inbox {
         let wording = Wording::of(&[("en.ftl", include_str!("../../pages/en.ftl"))])?;
         let layout = Layout {
             base_path: "",
-            templates: &[("inbox.html", include_str!("../../pages/inbox.html"))],
+            templates: &[&[("inbox.html", include_str!("../../pages/inbox.html"))]],
+            language_cookie: None,
             homes: &[],
             allows: "form-action 'self'",
         };
         let pages = Arc::new(Pages::new(
-            Site { name: "Lasthop demo".into(), logo: None, wording },
+            Site {
+                name: "Lasthop demo".into(),
+                logo: None,
+                wording,
+                contact: None,
+                statements: Vec::new(),
+            },
             &layout,
         )?);
         let assets = pages.assets();

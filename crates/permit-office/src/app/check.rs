@@ -29,6 +29,8 @@ pub async fn check(path: &Path, checkup: &mut Checkup) -> Option<()> {
         stripe: parts.payments.stripe(),
         payments: &settings.payments,
         issuers: &parts.issuers,
+        clerks: &wiring::clerks(&parts),
+        site: &parts.site,
         exposure: Exposure {
             listen: settings.listen,
             public_url: &settings.public_url,

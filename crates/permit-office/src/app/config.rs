@@ -15,6 +15,7 @@ use lasthop_serve::{
     public_url::PublicUrl,
     site::{Site, SiteConfig},
 };
+use permit_pdf::Fonts;
 use permit_rules::Catalogue;
 use serde::Deserialize;
 
@@ -34,12 +35,14 @@ pub const SAMPLE_PARCELS: &str = include_str!("../../samples/sample-parcels.geoj
 const LANGUAGES: &[(&str, &str)] = lasthop_serve::embed!["../../languages/":
     "en.ftl", "de.ftl", "es.ftl", "fr.ftl",
     "papers/en.ftl", "papers/de.ftl", "papers/es.ftl", "papers/fr.ftl",
+    "way-in/en.ftl", "way-in/de.ftl", "way-in/es.ftl", "way-in/fr.ftl",
 ];
 
 pub struct Config {
     pub(crate) settings: Settings,
     pub(crate) catalogue: Catalogue,
     pub(crate) site: Site,
+    pub(crate) fonts: Fonts,
     /// Tokens that the sign-in page offers to anyone. Only the demo sets them: no config file can.
     pub sample_sign_ins: Vec<(Role, String)>,
 }
@@ -60,6 +63,8 @@ pub(crate) struct Settings {
     #[serde(default)]
     site: SiteConfig,
     #[serde(default)]
+    permits: PermitSettings,
+    #[serde(default)]
     pub mcp: McpSettings,
     #[serde(default)]
     pub network: NetworkConfig,
@@ -71,6 +76,12 @@ pub(crate) struct Settings {
     pub retention: RetentionSettings,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct PermitSettings {
+    fonts: Vec<PathBuf>,
+}
+
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Limits {
@@ -80,6 +91,8 @@ pub(crate) struct Limits {
     pub requests_at_once: NonZeroU32,
     pub sessions_per_caller: NonZeroU32,
     pub sessions: NonZeroU32,
+    pub accounts_per_address_per_day: u32,
+    pub accounts_per_day: u32,
 }
 
 impl Default for Limits {
@@ -91,6 +104,8 @@ impl Default for Limits {
             requests_at_once: const { NonZeroU32::new(512).unwrap() },
             sessions_per_caller: const { NonZeroU32::new(100).unwrap() },
             sessions: const { NonZeroU32::new(300).unwrap() },
+            accounts_per_address_per_day: 10,
+            accounts_per_day: 500,
         }
     }
 }
@@ -100,11 +115,8 @@ impl Config {
         let file = ConfigFile::read(path)?;
         let mut settings: Settings = file.parse_with_secrets()?;
         settings.database = settings.database.relative_to(file.folder());
-        if let Some(provider) = settings.payments.lacks() {
-            return Err(file.fault(
-                &["payments", "provider"],
-                format_args!("it needs a [payments.{provider}] table"),
-            ));
+        if let Some(advice) = settings.payments.fault() {
+            return Err(file.fault(&["payments", "provider"], advice));
         }
         if let Some((table, key, advice)) = settings.sign_in.fault() {
             return Err(file.fault(&["sign_in", table, key], advice));
@@ -112,12 +124,16 @@ impl Config {
 
         let catalogue_file = ConfigFile::read(&file.folder().join(&settings.catalogue))
             .map_err(|error| file.fault(&["catalogue"], format_args!("{error:#}")))?;
-        let catalogue: Catalogue = catalogue_file.parse()?;
+        let mut catalogue: Catalogue = catalogue_file.parse()?;
         catalogue.check().map_err(|fault| catalogue_file.fault(&fault.key, fault.message))?;
         if let Some(advice) = settings.payments.cannot_take(catalogue.town.currency) {
             return Err(catalogue_file.fault(&["town", "currency"], advice));
         }
-        let site = settings.site.load(&file, &catalogue.town.name, LANGUAGES)?;
-        Ok(Self { settings, catalogue, site, sample_sign_ins: Vec::new() })
+        let languages = [lasthop_signin::LANGUAGES, permit_rules::LANGUAGES, LANGUAGES];
+        let site = settings.site.load(&file, &catalogue.town.name, &languages)?;
+        catalogue.town.wording = site.wording.clone();
+        let fonts = Fonts::with(settings.permits.fonts.iter().map(|font| file.folder().join(font)))
+            .map_err(|error| file.fault(&["permits", "fonts"], format_args!("{error:#}")))?;
+        Ok(Self { settings, catalogue, site, fonts, sample_sign_ins: Vec::new() })
     }
 }

@@ -48,6 +48,8 @@ pub async fn serve(
         tickets.forget_expired(clock.now()).await?;
         used_states.forget_expired(clock.now()).await?;
         sessions.forget_expired(clock.now()).await?;
+        parts.authority.forget_expired().await?;
+        parts.members.accounts.forget_expired().await?;
         retention::erase_old(database, cases, &settings.retention, clock.now()).await?;
         parts.queue.refresh().await
     };

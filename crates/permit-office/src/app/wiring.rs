@@ -5,6 +5,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use lasthop_db::{Clock, Database, DatabaseUrl};
 use lasthop_serve::{metrics::Counters, rates::Rates, site::Site};
+use lasthop_signin::{AccountRations, Accounts, Authority};
+use permit_pdf::Fonts;
 
 use super::config::{Config, Settings};
 use crate::{
@@ -12,11 +14,13 @@ use crate::{
     cli,
     desk::{Calendar, Decisions, Letters, Permits, Queue},
     feed::{self, Callbacks, Events, Listeners, Receipts, Subscriptions, Tickets, WebhookSender},
-    identity::{Authenticator, Issuers, Sessions, Tokens, UsedRequestStates},
-    intake::{Applications, Documents, Drafts, places::Places},
+    identity::{
+        Authenticator, Clerks, Connections, Issuers, Members, Sessions, Tokens, UsedRequestStates,
+    },
+    intake::{Applications, Documents, Drafts, Interviews, Languages, Slips, places::Places},
     mcp,
     model::principal::Role,
-    operating::{import, metrics::Metrics, restores},
+    operating::{citizens::Citizens, import, metrics::Metrics, restores},
     payments::{Bookkeeping, Payments},
     store::migrations::MIGRATIONS,
     web::{self, CaseViews, FilesInFlight},
@@ -30,7 +34,10 @@ pub struct Parts {
     pub database: Arc<Database>,
     pub clock: Clock,
     pub cases: Cases,
+    pub fonts: Fonts,
     pub issuers: Issuers,
+    pub authority: Authority,
+    pub members: Members,
     pub payments: Payments,
     pub places: Places,
     pub queue: Queue,
@@ -48,14 +55,29 @@ pub async fn open_database(url: &DatabaseUrl, clock: &Clock) -> Result<Arc<Datab
 }
 
 pub async fn open(config: Config, clock: Clock) -> Result<Parts> {
-    let Config { settings, catalogue, site, sample_sign_ins } = config;
+    let Config { settings, catalogue, site, fonts, sample_sign_ins } = config;
     let (database, catalogue) =
         (open_database(&settings.database, &clock).await?, Arc::new(catalogue));
     let public_url = settings.public_url.clone();
     let cases = Cases { catalogue: catalogue.clone(), public_url, clock: clock.clone() };
+    let issuers = Issuers::new(&settings.sign_in, &settings.public_url, &clock)?;
+    let Settings { public_url, network, limits, .. } = &settings;
+    let rations = AccountRations {
+        per_network: limits.accounts_per_address_per_day,
+        in_all: limits.accounts_per_day,
+    };
+    let accounts = Accounts::new(database.clone(), clock.clone(), public_url, &site.name, rations);
     Ok(Parts {
         payments: Payments::new(database.clone(), cases.clone(), settings.payments.clone())?,
-        issuers: Issuers::new(&settings.sign_in, &settings.public_url, &clock)?,
+        authority: Authority::new(
+            database.clone(),
+            clock.clone(),
+            public_url.clone(),
+            network.clone(),
+        ),
+        members: Members { database: database.clone(), accounts, issuers: issuers.clone() },
+        issuers,
+        fonts,
         places: Places::new(database.clone(), catalogue),
         queue: Queue::new(database.clone()),
         webhook_attempts: feed::webhook_attempts(),
@@ -76,13 +98,22 @@ pub fn web_handles(parts: &Parts) -> Result<web::Web> {
     let in_flight = Arc::new(FilesInFlight::new(settings.limits.uploads_at_once.get() as usize));
     Ok(web::Web {
         shared: Arc::new(shared(parts)?),
-        sign_in: Arc::new(web::SignInHandles { tokens: tokens(parts) }),
+        sign_in: Arc::new(web::SignInHandles {
+            tokens: tokens(parts),
+            languages: languages(parts),
+            connections: Connections {
+                database: database.clone(),
+                clock: parts.clock.clone(),
+                authority: parts.authority.clone(),
+            },
+        }),
         citizen: Arc::new(citizen_handles(parts, views.clone(), in_flight.clone())),
         desk: Arc::new(desk_handles(parts, views)),
         files: Arc::new(web::FileHandles {
             database: database.clone(),
             catalogue: cases.catalogue.clone(),
             permits: permits(parts),
+            citizens: citizens(parts),
             in_flight,
         }),
         api: Arc::new(api_handles(parts)),
@@ -99,6 +130,7 @@ fn shared(parts: &Parts) -> Result<web::Shared> {
         sign_in: web::SignIn {
             authenticator: authenticator(parts),
             issuers: parts.issuers.clone(),
+            members: parts.members.clone(),
             sessions: sessions(parts),
             samples: parts.sample_sign_ins.clone(),
         },
@@ -120,6 +152,9 @@ fn citizen_handles(
         payments: parts.payments.clone(),
         tickets: tickets(parts),
         receipts: Receipts::new(database.clone(), clock.clone()),
+        interviews: Interviews::new(database.clone(), cases.clone()),
+        places: parts.places.clone(),
+        slips: Slips::new(database.clone(), cases.clone()),
         in_flight,
     }
 }
@@ -136,6 +171,11 @@ fn desk_handles(parts: &Parts, views: CaseViews) -> web::DeskHandles {
         bookkeeping: Bookkeeping::new(database.clone(), cases.clone()),
         places: parts.places.clone(),
         calendar: Calendar::new(database.clone(), cases.clone()),
+        applications: Applications::new(database.clone(), cases.clone()),
+        slips: Slips::new(database.clone(), cases.clone()),
+        languages: languages(parts),
+        clerks: clerks(parts),
+        citizens: citizens(parts),
         takes_transfers: parts.settings.payments.transfer.is_some(),
     }
 }
@@ -165,6 +205,7 @@ pub async fn mcp_server(parts: &Parts, subscriptions: Subscriptions) -> Result<m
     let tools = mcp::ToolHandles {
         database: database.clone(),
         cases: cases.clone(),
+        languages: languages(parts),
         drafts: Drafts::new(database.clone(), cases.clone()),
         places: parts.places.clone(),
         documents: documents(parts),
@@ -177,6 +218,7 @@ pub async fn mcp_server(parts: &Parts, subscriptions: Subscriptions) -> Result<m
         database: database.clone(),
         cases: cases.clone(),
         tickets: tickets(parts),
+        languages: languages(parts),
         listeners: listeners.clone(),
     };
     let events = mcp::EventHandles {
@@ -200,6 +242,8 @@ pub fn cli_handles(parts: &Parts) -> cli::Handles {
         payments: parts.payments.clone(),
         bookkeeping: Bookkeeping::new(database.clone(), cases.clone()),
         tokens: tokens(parts),
+        clerks: clerks(parts),
+        citizens: citizens(parts),
     }
 }
 
@@ -223,7 +267,7 @@ fn tokens(parts: &Parts) -> Tokens {
 }
 
 fn authenticator(parts: &Parts) -> Authenticator {
-    Authenticator::new(tokens(parts), parts.issuers.clone())
+    Authenticator::new(tokens(parts), parts.issuers.clone(), parts.authority.clone())
 }
 
 fn documents(Parts { database, cases, settings, .. }: &Parts) -> Documents {
@@ -235,6 +279,22 @@ pub fn tickets(Parts { database, clock, settings, .. }: &Parts) -> Tickets {
     Tickets::new(database.clone(), clock.clone(), public_url.clone(), handoff.clone())
 }
 
-fn permits(Parts { database, cases, site, .. }: &Parts) -> Permits {
-    Permits::new(database.clone(), cases.clone(), site.wording.clone())
+fn permits(Parts { database, cases, fonts, .. }: &Parts) -> Permits {
+    Permits::new(database.clone(), cases.clone(), fonts.clone())
+}
+
+pub fn clerks(Parts { members, clock, settings, .. }: &Parts) -> Clerks {
+    Clerks {
+        members: members.clone(),
+        clock: clock.clone(),
+        public_url: settings.public_url.clone(),
+    }
+}
+
+fn citizens(Parts { database, cases, payments, .. }: &Parts) -> Citizens {
+    Citizens { database: database.clone(), cases: cases.clone(), payments: payments.clone() }
+}
+
+fn languages(Parts { database, cases, .. }: &Parts) -> Languages {
+    Languages::new(database.clone(), cases.catalogue.clone())
 }

@@ -5,13 +5,17 @@ use std::sync::Arc;
 use jiff::{Timestamp, civil::DateTime};
 use lasthop_db::{Clock, Reader, Result, Transaction};
 use lasthop_serve::public_url::PublicUrl;
+use lasthop_wording::Language;
 use permit_rules::{Case, Catalogue, Status};
 
 use crate::{
     cases::{closures, events, money, queue},
     model::{
-        application::Application, history::Change, notice_status::NoticeStatus,
-        principal::Principal, report::Report,
+        application::Application,
+        history::Change,
+        notice_status::NoticeStatus,
+        principal::Principal,
+        report::{self, Report},
     },
     store::{
         applications, bookings,
@@ -73,7 +77,8 @@ impl Cases {
         let closure_lifted =
             matches!(change, Change::ClosureLifted) && after.case.pay_by().is_some();
         let told = if after.case.is_news_since(&before) || closure_lifted {
-            let report = Report { closure_lifted, ..self.report(&after) };
+            let translations = report::translations(&after, &self.catalogue);
+            let report = Report { closure_lifted, translations, ..self.report(&after) };
             events::publish(transaction, &report, now).await?;
             // A new event has neither a receipt nor a letter.
             NoticeStatus::matters_to(&after).then_some(NoticeStatus::Nobody)
@@ -86,8 +91,13 @@ impl Cases {
         Ok(after)
     }
 
+    /// In the town's language.
     pub fn report(&self, application: &Application) -> Report {
-        Report::of(application, &self.catalogue, &self.public_url)
+        self.report_in(application, self.catalogue.town.language())
+    }
+
+    pub fn report_in(&self, application: &Application, language: Language) -> Report {
+        Report::of(application, &self.catalogue, &self.public_url, language)
     }
 
     pub fn status_url(&self, application: &Application) -> String {

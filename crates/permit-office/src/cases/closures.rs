@@ -3,7 +3,7 @@
 
 use jiff::Timestamp;
 use lasthop_db::{Reader, Transaction};
-use permit_rules::Case;
+use permit_rules::{Case, phrase};
 
 use crate::{
     cases::holds,
@@ -15,8 +15,6 @@ use crate::{
     },
     store::{approved_despite, bookings},
 };
-
-const CLOSED: &str = "The town has closed this place at that time";
 
 /// The closures on the land and the time that the application holds, except those in spite of which
 /// a clerk has approved it.
@@ -32,9 +30,7 @@ pub async fn is_closed(reader: &Reader, application: &Application) -> lasthop_db
 
 pub async fn refuse_money_if_closed(reader: &Reader, application: &Application) -> Result<()> {
     if is_closed(reader, application).await? {
-        return refuse(format!(
-            "{CLOSED}, so nothing is to be agreed or paid. Wait to hear from the office, or withdraw at no cost."
-        ));
+        return refuse(phrase!("refusal.closed-no-money"));
     }
     Ok(())
 }
@@ -63,12 +59,10 @@ pub async fn approve_despite(
     for Booking { id, holder, .. } in obstacles(transaction, application, now).await? {
         if !despite.covers(&id) {
             return refuse(match holder {
-                Holder::Closure { .. } => format!(
-                    "{CLOSED}. Cancel the booking, lift the closure, or say that you approve despite the closure."
-                ),
-                Holder::Application { reference } => format!(
-                    "{reference} holds the same land at that time. Cancel one of the two, or approve as you would despite a closure."
-                ),
+                Holder::Closure { .. } => phrase!("refusal.approving-a-closed-place"),
+                Holder::Application { reference } => {
+                    phrase!("refusal.approving-a-clash", reference)
+                }
             });
         }
         approved_despite::insert(transaction, &application.id, &id).await?;

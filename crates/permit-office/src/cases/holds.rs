@@ -3,7 +3,7 @@
 
 use jiff::Timestamp;
 use lasthop_db::{Reader, Transaction};
-use permit_rules::{Plan, Refusal, Town};
+use permit_rules::{Phrase, Plan, Refusal, Town};
 
 use crate::{
     model::{
@@ -30,7 +30,7 @@ pub async fn why_unavailable(
     parcel_id: &ParcelId,
     plan: &Plan,
     town: &Town,
-) -> lasthop_db::Result<Vec<String>> {
+) -> lasthop_db::Result<Vec<Phrase>> {
     let in_the_way = bookings::during(reader, parcel_id, plan.held(town)).await?;
     Ok(availability::reasons(&in_the_way, parcel_id, town))
 }

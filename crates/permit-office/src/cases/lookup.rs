@@ -1,7 +1,7 @@
 //! Finds the application that a caller means, or says why there is none.
 
 use lasthop_db::Reader;
-use permit_rules::Refusal;
+use permit_rules::{phrase, refusal};
 
 use crate::{
     model::{
@@ -21,8 +21,7 @@ pub async fn named(reader: &Reader, id: &ApplicationRef) -> Result<Application> 
 /// Another citizen's application looks just like one that does not exist.
 pub async fn owned(reader: &Reader, citizen: &Citizen, id: &ApplicationRef) -> Result<Application> {
     let found = applications::find(reader, id).await?.filter(|it| it.citizen == citizen.name());
-    Ok(found
-        .ok_or_else(|| Refusal::because("You have no application with that application_id."))?)
+    Ok(found.ok_or_else(|| refusal!("refusal.not-yours"))?)
 }
 
 /// With no id: the citizen's one unfinished application, or else their latest.
@@ -43,15 +42,10 @@ pub async fn current(
         })
         .collect();
     if unfinished.len() > 1 {
-        return refuse(format!(
-            "Several are unfinished, so give an application_id: {}.",
-            unfinished.join("; ")
-        ));
+        return refuse(phrase!("refusal.several-unfinished", unfinished = unfinished.join("; ")));
     }
     if recent.is_empty() {
-        return refuse(
-            "You have no application yet. Start with select_permit_type, then commit_location.",
-        );
+        return refuse(phrase!("refusal.no-application"));
     }
     Ok(recent.swap_remove(0))
 }

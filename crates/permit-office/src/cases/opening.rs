@@ -33,12 +33,13 @@ pub async fn open(
         reference: town.reference(number, now),
         code: new_permit_code(),
         citizen,
+        title: eligible.permit.title.of(town.language()),
         eligible,
     };
     let application = applications::insert(transaction, new, now).await?;
     holds::take(transaction, &application, town).await?;
     schedule_lapse(transaction, &application).await?;
-    history::append(transaction, &application, citizen.principal(), &Change::Opened, now).await?;
+    history::append(transaction, &application, citizen.actor(), &Change::Opened, now).await?;
     queue::track(transaction, &application).await?;
     Ok(application)
 }

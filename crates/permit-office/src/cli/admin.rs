@@ -5,20 +5,23 @@ use clap::Subcommand;
 use lasthop_serve::process::print;
 
 use super::{
-    calendar, cases, discrepancies,
+    calendar, cases, citizens, clerks, discrepancies,
     handles::Handles,
     papers,
     parcels::Parcels,
     show::{dossier, print_outline},
     tokens::Token,
 };
-use crate::model::{
-    ids::ApplicationRef,
-    principal::{Principal, Role},
-};
+use crate::model::{ids::ApplicationRef, principal::Principal};
 
 #[derive(Subcommand)]
 pub enum Admin {
+    /// Who may open the desk
+    #[command(subcommand)]
+    Clerk(clerks::Command),
+    /// All that is stored about one citizen
+    #[command(subcommand)]
+    Citizen(citizens::Command),
     /// Bearer tokens
     #[command(subcommand)]
     Token(Token),
@@ -46,9 +49,11 @@ pub enum Admin {
 
 impl Admin {
     pub async fn execute(self, handles: &Handles) -> Result<()> {
-        let clerk = Principal::new("command line", Role::Clerk)?;
+        let clerk = Principal::command_line();
         handles.payments.classify().await?;
         match self {
+            Self::Clerk(command) => command.execute(&handles.clerks, &clerk).await,
+            Self::Citizen(command) => command.execute(&handles.citizens, &clerk).await,
             Self::Token(command) => command.execute(&handles.tokens).await,
             Self::Parcels(command) => command.execute(handles).await,
             Self::Case(command) => command.execute(handles, &clerk).await,

@@ -117,7 +117,7 @@ impl Command {
 }
 
 fn with_refund(Application { reference, place, case, .. }: &Application) -> String {
-    format!("{reference}  {}  refund {}", printable(place), case.currency().show(case.paid()))
+    format!("{reference}  {}  refund {}", printable(place), case.currency().of(case.paid()))
 }
 
 fn show(offer: &Offer) -> Result<()> {

@@ -95,7 +95,7 @@ pub enum Command {
         #[arg(long, value_name = "DATE")]
         value_date: Option<Date>,
     },
-    /// Reverse a transfer, a pretend payment or a `repaid` that was recorded by mistake
+    /// Reverse a transfer, cash, a pretend payment or a `repaid` that was recorded by mistake
     Reverse {
         #[command(flatten)]
         step: Step,
@@ -192,7 +192,7 @@ impl Command {
                 bookkeeping.reverse(clerk, &id, None, &entry, &detail).await?
             }
         };
-        let [paid, due] = [case.paid(), case.due()].map(|amount| case.currency().show(amount));
+        let [paid, due] = [case.paid(), case.due()].map(|amount| case.currency().of(amount));
         print(format_args!("{reference}: {}, {paid} paid, {due} due", case.status()))
     }
 }
@@ -200,5 +200,5 @@ impl Command {
 fn read_line(typed: &str, kind: LineKind, currency: Currency) -> Result<BillLine> {
     let (description, amount) =
         typed.rsplit_once('=').context("expected a description, = and an amount")?;
-    Ok(BillLine { description: description.trim().into(), amount: currency.read(amount)?, kind })
+    Ok(BillLine::new(description, currency.read(amount)?, kind))
 }

@@ -42,7 +42,7 @@ impl Flags {
         }
         all.iter().try_for_each(
             |Discrepancy { id, kind, cause, about, amount_minor, currency, .. }| {
-                let amount = currency.show(*amount_minor);
+                let amount = currency.of(*amount_minor);
                 print(printable(&format!("{id}  {kind}  {amount}  {about}  {cause}")))
             },
         )

@@ -8,7 +8,8 @@ use permit_rules::Catalogue;
 use crate::{
     cases::Cases,
     desk::{Calendar, Decisions, Permits},
-    identity::Tokens,
+    identity::{Clerks, Tokens},
+    operating::citizens::Citizens,
     payments::{Bookkeeping, Payments},
 };
 
@@ -23,4 +24,6 @@ pub struct Handles {
     pub payments: Payments,
     pub bookkeeping: Bookkeeping,
     pub tokens: Tokens,
+    pub clerks: Clerks,
+    pub citizens: Citizens,
 }

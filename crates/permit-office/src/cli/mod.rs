@@ -4,6 +4,8 @@ mod admin;
 pub mod backup;
 mod calendar;
 mod cases;
+mod citizens;
+mod clerks;
 mod discrepancies;
 mod handles;
 mod papers;

@@ -2,38 +2,15 @@
 
 use anyhow::Result;
 use lasthop_serve::process::{print, printable};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::handles::Handles;
-use crate::{
-    cases::lookup,
-    model::ids::ApplicationRef,
-    store::{documents, history, payments, receipts, refunds},
-};
+use crate::{cases::lookup, desk, model::ids::ApplicationRef};
 
 pub async fn dossier(handles: &Handles, id: &ApplicationRef) -> Result<Value> {
-    let database = &handles.database;
-    let application = handles.payments.settle_now(lookup::named(database, id).await?).await?;
-    let mut dossier = json!(handles.cases.report(&application));
-    dossier["citizen"] = json!(application.citizen);
-    dossier["parcel_id"] = json!(application.parcel_id);
-    dossier["holder"] = json!(application.statement.holder);
-    dossier["purpose"] = json!(application.statement.purpose);
-    dossier["postal_address"] = json!(application.statement.postal_address);
-    dossier["setup_days"] = json!(application.plan.setup_days);
-    dossier["takedown_days"] = json!(application.plan.takedown_days);
-    dossier["attendees"] = json!(application.plan.attendees);
-    dossier["bill"] = json!(application.case.bill().ok());
-    dossier["documents"] = json!(documents::of(database, &application.id).await?);
-    dossier["payments"] = json!(payments::of(database, &application.id).await?);
-    dossier["refunds"] = json!(refunds::of(database, &application.id).await?);
-    dossier["pretend"] = json!(handles.payments.is_pretend(&application).await?);
-    dossier["currency"] = json!(application.case.currency());
-    dossier["paid_minor"] = json!(application.case.paid());
-    dossier["due_minor"] = json!(application.case.due());
-    dossier["notice"] = json!(receipts::best_state(database, &application.id).await?);
-    dossier["history"] = json!(history::of(database, &application.id).await?);
-    Ok(dossier)
+    let Handles { database, cases, payments, .. } = handles;
+    let application = payments.settle_now(lookup::named(database, id).await?).await?;
+    Ok(desk::dossier(database, cases, payments, &application).await?)
 }
 
 pub fn print_outline(dossier: &Value) -> Result<()> {

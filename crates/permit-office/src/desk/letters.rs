@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use lasthop_db::Database;
+use permit_rules::phrase;
 
 use crate::{
     cases::{Cases, locking},
@@ -47,7 +48,7 @@ impl Letters {
             return Err(Error::Stale);
         }
         if !NoticeStatus::matters_to(&application) {
-            return refuse("There is no decision to send a letter about.");
+            return refuse(phrase!("refusal.no-decision-to-send"));
         }
         letters::add(&transaction, id).await?;
         let case = application.case.clone();

@@ -3,6 +3,7 @@
 
 mod calendar;
 mod decisions;
+mod dossier;
 pub mod exports;
 mod letters;
 mod permit_text;
@@ -11,6 +12,7 @@ mod queue;
 
 pub use calendar::Calendar;
 pub use decisions::Decisions;
+pub use dossier::dossier;
 pub use letters::Letters;
 pub use permits::Permits;
 pub use queue::{Page, Queue};

@@ -13,15 +13,12 @@ pub fn content(
     approved_at: Timestamp,
     town: &Town,
     public_url: &PublicUrl,
-    wording: &Wording,
 ) -> Content {
+    let (wording, name) = (&town.wording, town.name.of(town.language()));
     let Application { reference, plan, statement, case, .. } = application;
-    let messages = Messages {
-        wording: wording.clone(),
-        town: town.name.clone(),
-        reference: reference.clone(),
-    };
-    let (language, held) = (wording.choose([]), plan.held(town));
+    let messages =
+        Messages { wording: wording.clone(), town: name.to_owned(), reference: reference.clone() };
+    let (language, held) = (wording.usual(), plan.held(town));
     let when = |time| language.date_and_time(town.local(time).datetime());
     let extra_days = |message, days: u16, limit| {
         let variables = [("days", days.to_string()), ("time", when(limit))];
@@ -42,7 +39,7 @@ pub fn content(
         facts.into_iter().filter_map(|(label, fact)| Some((messages.text(label, []), fact?)));
     Content {
         language: language.tag.to_owned(),
-        town: town.name.clone(),
+        town: name.to_owned(),
         reference: reference.clone(),
         title: application.permit.clone(),
         facts: stated.collect(),
@@ -79,6 +76,6 @@ impl Messages {
     fn text<const N: usize>(&self, message: &str, more: [(&str, String); N]) -> String {
         let always = [("town", self.town.clone()), ("reference", self.reference.clone())];
         let variables = Variables::from_iter(always.into_iter().chain(more));
-        self.wording.choose([]).text(message, &variables).unwrap_or_else(|| message.to_owned())
+        self.wording.usual().text(message, &variables).unwrap_or_else(|| message.to_owned())
     }
 }

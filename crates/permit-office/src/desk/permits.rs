@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use lasthop_db::Database;
-use lasthop_wording::Wording;
+use permit_pdf::Fonts;
 
 use super::permit_text;
 use crate::{
@@ -21,12 +21,12 @@ use crate::{
 pub struct Permits {
     database: Arc<Database>,
     cases: Cases,
-    wording: Wording,
+    fonts: Fonts,
 }
 
 impl Permits {
-    pub fn new(database: Arc<Database>, cases: Cases, wording: Wording) -> Self {
-        Self { database, cases, wording }
+    pub fn new(database: Arc<Database>, cases: Cases, fonts: Fonts) -> Self {
+        Self { database, cases, fonts }
     }
 
     /// `None` if the application has no permit.
@@ -40,9 +40,9 @@ impl Permits {
                     format!("{} has no approval in its history", application.reference)
                 })?;
         let (town, public_url) = (&self.cases.catalogue.town, &self.cases.public_url);
-        let content =
-            permit_text::content(application, approved_at, town, public_url, &self.wording);
-        tokio::task::spawn_blocking(move || permit_pdf::render(&content)).await?.map(Some)
+        let content = permit_text::content(application, approved_at, town, public_url);
+        let fonts = self.fonts.clone();
+        tokio::task::spawn_blocking(move || permit_pdf::render(&content, &fonts)).await?.map(Some)
     }
 
     /// By the code that is printed on the permit.

@@ -1,6 +1,7 @@
 //! Whose a bearer token is, whether we issued it or an identity provider did.
 
 use lasthop_serve::tokens::Token;
+use lasthop_signin::Authority;
 
 use super::{
     oidc::{IssuerDown, Issuers, Rejected},
@@ -21,11 +22,12 @@ pub enum Unsure {
 pub struct Authenticator {
     tokens: Tokens,
     issuers: Issuers,
+    authority: Authority,
 }
 
 impl Authenticator {
-    pub fn new(tokens: Tokens, issuers: Issuers) -> Self {
-        Self { tokens, issuers }
+    pub fn new(tokens: Tokens, issuers: Issuers, authority: Authority) -> Self {
+        Self { tokens, issuers, authority }
     }
 
     /// One of our own tokens has its role. A provider's token is taken only in the `wanted` role,
@@ -39,7 +41,25 @@ impl Authenticator {
             Some(issuer) if token.reveal().contains('.') => {
                 Ok(issuer.verify_access_token(token.reveal()).await?)
             }
+            // A connection is a citizen's, whatever else its person may be.
+            None if wanted == Role::Citizen && token.reveal().contains('.') => {
+                let connection = self.authority.connection_of(token).await?;
+                let holder = connection.and_then(|it| Principal::of_subject(&it.subject));
+                Ok(holder.filter(|it| it.role == Role::Citizen).ok_or(Rejected::Invalid))
+            }
             _ => Ok(self.tokens.holder_of(token).await?.ok_or(Rejected::Invalid)),
+        }
+    }
+
+    /// A connection's token is for `/mcp`, and would open here what its citizen has uploaded.
+    pub async fn authenticate_for_a_page(
+        &self,
+        token: &Token,
+        wanted: Role,
+    ) -> Result<Option<Principal>, Unsure> {
+        match self.authority.connection_of(token).await? {
+            Some(_) => Ok(None),
+            None => self.authenticate(token, wanted).await,
         }
     }
 

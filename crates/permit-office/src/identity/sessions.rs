@@ -1,14 +1,15 @@
 //! A browser's sign-in. The cookie is a token of its own, so no cookie holds a citizen's token.
 //!
-//! Each change is one statement, and a foreign key ties a session to its token, so none takes a lock.
+//! A foreign key ties a session to its token. One that began with an account takes its lock.
 
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
-use lasthop_db::{Clock, Database, Result};
+use lasthop_db::{Clock, Database, Result, Transaction};
 use lasthop_serve::tokens::Token;
 
 use crate::{
+    cases::locking,
     model::principal::Principal,
     store::{sessions, sweeps},
 };
@@ -28,11 +29,28 @@ impl Sessions {
 
     /// A session that began `with` a token ends when that token is revoked.
     pub async fn start(&self, principal: &Principal, with: Option<&Token>) -> Result<Token> {
-        let (session, expires_at) = (Token::generate("session"), self.clock.now() + LIFETIME);
+        self.commit_with_a_session(self.database.write().await?, principal, with).await
+    }
+
+    /// `None` if the account has just been removed.
+    pub async fn start_for_member(&self, member: &Principal) -> Result<Option<Token>> {
         let transaction = self.database.write().await?;
+        locking::principal(&transaction, member).await?;
+        if lasthop_signin::account_of(&transaction, &member.to_string()).await?.is_none() {
+            return Ok(None);
+        }
+        self.commit_with_a_session(transaction, member, None).await.map(Some)
+    }
+
+    async fn commit_with_a_session(
+        &self,
+        transaction: Transaction,
+        principal: &Principal,
+        with: Option<&Token>,
+    ) -> Result<Token> {
+        let (session, expires_at) = (Token::generate("session"), self.clock.now() + LIFETIME);
         sessions::insert(&transaction, &session, principal, with, expires_at).await?;
-        transaction.commit().await?;
-        Ok(session)
+        transaction.commit().await.map(|()| session)
     }
 
     pub async fn principal(&self, session: &Token) -> Result<Option<Principal>> {

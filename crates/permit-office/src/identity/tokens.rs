@@ -5,6 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use lasthop_db::{Clock, Database};
 use lasthop_serve::tokens::Token;
+use permit_rules::phrase;
 
 use crate::{
     cases::locking,
@@ -47,17 +48,21 @@ impl Tokens {
         tokens::all(&self.database).await
     }
 
-    /// Ends the token's sessions too, and if it was its holder's last, their subscriptions.
+    /// Ends the token's sessions too, and if it was its holder's last, their subscriptions and any
+    /// assistants that they connected with it.
     ///
     /// The token goes first, which needs no lock. A watcher has many subscriptions, so they follow
     /// in batches. If that is cut short, the rest expire, since nobody can refresh them.
     pub async fn revoke(&self, id: &TokenId) -> Result<Principal> {
         let id = TokenId::from(id.as_str().trim());
         let Some(holder) = tokens::holder_by_id(&self.database, &id).await? else {
-            return refuse("There is no token with that id: see `permit-office token list`.");
+            return refuse(phrase!("refusal.no-such-token"));
         };
         let transaction = self.database.write().await?;
+        locking::principal(&transaction, &holder).await?;
         tokens::delete(&transaction, &id).await?;
+        // Whoever had the token may have connected an assistant with it.
+        lasthop_signin::end_connections_of(&transaction, &holder.to_string()).await?;
         transaction.commit().await?;
         while unsubscribe_batch(&self.database, &holder).await? {}
         Ok(holder)

@@ -3,7 +3,7 @@
 use std::{num::NonZeroU32, sync::Arc};
 
 use lasthop_db::{Database, Reader};
-use permit_rules::{Cents, Status};
+use permit_rules::{Cents, Status, phrase};
 
 use crate::{
     cases::{Cases, closures, locking, lookup, money},
@@ -69,10 +69,8 @@ impl Applications {
         let case = application.case.consent(bill_version)?;
         closures::refuse_money_if_closed(&transaction, &application).await?;
         let change = Change::FeesAgreed { bill_version, amount_minor: case.due(), how };
-        let application = self
-            .cases
-            .advance(&transaction, application, case, citizen.principal(), change)
-            .await?;
+        let application =
+            self.cases.advance(&transaction, application, case, citizen.actor(), change).await?;
         transaction.commit().await?;
         Ok(application)
     }
@@ -95,7 +93,7 @@ impl Applications {
         if shown.is_some_and(|shown| shown != (application.case.status(), refund)) {
             return Err(Error::Stale);
         }
-        let (actor, change) = (citizen.principal(), Change::Withdrawn);
+        let (actor, change) = (citizen.actor(), Change::Withdrawn);
         let application =
             self.cases.advance(&transaction, application, case, actor, change).await?;
         Ok(transaction.commit().await.map(|()| (application, refund))?)
@@ -113,9 +111,9 @@ impl Applications {
         match case.status() {
             Status::Withdrawn => Ok((application, Cents::ZERO)),
             // Otherwise a repeated call would go on to the citizen's next application.
-            Status::Approved if !is_named => refuse(format!(
-                "Nothing is unfinished. To give back the permit {reference}, give its application_id, {id}."
-            )),
+            Status::Approved if !is_named => {
+                refuse(phrase!("refusal.name-the-permit", reference, id = id.as_str()))
+            }
             _ => self.withdraw(citizen, id, None).await,
         }
     }

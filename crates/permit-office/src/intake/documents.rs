@@ -3,7 +3,7 @@
 use std::{num::NonZeroU32, sync::Arc};
 
 use lasthop_db::{Database, Reader};
-use permit_rules::{DocumentKind, Refusal, Screening};
+use permit_rules::{DocumentKind, Refusal, Screening, phrase};
 
 use crate::{
     cases::{Cases, locking, next_revision},
@@ -63,10 +63,8 @@ impl Documents {
         for filing in filings {
             documents::insert(&transaction, &application.id, revision, filing).await?;
         }
-        let application = self
-            .cases
-            .advance(&transaction, application, case, citizen.principal(), change)
-            .await?;
+        let application =
+            self.cases.advance(&transaction, application, case, citizen.actor(), change).await?;
         if application.revision != revision {
             // A restore was marked meanwhile, so the documents are under the wrong revision.
             return Err(Error::Stale);
@@ -91,7 +89,7 @@ impl Documents {
                     Filing { screening: rejection.overruled(), ..Filing::text(kind, text) };
                 self.file(citizen, &application.id, &[filing], AfterFiling::Wait).await
             }
-            _ => refuse("No document of this kind has been rejected."),
+            _ => refuse(phrase!("refusal.none-rejected")),
         }
     }
 }

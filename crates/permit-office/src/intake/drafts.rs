@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use lasthop_db::{Database, Reader};
-use permit_rules::{Plan, Refusal, Statement};
+use lasthop_db::{Database, Reader, Transaction};
+use permit_rules::{Plan, Refusal, Statement, phrase};
 
 use crate::{
     cases::{Cases, holds, locking, opening},
@@ -59,7 +59,8 @@ impl Drafts {
     }
 
     pub async fn check_eligibility(&self, citizen: &Citizen, parcel_id: &ParcelId) -> Result<()> {
-        self.eligible(&self.database, citizen, parcel_id).await.map(drop)
+        let draft = stored(&self.database, citizen).await?;
+        eligible(&self.database, &self.cases, citizen, draft, parcel_id).await.map(drop)
     }
 
     /// Checks again, whatever an earlier check said, and turns the draft into an application that
@@ -67,42 +68,52 @@ impl Drafts {
     pub async fn commit(&self, citizen: &Citizen, parcel_id: &ParcelId) -> Result<Application> {
         let transaction = locking::begin_for_land(&self.database).await?;
         locking::principal(&transaction, citizen.principal()).await?;
-        locking::land(&transaction, parcel_id).await?;
-        let eligible = self.eligible(&transaction, citizen, parcel_id).await?;
-        let (town, now) = (&self.cases.catalogue.town, self.cases.clock.now());
+        let draft = stored(&transaction, citizen).await?;
         drafts::remove(&transaction, citizen).await?;
-        let application = opening::open(&transaction, citizen, eligible, town, now).await?;
-        transaction.commit().await?;
-        Ok(application)
+        let application = open(&transaction, &self.cases, citizen, draft, parcel_id).await?;
+        Ok(transaction.commit().await.map(|()| application)?)
     }
+}
 
-    async fn eligible(
-        &self,
-        reader: &Reader,
-        citizen: &Citizen,
-        parcel_id: &ParcelId,
-    ) -> Result<Eligible<'_>> {
-        let Some(draft) = drafts::of(reader, citizen).await? else {
-            return refuse(
-                "There is no draft. Call select_permit_type first, or check_status if it was committed already.",
-            );
-        };
-        let permit = self.cases.catalogue.permit_type(&draft.permit_type)?;
-        let (parcel, plan) = (places::find(reader, parcel_id).await?, &draft.plan);
-        let (town, now) = (&self.cases.catalogue.town, self.cases.clock.now());
-        let case = permit.open_case(plan, &parcel.place(), town, now);
+async fn stored(reader: &Reader, citizen: &Citizen) -> Result<Draft> {
+    drafts::of(reader, citizen).await?.map_or_else(|| refuse(phrase!("refusal.no-draft")), Ok)
+}
 
-        let mut reasons = holds::why_unavailable(reader, &parcel.parcel_id, plan, town).await?;
-        if !reasons.is_empty() && permit.suits(plan, &parcel.place()) {
-            let searched = availability::searched_period(plan, town, now);
-            let taken = bookings::during(reader, &parcel.parcel_id, searched).await?;
-            reasons.push(availability::suggest_dates(permit, plan, &taken, town, now));
-        }
-        let unfinished = applications::unfinished_cases(reader, citizen).await?;
-        reasons.extend(too_many_holds(&unfinished, town));
-        // The catalogue may ask for more than it did when the draft was made.
-        let stated = permit.check_statement(draft.statement.clone());
-        let ((case, _), ()) = Refusal::both(Refusal::both(case, stated), Refusal::if_any(reasons))?;
-        Ok(Eligible { permit, draft, parcel, case })
+/// The caller has begun with `begin_for_land`, and has locked the citizen.
+pub(super) async fn open(
+    transaction: &Transaction,
+    cases: &Cases,
+    citizen: &Citizen,
+    draft: Draft,
+    parcel_id: &ParcelId,
+) -> Result<Application> {
+    locking::land(transaction, parcel_id).await?;
+    let eligible = eligible(transaction, cases, citizen, draft, parcel_id).await?;
+    opening::open(transaction, citizen, eligible, &cases.catalogue.town, cases.clock.now()).await
+}
+
+pub(super) async fn eligible<'a>(
+    reader: &Reader,
+    cases: &'a Cases,
+    citizen: &Citizen,
+    draft: Draft,
+    parcel_id: &ParcelId,
+) -> Result<Eligible<'a>> {
+    let permit = cases.catalogue.permit_type(&draft.permit_type)?;
+    let (parcel, plan) = (places::find(reader, parcel_id).await?, &draft.plan);
+    let (town, now) = (&cases.catalogue.town, cases.clock.now());
+    let case = permit.open_case(plan, &parcel.place(), town, now);
+
+    let mut reasons = holds::why_unavailable(reader, &parcel.parcel_id, plan, town).await?;
+    if !reasons.is_empty() && permit.suits(plan, &parcel.place()) {
+        let searched = availability::searched_period(plan, town, now);
+        let taken = bookings::during(reader, &parcel.parcel_id, searched).await?;
+        reasons.push(availability::suggest_dates(permit, plan, &taken, town, now));
     }
+    let unfinished = applications::unfinished_cases(reader, citizen).await?;
+    reasons.extend(too_many_holds(&unfinished, town));
+    // The catalogue may ask for more than it did when the draft was made.
+    let stated = permit.check_statement(draft.statement.clone());
+    let ((case, _), ()) = Refusal::both(Refusal::both(case, stated), Refusal::if_any(reasons))?;
+    Ok(Eligible { permit, draft, parcel, case })
 }

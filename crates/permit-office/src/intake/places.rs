@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lasthop_db::{Database, Reader};
 use permit_register::searchable;
-use permit_rules::{Catalogue, Refusal};
+use permit_rules::{Catalogue, refusal};
 use tokio::{sync::Mutex, try_join};
 
 use crate::{
@@ -22,9 +22,8 @@ use crate::{
 
 /// The parcel with all the attributes that a rule may ask for.
 pub async fn find(reader: &Reader, id: &ParcelId) -> Result<Parcel> {
-    let mut parcel = parcels::find(reader, id).await?.ok_or_else(|| {
-        Refusal::because("There is no such parcel_id. Take one from search_location.")
-    })?;
+    let mut parcel =
+        parcels::find(reader, id).await?.ok_or_else(|| refusal!("refusal.no-such-parcel"))?;
     fill_with_nulls(&mut parcel.attributes, &parcel_columns::all(reader).await?);
     Ok(parcel)
 }
@@ -66,7 +65,7 @@ impl Places {
         }
     }
 
-    async fn search(&self, draft: Option<Draft>, search: &Search) -> Result<Vec<Found>> {
+    pub async fn search(&self, draft: Option<Draft>, search: &Search) -> Result<Vec<Found>> {
         let query = searchable(&search.query);
         if query.is_empty() && !search.query.trim().is_empty() {
             return Ok(Vec::new());

@@ -8,7 +8,7 @@ use crate::{
     cases::Cases,
     feed::{Events, Listeners, Subscriptions, Tickets},
     identity::{Authenticator, UsedRequestStates},
-    intake::{Applications, Documents, Drafts, places::Places},
+    intake::{Applications, Documents, Drafts, Languages, places::Places},
     payments::Payments,
 };
 
@@ -21,6 +21,7 @@ pub struct Handles {
 pub struct ToolHandles {
     pub database: Arc<Database>,
     pub cases: Cases,
+    pub languages: Languages,
     pub drafts: Drafts,
     pub places: Places,
     pub documents: Documents,
@@ -34,6 +35,7 @@ pub struct ResourceHandles {
     pub database: Arc<Database>,
     pub cases: Cases,
     pub tickets: Tickets,
+    pub languages: Languages,
     pub listeners: Listeners,
 }
 

@@ -35,6 +35,7 @@ const INSTRUCTIONS: &str = "A town's permit office: the citizen you are helping 
     check_status when they are back. You cannot agree to fees for them. A clerk decides days later, so do not keep \
     checking: give the citizen the reference and the status_url, and offer notify_me, so that they hear of the decision \
     after this conversation. list_applications and check_status resume any application later. \
+    Give select_permit_type the `language` that the citizen speaks. \
     Never send an email address or a card number: the office takes neither.";
 
 pub struct Server {
@@ -90,7 +91,8 @@ impl ServerHandler for Server {
             .build();
         capabilities.extensions = Some([(EXTENSION.to_owned(), JsonObject::new())].into());
         capabilities.extra.insert(EARLY_CAPABILITY.to_owned(), JsonObject::new().into());
-        let title = format!("{} permit office", self.handles.tools.cases.catalogue.town.name);
+        let town = &self.handles.tools.cases.catalogue.town;
+        let title = format!("{} permit office", town.name.of(town.language()));
         ServerConfig::new(capabilities)
             .with_server_info(
                 Implementation::new("permit-office", env!("CARGO_PKG_VERSION")).with_title(title),

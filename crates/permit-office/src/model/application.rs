@@ -3,9 +3,15 @@
 use jiff::Timestamp;
 use lasthop_db::FromRow;
 use lasthop_serve::public_url::PublicUrl;
-use permit_rules::{Case, Decision, Plan, Refusal, Ruling, Statement, Status, Town};
+use lasthop_wording::Language;
+use permit_rules::{
+    Case, Catalogue, Decision, Plan, Refusal, Ruling, Statement, Status, Town, phrase, refusal,
+};
 
-use crate::model::ids::{ApplicationId, BookingId, ParcelId, PermitCode};
+use crate::model::{
+    ids::{ApplicationId, BookingId, ParcelId, PermitCode},
+    principal::Citizen,
+};
 
 #[derive(Clone, Debug, FromRow)]
 pub struct Application {
@@ -50,9 +56,19 @@ impl Application {
         self.citizen.is_empty()
     }
 
+    /// The permit type's title, in the reader's language unless the catalogue has reworded it since.
+    pub fn title<'a>(&'a self, catalogue: &'a Catalogue, language: Language) -> &'a str {
+        catalogue.permit_title(&self.permit_type, &self.permit, language)
+    }
+
+    /// It was opened at the counter, and its citizen has not taken it over.
+    pub fn is_unclaimed(&self) -> bool {
+        Citizen::at_the_counter(&self.citizen).is_some()
+    }
+
     /// What a clerk added to an erased case would never be erased.
     pub fn refuse_if_erased(&self) -> Result<(), Refusal> {
-        Refusal::if_any(self.is_erased().then(|| "This case has been erased.".into()))
+        Refusal::if_any(self.is_erased().then(|| phrase!("refusal.erased")))
     }
 
     /// When the retention period starts, if the case is finished `now`: after the event, the time
@@ -76,9 +92,7 @@ impl Application {
     /// The case as it would be if the citizen withdrew it now.
     pub fn as_withdrawn(&self, town: &Town, now: Timestamp) -> Result<Case, Refusal> {
         if self.case.status() == Status::Approved && self.has_begun(town, now) {
-            return Err(Refusal::because(
-                "The permit has begun, so it can no longer be withdrawn.",
-            ));
+            return Err(refusal!("refusal.permit-has-begun"));
         }
         self.case.withdraw()
     }
@@ -86,12 +100,10 @@ impl Application {
     /// Checks the event's dates only. [`Case::decide`] checks the status.
     pub fn may_decide(&self, decision: Decision, now: Timestamp) -> Result<(), Refusal> {
         match decision {
-            Decision::Approved if self.plan.ends_at <= now => {
-                Err(Refusal::because("The event is over, so it can only be denied."))
+            Decision::Approved if self.plan.ends_at <= now => Err(refusal!("refusal.only-deny")),
+            Decision::MoreInfo if self.plan.starts_at <= now => {
+                Err(refusal!("refusal.too-late-to-ask"))
             }
-            Decision::MoreInfo if self.plan.starts_at <= now => Err(Refusal::because(
-                "The event has begun, so it is too late to ask for documents.",
-            )),
             _ => Ok(()),
         }
     }
@@ -112,7 +124,7 @@ impl Application {
     pub fn may_revoke(&self, town: &Town, now: Timestamp) -> Result<(), Refusal> {
         self.case.may_revoke()?;
         let is_over = self.plan.held(town).ends_at <= now;
-        Refusal::if_any(is_over.then(|| "The event is over, so there is nothing to revoke.".into()))
+        Refusal::if_any(is_over.then(|| phrase!("refusal.nothing-to-revoke")))
     }
 
     /// A permit can be cancelled even after the event, if the place was closed for it.
@@ -126,12 +138,12 @@ impl Application {
     pub fn may_reopen(&self, town: &Town, now: Timestamp) -> Result<(), Refusal> {
         self.case.may_reopen()?;
         let is_late = self.has_begun(town, now);
-        Refusal::if_any(is_late.then(|| "Its date has come, so it needs a new application.".into()))
+        Refusal::if_any(is_late.then(|| phrase!("refusal.too-late-to-reopen")))
     }
 
     pub fn may_return_deposit(&self, now: Timestamp) -> Result<(), Refusal> {
         self.case.may_return_deposit()?;
         let is_early = self.case.status() == Status::Approved && now < self.plan.ends_at;
-        Refusal::if_any(is_early.then(|| "The deposit is held until the event is over.".into()))
+        Refusal::if_any(is_early.then(|| phrase!("refusal.deposit-still-held")))
     }
 }

@@ -2,7 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 use permit_providers::{Answer, CHECKOUT, Stripe};
-use permit_rules::{Case, Cents, Refusal, Status};
+use permit_rules::{Case, Cents, Refusal, Status, refusal};
 
 use crate::model::{
     application::Application,
@@ -52,16 +52,12 @@ pub fn is_paid_up(Application { case, .. }: &Application) -> bool {
 
 pub fn check_new(case: &Case, provider: Provider, failures_today: u32) -> Result<(), Refusal> {
     if failures_today >= MOST_FAILURES_A_DAY {
-        return Err(Refusal::because(
-            "Too many payments have failed today. Try again tomorrow, or contact the office.",
-        ));
+        return Err(refusal!("refusal.too-many-failures"));
     }
     let smallest = Stripe::smallest_charge(case.currency());
     if provider == Provider::Stripe && case.due() < smallest {
-        let least = case.currency().show(smallest);
-        return Err(Refusal::because(format!(
-            "Less than {least} cannot be paid online. Pay it by bank transfer, or contact the office."
-        )));
+        let least = case.currency().of(smallest);
+        return Err(refusal!("refusal.too-small-to-pay", least));
     }
     Ok(())
 }

@@ -1,21 +1,21 @@
 //! What a citizen is told about a place that is not free: why, and when it is.
 
 use jiff::{SignedDuration, Timestamp};
-use permit_rules::{Period, PermitType, Plan, Town};
+use permit_rules::{Period, PermitType, Phrase, Plan, Town, phrase};
 
 use crate::model::{booking::Booking, ids::ParcelId};
 
 const MOST_REASONS: usize = 10;
 
 /// A reason for each booking that is in the way. None of them names a person.
-pub fn reasons(in_the_way: &[Booking], wanted: &ParcelId, town: &Town) -> Vec<String> {
+pub fn reasons(in_the_way: &[Booking], wanted: &ParcelId, town: &Town) -> Vec<Phrase> {
     let reason = |booking: &Booking| {
-        let state = if booking.is_closure() { "closed" } else { "taken" };
         let (period, place) = (booking.period.in_words(town), &booking.place);
-        if booking.parcel_id == *wanted {
-            format!("This place is {state} {period}.")
-        } else {
-            format!("This place is {state} {period}, because it shares land with {place}.")
+        match (booking.is_closure(), booking.parcel_id == *wanted) {
+            (true, true) => phrase!("refusal.closed", period),
+            (false, true) => phrase!("refusal.taken", period),
+            (true, false) => phrase!("refusal.closed-next-door", period, place),
+            (false, false) => phrase!("refusal.taken-next-door", period, place),
         }
     };
     in_the_way.iter().take(MOST_REASONS).map(reason).collect()
@@ -33,15 +33,12 @@ pub fn suggest_dates(
     bookings: &[Booking],
     town: &Town,
     now: Timestamp,
-) -> String {
+) -> Phrase {
     let taken = Vec::from_iter(bookings.iter().map(|booking| booking.period));
     let free = permit.nearest_free(plan, &taken, town, now);
-    let dates = Vec::from_iter(free.iter().map(|it| town.local(it.starts_at).date().to_string()));
-    match dates[..] {
-        [] => "It is not free at those hours on any other day that this permit allows. Choose another place.".into(),
-        _ => format!(
-            "The nearest free dates to start on, at the same hours, are: {}.",
-            dates.join(", ")
-        ),
+    if free.is_empty() {
+        return phrase!("refusal.never-free");
     }
+    let dates = free.iter().map(|it| town.local(it.starts_at).date());
+    phrase!("refusal.free-dates", dates = permit_rules::Value::from_iter(dates))
 }

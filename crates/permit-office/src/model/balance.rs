@@ -2,15 +2,12 @@
 
 use permit_rules::{Case, Cents};
 
-use crate::model::{
-    payment::{Payment, Provider},
-    refund::Refund,
-};
+use crate::model::{payment::Payment, refund::Refund};
 
 /// The case once `payment` has arrived. `held` includes the payment. A transfer first covers what
 /// was `overpaid`, that is, sent back without a payment, and then a write-off.
 pub fn receive(case: &Case, payment: &Payment, held: Cents, overpaid: Cents) -> Case {
-    if payment.provider != Provider::Transfer {
+    if !payment.provider.is_by_hand() {
         return case.receive(payment.amount_minor, payment.bill_version);
     }
     let counted = payment.amount_minor - overpaid;
@@ -46,7 +43,10 @@ pub fn offset_refunds(owed: Vec<Refund>, mut amount: Cents) -> Vec<(Refund, Cent
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{payment::PaymentState, refund::RefundState};
+    use crate::model::{
+        payment::{PaymentState, Provider},
+        refund::RefundState,
+    };
 
     #[test]
     fn only_as_many_refunds_are_cancelled_as_the_amount_needs() {

@@ -2,11 +2,12 @@
 
 use jiff::Timestamp;
 use lasthop_db::FromRow;
-use permit_rules::{Case, Catalogue, PermitType, Plan, Refusal, Statement, Town};
+use permit_rules::{Case, Catalogue, PermitType, Phrase, Plan, Refusal, Statement, Town, phrase};
+use serde::Serialize;
 
 use crate::model::parcel::Parcel;
 
-#[derive(FromRow)]
+#[derive(Serialize, FromRow)]
 pub struct Draft {
     pub permit_type: String,
     #[row(json)]
@@ -44,13 +45,8 @@ impl Draft {
 }
 
 /// Why a citizen with these unfinished cases may hold no further place, if that is so.
-pub fn too_many_holds(unfinished: &[Case], town: &Town) -> Option<String> {
+pub fn too_many_holds(unfinished: &[Case], town: &Town) -> Option<Phrase> {
     let most = town.max_unpaid_holds;
     let unpaid = unfinished.iter().filter(|case| case.pay_by().is_some()).count();
-    (unpaid >= most as usize).then(|| {
-        format!(
-            "A citizen may hold at most {most} places without having paid, and this one holds {unpaid}. \
-             Pay for one or withdraw it, and then commit again. list_applications shows them."
-        )
-    })
+    (unpaid >= most as usize).then(|| phrase!("refusal.too-many-holds", most, unpaid))
 }

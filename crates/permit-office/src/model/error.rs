@@ -1,14 +1,14 @@
 //! Why a use case did not do what it was asked.
 
-use permit_rules::Refusal;
+use permit_rules::{Phrase, Refusal, phrase, refusal};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("There is no application with that id or reference.")]
+    #[error("{}", phrase!("refusal.not-found"))]
     NotFound,
-    #[error("The application has changed since it was shown. Look at it again.")]
+    #[error("{}", phrase!("refusal.stale"))]
     Stale,
     /// It would be wrong for any application.
     #[error(transparent)]
@@ -22,13 +22,14 @@ pub enum Error {
 impl Error {
     pub fn into_refusal(self) -> Result<Refusal, lasthop_db::Error> {
         match self {
-            Self::NotFound | Self::Stale => Ok(Refusal::because(self.to_string())),
+            Self::NotFound => Ok(refusal!("refusal.not-found")),
+            Self::Stale => Ok(refusal!("refusal.stale")),
             Self::Invalid(refusal) | Self::Refused(refusal) => Ok(refusal),
             Self::Database(cause) => Err(cause),
         }
     }
 }
 
-pub fn refuse<T>(reason: impl Into<String>) -> Result<T> {
-    Err(Refusal::because(reason).into())
+pub fn refuse<T>(reason: Phrase) -> Result<T> {
+    Err(Refusal::from(reason).into())
 }

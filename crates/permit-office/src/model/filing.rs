@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, num::NonZeroU32};
 
 use lasthop_db::FromRow;
-use permit_rules::{Case, Catalogue, Decision, Refusal};
+use permit_rules::{Case, Catalogue, Decision, Refusal, phrase, refusal};
 
 use crate::model::{
     application::Application,
@@ -31,25 +31,22 @@ pub fn check(
 ) -> Result<(), Refusal> {
     case.may_file()?;
     if filings.len() > MOST_PER_FILING {
-        return Err(Refusal::because(format!(
-            "File at most {MOST_PER_FILING} documents at a time."
-        )));
+        return Err(refusal!("refusal.too-many-at-once", most = MOST_PER_FILING));
     }
     let is_asked = case.decision() == Decision::MoreInfo;
     let documents = filings.iter().filter(|filing| !(is_asked && filing.is_an_answer()));
     catalogue.check_kinds(documents.map(|filing| &filing.kind))?;
     let mut seen = BTreeSet::new();
     Refusal::if_any(filings.iter().filter_map(|Filing { kind, text, file, .. }| {
+        let named = catalogue.named(kind);
         if !seen.insert(kind) {
-            Some(format!("{kind} is given twice. Join its parts into one text."))
+            Some(phrase!("refusal.given-twice", kind = named))
         } else if file.is_none() && catalogue.needs_file(kind) {
-            Some(format!(
-                "{kind} must be a file. Leave it out, and give the citizen the upload_url."
-            ))
+            Some(phrase!("refusal.must-be-a-file", kind = named))
         } else if file.is_none() && text.trim().is_empty() {
-            Some(format!("{kind} has no text. Give the document's contents."))
+            Some(phrase!("refusal.no-text", kind = named))
         } else if text.chars().count() > LONGEST_TEXT {
-            Some(format!("{kind} is over {LONGEST_TEXT} characters. Shorten it."))
+            Some(phrase!("refusal.text-too-long", kind = named, most = LONGEST_TEXT))
         } else {
             None
         }
@@ -62,9 +59,13 @@ pub fn check_count(case: &Case, filings: &[Filing], stored: Counts) -> Result<()
         filings.iter().any(|it| it.file.is_some() && !case.missing().contains(&it.kind));
     let is_full = stored.documents as usize + filings.len() > MOST_PER_APPLICATION
         || (has_extra_files && stored.files as usize >= MOST_FILES_PER_APPLICATION);
-    Refusal::if_any(is_full.then(|| format!(
-        "An application holds at most {MOST_PER_APPLICATION} documents, {MOST_FILES_PER_APPLICATION} of them files. Contact the office."
-    )))
+    Refusal::if_any(is_full.then(|| {
+        phrase!(
+            "refusal.too-many-documents",
+            most = MOST_PER_APPLICATION,
+            files = MOST_FILES_PER_APPLICATION
+        )
+    }))
 }
 
 /// `stored_bytes` is for all of the citizen's applications. What a clerk has asked for can always
@@ -82,9 +83,7 @@ pub fn check_size(
     let new: usize =
         counted.map(|it| it.text.len() + it.file.as_ref().map_or(0, |(_, file)| file.len())).sum();
     let is_over = new > 0 && stored_bytes + new as i64 > i64::from(most_mib.get()) << 20;
-    Refusal::if_any(is_over.then(|| format!(
-        "One citizen's documents may take at most {most_mib} MiB, in all their applications together. Send a smaller file, or contact the office."
-    )))
+    Refusal::if_any(is_over.then(|| phrase!("refusal.no-room", most = most_mib.get())))
 }
 
 /// The case after these filings, and its history entry.

@@ -33,7 +33,7 @@ pub fn opened() -> Application {
         statement: Statement::default(),
         permit_type: permit.id.clone(),
         parcel_id: "green".into(),
-        permit: permit.title.clone(),
+        permit: permit.title.of(catalogue.town.language()).into(),
         place: "The Green".into(),
         case: permit.open_case(&plan, &place, &catalogue.town, opened_at).unwrap(),
         plan,

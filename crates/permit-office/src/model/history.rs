@@ -75,6 +75,8 @@ pub enum Change {
         reason: String,
     },
     Erased,
+    /// The citizen has taken over a case that was opened at the counter.
+    Claimed,
     /// A clerk has sent the decision by post.
     LetterPosted,
     /// The watcher has reported on the notice of this revision.
@@ -124,6 +126,8 @@ impl Change {
 pub enum Consent {
     Elicitation,
     Page,
+    /// They said so to a clerk.
+    Counter,
     /// The record was lost in a restore, and their payment proves it.
     Recovered,
 }
@@ -136,4 +140,21 @@ pub struct Entry {
     #[serde(flatten)]
     #[row(json)]
     pub change: Change,
+}
+
+impl Entry {
+    /// A clerk has taken a step that is the citizen's to take.
+    pub fn is_on_behalf(&self) -> bool {
+        let is_the_citizens = matches!(
+            self.change,
+            Change::Opened
+                | Change::DocumentsFiled { .. }
+                | Change::SentOn
+                | Change::Paid { provider: Provider::Cash, .. }
+                | Change::Answered
+                | Change::FeesAgreed { how: Consent::Counter, .. }
+                | Change::Withdrawn
+        );
+        is_the_citizens && self.actor.starts_with("clerk:")
+    }
 }

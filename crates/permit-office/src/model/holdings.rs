@@ -5,7 +5,7 @@ use permit_rules::Cents;
 
 use crate::model::{
     ids::RefundId,
-    payment::{Payment, PaymentState, Provider},
+    payment::{Payment, PaymentState},
     refund::{Refund, RefundState},
 };
 
@@ -49,7 +49,7 @@ impl Holdings {
                 .partition(|it| it.state == RefundState::Repaid);
             let mut promised = others.iter().map(|it| it.amount_minor).sum();
             cancel_out(&mut promised, &mut rest);
-            if payment.provider == Provider::Transfer {
+            if payment.provider.is_by_hand() {
                 overpromised = overpromised + promised;
             }
             for refund in repaid {
@@ -59,7 +59,7 @@ impl Holdings {
             }
             remainders.push((payment, rest));
         }
-        for (_, rest) in remainders.iter_mut().filter(|(it, _)| it.provider == Provider::Transfer) {
+        for (_, rest) in remainders.iter_mut().filter(|(it, _)| it.provider.is_by_hand()) {
             uncovered.iter_mut().for_each(|(_, sent)| cancel_out(sent, rest));
             cancel_out(&mut overpromised, rest);
         }
@@ -98,6 +98,7 @@ fn cancel_out(one: &mut Cents, other: &mut Cents) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::payment::Provider;
 
     fn transfer(key: &str, state: PaymentState, amount: i64) -> Payment {
         Payment::sample(key, Provider::Transfer, state, amount)

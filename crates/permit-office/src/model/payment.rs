@@ -1,4 +1,4 @@
-//! One attempt to pay, or one bank transfer.
+//! One attempt to pay, one bank transfer, or cash.
 
 use jiff::Timestamp;
 use lasthop_db::{Cell, Column, FromRow};
@@ -20,6 +20,15 @@ pub enum Provider {
     Sandbox,
     Stripe,
     Transfer,
+    /// At the counter.
+    Cash,
+}
+
+impl Provider {
+    /// A clerk records what comes, and pays out what goes back.
+    pub fn is_by_hand(self) -> bool {
+        matches!(self, Self::Transfer | Self::Cash)
+    }
 }
 
 #[derive(
@@ -87,8 +96,7 @@ impl Payment {
 
     /// A real charge stands in the provider's books too, so it can only be refunded.
     pub fn is_reversible(&self) -> bool {
-        self.state == PaymentState::Succeeded
-            && (self.provider == Provider::Transfer || self.pretend)
+        self.state == PaymentState::Succeeded && (self.provider.is_by_hand() || self.pretend)
     }
 
     pub fn as_attempt(&self) -> Attempt<'_> {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::model::{
     ids::{PaymentId, RefundId},
-    payment::{Payment, Provider},
+    payment::Payment,
     split::Split,
 };
 
@@ -37,10 +37,7 @@ pub enum RefundState {
 impl RefundState {
     /// The state in which a refund of `payment` starts.
     pub fn first(payment: &Payment) -> Self {
-        match payment.provider {
-            Provider::Transfer => Self::Owed,
-            _ => Self::Unresolved,
-        }
+        if payment.provider.is_by_hand() { Self::Owed } else { Self::Unresolved }
     }
 
     pub fn is_sent(self) -> bool {
@@ -123,7 +120,7 @@ impl Refund {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::payment::PaymentState;
+    use crate::model::payment::{PaymentState, Provider};
 
     #[test]
     fn a_clerk_sends_a_failed_refund_only_if_the_money_was_real() {

@@ -1,9 +1,14 @@
 //! Where an application stands, as the world outside is told.
 
+use std::collections::BTreeMap;
+
 use lasthop_serve::public_url::PublicUrl;
+use lasthop_wire::events::Object;
+use lasthop_wording::Language;
 use permit_rules::{Catalogue, Decision, DocumentKind, Ruling, Status};
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::{Value, json};
 use strum::VariantNames;
 
 use crate::model::{application::Application, ids::ApplicationId};
@@ -66,10 +71,63 @@ pub struct Report {
     /// The permit as a PDF, for the citizen once they have signed in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub permit_url: Option<String>,
+    /// Only in an event: by language, those of `permit`, `needs_titles`, `appeal` and `detail` that
+    /// read otherwise there.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[schemars(default)]
+    pub translations: BTreeMap<String, Object>,
+}
+
+/// The fields that depend on the reader's language.
+#[derive(Serialize)]
+struct Words {
+    permit: String,
+    needs_titles: Vec<String>,
+    appeal: Option<String>,
+    detail: Option<String>,
+}
+
+impl Words {
+    fn of(application: &Application, catalogue: &Catalogue, language: Language) -> Self {
+        let (case, town) = (&application.case, &catalogue.town);
+        let appeal = case.ruling().and_then(Ruling::appeal);
+        Self {
+            permit: application.title(catalogue, language).to_owned(),
+            needs_titles: case
+                .missing()
+                .iter()
+                .map(|it| catalogue.document_title(it, language))
+                .collect(),
+            appeal: appeal.map(|appeal| town.appeal.translate(appeal, language).to_owned()),
+            detail: case.detail().map(|detail| Ruling::translate_detail(detail, town, language)),
+        }
+    }
+}
+
+/// The office does not know in which language a watcher will tell the citizen.
+pub fn translations(application: &Application, catalogue: &Catalogue) -> BTreeMap<String, Object> {
+    let town = &catalogue.town;
+    let usual = json!(Words::of(application, catalogue, town.language()));
+    let others = town.wording.languages().filter(|it| it.tag != town.language().tag);
+    let differences = |language: Language| {
+        let Value::Object(fields) = json!(Words::of(application, catalogue, language)) else {
+            return None;
+        };
+        let fields = Object::from_iter(fields.into_iter().filter(|(name, it)| usual[name] != *it));
+        (!fields.is_empty()).then(|| (language.tag.to_owned(), fields))
+    };
+    others.filter_map(differences).collect()
 }
 
 impl Report {
-    pub fn of(application: &Application, catalogue: &Catalogue, public_url: &PublicUrl) -> Self {
+    pub fn of(
+        application: &Application,
+        catalogue: &Catalogue,
+        public_url: &PublicUrl,
+        language: Language,
+    ) -> Self {
+        let Words { permit, needs_titles, appeal, detail } =
+            Words::of(application, catalogue, language);
         let (case, local) = (&application.case, |time| catalogue.town.rfc3339(time));
         Self {
             application_id: application.id.clone(),
@@ -77,26 +135,23 @@ impl Report {
             revision: application.revision,
             decision: case.decision(),
             status: case.status(),
-            detail: case.detail().map(str::to_owned),
-            permit: application.permit.clone(),
+            detail,
+            permit,
             place: application.place.clone(),
             starts_at: local(application.plan.starts_at),
             ends_at: local(application.plan.ends_at),
             status_url: application.status_url(public_url),
             needs: case.missing().to_vec(),
-            needs_titles: case
-                .missing()
-                .iter()
-                .map(|kind| catalogue.document_title(kind))
-                .collect(),
+            needs_titles,
             respond_by: case.ruling().and_then(Ruling::respond_by).map(local),
             appeal_by: case.ruling().and_then(Ruling::appeal_by).map(local),
-            appeal: case.ruling().and_then(Ruling::appeal).map(str::to_owned),
+            appeal,
             pay_by: case.pay_by().map(local),
             decide_by: case.decide_by().map(local),
             reopened: case.is_just_reopened(),
             cancelled: case.is_cancelled(),
             closure_lifted: false,
+            translations: BTreeMap::new(),
             permit_url: (case.status() == Status::Approved && !application.is_erased())
                 .then(|| application.status_url(public_url) + "/permit.pdf"),
         }

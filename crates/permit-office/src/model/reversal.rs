@@ -1,5 +1,7 @@
 //! What it means to reverse a payment or a refund that was recorded by mistake.
 
+use permit_rules::phrase;
+
 use crate::model::{
     error::{Error, Result, refuse},
     ids::PaymentOrRefundId,
@@ -40,9 +42,7 @@ impl<'a> Reversal<'a> {
                 let state = if payment_stands { RefundState::Owed } else { RefundState::Cancelled };
                 Ok(Self::Refund(refund, state))
             }
-            _ => refuse(
-                "Give the id of one of this application's bank transfers or pretend payments, or of a refund that a clerk has marked as sent.",
-            ),
+            _ => refuse(phrase!("refusal.not-reversible")),
         }
     }
 }

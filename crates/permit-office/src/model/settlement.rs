@@ -1,6 +1,6 @@
 //! What follows when a clerk settles a discrepancy.
 
-use permit_rules::{Cents, Refusal};
+use permit_rules::{Cents, phrase, refusal};
 
 use crate::model::{
     application::Application,
@@ -30,15 +30,15 @@ impl Settlement {
             return Err(Error::Stale);
         }
         if kind == DiscrepancyKind::RefundStuck {
-            return refuse(
-                "This refund is still being tried. It leaves the list when the provider takes it.",
-            );
+            return refuse(phrase!("refusal.refund-still-tried"));
         }
         let held = refund.filter(|it| it.state == RefundState::Held);
         let most = held.as_ref().map_or(Cents::ZERO, |it| it.amount_minor);
         if to_send > most {
-            let advice = format!("No more than {} of it can be refunded.", currency.show(most));
-            return Err(Error::Invalid(Refusal::because(advice)));
+            return Err(Error::Invalid(refusal!(
+                "refusal.refund-too-large",
+                most = currency.of(most)
+            )));
         }
         Ok(Self {
             held,

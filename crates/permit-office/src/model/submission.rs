@@ -1,6 +1,7 @@
 //! Documents that an assistant submits as text, on their way through screening.
 
-use permit_rules::{Case, Catalogue, Decision, Refusal, Screening};
+use lasthop_wording::Language;
+use permit_rules::{Case, Catalogue, Decision, Refusal, Screening, refusal};
 
 use super::document::Filing;
 
@@ -23,9 +24,7 @@ impl Submission {
     ) -> Result<Self, Refusal> {
         let answer = answer.filter(|answer| !answer.trim().is_empty());
         if answer.is_some() && case.decision() != Decision::MoreInfo {
-            return Err(Refusal::because(
-                "The clerk has asked no question, so leave out the answer.",
-            ));
+            return Err(refusal!("refusal.no-question"));
         }
         let answer = answer.map(|answer| (Filing::answer(answer), false));
         let (filings, insisted) = documents.chain(answer).unzip();
@@ -37,9 +36,9 @@ impl Submission {
     }
 
     /// One for each document that the catalogue has a question for.
-    pub fn screening_prompts(&self, catalogue: &Catalogue) -> Vec<String> {
+    pub fn screening_prompts(&self, catalogue: &Catalogue, language: Language) -> Vec<String> {
         let prompt = |filing: &Filing| {
-            let question = catalogue.screening_question(&filing.kind)?;
+            let question = catalogue.screening_question(&filing.kind, language)?;
             Some(format!("{question}\n\n{}", filing.text))
         };
         self.filings.iter().filter_map(prompt).collect()
@@ -47,8 +46,9 @@ impl Submission {
 
     /// `verdicts` has the model's answer to each of the prompts, or `None` where it gave none.
     pub fn screened(mut self, catalogue: &Catalogue, verdicts: Vec<Option<String>>) -> Vec<Filing> {
-        let is_screened =
-            |filing: &&mut Filing| catalogue.screening_question(&filing.kind).is_some();
+        let is_screened = |filing: &&mut Filing| {
+            catalogue.screening_question(&filing.kind, catalogue.town.language()).is_some()
+        };
         for (filing, verdict) in self.filings.iter_mut().filter(is_screened).zip(verdicts) {
             filing.screening = verdict.map_or(Screening::Unscreened, |it| Screening::read(&it));
         }

@@ -1,8 +1,7 @@
 //! A bank transfer that a clerk has found on the statement, and when to ask before recording it.
 
 use jiff::civil::Date;
-use permit_rules::{Case, Cents, Refusal};
-use serde::Serialize;
+use permit_rules::{Amount, Case, Cents, Phrase, Refusal, phrase};
 
 use crate::model::{
     application::Application,
@@ -36,28 +35,28 @@ pub enum ConfirmationPolicy {
 }
 
 /// Why a transfer is not recorded until the clerk has confirmed it.
-#[derive(Serialize)]
-#[serde(tag = "doubt", rename_all = "kebab-case")]
+#[derive(strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum TransferWarning {
     Changed,
     Shared {
         reference: String,
-        amount: String,
+        amount: Amount,
     },
     /// This application has a transfer of the same amount.
     Twin,
     Ended {
-        amount: String,
+        amount: Amount,
     },
     /// The place is closed, so the citizen cannot agree to the fees.
     Closed {
-        amount: String,
+        amount: Amount,
     },
     Surplus {
-        amount: String,
+        amount: Amount,
     },
     Short {
-        amount: String,
+        amount: Amount,
     },
 }
 
@@ -73,17 +72,17 @@ impl ConfirmationPolicy {
 }
 
 impl TransferWarning {
-    pub fn in_words(self) -> String {
+    pub fn into_reason(self) -> Phrase {
         match self {
-            Self::Changed => Error::Stale.to_string(),
+            Self::Changed => phrase!("refusal.stale"),
             Self::Shared { reference, amount } => {
-                format!("That line of the statement is recorded already: {amount} for {reference}.")
+                phrase!("refusal.line-recorded", amount, reference)
             }
-            Self::Twin => "A transfer of that amount is recorded already.".into(),
+            Self::Twin => phrase!("refusal.twin-transfer"),
             Self::Ended { amount } | Self::Closed { amount } | Self::Surplus { amount } => {
-                format!("{amount} of it would be owed back.")
+                phrase!("refusal.would-be-owed", amount)
             }
-            Self::Short { amount } => format!("{amount} would still be due."),
+            Self::Short { amount } => phrase!("refusal.would-be-due", amount),
         }
     }
 }
@@ -95,9 +94,13 @@ impl Recorded {
             Self::Yes(application) => return Ok(*application),
             Self::NotYet(warnings) => warnings,
         };
-        let advice = format!("If it is right, confirm it with {how}.");
+        let advice = phrase!("refusal.confirm-it", how);
         Err(Refusal {
-            reasons: warnings.into_iter().map(TransferWarning::in_words).chain([advice]).collect(),
+            reasons: warnings
+                .into_iter()
+                .map(TransferWarning::into_reason)
+                .chain([advice])
+                .collect(),
         }
         .into())
     }
@@ -117,8 +120,7 @@ pub fn statement_key(statement: &str) -> String {
 }
 
 pub fn check_value_date(day: Option<Date>, today: Date) -> Result<()> {
-    let fault =
-        day.filter(|&day| day > today).map(|day| format!("The value date, {day}, is yet to come."));
+    let fault = day.filter(|&day| day > today).map(|day| phrase!("refusal.value-date", day));
     Refusal::if_any(fault).map_err(Error::Invalid)
 }
 
@@ -130,8 +132,8 @@ pub fn awaits_consent(case: &Case) -> bool {
 /// whole amount, only for the citizen to send it again after agreeing.
 pub fn refusal_until_agreed(warnings: Vec<TransferWarning>) -> Refusal {
     let shared = warnings.into_iter().filter(|it| matches!(it, TransferWarning::Shared { .. }));
-    let advice = "Record it once the citizen has agreed to the fees that stand.".into();
-    Refusal { reasons: shared.map(TransferWarning::in_words).chain([advice]).collect() }
+    let advice = phrase!("refusal.record-after-consent");
+    Refusal { reasons: shared.map(TransferWarning::into_reason).chain([advice]).collect() }
 }
 
 /// How much of a transfer the case would keep. `lacking` is what is missing or was overpaid.
@@ -146,17 +148,16 @@ impl Transfer<'_> {
         let (line, key) = (self.statement.trim(), statement_key(self.statement));
         if key.is_empty() || line.chars().count() > LONGEST_LINE || line.contains(char::is_control)
         {
-            let advice =
-                format!("Name the line of the bank statement, in 1 to {LONGEST_LINE} characters.");
-            return Err(Error::Invalid(Refusal::because(advice)));
+            let advice = phrase!("refusal.statement-line", most = LONGEST_LINE);
+            return Err(Error::Invalid(advice.into()));
         }
         Ok((line, key))
     }
 
     pub fn check_amount(&self, case: &Case) -> Result<()> {
         if self.amount == Cents::ZERO || !self.amount.is_a_price() {
-            let advice = format!("The amount is {}, and not 0.", case.currency().range());
-            return Err(Error::Invalid(Refusal::because(advice)));
+            let advice = phrase!("refusal.transfer-amount", range = case.currency().range());
+            return Err(Error::Invalid(advice.into()));
         }
         Ok(())
     }
@@ -168,11 +169,12 @@ impl Transfer<'_> {
         of_the_line: &[Payment],
     ) -> Result<bool, Refusal> {
         match of_the_line.iter().find(|it| it.application_id == application.id) {
-            Some(same) if same.amount_minor != self.amount => Err(Refusal::because(format!(
-                "That line of the statement is recorded already: {} for {}. If that is wrong, reverse it first.",
-                same.currency.show(same.amount_minor),
-                application.reference
-            ))),
+            Some(same) if same.amount_minor != self.amount => {
+                let (amount, reference) =
+                    (same.currency.of(same.amount_minor), &application.reference);
+                let recorded = phrase!("refusal.line-recorded", amount, reference);
+                Err(Refusal { reasons: vec![recorded, phrase!("refusal.reverse-it-first")] })
+            }
             same => Ok(same.is_some()),
         }
     }
@@ -194,7 +196,7 @@ impl Transfer<'_> {
         wanted: Cents,
         payments: &[Payment],
     ) -> Vec<TransferWarning> {
-        let (amount, show) = (self.amount, |amount| case.currency().show(amount));
+        let (amount, show) = (self.amount, |amount| case.currency().of(amount));
         let is_twin = |it: &Payment| {
             (it.provider, it.state, it.amount_minor)
                 == (Provider::Transfer, PaymentState::Succeeded, amount)

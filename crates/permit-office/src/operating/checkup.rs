@@ -1,6 +1,6 @@
 //! `permit-office check`: tries all that the office depends on, and changes no application.
 
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
 use anyhow::{Result, ensure};
 use lasthop_db::Database;
@@ -8,13 +8,15 @@ use lasthop_net::trusted_client;
 use lasthop_serve::{
     checkup::{Checkup, Exposure},
     public_url::PublicUrl,
+    site::Site,
 };
 use lasthop_wire::headers::{WEBHOOK_ID, WEBHOOK_SIGNATURE, WEBHOOK_TIMESTAMP};
+use lasthop_wording::Text;
 use permit_providers::{Stripe, check_iban};
 use permit_rules::Catalogue;
 
 use crate::{
-    identity::Issuers,
+    identity::{Clerks, Issuers},
     model::{principal::Role, rule_columns},
     payments::PaymentsConfig,
     store::{parcel_columns, parcels, restores, tokens},
@@ -29,6 +31,8 @@ pub struct Checks<'a> {
     pub stripe: Option<&'a Stripe>,
     pub payments: &'a PaymentsConfig,
     pub issuers: &'a Issuers,
+    pub clerks: &'a Clerks,
+    pub site: &'a Site,
     pub exposure: Exposure<'a>,
     /// The watcher's URL, and this office's name in the watcher's config.
     pub watcher: Option<(&'a PublicUrl, &'a str)>,
@@ -63,9 +67,8 @@ impl Checks<'_> {
         }
         let tokens = tokens::all(self.database).await?;
         let is_held = |role: Role| tokens.iter().any(|token| token.role == role.to_string());
-        if !is_held(Role::Clerk) && self.issuers.of(Role::Clerk).is_none() {
-            let advice =
-                "Run `permit-office token create NAME --role clerk`, or add [sign_in.clerks].";
+        if self.clerks.list().await?.is_empty() && self.issuers.of(Role::Clerk).is_none() {
+            let advice = "Run `permit-office clerk invite NAME`, or add [sign_in.clerks].";
             checkup.warn("clerks", "nobody can open the desk", advice);
         }
         if !is_held(Role::Watcher) && self.watcher.is_some() {
@@ -131,6 +134,24 @@ impl Checks<'_> {
     fn check_settings(&self, checkup: &mut Checkup) {
         let Self { exposure, payments, .. } = self;
         checkup.exposure(exposure);
+        checkup.statements(self.site, exposure);
+        let members = &self.clerks.members;
+        if exposure.is_public()
+            && members.are_open_to(Role::Citizen)
+            && !members.accounts.has_passkeys()
+        {
+            let advice = "Give the office a host name, and https.";
+            checkup.warn(
+                "public_url",
+                "browsers make no passkeys for it, so people have only codes",
+                advice,
+            );
+        }
+        let tags = BTreeSet::from_iter(self.catalogue.texts().flat_map(Text::tags));
+        for tag in tags.into_iter().filter(|tag| self.site.wording.find(tag).is_none()) {
+            let advice = "Correct the tag, or add that language's file to site.languages.";
+            checkup.warn("catalogue", format_args!("the site has no language `{tag}`"), advice);
+        }
         if let Some(fault) = payments.refusal_to_serve(exposure.public_url) {
             let advice =
                 "`serve` refuses to start. Set up real payments, or set payments.trial = true.";

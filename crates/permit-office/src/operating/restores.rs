@@ -1,13 +1,16 @@
 //! What the office does when it finds that its database is a restored backup.
 
+use std::path::Path;
+
 use jiff::Timestamp;
-use lasthop_db::{Clock, Database, Result};
+use lasthop_db::{Clock, Database, DatabaseUrl, Result};
 
 use crate::{
     model::settling::SettlingJob,
     store::{
         counters::{LEAST_REVISION, NUMBERS, POSITIONS},
-        restores, settling,
+        restores::{self, Step},
+        settling,
     },
 };
 
@@ -39,4 +42,25 @@ pub async fn skip_lost_numbers(database: &Database, clock: &Clock) -> Result<()>
     }
     settling::schedule(&transaction, &SettlingJob::Recovery, now).await?;
     transaction.commit().await
+}
+
+/// The time of the backup that has just been put in place, and up to `most` of the steps since
+/// then that the database which it `replaced` can still tell of.
+pub async fn lost_steps(
+    restored: &DatabaseUrl,
+    replaced: Option<&Path>,
+    most: u32,
+) -> Result<(Option<Timestamp>, Vec<Step>)> {
+    let database = Database::attach(restored).await?;
+    let since = restores::unsettled_since(&database).await;
+    database.close().await;
+    let (since, mut steps) = (since?, Vec::new());
+    // It may be damaged, which is why it was replaced.
+    if let Some((since, file)) = since.zip(replaced)
+        && let Ok(database) = Database::attach(&DatabaseUrl::Sqlite(file.to_owned())).await
+    {
+        steps = restores::steps_since(&database, since, most).await.unwrap_or_default();
+        database.close().await;
+    }
+    Ok((since, steps))
 }

@@ -1,6 +1,8 @@
 //! A closed case loses all that is about a person. What stays is the town's own record: the
 //! reference, the place, the times, the outcome and the money.
 
+use std::collections::BTreeSet;
+
 use jiff::{SignedDuration, Timestamp};
 use lasthop_db::{Database, Result, Transaction};
 use permit_rules::Statement;
@@ -9,11 +11,11 @@ use serde::Deserialize;
 use crate::{
     cases::Cases,
     model::{application::Application, history::Change, principal::Principal},
-    store::{history, locks::APPLICATION, retention, sweeps},
+    store::{history, languages, locks::APPLICATION, retention, sweeps},
 };
 
 const DRAFTS_KEPT: SignedDuration = SignedDuration::from_hours(30 * 24);
-const CASES_PER_TRANSACTION: u32 = 20;
+pub(super) const CASES_PER_TRANSACTION: u32 = 20;
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -34,7 +36,10 @@ pub async fn erase_old(
     settings: &RetentionSettings,
     now: Timestamp,
 ) -> Result<()> {
-    let mut is_scrub_due = sweeps::DRAFTS.run(database, now - DRAFTS_KEPT).await? > 0;
+    let mut is_scrub_due = false;
+    for sweep in [sweeps::DRAFTS, sweeps::INTERVIEWS] {
+        is_scrub_due |= sweep.run(database, now - DRAFTS_KEPT).await? > 0;
+    }
     let closed_by = now - SignedDuration::from_hours(24 * i64::from(settings.closed_cases_days));
     while erase_batch(database, cases, closed_by).await? {
         is_scrub_due = true;
@@ -54,31 +59,35 @@ async fn erase_batch(database: &Database, cases: &Cases, closed_by: Timestamp) -
     let mut due = retention::erasable(&transaction, closed_by, CASES_PER_TRANSACTION).await?;
     due.retain(|it| APPLICATION.is_held(&transaction, &it.id));
     let were_any = !due.is_empty();
-    for application in &due {
-        retention::erase_details(&transaction, &application.id).await?;
-        history::erase_words(&transaction, &application.id).await?;
-    }
-    // These come last, since other writers wait once the first has drawn a number.
-    for application in due {
-        anonymize(&transaction, cases, application).await?;
-    }
+    erase(&transaction, cases, due, &Principal::office()).await?;
     transaction.commit().await.map(|()| were_any)
 }
 
-async fn anonymize(
+/// The caller has locked the applications, and scrubs the database afterwards.
+pub(super) async fn erase(
     transaction: &Transaction,
     cases: &Cases,
-    application: Application,
+    applications: Vec<Application>,
+    actor: &Principal,
 ) -> Result<()> {
-    let case = application.case.erased();
-    let anonymous = Application {
-        citizen: String::new(),
-        statement: Statement::default(),
-        last_form: None,
-        ..application
-    };
-    cases
-        .advance(transaction, anonymous, case, &Principal::office(), Change::Erased)
-        .await
-        .map(drop)
+    for application in &applications {
+        retention::erase_details(transaction, &application.id).await?;
+        history::erase_words(transaction, &application.id).await?;
+    }
+    // These come last, since other writers wait once the first has drawn a number.
+    let citizens = BTreeSet::from_iter(applications.iter().map(|it| it.citizen.clone()));
+    for application in applications {
+        let case = application.case.erased();
+        let anonymous = Application {
+            citizen: String::new(),
+            statement: Statement::default(),
+            last_form: None,
+            ..application
+        };
+        cases.advance(transaction, anonymous, case, actor, Change::Erased).await?;
+    }
+    for citizen in citizens {
+        languages::remove_if_unused(transaction, &citizen).await?;
+    }
+    Ok(())
 }

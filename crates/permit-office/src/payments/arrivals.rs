@@ -10,7 +10,7 @@ use crate::{
         balance,
         history::Change,
         ledger::{Entry, Note},
-        payment::{Payment, Provider},
+        payment::Payment,
         principal::Principal,
     },
     store::{applications, ledger},
@@ -28,9 +28,10 @@ pub async fn book(
     let before = applications::existing(transaction, &payment.application_id).await?;
     let Payment { bill_version, amount_minor, provider, .. } = *payment;
     let held = money::held(transaction, &before).await?;
-    let overpaid = match provider {
-        Provider::Transfer => money::overpaid(transaction, &before).await?,
-        _ => Cents::ZERO,
+    let overpaid = if provider.is_by_hand() {
+        money::overpaid(transaction, &before).await?
+    } else {
+        Cents::ZERO
     };
     let case = balance::receive(&before.case, payment, held, overpaid);
 

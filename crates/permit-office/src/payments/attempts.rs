@@ -3,6 +3,7 @@
 use jiff::SignedDuration;
 use lasthop_serve::tokens::random_id;
 use permit_providers::{Answer, CHECKOUT};
+use permit_rules::phrase;
 
 use super::{answers, handle::Payments, providers::check_method, sandbox};
 use crate::{
@@ -47,7 +48,7 @@ impl Payments {
         match self.settings.provider {
             Provider::Sandbox => self.attempt(citizen, id, sandbox::OK, shown).await,
             Provider::Stripe => self.attempt(citizen, id, CHECKOUT, shown).await,
-            Provider::Transfer => refuse("This office takes bank transfers only."),
+            Provider::Transfer | Provider::Cash => refuse(phrase!("refusal.transfers-only")),
         }
     }
 
@@ -107,9 +108,7 @@ impl Payments {
             return Ok(None);
         }
         if self.stripe().is_some() && restores::unsettled_since(&transaction).await?.is_some() {
-            return refuse(
-                "The office is checking its payments after an outage. Nothing was charged now. Try again in a few minutes.",
-            );
+            return refuse(phrase!("refusal.payments-paused"));
         }
         let version = application.case.bill_to_pay()?.version;
         closures::refuse_money_if_closed(&transaction, &application).await?;

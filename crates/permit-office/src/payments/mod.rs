@@ -24,7 +24,7 @@ mod sandbox;
 mod settings;
 mod settling;
 
-pub use bookkeeping::Bookkeeping;
+pub use bookkeeping::{Bookkeeping, record_cash};
 pub use handle::Payments;
 pub use settings::PaymentsConfig;
 pub use settling::Settling;

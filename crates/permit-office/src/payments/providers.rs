@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lasthop_db::{Database, Error, Result};
 use permit_providers::{Answer, CHECKOUT, PaymentProvider, RefundAnswer, RefundOrder, Stripe};
-use permit_rules::Refusal;
+use permit_rules::{Refusal, refusal};
 
 use super::{sandbox::Sandbox, settings::PaymentsConfig};
 use crate::model::{
@@ -20,14 +20,13 @@ pub struct Providers {
 
 /// The refusal does not repeat the token: it might be a card number.
 pub fn check_method(provider: Provider, method: &str) -> Result<(), Refusal> {
-    let advice = match provider {
-        Provider::Sandbox => Sandbox::fault_in_method(method),
-        Provider::Stripe => Stripe::fault_in_method(method),
-        Provider::Transfer => {
-            Some("This office takes bank transfers only. Call pay with no method_token.")
-        }
-    };
-    advice.map_or(Ok(()), |advice| Err(Refusal::because(advice)))
+    match provider {
+        Provider::Sandbox if Sandbox::is_a_method(method) => Ok(()),
+        Provider::Stripe if Stripe::is_a_method(method) => Ok(()),
+        Provider::Sandbox => Err(refusal!("refusal.sandbox-only")),
+        Provider::Stripe => Err(refusal!("refusal.not-a-stripe-method")),
+        Provider::Transfer | Provider::Cash => Err(refusal!("refusal.transfers-only")),
+    }
 }
 
 impl Providers {
@@ -39,12 +38,12 @@ impl Providers {
         })
     }
 
-    /// `None` for a bank transfer, and for a provider that has left the config.
+    /// `None` for a bank transfer or cash, and for a provider that has left the config.
     fn of(&self, payment: &Payment) -> Option<&dyn PaymentProvider<Error>> {
         match payment.provider {
             Provider::Sandbox => Some(&self.sandbox),
             Provider::Stripe => Some(self.stripe.as_ref()?),
-            Provider::Transfer => None,
+            Provider::Transfer | Provider::Cash => None,
         }
     }
 

@@ -90,7 +90,7 @@ async fn review_owed_refunds(
 ) -> Result<()> {
     for refund in money::owed(transaction, application).await? {
         let payment = payments::existing(transaction, &refund.payment).await?;
-        if payment.provider == Provider::Transfer {
+        if payment.provider.is_by_hand() {
             continue;
         }
         if payment.pretend {
@@ -115,7 +115,7 @@ async fn offset_stored_case(
         return Ok(application);
     }
     for refund in &owed {
-        if payments::existing(transaction, &refund.payment).await?.provider != Provider::Transfer {
+        if !payments::existing(transaction, &refund.payment).await?.provider.is_by_hand() {
             return Ok(application);
         }
     }

@@ -17,9 +17,8 @@ const TIMEOUT: &str = "sandbox_timeout";
 pub struct Sandbox(pub Arc<Database>);
 
 impl Sandbox {
-    pub fn fault_in_method(method: &str) -> Option<&'static str> {
-        let advice = "This office takes sandbox payments only. Use the method_token sandbox_ok, sandbox_declined or sandbox_timeout.";
-        (![OK, DECLINED, TIMEOUT].contains(&method)).then_some(advice)
+    pub fn is_a_method(method: &str) -> bool {
+        [OK, DECLINED, TIMEOUT].contains(&method)
     }
 }
 

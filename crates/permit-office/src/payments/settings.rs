@@ -33,14 +33,18 @@ impl PaymentsConfig {
             .then_some("it cannot be taken through Stripe; use payments.provider = \"transfer\"")
     }
 
-    /// The table that `provider` needs, if it is missing.
-    pub fn lacks(&self) -> Option<Provider> {
-        let is_there = match self.provider {
-            Provider::Sandbox => true,
-            Provider::Stripe => self.stripe.is_some(),
-            Provider::Transfer => self.transfer.is_some(),
-        };
-        (!is_there).then_some(self.provider)
+    /// What is wrong with `provider`.
+    pub fn fault(&self) -> Option<&'static str> {
+        match self.provider {
+            Provider::Stripe if self.stripe.is_none() => Some("it needs a [payments.stripe] table"),
+            Provider::Transfer if self.transfer.is_none() => {
+                Some("it needs a [payments.transfer] table")
+            }
+            Provider::Cash => {
+                Some("choose sandbox, stripe or transfer: a clerk can take cash beside each")
+            }
+            _ => None,
+        }
     }
 
     /// Money from the sandbox or a Stripe test key is pretend.
@@ -48,7 +52,7 @@ impl PaymentsConfig {
         match provider {
             Provider::Sandbox => true,
             Provider::Stripe => self.stripe.as_ref().is_some_and(|it| it.has_a_test_key()),
-            Provider::Transfer => false,
+            Provider::Transfer | Provider::Cash => false,
         }
     }
 

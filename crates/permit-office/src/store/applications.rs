@@ -15,9 +15,10 @@ const MOST_RECENT: u32 = 20;
 
 /// Anyone's application, by id or by reference.
 pub async fn find(reader: &Reader, id: &ApplicationRef) -> Result<Option<Application>> {
-    sql("SELECT * FROM applications WHERE id = $1 OR reference = $1")
+    sql("SELECT * FROM applications WHERE id = $1 OR reference = $1 OR reference = $2")
         .keyed()
         .bind(id.as_str().trim())
+        .bind(id.as_str().trim().to_uppercase())
         .optional(reader)
         .await
 }
@@ -78,6 +79,8 @@ pub struct NewApplication<'a> {
     pub reference: String,
     pub code: PermitCode,
     pub citizen: &'a Citizen,
+    /// The permit type's, in the town's language.
+    pub title: &'a str,
     pub eligible: Eligible<'a>,
 }
 
@@ -95,7 +98,7 @@ pub async fn insert(
     .bind(new.reference)
     .bind(new.citizen.name())
     .bind(&permit.id)
-    .bind(&permit.title)
+    .bind(new.title)
     .bind(&parcel.parcel_id)
     .bind(parcel.name)
     .bind_json(&draft.plan)

@@ -1,6 +1,13 @@
 //! The schema's migrations, in order.
 
-use lasthop_db::{Migration, migrations};
+use lasthop_db::{Migration, migration};
 
-pub const MIGRATIONS: &[Migration] =
-    migrations!["0001_initial", "0002_overlaps", "0003_ledger", "0004_forms"];
+pub const MIGRATIONS: &[Migration] = &[
+    migration!("0001_initial"),
+    migration!("0002_overlaps"),
+    migration!("0003_ledger"),
+    migration!("0004_forms"),
+    lasthop_signin::CONNECTIONS,
+    lasthop_signin::ACCOUNTS,
+    migration!("0007_citizens"),
+];

@@ -1,10 +1,13 @@
 //! The `restores` table, which marks the database as a restored backup.
 
 use jiff::Timestamp;
-use lasthop_db::{Backups, Reader, Result, Transaction, sql};
+use lasthop_db::{Backups, FromRow, Reader, Result, Transaction, sql};
 
 use super::locks::{NUMBERING, WHOLE};
-use crate::{model::restore::RestoreMark, store::migrations::MIGRATIONS};
+use crate::{
+    model::{history::Entry, principal::Principal, restore::RestoreMark},
+    store::migrations::MIGRATIONS,
+};
 
 const MARK: &str = "INSERT INTO restores (backed_up_at, last_number)
     SELECT $1, value FROM counters WHERE name = 'applications' ON CONFLICT DO NOTHING";
@@ -46,4 +49,27 @@ pub async fn unmark(transaction: &Transaction, settled_since: Timestamp) -> Resu
     NUMBERING.take(transaction, WHOLE).await?;
     let removal = sql("DELETE FROM restores WHERE backed_up_at >= $1");
     removal.bind(settled_since).execute(transaction).await
+}
+
+/// A step of an application, with its reference.
+#[derive(FromRow)]
+pub struct Step {
+    pub reference: String,
+    #[row(flatten)]
+    pub entry: Entry,
+}
+
+/// Of the database that a restore has replaced: what people did after the backup, the oldest first.
+pub async fn steps_since(
+    replaced: &Reader,
+    backed_up_at: Timestamp,
+    most: u32,
+) -> Result<Vec<Step>> {
+    sql("SELECT reference, history.* FROM history JOIN applications ON id = application_id
+         WHERE at >= $1 AND actor <> $2 ORDER BY at, number, history.revision LIMIT $3")
+    .bind(backed_up_at)
+    .bind(Principal::office().to_string())
+    .bind(most)
+    .all(replaced)
+    .await
 }

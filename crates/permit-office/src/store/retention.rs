@@ -10,6 +10,7 @@ use crate::model::{application::Application, ids::ApplicationId};
 const ERASURES: &[&str] = &[
     "DELETE FROM documents WHERE application_id = $1",
     "DELETE FROM tickets WHERE application_id = $1",
+    "DELETE FROM slips WHERE application_id = $1",
     "DELETE FROM subscriptions WHERE application_id = $1",
     "DELETE FROM receipts WHERE application_id = $1",
     "DELETE FROM events WHERE application_id = $1",

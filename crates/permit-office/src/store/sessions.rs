@@ -35,6 +35,27 @@ pub async fn principal(
         .await
 }
 
+pub async fn began_with_a_token(reader: &Reader, session: &Token) -> Result<bool> {
+    sql("SELECT hash FROM sessions WHERE hash = $1 AND token_hash IS NOT NULL")
+        .bind(session.hash())
+        .exists(reader)
+        .await
+}
+
 pub async fn delete(transaction: &Transaction, session: &Token) -> Result<()> {
     sql("DELETE FROM sessions WHERE hash = $1").bind(session.hash()).execute(transaction).await
+}
+
+/// Ends all of the principal's sessions, but for the one to `keep`.
+pub async fn delete_of(
+    transaction: &Transaction,
+    principal: &Principal,
+    keep: Option<&Token>,
+) -> Result<()> {
+    sql("DELETE FROM sessions WHERE name = $1 AND role = $2 AND hash <> $3")
+        .bind(principal.name())
+        .bind(principal.role)
+        .bind(keep.map(Token::hash).unwrap_or_default())
+        .execute(transaction)
+        .await
 }

@@ -68,3 +68,9 @@ pub async fn any_held_by(reader: &Reader, holder: &Principal) -> Result<bool> {
 pub async fn delete(transaction: &Transaction, id: &TokenId) -> Result<()> {
     sql("DELETE FROM tokens WHERE SUBSTR(hash, 1, 12) = $1").bind(id).execute(transaction).await
 }
+
+/// Says whether there were any.
+pub async fn delete_of(transaction: &Transaction, holder: &Principal) -> Result<bool> {
+    let removal = sql("DELETE FROM tokens WHERE name = $1 AND role = $2");
+    Ok(removal.bind(holder.name()).bind(holder.role).run(transaction).await? > 0)
+}

@@ -21,3 +21,18 @@ pub fn link_back(shared: &Shared, path: &str) -> String {
     let is_plain = path.strip_prefix('/').is_some_and(|rest| rest.split('/').all(is_word));
     link(shared, if is_plain { path } else { "/" })
 }
+
+pub fn is_at_the_desk(path: &str) -> bool {
+    path.starts_with("/desk")
+}
+
+/// The page that has the form which posts to `path`.
+pub fn page_of(path: &str) -> &str {
+    let deeper = ["/desk/parcels/", "/desk/clashes/", "/desk/counter/", "/desk/join/"];
+    let depth = match path {
+        _ if path.starts_with("/account/") => 1,
+        _ if deeper.iter().any(|start| path.starts_with(start)) => 3,
+        _ => 2,
+    };
+    path.match_indices('/').nth(depth).map_or(path, |(at, _)| &path[..at])
+}

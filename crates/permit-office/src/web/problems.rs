@@ -2,8 +2,9 @@
 
 use axum::http::StatusCode;
 use lasthop_serve::problem::Problem;
+use lasthop_signin::AccountError;
 
-use crate::{identity::Unsure, model::error::Error};
+use crate::{identity::Unsure, model::error::Error, web::visit::Visit};
 
 impl From<Unsure> for Problem {
     fn from(fault: Unsure) -> Self {
@@ -34,4 +35,21 @@ pub fn unless_refused<T>(outcome: Result<T, Error>) -> Result<Option<T>, Problem
     outcome
         .map(Some)
         .or_else(|error| error.into_refusal().map(|_| None).map_err(Problem::unavailable))
+}
+
+pub fn account_problem(error: AccountError) -> Problem {
+    match error {
+        AccountError::Database(cause) => Problem::unavailable(cause),
+        AccountError::TooMany => Problem::new(StatusCode::TOO_MANY_REQUESTS, error),
+        AccountError::BadPasskey | AccountError::Gone => Problem::new(StatusCode::CONFLICT, error),
+    }
+}
+
+/// The status of a form that was refused, and its reasons in the visitor's language.
+pub fn explained(visit: &Visit, error: Error) -> Result<(StatusCode, Vec<String>), Problem> {
+    let status = match error {
+        Error::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
+        _ => StatusCode::CONFLICT,
+    };
+    Ok((status, visit.reasons(&error.into_refusal().map_err(Problem::unavailable)?)))
 }

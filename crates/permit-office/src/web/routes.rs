@@ -11,7 +11,7 @@ use axum::{
     routing::{get, post},
 };
 use lasthop_serve::{
-    pages::{Layout, Pages},
+    pages::{Layout, Pages, asset},
     public_url::PublicUrl,
     rates::Rates,
     site::Site,
@@ -32,6 +32,12 @@ use crate::{
     feed::HandoffSettings,
     model::document::{LARGEST_FILE, LONGEST_TEXT},
     payments::PaymentsConfig,
+    web::{
+        access::{account, connect, joining, language},
+        citizen::{apply, claim, front},
+        files::personal_data,
+        links::page_of,
+    },
 };
 
 const TEMPLATES: &[(&str, &str)] = lasthop_serve::embed!["../../pages/":
@@ -39,13 +45,18 @@ const TEMPLATES: &[(&str, &str)] = lasthop_serve::embed!["../../pages/":
     "not-found.html", "notify.html", "sign-in.html", "signed-in.html", "told.html",
     "bill.html", "documents.html", "filed.html", "history.html", "pay.html", "payments.html",
     "not-signed-in.html", "withdraw.html", "validity.html", "not-stored.html",
-    "send-again.html", "unsent.html", "standing.html", "closed.html",
+    "send-again.html", "unsent.html", "standing.html", "closed.html", "front.html", "offer.html", "account.html", "join.html",
+    "recovery-code.html", "passkey.html", "connect-assistant.html", "claim.html", "reasons.html", "apply/frame.html",
+    "apply/question.html", "apply/place.html", "apply/check.html", "desk/counter.html", "desk/slip.html",
+    "desk/clerks.html", "desk/contact.html", "desk/citizens.html",
     "desk/case.html", "desk/decide.html", "desk/export.html", "desk/frame.html", "desk/letter.html",
     "desk/not-saved.html", "desk/other-actions.html", "desk/outline.html", "desk/paging.html",
     "desk/parcel.html", "desk/parcels.html", "desk/queue.html", "desk/unseen.html",
     "desk/who-and-what.html", "desk/clashes.html", "desk/cancel-bookings.html",
     "desk/money-question.html", "desk/discrepancies.html",
 ];
+
+const PASSKEY_SCRIPT: &str = include_str!("../../pages/passkey.js");
 
 /// The longest text, in a script whose letters take nine bytes each in a form.
 const LARGEST_FORM: usize = 10 * LONGEST_TEXT;
@@ -63,9 +74,10 @@ pub fn pages(
     let elsewhere = Vec::from_iter(watcher.into_iter().chain(checkout)).join(" ");
     let layout = Layout {
         base_path: public_url.base_path(),
-        templates: TEMPLATES,
+        templates: &[lasthop_signin::TEMPLATES, TEMPLATES],
         homes: &["/desk", "/"],
-        allows: &format!("form-action 'self' {elsewhere}"),
+        allows: &format!("script-src 'self'; connect-src 'self'; form-action 'self' {elsewhere}"),
+        language_cookie: Some(language::COOKIE),
     };
     Ok(Arc::new(Pages::new(site, &layout)?))
 }
@@ -78,10 +90,11 @@ pub fn routes(web: &Web) -> anyhow::Result<Router> {
     let keep_unsent = middleware::from_fn_with_state(web.shared.clone(), unsent::keep);
     let uploads = Router::new()
         .route("/applications/{id}/documents", get(documents::show).post(documents::upload))
+        .route("/desk/{id}/documents", get(documents::show).post(documents::upload))
         .route_layer(keep_unsent.clone())
         .layer(room_for_a_file);
     let for_browsers = Router::new()
-        .route("/", get(application::list))
+        .route("/", get(front::show))
         .route("/applications", get(application::list))
         .route("/applications/{id}", get(application::show))
         .route("/applications/{id}/consent", post(application::consent))
@@ -92,8 +105,21 @@ pub fn routes(web: &Web) -> anyhow::Result<Router> {
         .route("/applications/{id}/pay", get(payment::show).post(payment::check_out))
         .route("/applications/{id}/withdraw", get(withdrawal::ask).post(withdrawal::withdraw))
         .route("/applications/{id}/notify", get(application::notify))
+        .route("/desk/{id}/send", post(documents::send_on))
+        .route("/desk/{id}/insist", post(documents::insist))
+        .route("/desk/{id}/withdraw", get(withdrawal::ask).post(withdrawal::withdraw))
+        .route("/claim", get(claim::show).post(claim::take_over))
+        .route("/connect/{request}", get(connect::ask).post(connect::answer))
+        .merge(account::routes())
+        .merge(apply::routes())
         .merge(desk::routes())
         .route_layer(keep_unsent)
+        .route("/language", get(sign_in::show).post(language::switch))
+        .route("/desk/join/{invitation}", get(joining::show_invitation).post(joining::join))
+        .route("/desk/join/{invitation}/passkey", post(joining::begin_joining))
+        .route("/sign-up", get(sign_in::show).post(joining::sign_up))
+        .route("/sign-up/passkey", post(joining::begin_sign_up))
+        .route("/sign-in/passkey", post(sign_in::begin_passkey))
         .route("/sign-in/callback", get(oidc::finish))
         .route("/sign-in/start", get(oidc::start))
         .route("/sign-in", get(sign_in::show).post(sign_in::sign_in))
@@ -102,14 +128,15 @@ pub fn routes(web: &Web) -> anyhow::Result<Router> {
         .merge(uploads)
         .method_not_allowed_fallback(back_to_the_page)
         .merge(papers::routes())
+        .merge(personal_data::routes())
         .route_layer(CsrfLayer::new().add_trusted_origin(public_url.origin())?)
         .route_layer(middleware::map_request_with_state(rates.clone(), Rates::by_address))
         .route_layer(middleware::from_fn_with_state(pages.clone(), Pages::explain))
+        .route("/passkey.js", get(asset("text/javascript; charset=utf-8", PASSKEY_SCRIPT)))
         .merge(pages.assets());
     let for_programs = Router::new()
-        .route("/.well-known/oauth-protected-resource", get(bearers::metadata))
+        .merge(bearers::discovery(web))
         .route("/metrics", get(bearers::metrics))
-        .route(bearers::METADATA, get(bearers::metadata))
         .route("/v1/applications/{id}/decision", post(clerks::decide))
         .route("/v1/applications/{id}/fees", post(clerks::reassess))
         .route("/v1/applications/{id}/transfers", post(clerks::record_transfer))
@@ -130,7 +157,7 @@ async fn back_to_the_page(
     method: Method,
     uri: Uri,
 ) -> Result<Redirect, StatusCode> {
-    let page = Some(unsent::page_of(uri.path()))
-        .filter(|page| method == Method::GET && *page != uri.path());
+    let page =
+        Some(page_of(uri.path())).filter(|page| method == Method::GET && *page != uri.path());
     page.map(|page| back_to(&shared, page)).ok_or(StatusCode::METHOD_NOT_ALLOWED)
 }

@@ -8,7 +8,7 @@ use lasthop_serve::{pages::Pages, public_url::PublicUrl, rates::Rates};
 use permit_rules::{Catalogue, Town};
 
 use crate::{
-    identity::{Authenticator, Issuers, Sessions},
+    identity::{Authenticator, Issuers, Members, Sessions},
     model::principal::Role,
 };
 
@@ -24,9 +24,17 @@ pub struct Shared {
 pub struct SignIn {
     pub authenticator: Authenticator,
     pub issuers: Issuers,
+    pub members: Members,
     pub sessions: Sessions,
     /// Tokens that the sign-in page offers to anyone, in the demo.
     pub samples: Vec<(Role, String)>,
+}
+
+impl Shared {
+    /// Where a browser can use our passkeys, if anywhere.
+    pub fn passkey_origin(&self) -> Option<String> {
+        self.sign_in.members.accounts.has_passkeys().then(|| self.public_url.origin())
+    }
 }
 
 pub struct TownClock {

@@ -11,9 +11,9 @@ use crate::{
     cases::Cases,
     desk::{Calendar, Decisions, Letters, Permits, Queue},
     feed::{Receipts, Tickets},
-    identity::{SignInConfig, Tokens},
-    intake::{Applications, Documents, places::Places},
-    operating::metrics::Metrics,
+    identity::{Clerks, Connections, SignInConfig, Tokens},
+    intake::{Applications, Documents, Interviews, Languages, Slips, places::Places},
+    operating::{citizens::Citizens, metrics::Metrics},
     payments::{Bookkeeping, Payments},
 };
 
@@ -30,6 +30,8 @@ pub struct Web {
 
 pub struct SignInHandles {
     pub tokens: Tokens,
+    pub connections: Connections,
+    pub languages: Languages,
 }
 
 pub struct CitizenHandles {
@@ -41,6 +43,9 @@ pub struct CitizenHandles {
     pub payments: Payments,
     pub tickets: Tickets,
     pub receipts: Receipts,
+    pub interviews: Interviews,
+    pub places: Places,
+    pub slips: Slips,
     pub in_flight: Arc<FilesInFlight>,
 }
 
@@ -54,6 +59,11 @@ pub struct DeskHandles {
     pub bookkeeping: Bookkeeping,
     pub places: Places,
     pub calendar: Calendar,
+    pub applications: Applications,
+    pub slips: Slips,
+    pub languages: Languages,
+    pub clerks: Clerks,
+    pub citizens: Citizens,
     pub takes_transfers: bool,
 }
 
@@ -61,6 +71,7 @@ pub struct FileHandles {
     pub database: Arc<Database>,
     pub catalogue: Arc<Catalogue>,
     pub permits: Permits,
+    pub citizens: Citizens,
     pub in_flight: Arc<FilesInFlight>,
 }
 

@@ -52,27 +52,19 @@ impl CaseViews {
     pub async fn summary(&self, visit: &Visit, application: &Application) -> Result<Value> {
         let case = &application.case;
         let currency = case.currency();
-        let if_any = |amount: Cents| (amount > Cents::ZERO).then(|| currency.show(amount));
-        let line = |BillLine { description, amount, kind }: &BillLine| {
-            let (amount, figure) = (currency.show(*amount), currency.figure(*amount));
-            json!({"description": description, "amount": amount, "figure": figure, "kind": kind})
-        };
+        let if_any =
+            |amount: Cents| (amount > Cents::ZERO).then(|| visit.amount(currency.of(amount)));
         let missing = shortfall(&self.database, application).await?;
         let bill = |bill: &Bill| {
-            json!({
-                "version": bill.version,
-                "lines": Value::from_iter(bill.lines.iter().map(line)),
-                "packed_lines": hex::encode(json!(bill.lines).to_string()),
-                "total": currency.show(bill.total()),
-                "deposit": if_any(bill.deposit()),
-                "deposit_held": if_any(case.deposit_held()),
-                "paid": if_any(case.paid() - missing),
-                "missing": if_any(missing),
-                "due": if_any(case.due()),
-                "refunds": bill.refunds,
-            })
+            let mut view = self::bill(visit, bill);
+            view["packed_lines"] = hex::encode(json!(bill.lines).to_string()).into();
+            view["deposit_held"] = json!(if_any(case.deposit_held()));
+            view["paid"] = json!(if_any(case.paid() - missing));
+            (view["missing"], view["due"]) = (json!(if_any(missing)), json!(if_any(case.due())));
+            view
         };
-        let mut view = headline(visit, application);
+        let (town, language) = (&self.catalogue.town, visit.language());
+        let mut view = headline(visit, &self.catalogue, application);
         if is_being_confirmed(&self.database, application).await? {
             view["stage"] = "Confirming".into();
         }
@@ -81,8 +73,11 @@ impl CaseViews {
             json!({"id": id, "from": visit.date_and_time(period.starts_at), "until": visit.date_and_time(period.ends_at)})
         })
         .collect();
-        view["detail"] = json!(case.detail());
-        view["appeal"] = json!(case.ruling().and_then(Ruling::appeal));
+        view["detail"] =
+            json!(case.detail().map(|it| Ruling::translate_detail(it, town, language)));
+        view["appeal"] = json!(
+            case.ruling().and_then(Ruling::appeal).map(|it| town.appeal.translate(it, language))
+        );
         view["bill"] = json!(case.bill().ok().map(bill));
         view["sandbox"] = self.payments.settings().is_pretend().into();
         view["pretend"] = self.payments.is_pretend(application).await?.into();
@@ -107,7 +102,7 @@ impl CaseViews {
             json!({
                 "kind": kind,
                 "kind_in_a_link": escape(&kind.to_string()),
-                "title": self.catalogue.document_title(kind),
+                "title": self.catalogue.document_title(kind, visit.language()),
                 "missing": case.missing().contains(kind),
                 "needs_file": self.catalogue.needs_file(kind),
                 "filed": Vec::from_iter(filed.iter().filter(|document| document.kind == *kind)),
@@ -118,7 +113,7 @@ impl CaseViews {
 
         view["money"] = self.money(visit, application).await?;
         let discrepancies = discrepancies::of(&self.database, &application.id).await?;
-        view["discrepancies"] = discrepancies.iter().map(discrepancy).collect();
+        view["discrepancies"] = discrepancies.iter().map(|it| discrepancy(visit, it)).collect();
 
         let mut entries = history::of(&self.database, &application.id).await?;
         entries.sort_by_key(|entry| entry.at);
@@ -155,7 +150,7 @@ impl CaseViews {
         }
         rows.sort_by_key(|(at, ..)| *at);
         let complete = |(at, id, amount, mut row): (_, String, _, Value)| {
-            (row["id"], row["amount"]) = (id.into(), currency.show(amount).into());
+            (row["id"], row["amount"]) = (id.into(), visit.amount(currency.of(amount)).into());
             row["when"] = visit.date_and_time(at).into();
             row
         };
@@ -164,15 +159,15 @@ impl CaseViews {
 }
 
 /// The part of the view that needs no query.
-pub fn headline(visit: &Visit, application: &Application) -> Value {
+pub fn headline(visit: &Visit, catalogue: &Catalogue, application: &Application) -> Value {
     let (case, now) = (&application.case, visit.shared.clock.now());
     let stage = Stage::of(case);
     json!({
         "id": application.id,
-        "path": application.path(),
+        "path": visit.path_of(application),
         "reference": application.reference,
         "revision": application.revision,
-        "permit": application.permit,
+        "permit": application.title(catalogue, visit.language()),
         "place": application.place,
         "statement": application.statement,
         "erased": application.is_erased(),
@@ -199,9 +194,30 @@ pub fn headline(visit: &Visit, application: &Application) -> Value {
     })
 }
 
-pub fn discrepancy(discrepancy: &Discrepancy) -> Value {
+/// What a bill says before anything is paid.
+pub fn bill(visit: &Visit, bill: &Bill) -> Value {
+    let written = |amount| visit.amount(bill.currency.of(amount));
+    let line = |line: &BillLine| {
+        json!({
+            "text": line.described(visit.language()),
+            "description": line.description,
+            "amount": written(line.amount),
+            "figure": bill.currency.figure(line.amount),
+            "kind": line.kind,
+        })
+    };
+    json!({
+        "version": bill.version,
+        "lines": Value::from_iter(bill.lines.iter().map(line)),
+        "total": written(bill.total()),
+        "deposit": (bill.deposit() > Cents::ZERO).then(|| written(bill.deposit())),
+        "refunds": bill.refunds,
+    })
+}
+
+pub fn discrepancy(visit: &Visit, discrepancy: &Discrepancy) -> Value {
     let mut view = json!(discrepancy);
-    view["amount"] = discrepancy.currency.show(discrepancy.amount_minor).into();
+    view["amount"] = visit.amount(discrepancy.currency.of(discrepancy.amount_minor)).into();
     view
 }
 
@@ -209,7 +225,7 @@ fn happening(visit: &Visit, application: &Application, entry: &Entry) -> Value {
     let stored = json!(entry);
     let amount = |field: &str| {
         let amount = stored[field].as_i64().map(Cents).filter(|amount| *amount > Cents::ZERO);
-        amount.map(|amount| application.case.currency().show(amount))
+        amount.map(|amount| visit.amount(application.case.currency().of(amount)))
     };
     let words = [&stored["detail"], &stored["reason"], &stored["bill"]["reason"]];
     json!({
@@ -217,7 +233,8 @@ fn happening(visit: &Visit, application: &Application, entry: &Entry) -> Value {
         "actor": visit.actor(stored["actor"].as_str().unwrap_or_default()),
         "amount": amount("amount_minor"),
         "kept": amount("kept_minor"),
-        "words": words.into_iter().find_map(Value::as_str),
+        "words": words.into_iter().find_map(Value::as_str).map(|it| Ruling::translate_detail(it, visit.shared.clock.town(), visit.language())),
+    "is_on_behalf": entry.is_on_behalf(),
         "entry": stored,
     })
 }

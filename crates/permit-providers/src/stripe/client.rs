@@ -39,8 +39,8 @@ impl Stripe {
         Cents(if currency.code() == "GBP" { 30 } else { 50 })
     }
 
-    /// Advice, if `method` is no token that Stripe could take.
-    pub fn fault_in_method(method: &str) -> Option<&'static str> {
+    /// Whether Stripe could take it. What looks like a card number is never sent on.
+    pub fn is_a_method(method: &str) -> bool {
         let is_id = |rest: &str| {
             rest.len() < 250 && rest.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         };
@@ -48,9 +48,7 @@ impl Stripe {
             .replace('_', "")
             .split(|c: char| !c.is_ascii_digit())
             .any(|digits| digits.len() >= 13);
-        let advice = "A method_token is the id of a Stripe PaymentMethod, which starts with pm_. Never send a card \
-            number: call pay with no method_token, and give the citizen the payment_url.";
-        (has_a_number || !method.strip_prefix("pm_").is_some_and(is_id)).then_some(advice)
+        !has_a_number && method.strip_prefix("pm_").is_some_and(is_id)
     }
 
     /// Tries the secret key with requests that change nothing.

@@ -1,3 +1,6 @@
+use std::collections::BTreeMap;
+
+use lasthop_wording::Language;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -39,7 +42,11 @@ pub struct Bill {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BillLine {
+    /// In the town's language, as the books have it.
     pub description: String,
+    /// By language, where it reads otherwise.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub translations: BTreeMap<String, String>,
     #[serde(rename = "amount_minor")]
     pub amount: Cents,
     pub kind: LineKind,
@@ -55,6 +62,16 @@ pub enum LineKind {
     Deposit,
 }
 
+impl BillLine {
+    pub fn new(description: &str, amount: Cents, kind: LineKind) -> Self {
+        Self { description: description.trim().into(), translations: BTreeMap::new(), amount, kind }
+    }
+
+    pub fn described(&self, language: Language) -> &str {
+        self.translations.get(language.tag).unwrap_or(&self.description)
+    }
+}
+
 impl LineKind {
     /// From the `refundable` and `deposit` flags of the catalogue and the clerks' API.
     pub fn of(is_refundable: bool, is_deposit: bool) -> Self {
@@ -67,7 +84,16 @@ impl LineKind {
 }
 
 impl Bill {
-    pub(crate) fn reassessed(&self, lines: Vec<BillLine>, reason: &str) -> Result<Self, Refusal> {
+    pub(crate) fn reassessed(
+        &self,
+        mut lines: Vec<BillLine>,
+        reason: &str,
+    ) -> Result<Self, Refusal> {
+        for line in &mut lines {
+            if let Some(old) = self.lines.iter().find(|old| old.description == line.description) {
+                line.translations = old.translations.clone();
+            }
+        }
         let is_line = |BillLine { description, .. }: &BillLine| {
             (1..=LONGEST_DESCRIPTION).contains(&description.trim().chars().count())
                 && !description.contains(char::is_control)
@@ -75,20 +101,20 @@ impl Bill {
         let faults = [
             (
                 !(1..=MOST_LINES).contains(&lines.len()),
-                format!("Give 1 to {MOST_LINES} lines. To waive the fees, give one of 0."),
+                phrase!("refusal.line-count", most = MOST_LINES),
             ),
             (
                 !lines.iter().all(is_line),
-                format!("Each description is one line of 1 to {LONGEST_DESCRIPTION} characters."),
+                phrase!("refusal.line-description", most = LONGEST_DESCRIPTION),
             ),
             (
                 !lines.iter().all(|line| line.amount.is_a_price()),
-                format!("Each amount is {}.", self.currency.range()),
+                phrase!("refusal.line-amount", range = self.currency.range()),
             ),
-            (lines == self.lines, "These are the fees that stand already.".into()),
+            (lines == self.lines, phrase!("refusal.same-fees")),
         ];
-        let faults = faults.into_iter().filter_map(|(holds, reason)| holds.then_some(reason));
-        let (reason, ()) = Refusal::both(read_reason(reason), Refusal::if_any(faults))?;
+
+        let (reason, ()) = Refusal::both(read_reason(reason), Refusal::for_each(faults))?;
         Ok(Self { lines, ..self.reissued(reason) })
     }
 
@@ -101,7 +127,7 @@ impl Bill {
     pub fn erase_words(&mut self) {
         self.reason = None;
         if self.version > 1 {
-            self.lines.iter_mut().for_each(|line| line.description.clear());
+            self.lines.iter_mut().for_each(|it| *it = BillLine::new("", it.amount, it.kind));
         }
     }
 

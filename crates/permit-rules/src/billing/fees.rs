@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::{SignedDuration, civil::Date};
+use lasthop_wording::Text;
 use serde::Deserialize;
 
 use crate::{
@@ -10,6 +11,7 @@ use crate::{
     event::Plan,
     money::{Cents, Currency},
     town::Town,
+    words::{Phrase, Value},
 };
 
 const LARGEST_PERCENT: f64 = 1000.0;
@@ -18,17 +20,17 @@ const LARGEST_PERCENT: f64 = 1000.0;
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Fee {
-    description: String,
+    pub description: Text,
     amount: Option<f64>,
     half_day: Option<f64>,
     #[serde(default)]
     bands: Vec<Band>,
     /// A percentage of the earlier lines, without deposits.
-    percent: Option<f64>,
+    pub(super) percent: Option<f64>,
     #[serde(default)]
-    per: Unit,
+    pub(super) per: Unit,
     /// What a holiday costs, where another day costs 100.
-    holiday_percent: Option<f64>,
+    pub(super) holiday_percent: Option<f64>,
     refundable: Option<bool>,
     #[serde(default)]
     deposit: bool,
@@ -37,16 +39,16 @@ pub(crate) struct Fee {
 /// The price up to an area. The first band that fits the parcel is used.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Band {
+pub(super) struct Band {
     below_m2: Option<i64>,
     up_to_m2: Option<i64>,
-    amount: f64,
-    half_day: Option<f64>,
+    pub amount: f64,
+    pub half_day: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Unit {
+pub(super) enum Unit {
     #[default]
     Application,
     Attendee,
@@ -70,8 +72,9 @@ pub(crate) fn assess(fees: &[Fee], plan: &Plan, area_m2: i64, town: &Town) -> Ve
         if let Some(percent) = fee.percent {
             let above = lines.iter().filter(|line| line.kind != LineKind::Deposit);
             let base: Cents = above.map(|line| line.amount).sum();
-            let how = format!("{percent}% of {}", town.currency.show(base));
-            lines.push(fee.line(&[how], base.nearest_percent(percent)));
+            let base_amount = town.currency.of(base);
+            let how = phrase!("bill.share", percent = Value::percent(percent), base = base_amount);
+            lines.push(fee.line(&[how], base.nearest_percent(percent), town));
         } else if let Some(band) = fee.all_bands().find(|band| area_m2 <= band.largest_area()) {
             let quantities = fee.quantities(&band, plan, town).into_iter();
             lines.extend(quantities.map(|(tariff, count)| fee.priced(&band, tariff, count, town)));
@@ -92,7 +95,7 @@ impl Fee {
     }
 
     /// A flat amount is one band for every area.
-    fn all_bands(&self) -> impl Iterator<Item = Band> {
+    pub(super) fn all_bands(&self) -> impl Iterator<Item = Band> {
         let flat =
             |amount| Band { below_m2: None, up_to_m2: None, amount, half_day: self.half_day };
         self.amount.map(flat).into_iter().chain(self.bands.iter().copied())
@@ -127,20 +130,29 @@ impl Fee {
             _ => listed,
         };
         let notes = [
-            tariff.is_half_day.then(|| "half day".to_owned()),
-            tariff.is_holiday.then(|| "holiday".to_owned()),
-            (count > 1).then(|| format!("{count} × {}", town.currency.show(price))),
+            tariff.is_half_day.then(|| phrase!("bill.half-day")),
+            tariff.is_holiday.then(|| phrase!("bill.holiday")),
+            (count > 1).then(|| phrase!("bill.times", count, price = town.currency.of(price))),
         ];
-        self.line(&Vec::from_iter(notes.into_iter().flatten()), price.times(count))
+        self.line(&Vec::from_iter(notes.into_iter().flatten()), price.times(count), town)
     }
 
-    fn line(&self, notes: &[String], amount: Cents) -> BillLine {
-        let description = match notes {
-            [] => self.description.clone(),
-            _ => format!("{} ({})", self.description, notes.join(", ")),
+    fn line(&self, notes: &[Phrase], amount: Cents, town: &Town) -> BillLine {
+        let describe = |language| {
+            let notes = Vec::from_iter(notes.iter().map(|note| note.for_a_person(language)));
+            match (self.description.of(language), &notes[..]) {
+                (description, []) => description.to_owned(),
+                (description, notes) => format!("{description} ({})", notes.join(", ")),
+            }
         };
-        let kind = LineKind::of(self.refundable.unwrap_or(true), self.deposit);
-        BillLine { description, amount, kind }
+        let description = describe(town.language());
+        let all = town.wording.languages().map(|it| (it.tag.to_owned(), describe(it)));
+        let translations = all.filter(|(_, text)| *text != description).collect();
+        BillLine { description, translations, amount, kind: self.kind() }
+    }
+
+    pub(super) fn kind(&self) -> LineKind {
+        LineKind::of(self.refundable.unwrap_or(true), self.deposit)
     }
 
     /// The key that is wrong, and how to correct its value.
@@ -159,12 +171,12 @@ impl Fee {
                 "description",
                 "give this fee one of amount, bands and percent".into(),
             ),
-            (is_odd(self.amount), "amount", currency.form()),
-            (is_odd(self.half_day), "half_day", currency.form()),
+            (is_odd(self.amount), "amount", currency.form().to_string()),
+            (is_odd(self.half_day), "half_day", currency.form().to_string()),
             (
                 self.bands.iter().any(|band| is_odd(Some(band.amount)) || is_odd(band.half_day)),
                 "bands",
-                currency.form(),
+                currency.form().to_string(),
             ),
             (
                 self.bands.iter().any(|band| band.below_m2.is_some() && band.up_to_m2.is_some())

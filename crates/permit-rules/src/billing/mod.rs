@@ -2,5 +2,7 @@
 
 mod bill;
 pub(crate) mod fees;
+mod prices;
 
 pub use bill::{Bill, BillLine, LineKind, Refunds};
+pub use prices::Price;

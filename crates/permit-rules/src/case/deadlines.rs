@@ -2,15 +2,13 @@
 
 use jiff::Timestamp;
 
-use super::Case;
+use super::{Case, ruling::UNANSWERED};
 use crate::{
     case::{Ruling, Status},
     event::Plan,
     money::Cents,
     town::{Terms, Town, Unanswered},
 };
-
-const UNANSWERED: &str = "The documents that the office asked for did not arrive in time.";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Awaited {
@@ -79,7 +77,7 @@ impl Case {
             (Awaited::Documents { .. }, _) if self.is_complete() => self.send_on().ok(),
             (Awaited::Documents { .. }, Unanswered::Review) => Some(in_review()),
             (Awaited::Documents { .. }, Unanswered::Deny) => {
-                in_review().decide(Ruling::denial(UNANSWERED.into(), terms.town, now)).ok()
+                in_review().decide(Ruling::automatic(UNANSWERED, terms.town, now)).ok()
             }
             _ => Some(self.given_up(Status::Expired, self.bill.refunds.withdrawn)),
         }

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::{Case, WrittenOff};
+use super::{Case, WrittenOff, ruling::STILL_CLOSED};
 use crate::{
     case::{Ruling, Status},
     money::Cents,
@@ -10,13 +10,11 @@ use crate::{
     town::Town,
 };
 
-const STILL_CLOSED: &str = "The place is closed on that day.";
-
 impl Case {
     pub fn withdraw(&self) -> Result<Self, Refusal> {
         let percent = match self.status {
             Status::Approved => self.bill.refunds.withdrawn_after_approval,
-            status if status.is_finished() => return Err(self.not_now("It cannot be withdrawn")),
+            status if status.is_finished() => return Err(self.not_now("cannot.withdraw")),
             _ => self.bill.refunds.withdrawn,
         };
         Ok(self.given_up(Status::Withdrawn, percent))
@@ -30,7 +28,7 @@ impl Case {
     }
 
     pub fn may_revoke(&self) -> Result<(), Refusal> {
-        self.require(Status::Approved, "There is no permit to revoke")
+        self.require(Status::Approved, "cannot.revoke")
     }
 
     /// A revocation is stored as a denial, so that the case no longer reads as approved and the
@@ -49,7 +47,7 @@ impl Case {
 
     pub fn may_cancel(&self) -> Result<(), Refusal> {
         if !self.status.holds_the_place() {
-            return Err(self.not_now("It cannot be cancelled"));
+            return Err(self.not_now("cannot.cancel"));
         }
         Ok(())
     }
@@ -62,7 +60,7 @@ impl Case {
 
     /// For a hold whose day has come while its place is closed.
     pub fn cancel_as_closed(&self, town: &Town, now: Timestamp) -> Self {
-        self.cancelled(Ruling::denial(STILL_CLOSED.into(), town, now))
+        self.cancelled(Ruling::automatic(STILL_CLOSED, town, now))
     }
 
     fn cancelled(&self, denial: Ruling) -> Self {
@@ -87,7 +85,7 @@ impl Case {
 
     pub fn may_reopen(&self) -> Result<(), Refusal> {
         if self.status.holds_the_place() {
-            return Err(self.not_now("It cannot be reopened"));
+            return Err(self.not_now("cannot.reopen"));
         }
         Ok(())
     }
@@ -127,7 +125,7 @@ impl Case {
 
     pub fn may_return_deposit(&self) -> Result<(), Refusal> {
         if self.deposit_held == Cents::ZERO {
-            return Err(Refusal::because("The office holds no deposit for this permit."));
+            return Err(refusal!("refusal.no-deposit"));
         }
         Ok(())
     }
@@ -136,8 +134,8 @@ impl Case {
     pub fn return_deposit(&self, kept: Cents, reason: &str) -> Result<Self, Refusal> {
         self.may_return_deposit()?;
         if !(Cents::ZERO..=self.deposit_held).contains(&kept) {
-            let held = self.currency().show(self.deposit_held);
-            return Err(Refusal::because(format!("Keep no more than the deposit of {held}.")));
+            let held = self.currency().of(self.deposit_held);
+            return Err(refusal!("refusal.over-the-deposit", held));
         }
         if kept > Cents::ZERO || !reason.trim().is_empty() {
             read_reason(reason)?;

@@ -37,22 +37,25 @@ impl Case {
     /// The bill, once the documents have cleared for the first time.
     pub fn bill(&self) -> Result<&Bill, Refusal> {
         if self.status == Status::ChecklistIssued && self.ruling.is_none() {
-            return Err(self.not_now("Fees are not assessed"));
+            return Err(self.not_now("cannot.show-fees"));
         }
         Ok(&self.bill)
     }
 
+    /// What the bill will be once the documents have cleared.
+    pub fn quote(&self) -> &Bill {
+        &self.bill
+    }
+
     pub fn bill_to_agree(&self) -> Result<&Bill, Refusal> {
-        self.require(Status::FeesAssessed, "Fees cannot be agreed")?;
+        self.require(Status::FeesAssessed, "cannot.agree")?;
         Ok(&self.bill)
     }
 
     /// `seen_version` is the bill that the citizen was shown.
     pub fn consent(&self, seen_version: u32) -> Result<Self, Refusal> {
         if self.bill_to_agree()?.version != seen_version {
-            return Err(Refusal::because(
-                "The fees have changed since they were shown. Look at them again.",
-            ));
+            return Err(refusal!("refusal.fees-changed"));
         }
         Ok(Self {
             status: Status::AwaitingPayment,
@@ -63,9 +66,9 @@ impl Case {
     }
 
     pub fn bill_to_pay(&self) -> Result<&Bill, Refusal> {
-        self.require(Status::AwaitingPayment, "Fees cannot be paid")?;
+        self.require(Status::AwaitingPayment, "cannot.pay")?;
         if self.consented_version != Some(self.bill.version) {
-            return Err(Refusal::because("The citizen has not agreed to these fees."));
+            return Err(refusal!("refusal.not-agreed"));
         }
         Ok(&self.bill)
     }
@@ -85,7 +88,7 @@ impl Case {
 
     pub fn may_reassess(&self) -> Result<(), Refusal> {
         if self.status.is_finished() || self.status == Status::ChecklistIssued {
-            return Err(self.not_now("Fees cannot be reassessed"));
+            return Err(self.not_now("cannot.reassess"));
         }
         Ok(())
     }

@@ -95,7 +95,7 @@ impl Case {
     }
 
     pub fn may_file(&self) -> Result<(), Refusal> {
-        self.require(Status::ChecklistIssued, "Documents cannot be filed")
+        self.require(Status::ChecklistIssued, "cannot.file")
     }
 
     /// Documents add up over several filings. A document that screening rejected counts as missing.
@@ -122,7 +122,7 @@ impl Case {
     pub fn send_on(&self) -> Result<Self, Refusal> {
         self.may_file()?;
         if !self.is_complete() {
-            return Err(Refusal::because("Nothing was filed. Give each document's kind and text."));
+            return Err(refusal!("refusal.nothing-filed"));
         }
         Ok(Self {
             status: self.status_once_complete(),
@@ -140,7 +140,7 @@ impl Case {
 
     pub fn decide(&self, ruling: Ruling) -> Result<Self, Refusal> {
         if self.status.is_finished() || ruling.decision() != Decision::Denied {
-            self.require(Status::UnderReview, "No decision can be made")?;
+            self.require(Status::UnderReview, "cannot.decide")?;
         }
         let mut next = self.clone();
         next.status = match &ruling {
@@ -215,15 +215,13 @@ impl Case {
         if self.is_paid() { Status::UnderReview } else { Status::FeesAssessed }
     }
 
-    fn require(&self, status: Status, otherwise: &str) -> Result<(), Refusal> {
+    fn require(&self, status: Status, otherwise: &'static str) -> Result<(), Refusal> {
         if self.status == status { Ok(()) } else { Err(self.not_now(otherwise)) }
     }
 
-    fn not_now(&self, what: &str) -> Refusal {
-        Refusal::because(format!(
-            "{what} while the application is {}: {}.",
-            self.status,
-            self.status.explained()
-        ))
+    /// `what` is the id of a message.
+    fn not_now(&self, what: &'static str) -> Refusal {
+        let (status, explained) = (self.status.to_string(), self.status.explained());
+        refusal!("refusal.not-now", what = phrase!(what), status, explained)
     }
 }

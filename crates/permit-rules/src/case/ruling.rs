@@ -1,7 +1,12 @@
 use jiff::Timestamp;
+use lasthop_wording::Language;
 use serde::{Deserialize, Serialize};
 
-use crate::{case::Decision, documents::DocumentKind, town::Town};
+use crate::{case::Decision, documents::DocumentKind, town::Town, words::Phrase};
+
+/// The messages that are the reasons of the denials which no clerk has written.
+pub(super) const UNANSWERED: &str = "denial.unanswered";
+pub(super) const STILL_CLOSED: &str = "denial.still-closed";
 
 /// A clerk's decision, with its reasons and the deadline that it starts.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,7 +28,19 @@ impl Ruling {
 
     pub(crate) fn denial(detail: String, town: &Town, now: Timestamp) -> Self {
         let appeal_by = town.deadline(now, town.days_to_appeal);
-        Self::Denied { detail, appeal_by, appeal: town.appeal.trim().to_owned() }
+        Self::Denied { detail, appeal_by, appeal: town.appeal.of(town.language()).to_owned() }
+    }
+
+    pub(super) fn automatic(message: &'static str, town: &Town, now: Timestamp) -> Self {
+        Self::denial(phrase!(message).for_a_person(town.language()), town, now)
+    }
+
+    /// A clerk's words stay as they are. The office's own are put into the reader's language.
+    pub fn translate_detail(detail: &str, town: &Town, language: Language) -> String {
+        let own = [UNANSWERED, STILL_CLOSED].map(|message| phrase!(message));
+        let is_it =
+            |own: &&Phrase| town.wording.languages().any(|it| own.for_a_person(it) == detail);
+        own.iter().find(is_it).map_or_else(|| detail.to_owned(), |own| own.for_a_person(language))
     }
 
     /// The clerk's words may be about a person.

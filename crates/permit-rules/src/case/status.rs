@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::words::Phrase;
+
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::VariantNames,
 )]
@@ -29,19 +31,17 @@ impl Status {
     }
 
     /// Where the application stands and what comes next, to end a sentence with.
-    pub(crate) fn explained(self) -> &'static str {
+    pub(crate) fn explained(self) -> Phrase {
         match self {
-            Self::ChecklistIssued => "it is waiting for documents, so file those first",
-            Self::FeesAssessed => {
-                "its documents are complete, and the next step is to agree to the fees"
-            }
-            Self::AwaitingPayment => "its fees are agreed, and the next step is to pay them",
-            Self::UnderReview => "it is paid for and waiting for a clerk's decision",
-            Self::Approved => "it has been approved",
-            Self::Denied => "it has been denied",
-            Self::Withdrawn => "it has been withdrawn",
-            Self::Expired => "it has expired",
-            Self::Revoked => "its permit has been revoked",
+            Self::ChecklistIssued => phrase!("standing.documents"),
+            Self::FeesAssessed => phrase!("standing.consent"),
+            Self::AwaitingPayment => phrase!("standing.payment"),
+            Self::UnderReview => phrase!("standing.decision"),
+            Self::Approved => phrase!("standing.approved"),
+            Self::Denied => phrase!("standing.denied"),
+            Self::Withdrawn => phrase!("standing.withdrawn"),
+            Self::Expired => phrase!("standing.expired"),
+            Self::Revoked => phrase!("standing.revoked"),
         }
     }
 }

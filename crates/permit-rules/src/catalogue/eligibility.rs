@@ -4,6 +4,7 @@ use serde::Deserialize;
 use crate::{
     event::{Attributes, Place, Plan, place::choices},
     town::{Town, days::Season},
+    words::{Phrase, Value},
 };
 
 /// A permit type's limits. A limit that is left out does not apply.
@@ -29,48 +30,37 @@ pub(crate) struct Rules {
 
 impl Rules {
     /// What is wrong with the plan, wherever it might take place.
-    pub fn against_plan(&self, plan: &Plan, town: &Town, now: Timestamp) -> Vec<String> {
+    pub fn against_plan(&self, plan: &Plan, town: &Town, now: Timestamp) -> Vec<Phrase> {
         let mut reasons = self.against_notice(plan, town, now);
         let (days, hours) =
             (plan.days(town), |count: u16| SignedDuration::from_hours(count.into()));
+        let length = || format!("{:#}", plan.length());
         let is_missed = |season: &&Season| !days.iter().all(|&(date, _)| season.contains(date));
 
         if let Some(season) = self.season.as_ref().filter(is_missed) {
-            reasons.push(format!("This permit is for events {season}."));
+            reasons.push(season.into_reason());
         }
         if plan.length() < hours(self.min_hours) {
-            let (length, least) = (plan.length(), self.min_hours);
-            reasons.push(format!(
-                "The event lasts {length:#}, and the least for this permit is {least}h."
-            ));
+            reasons.push(phrase!("refusal.too-short", length = length(), least = self.min_hours));
         }
         if let Some(most) = self.max_hours.filter(|&most| plan.length() > hours(most)) {
-            let length = plan.length();
-            reasons.push(format!(
-                "The event lasts {length:#}, and the most for this permit is {most}h."
-            ));
+            reasons.push(phrase!("refusal.too-long", length = length(), most));
         }
         if let Some(most) = self.max_days.filter(|&most| days.len() > most) {
-            let days = days.len();
-            reasons.push(format!(
-                "The event covers {days} days, and the most for this permit is {most}."
-            ));
+            reasons.push(phrase!("refusal.too-many-days", days = days.len(), most));
         }
         let working_days = plan.setup_days + plan.takedown_days;
         if let Some(most) = self.max_setup_days.filter(|&most| working_days > most) {
-            reasons.push(format!(
-                "Setting up and taking down come to {working_days} days, and the most for this permit is {most}."
-            ));
+            reasons.push(phrase!("refusal.too-many-setup-days", days = working_days, most));
         }
         if let Some(most) = self.max_attendees.filter(|&most| plan.attendees > most) {
-            reasons
-                .push(format!("This permit is for at most {most} people, not {}.", plan.attendees));
+            reasons.push(phrase!("refusal.too-many-people", most, people = plan.attendees));
         }
         reasons
     }
 
     /// The least notice counts to the first day of setting up.
-    fn against_notice(&self, plan: &Plan, town: &Town, now: Timestamp) -> Vec<String> {
+    fn against_notice(&self, plan: &Plan, town: &Town, now: Timestamp) -> Vec<Phrase> {
         let mut reasons = Vec::new();
         let (day, least) = (town.local(plan.starts_at).date(), self.min_notice_days);
         let day_in = |days: u16| town.local(now).date().saturating_add(i32::from(days).days());
@@ -78,17 +68,12 @@ impl Rules {
 
         if day < earliest || plan.held(town).starts_at <= now {
             reasons.push(match least {
-                0 => "The event must start in the future, and so must any setting up.".to_owned(),
-                _ => format!(
-                    "The office needs {least} days' notice, so start on {earliest} or later."
-                ),
+                0 => phrase!("refusal.in-the-past"),
+                _ => phrase!("refusal.too-soon", least, earliest),
             });
         }
         if let Some(most) = self.max_notice_days.filter(|&most| day > day_in(most)) {
-            reasons.push(format!(
-                "Applications open {most} days ahead, so start on {} or earlier.",
-                day_in(most)
-            ));
+            reasons.push(phrase!("refusal.too-far-ahead", most, latest = day_in(most)));
         }
         reasons
     }
@@ -173,35 +158,25 @@ pub(crate) enum Misfit<'a> {
 }
 
 impl Misfit<'_> {
-    pub fn in_words(&self, place: &Place) -> String {
+    pub fn into_reason(&self, place: &Place) -> Phrase {
         let area = place.area_m2;
-        let own = |name| place.attribute(name).unwrap_or_else(|| "not recorded".into());
+        let own = |name| {
+            place
+                .attribute(name)
+                .map_or_else(|| phrase!("refusal.not-recorded").into(), Value::from)
+        };
         match *self {
-            Self::TooSmall(least) => {
-                format!(
-                    "This permit needs a place of at least {least} m², and this one has {area} m²."
-                )
+            Self::TooSmall(least) => phrase!("refusal.place-too-small", least, area),
+            Self::TooLarge(most) => phrase!("refusal.place-too-large", most, area),
+            Self::Crowded { people, room } => phrase!("refusal.crowded", people, room, area),
+            Self::Lacks(name, wanted) => {
+                let either = |one: Value, other| phrase!("refusal.either", one, other).into();
+                let wanted = choices(wanted).map(Value::from).reduce(either);
+                let wanted = wanted.expect("the catalogue was checked");
+                phrase!("refusal.place-lacks", name, wanted, own = own(name))
             }
-            Self::TooLarge(most) => {
-                format!(
-                    "This permit is for a place of at most {most} m², and this one has {area} m²."
-                )
-            }
-            Self::Crowded { people, room } => format!(
-                "{people} people need {room} m², and this place has {area} m². Choose a larger one, or fewer people."
-            ),
-            Self::Lacks(name, wanted) => format!(
-                "This permit needs a place whose “{name}” is {}, and here it is {}.",
-                Vec::from_iter(choices(wanted)).join(" or "),
-                own(name)
-            ),
-            Self::UnknownColumn(name) => format!(
-                "This permit depends on a place's “{name}”, and the town's register records that for no place. \
-                 No other place will do either, until the office has corrected this."
-            ),
-            Self::Has(name) => {
-                format!("This permit is not for a place whose “{name}” is {}.", own(name))
-            }
+            Self::UnknownColumn(name) => phrase!("refusal.unknown-column", name),
+            Self::Has(name) => phrase!("refusal.place-has", name, own = own(name)),
         }
     }
 }

@@ -6,14 +6,17 @@ mod rulings;
 
 use std::collections::BTreeMap;
 
-pub use permit_type::PermitType;
+use lasthop_wording::{Language, Text};
 use serde::Deserialize;
 
 use crate::{
     documents::DocumentKind,
-    refusal::{Refusal, listed},
+    refusal::Refusal,
     town::{Terms, Town},
+    words::Value,
 };
+
+pub use permit_type::PermitType;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -26,8 +29,8 @@ pub struct Catalogue {
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Document {
-    title: String,
-    screening: Option<String>,
+    title: Text,
+    screening: Option<Text>,
     #[serde(default)]
     needs_file: bool,
 }
@@ -92,8 +95,8 @@ impl Catalogue {
             .iter()
             .find(|permit| permit.id.eq_ignore_ascii_case(id.trim()))
             .ok_or_else(|| {
-                let ids = listed(self.permit_types.iter().map(|permit| &permit.id));
-                Refusal::because(format!("There is no such permit_type. Choose one of: {ids}."))
+                let ids = Value::from_iter(self.permit_types.iter().map(|permit| &permit.id));
+                refusal!("refusal.no-such-permit", ids)
             })
     }
 
@@ -101,19 +104,42 @@ impl Catalogue {
         &self,
         kinds: impl IntoIterator<Item = &'a DocumentKind>,
     ) -> Result<(), Refusal> {
-        let known = || listed(self.documents.keys());
+        let known = || Value::from_iter(self.documents.keys().map(|kind| self.named(kind)));
         let unknown = kinds.into_iter().filter(|kind| !self.documents.contains_key(kind));
         Refusal::if_any(
             unknown.map(|kind| {
-                format!("{kind} is not a kind of document here. Use one of: {}.", known())
+                phrase!("refusal.no-such-kind", kind = kind.to_string(), known = known())
             }),
         )
     }
 
     /// Falls back on the kind's name, because an old application may name a kind that has left the
     /// catalogue.
-    pub fn document_title(&self, kind: &DocumentKind) -> String {
-        self.documents.get(kind).map_or_else(|| kind.to_string(), |document| document.title.clone())
+    pub fn document_title(&self, kind: &DocumentKind, language: Language) -> String {
+        let title = self.documents.get(kind).map(|document| document.title.of(language));
+        title.map_or_else(|| kind.to_string(), str::to_owned)
+    }
+
+    /// A kind of document as a reason names it.
+    pub fn named(&self, kind: &DocumentKind) -> Value {
+        match self.documents.get(kind) {
+            Some(document) => Value::Titled(kind.to_string(), document.title.clone()),
+            None => kind.to_string().into(),
+        }
+    }
+
+    /// `stored` is the title that the type had when someone applied.
+    pub fn permit_title<'a>(&'a self, id: &str, stored: &'a str, language: Language) -> &'a str {
+        let permit = self.permit_types.iter().find(|permit| permit.id == id);
+        permit.map_or(stored, |permit| permit.title.translate(stored, language))
+    }
+
+    /// Every text that can be given by language.
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        let of_documents =
+            self.documents.values().flat_map(|it| [&it.title].into_iter().chain(&it.screening));
+        let of_permits = self.permit_types.iter().flat_map(PermitType::texts);
+        [&self.town.name, &self.town.appeal].into_iter().chain(of_documents).chain(of_permits)
     }
 
     /// Whether a document of this kind must be a file, and cannot be a typed text.
@@ -122,7 +148,7 @@ impl Catalogue {
     }
 
     /// The yes-or-no question that a document of this kind is screened with, if any.
-    pub fn screening_question(&self, kind: &DocumentKind) -> Option<&str> {
-        self.documents.get(kind)?.screening.as_deref()
+    pub fn screening_question(&self, kind: &DocumentKind, language: Language) -> Option<&str> {
+        Some(self.documents.get(kind)?.screening.as_ref()?.of(language))
     }
 }

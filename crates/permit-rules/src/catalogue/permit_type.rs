@@ -1,11 +1,12 @@
 //! One kind of permit: what it asks of an applicant, and the case that it opens.
 
 use jiff::Timestamp;
+use lasthop_wording::{Language, Text};
 use serde::Deserialize;
 
 use crate::{
     billing::{
-        Bill, Refunds,
+        Bill, Price, Refunds,
         fees::{self, Fee},
     },
     case::Case,
@@ -23,9 +24,9 @@ const SUGGESTED_DATES: usize = 3;
 #[serde(deny_unknown_fields)]
 pub struct PermitType {
     pub id: String,
-    pub title: String,
+    pub title: Text,
     #[serde(default)]
-    pub description: String,
+    pub description: Text,
     pub documents: Vec<DocumentKind>,
     #[serde(default)]
     pub documents_above: Vec<DocumentAbove>,
@@ -54,14 +55,22 @@ impl PermitType {
     /// How far from the wanted day other dates are looked for.
     pub const SEARCHED_DAYS: i32 = 366;
 
+    pub fn prices(&self, currency: Currency, language: Language) -> Vec<Price> {
+        self.fees.iter().map(|fee| Price::of(fee, currency, language)).collect()
+    }
+
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &Text> {
+        let of_fees = self.fees.iter().map(|fee| &fee.description);
+        [&self.title, &self.description].into_iter().chain(of_fees)
+    }
+
     pub fn check_statement(&self, statement: Statement) -> Result<Statement, Refusal> {
         statement.checked(&self.must_state)
     }
 
     pub fn check_plan(&self, plan: &Plan, town: &Town, now: Timestamp) -> Result<(), Refusal> {
         let is_not_offered = plan.setup_days + plan.takedown_days > 0 && !self.has_setup_days();
-        let not_offered = is_not_offered
-            .then(|| "This permit has no days for setting up or taking down.".to_owned());
+        let not_offered = is_not_offered.then(|| phrase!("refusal.no-setup-days"));
         Refusal::if_any(self.rules.against_plan(plan, town, now).into_iter().chain(not_offered))
     }
 
@@ -100,7 +109,7 @@ impl PermitType {
         town: &Town,
         now: Timestamp,
     ) -> Result<Case, Refusal> {
-        let misfits = self.rules.against_place(plan, place).map(|misfit| misfit.in_words(place));
+        let misfits = self.rules.against_place(plan, place).map(|misfit| misfit.into_reason(place));
         Refusal::both(self.check_plan(plan, town, now), Refusal::if_any(misfits))?;
 
         let is_exceeded = |above: &&DocumentAbove| {

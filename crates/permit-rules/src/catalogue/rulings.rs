@@ -23,29 +23,23 @@ impl Ruling {
         let (town, detail) = (&catalogue.town, detail.trim().to_owned());
         let (today, asks) = (town.local(now).date(), decision == Decision::MoreInfo);
         let faults = [
-            (
-                decision == Decision::Pending,
-                "The decision must be APPROVED, DENIED or MORE_INFO.".to_owned(),
-            ),
-            (
-                !asks && (!needs.is_empty() || respond_by.is_some()),
-                "Only MORE_INFO can ask for documents.".into(),
-            ),
+            (decision == Decision::Pending, phrase!("refusal.no-such-decision")),
+            (!asks && (!needs.is_empty() || respond_by.is_some()), phrase!("refusal.cannot-ask")),
             (
                 (asks || decision == Decision::Denied) && detail.is_empty(),
-                "Give the reason as the detail: the citizen must be told why.".into(),
+                phrase!("refusal.needs-detail"),
             ),
             (
                 detail.chars().count() > LONGEST_DETAIL,
-                format!("The detail may have at most {LONGEST_DETAIL} characters."),
+                phrase!("refusal.detail-too-long", most = LONGEST_DETAIL),
             ),
             (
                 respond_by.is_some_and(|day| day <= today || day > today + 1.year()),
-                "The day to respond by must be after today, and within a year.".into(),
+                phrase!("refusal.respond-by"),
             ),
         ];
-        let faults = faults.into_iter().filter_map(|(holds, reason)| holds.then_some(reason));
-        Refusal::both(catalogue.check_kinds(needs), Refusal::if_any(faults))?;
+
+        Refusal::both(catalogue.check_kinds(needs), Refusal::for_each(faults))?;
         Ok(match decision {
             Decision::Approved => Self::Approved { detail },
             Decision::MoreInfo => {

@@ -8,4 +8,4 @@ pub(crate) mod statement;
 pub use period::Period;
 pub use place::{Attributes, Place};
 pub use plan::Plan;
-pub use statement::Statement;
+pub use statement::{Particular, Statement};

@@ -1,7 +1,7 @@
 use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date};
 use serde::{Deserialize, Serialize};
 
-use crate::{event::Period, refusal::Refusal, town::Town};
+use crate::{event::Period, refusal::Refusal, town::Town, words::Value};
 
 const MOST_ATTENDEES: u32 = 1_000_000;
 const LONGEST: SignedDuration = SignedDuration::from_hours(366 * 24 + 1);
@@ -30,9 +30,7 @@ impl Plan {
     ) -> Result<Self, Refusal> {
         let period = Period::read_as(["starts_at", "ends_at"], town, starts_at, ends_at);
         let period = period.and_then(|it| match it.ends_at.duration_since(it.starts_at) {
-            length if length > LONGEST => {
-                Err(Refusal::because("An event may last at most a year."))
-            }
+            length if length > LONGEST => Err(refusal!("refusal.over-a-year")),
             _ => Ok(it),
         });
         let attendees = number_in("attendees", attendees, 1, MOST_ATTENDEES);
@@ -101,11 +99,10 @@ impl Plan {
     }
 }
 
-fn number_in<T>(name: &str, given: i64, least: T, most: T) -> Result<T, Refusal>
+fn number_in<T>(name: &'static str, given: i64, least: T, most: T) -> Result<T, Refusal>
 where
-    T: TryFrom<i64> + PartialOrd + std::fmt::Display,
+    T: TryFrom<i64> + PartialOrd + Into<Value>,
 {
     let number = T::try_from(given).ok().filter(|number| *number >= least && *number <= most);
-    number
-        .ok_or_else(|| Refusal::because(format!("{name} must be a number from {least} to {most}.")))
+    number.ok_or_else(|| refusal!("refusal.out-of-range", name = Value::Field(name), least, most))
 }

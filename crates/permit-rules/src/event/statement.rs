@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::refusal::Refusal;
+use crate::{refusal::Refusal, words::Value};
 
 /// What the applicant says of themselves and of the event.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,7 +11,7 @@ pub struct Statement {
     pub postal_address: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, strum::Display, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Particular {
@@ -36,11 +36,11 @@ impl Statement {
 }
 
 impl Particular {
-    fn read(self, text: Option<String>, is_required: bool) -> Result<Option<String>, Refusal> {
+    pub fn read(self, text: Option<String>, is_required: bool) -> Result<Option<String>, Refusal> {
         let (meaning, longest, most_lines) = match self {
-            Self::Holder => ("the name of the person or group that will hold it", 200, 1),
-            Self::Purpose => ("what the event is for", 2000, 20),
-            Self::PostalAddress => ("where the office can send a letter", 400, 8),
+            Self::Holder => (phrase!("meaning.holder"), 200, 1),
+            Self::Purpose => (phrase!("meaning.purpose"), 2000, 20),
+            Self::PostalAddress => (phrase!("meaning.postal_address"), 400, 8),
         };
         let text = text.unwrap_or_default();
         let words = |line: &str| {
@@ -50,16 +50,17 @@ impl Particular {
         let lines = Vec::from_iter(text.lines().map(words).filter(|line| !line.is_empty()));
         let text = lines.join(if lines.len() > most_lines { " " } else { "\n" });
 
+        let name = Value::Field(self.into());
         let reason = if text.is_empty() && is_required {
-            format!("This permit needs the {self}: {meaning}.")
+            phrase!("refusal.must-state", name, meaning)
         } else if text.chars().count() > longest {
-            format!("The {self} may have at most {longest} characters.")
+            phrase!("refusal.statement-too-long", name, most = longest)
         } else if text.split_whitespace().any(is_an_email_address) {
-            format!("The office keeps no email addresses, so leave that out of the {self}.")
+            phrase!("refusal.has-an-address", name)
         } else {
             return Ok((!text.is_empty()).then_some(text));
         };
-        Err(Refusal::because(reason))
+        Err(reason.into())
     }
 }
 

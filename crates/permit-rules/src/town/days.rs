@@ -1,9 +1,9 @@
 //! Days as a catalogue names them: holidays, and the two ends of a season.
 
-use std::fmt;
-
 use jiff::civil::Date;
 use serde::Deserialize;
+
+use crate::words::{Phrase, Value};
 
 /// A day in any year, written `MM-DD`. Held as a date in a leap year, so that 02-29 is valid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -38,11 +38,10 @@ impl Season {
         let (has_begun, is_not_over) = (self.from <= date.into(), self.until >= date.into());
         if self.from <= self.until { has_begun && is_not_over } else { has_begun || is_not_over }
     }
-}
 
-impl fmt::Display for Season {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "from {} to {}", self.from.0.strftime("%-d %B"), self.until.0.strftime("%-d %B"))
+    pub fn into_reason(&self) -> Phrase {
+        let [from, until] = [self.from, self.until].map(|day| Value::DayOfYear(day.0));
+        phrase!("refusal.out-of-season", from, until)
     }
 }
 

@@ -8,14 +8,20 @@ use jiff::{
     fmt::temporal::Pieces,
     tz::TimeZone,
 };
+use lasthop_wording::{Language, Text, Wording};
 use serde::Deserialize;
 
-use crate::{money::Currency, town::days::Holiday};
+use crate::{
+    money::Currency,
+    refusal::Refusal,
+    town::days::Holiday,
+    words::{BUILT_IN, Value},
+};
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Town {
-    pub name: String,
+    pub name: Text,
     #[serde(with = "jiff::fmt::serde::tz::required")]
     time_zone: TimeZone,
     pub(crate) reference_prefix: String,
@@ -23,7 +29,7 @@ pub struct Town {
     pub(crate) days_to_appeal: u16,
     /// How and where to appeal, in the town's own words.
     #[serde(default)]
-    pub(crate) appeal: String,
+    pub appeal: Text,
     #[serde(default)]
     pub currency: Currency,
     /// From committing to having paid.
@@ -42,6 +48,13 @@ pub struct Town {
     /// For each citizen, so that nobody can keep the town's land for nothing.
     #[serde(default = "usual_unpaid_holds")]
     pub max_unpaid_holds: u32,
+    /// The languages in which it words its bills.
+    #[serde(skip, default = "built_in_wording")]
+    pub wording: Wording,
+}
+
+fn built_in_wording() -> Wording {
+    BUILT_IN.clone()
 }
 
 fn usual_unpaid_holds() -> u32 {
@@ -53,6 +66,11 @@ fn usually<const N: u16>() -> u16 {
 }
 
 impl Town {
+    /// The language of its books and its permits.
+    pub fn language(&self) -> Language<'_> {
+        self.wording.usual()
+    }
+
     pub fn local(&self, time: Timestamp) -> ZonedDateTime {
         time.to_zoned_datetime(self.time_zone.clone())
     }
@@ -98,13 +116,14 @@ impl Town {
     /// midnight that `whole_day` picks.
     pub(crate) fn read_time(
         &self,
+        name: Value,
         text: &str,
         whole_day: fn(Date) -> Date,
-    ) -> Result<Timestamp, &'static str> {
-        const FORM: &str = "is not a date and time that can be read in only one way. Write it like 2027-06-12T14:00, or 2027-06-12 for the whole day";
-        let pieces = Pieces::parse(text.trim()).map_err(|_| FORM)?;
+    ) -> Result<Timestamp, Refusal> {
+        let unreadable = || refusal!("refusal.unreadable-time", name = name.clone());
+        let pieces = Pieces::parse(text.trim()).map_err(|_| unreadable())?;
         if !(2000..3000).contains(&pieces.date().year()) {
-            return Err(FORM);
+            return Err(unreadable());
         }
         let local = match pieces.time() {
             Some(time) => DateTime::from_parts(pieces.date(), time),
@@ -112,11 +131,11 @@ impl Town {
         };
         let reading = self.time_zone.to_ambiguous_timestamp(local);
         match (pieces.to_numeric_offset(), pieces.time()) {
-            (Some(offset), _) => offset.to_timestamp(local).map_err(|_| FORM),
-            (None, None) => reading.compatible().map_err(|_| FORM),
-            (None, Some(_)) => reading.unambiguous().map_err(|_| {
-                "is skipped or repeated when the clocks change. Add the offset, like 2027-10-31T02:30+02:00"
-            }),
+            (Some(offset), _) => offset.to_timestamp(local).map_err(|_| unreadable()),
+            (None, None) => reading.compatible().map_err(|_| unreadable()),
+            (None, Some(_)) => {
+                reading.unambiguous().map_err(|_| refusal!("refusal.ambiguous-time", name))
+            }
         }
     }
 }

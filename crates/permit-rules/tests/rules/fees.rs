@@ -21,7 +21,7 @@ fn bill(permit: &str, times: [&str; 2], working_days: [i64; 2], area_m2: i64) ->
 }
 
 fn lines(bill: &Bill) -> Vec<String> {
-    let show = |amount| bill.currency.show(amount);
+    let show = |amount| bill.currency.of(amount).to_string();
     bill.lines.iter().map(|line| format!("{}: {}", line.description, show(line.amount))).collect()
 }
 
@@ -31,10 +31,10 @@ fn a_ticketed_concert_on_a_hectare_comes_to_the_published_sum() {
     assert_eq!(
         lines(&bill),
         [
-            "Open day (2 × £847.00): £1694.00",
+            "Open day (2 × £847.00): £1,694.00",
             "Set-up or take-down day (2 × £423.00): £846.00",
-            "Administration (10% of £2540.00): £254.00",
-            "Deposit: £2500.00",
+            "Administration (10% of £2,540.00): £254.00",
+            "Deposit: £2,500.00",
         ]
     );
     assert_eq!([bill.total() - bill.deposit(), bill.deposit()], [Cents(279_400), Cents(250_000)]);
@@ -72,7 +72,7 @@ fn a_holiday_costs_double_for_an_open_day_and_for_taking_down() {
             "Open day: £423.00",
             "Open day (holiday): £846.00",
             "Set-up or take-down day (holiday): £188.00",
-            "Administration (10% of £1457.00): £145.70",
+            "Administration (10% of £1,457.00): £145.70",
         ]
     );
     let on = |day| bill("community", [day; 2], [0, 0], 100).lines[0].amount.0 / 100;
@@ -99,18 +99,23 @@ fn a_fee_that_cannot_be_meant_is_refused_by_its_key() {
 fn each_currency_has_its_own_decimals() {
     for (code, typed, minor, shown) in [
         ("eur", "12,5 €", 1250, "€12.50"),
+        ("EUR", "€1,950.00", 195_000, "€1,950.00"),
+        ("EUR", "1.950,00\u{a0}€", 195_000, "€1,950.00"),
+        ("EUR", "1\u{202f}950,5", 195_050, "€1,950.50"),
         ("GBP", "£7", 700, "£7.00"),
-        ("CHF", "chf 0.05", 5, "CHF 0.05"),
-        ("JPY", "1200", 1200, "¥1200"),
-        ("KWD", "1.005", 1005, "KWD 1.005"),
+        ("CHF", "chf 0.05", 5, "CHF\u{a0}0.05"),
+        ("JPY", "1200", 1200, "¥1,200"),
+        ("KWD", "1.005", 1005, "KWD\u{a0}1.005"),
     ] {
         let currency: Currency = code.parse().unwrap();
         assert_eq!(
-            (currency.read(typed), &*currency.show(Cents(minor))),
+            (currency.read(typed), &*currency.of(Cents(minor)).to_string()),
             (Ok(Cents(minor)), shown)
         );
         assert!(
-            ["1,200", "-1", "NaN", "inf", ""].iter().all(|typed| currency.read(typed).is_err())
+            ["1,200", "1,2.50", "1.200.000", "-1", "NaN", "inf", ""]
+                .iter()
+                .all(|typed| currency.read(typed).is_err())
         );
     }
     assert!(["XAU", "euro"].iter().all(|code| code.parse::<Currency>().is_err()));

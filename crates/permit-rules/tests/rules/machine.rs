@@ -29,19 +29,14 @@ impl Step {
             Self::File(filed) => case.file(filed),
             Self::Consent(version) => case.consent(*version),
             Self::Receive(amount, version) => Ok(case.receive(*amount, *version)),
-            Self::Reassess(amount) => case.reassess(
-                vec![BillLine {
-                    description: "All".into(),
-                    amount: *amount,
-                    kind: LineKind::Refundable,
-                }],
-                "why",
-            ),
+            Self::Reassess(amount) => {
+                case.reassess(vec![BillLine::new("All", *amount, LineKind::Refundable)], "why")
+            }
             Self::Withdraw => case.withdraw(),
             Self::Decide(ruling) => case.decide(ruling.clone()),
             Self::Lapse => case
                 .lapse(&catalogue().terms("fair"), Timestamp::MAX)
-                .ok_or(Refusal::because("not now")),
+                .ok_or(permit_rules::refusal!("refusal.not-agreed")),
             Self::Revoke => case.revoke(
                 Ruling::new(Decision::Denied, "why", (&[], None), &catalogue(), now())?,
                 false,

@@ -1,6 +1,8 @@
 //! Eligibility, fees, times and deadlines.
 
-use permit_rules::{Cents, Decision, Period, Place, Plan, Ruling, Screening, Statement};
+use permit_rules::{
+    Audience, Cents, Decision, Period, Place, Plan, Refusal, Ruling, Screening, Statement,
+};
 use serde_json::json;
 
 use crate::{CATALOGUE, catalogue, now, open, read};
@@ -40,7 +42,7 @@ fn each_limit_allows_its_own_value_and_refuses_the_next() {
         ),
     ] {
         let reasons = |(starts_at, ends_at, people, area)| {
-            open(starts_at, ends_at, people, area).err().map(|refusal| refusal.reasons)
+            open(starts_at, ends_at, people, area).err().map(in_english)
         };
         assert_eq!(reasons(allowed), None);
         assert!(
@@ -122,7 +124,7 @@ fn reasons(rules: &str, times: [&str; 2], attributes: serde_json::Value) -> Vec<
     let plan = Plan::read(&catalogue.town, times, 100, [0, 0]).unwrap();
     let place = Place { area_m2: 5000, attributes: &serde_json::from_value(attributes).unwrap() };
     let (fair, town) = (&catalogue.permit_types[0], &catalogue.town);
-    fair.open_case(&plan, &place, town, now()).err().map_or(Vec::new(), |refusal| refusal.reasons)
+    fair.open_case(&plan, &place, town, now()).err().map_or(Vec::new(), in_english)
 }
 
 #[test]
@@ -216,4 +218,8 @@ fn the_nearest_free_dates_are_ones_that_the_permit_allows() {
         Vec::from_iter(free.iter().map(|plan| town.rfc3339(plan.starts_at))),
         ["2027-03-11T14:00:00+01:00", "2027-03-27T14:00:00+01:00", "2027-03-29T14:00:00+02:00"]
     );
+}
+
+fn in_english(refusal: Refusal) -> Vec<String> {
+    refusal.worded(catalogue().town.language(), Audience::Program)
 }

@@ -45,6 +45,7 @@ impl Contacts {
         let unsent =
             deliveries::cancel_for_contact(transaction, &contact.id, CONTACT_WAS_REMOVED).await?;
         contact_changes::mark_removed(transaction, &contact.id).await?;
+        lasthop_signin::end_connections_of(transaction, contact.id.as_str()).await?;
         if farewell == Farewell::Sent && contact.state == ContactState::Active {
             let (kind, key) = (NoticeKind::Farewell, random_id("farewell"));
             let notice =

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, num::NonZeroU32, path::PathBuf};
 
 use jiff::SignedDuration;
+use lasthop_channels::{Signature, email::Sender};
 use lasthop_net::OAuthConfig;
 use lasthop_serve::public_url::web_url;
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
@@ -29,6 +30,8 @@ pub struct SourceConfig {
     #[serde(skip)]
     pub is_imported: bool,
     pub(super) description: Option<String>,
+    pub name: Option<String>,
+    pub from: Option<Sender>,
     pub profile: String,
     /// The tools that may be polled although they are not marked as read-only.
     pub(super) tools: Vec<String>,
@@ -66,6 +69,8 @@ impl Default for SourceConfig {
             login: None,
             is_imported: false,
             description: None,
+            name: None,
+            from: None,
             profile: "default".into(),
             tools: Vec::new(),
             modes: WAYS_TO_EVENTS.into(),
@@ -111,6 +116,13 @@ impl SourceConfig {
                 "oauth",
                 "give it or `token`, not both",
             ),
+            (
+                self.name
+                    .as_ref()
+                    .is_some_and(|it| it.trim().is_empty() || it.contains(char::is_control)),
+                "name",
+                "give one line of text",
+            ),
             (!has_fit_modes, "modes", "give one or more of webhook, stream and poll"),
             (
                 !usual_refresh.contains(&self.refresh_every),
@@ -119,6 +131,14 @@ impl SourceConfig {
             ),
         ];
         faults.into_iter().find_map(|(holds, key, advice)| holds.then_some((key, advice)))
+    }
+
+    /// `None` if its messages go out under the site's name.
+    pub fn signature(&self, site: &str) -> Option<Signature> {
+        let from = self.from.as_ref().map(Sender::mailbox);
+        let name =
+            self.name.as_deref().or(from.as_ref().map(|it| it.name.as_deref().unwrap_or(site)))?;
+        Some(Signature { name: name.trim().to_owned(), from })
     }
 
     pub fn is_a_command(&self) -> bool {

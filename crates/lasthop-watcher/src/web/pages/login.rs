@@ -3,21 +3,23 @@
 use axum::{
     Form, Json,
     extract::{FromRef, FromRequestParts, Query, State},
-    http::{HeaderValue, StatusCode, header::CONTENT_SECURITY_POLICY, request::Parts},
+    http::{HeaderMap, StatusCode, request::Parts},
     response::{IntoResponse, Redirect, Response},
 };
-use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
 use lasthop_channels::Label;
 use lasthop_mcp_client::LoginError;
 use lasthop_serve::{
+    pages::let_forms_lead_anywhere,
     problem::{Problem, Segment},
-    public_url::PublicUrl,
     tokens::Token,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::visit::Visit;
+use super::{
+    browser::{browser_of, with_cookie},
+    visit::Visit,
+};
 use crate::{
     model::{
         error::{Error, Result},
@@ -76,7 +78,7 @@ impl FromRequestParts<Web> for LoginVisitor {
             Standing::Done => return Err(signed_in(&visit, Some(&person), pass.source.as_str())),
             _ => return Err(visit.say(StatusCode::GONE, Some(&person), "login-expired")),
         }
-        let browser = browser_of(&CookieJar::from_headers(&parts.headers), &logins.public_url);
+        let browser = browser_of(&parts.headers, &logins.public_url);
         let is_known = logins.knows(&person.id, &browser).await;
         let is_known = is_known.map_err(|error| Problem::from(error).into_response())?;
         Ok(Self {
@@ -108,25 +110,12 @@ impl LoginVisitor {
         view["source"] = json!(self.pass.source);
         view["host"] = json!(self.source()?.url().and_then(|url| url.host_str()));
         (view["path"], view["needs_code"]) = (json!(self.path), json!(self.needs_code));
-        let mut page = self.visit.page(status, Some(&self.person), "login.html", view);
-        // A browser applies `form-action` to every redirect, and those of a sign-in may lead anywhere.
-        if let Some(policy) = page.headers_mut().get_mut(CONTENT_SECURITY_POLICY) {
-            let open =
-                policy.to_str().unwrap_or_default().replace("form-action 'self'", "form-action *");
-            *policy = HeaderValue::try_from(open).expect("it was a header");
-        }
-        Ok(self.with_cookie(page))
+        let page = self.visit.page(status, Some(&self.person), "login.html", view);
+        Ok(self.with_cookie(let_forms_lead_anywhere(page, None)))
     }
 
     fn with_cookie(&self, response: impl IntoResponse) -> Response {
-        let url = &self.logins.public_url;
-        let cookie = Cookie::build((cookie_name(url), self.browser.reveal().to_owned()))
-            .path("/")
-            .permanent()
-            .http_only(true)
-            .same_site(SameSite::Lax)
-            .secure(url.url().scheme() == "https");
-        (CookieJar::new().add(cookie), response).into_response()
+        with_cookie(&self.browser, &self.logins.public_url, response)
     }
 }
 
@@ -164,12 +153,12 @@ pub async fn go_on(visitor: LoginVisitor, Form(typed): Form<Typed>) -> Result<Re
 pub async fn callback(
     State(logins): State<Logins>,
     visit: Visit,
-    jar: CookieJar,
+    headers: HeaderMap,
     Query(Answer { state, code, iss, error, error_description }): Query<Answer>,
 ) -> Result<Response, Problem> {
     let refusal = Vec::from_iter(error.into_iter().chain(error_description)).join(": ");
     let (browser, answer) =
-        (browser_of(&jar, &logins.public_url), code.as_deref().ok_or(&*refusal));
+        (browser_of(&headers, &logins.public_url), code.as_deref().ok_or(&*refusal));
     let find = async |id| people::find(&logins.database, &id).await.map_err(Error::from);
     Ok(match logins.finish(&browser, &state, answer, iss.as_deref()).await? {
         Returned::SignedIn(id, source) => {
@@ -191,14 +180,4 @@ fn signed_in(visit: &Visit, person: Option<&Person>, source: &str) -> Response {
 fn failed(visit: &Visit, person: Option<&Person>, error: &LoginError) -> Response {
     let view = json!({"message": "login-failed", "detail": error.to_string()});
     visit.page(StatusCode::UNPROCESSABLE_ENTITY, person, "message.html", view)
-}
-
-fn browser_of(jar: &CookieJar, url: &PublicUrl) -> Token {
-    let known = jar.get(cookie_name(url)).map(Cookie::value).filter(|it| !it.is_empty());
-    known.map_or_else(|| Token::generate("browser"), |it| it.to_owned().into())
-}
-
-/// With the prefix, no other host of the domain can set it.
-fn cookie_name(url: &PublicUrl) -> &'static str {
-    if url.url().scheme() == "https" { "__Host-lasthop_login" } else { "lasthop_login" }
 }

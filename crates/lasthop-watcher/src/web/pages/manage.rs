@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    history, order, preferences_form, sign_ins, view,
+    connect, history, order, preferences_form, sign_ins, view,
     visitor::{Link, Visitor},
 };
 use crate::{
@@ -44,6 +44,8 @@ pub async fn page(
         more["settings"] = json!(preferences_form::stored(visitor).await?);
     }
     more["sign_ins"] = sign_ins::listed(visitor).await?.into();
+    more["connections"] = connect::listed(visitor).await?.into();
+    more["mcp_url"] = visitor.visit.links.public_url.join("/mcp").into();
     more["history"] = history::shown(visitor).await?.into();
     more["order"] = order::shown(visitor).await?;
     more["time_zones"] = json!(preferences_form::time_zones(&visitor.person));

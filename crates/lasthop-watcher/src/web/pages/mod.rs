@@ -1,7 +1,9 @@
 //! The person's pages. There is no sign-in and no cookie: a signed link is the proof.
 
 mod approvals;
+mod browser;
 mod confirm;
+mod connect;
 mod contacts;
 mod history;
 mod login;

@@ -19,8 +19,8 @@ use lasthop_serve::{
 use tower_http::csrf::CsrfLayer;
 
 use super::{
-    approvals, confirm, contacts, history, login, manage, notice, order, phone, preferences,
-    sign_ins, signup, topic, unsubscribe, visit::Visit,
+    approvals, confirm, connect, contacts, history, login, manage, notice, order, phone,
+    preferences, sign_ins, signup, topic, unsubscribe, visit::Visit,
 };
 use crate::web::state::Web;
 
@@ -28,7 +28,7 @@ const TEMPLATES: &[(&str, &str)] = embed!["../../../pages/":
     "add-contact.html", "check-email.html", "confirm.html", "contacts.html", "erase.html",
     "manage.html", "notice.html", "own.html", "signup.html", "ticket-unsure.html", "unsubscribe.html",
     "operator.html", "afresh.html", "approve.html", "link-ended.html", "remove-last.html", "names.html",
-    "login.html", "check-phone.html", "topic.html", "history.html", "order.html",
+    "login.html", "check-phone.html", "topic.html", "history.html", "order.html", "connect-assistant.html",
 ];
 const ALLOWS: &str = "script-src 'self'; worker-src 'self'; connect-src 'self'; manifest-src 'self'; form-action 'self'";
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
@@ -37,7 +37,13 @@ pub fn load(site: &Site, public_url: &PublicUrl) -> anyhow::Result<Pages> {
     let base_path = public_url.base_path();
     Pages::new(
         site.clone(),
-        &Layout { base_path, templates: TEMPLATES, homes: &[], allows: ALLOWS },
+        &Layout {
+            base_path,
+            templates: &[lasthop_signin::TEMPLATES, TEMPLATES],
+            homes: &[],
+            allows: ALLOWS,
+            language_cookie: None,
+        },
     )
 }
 
@@ -61,6 +67,8 @@ pub fn routes(web: &Web) -> anyhow::Result<Router<Web>> {
         .route("/manage/{token}/erase", get(manage::ask_to_erase).post(manage::erase))
         .route("/manage/{token}/login", get(sign_ins::sign_in))
         .route("/manage/{token}/logout", get(manage::back).post(sign_ins::sign_out))
+        .route("/manage/{token}/disconnect", get(manage::back).post(connect::disconnect))
+        .route("/connect/{request}", get(connect::show).post(connect::go_on))
         .route("/login/{token}", get(login::show).post(login::go_on))
         .route("/login/callback", get(login::callback))
         .route("/login/client.json", get(login::client_document))

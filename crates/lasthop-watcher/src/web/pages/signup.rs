@@ -20,6 +20,8 @@ use crate::{
 #[derive(Deserialize)]
 pub struct Ticket {
     source: String,
+    /// That of the source's page.
+    locale: Option<String>,
     #[serde(flatten)]
     redemption: Redemption,
 }
@@ -27,16 +29,17 @@ pub struct Ticket {
 pub async fn redeem(
     State(tickets): State<Tickets>,
     visit: Visit,
-    Form(Ticket { source, redemption }): Form<Ticket>,
+    Form(Ticket { source, locale, redemption }): Form<Ticket>,
 ) -> Response {
-    match tickets.redeem(&source, &redemption, visit.language(None).tag).await {
+    let language = visit.language_named(locale.as_deref()).tag;
+    match tickets.redeem(&source, &redemption, language).await {
         Ok(pass) => Redirect::to(&visit.link(&visit.links.path_with(Purpose::Signup, &pass)))
             .into_response(),
         Err(RedeemError::Refused) => visit.say(StatusCode::GONE, None, "ticket-refused"),
         Err(RedeemError::Used) => visit.say(StatusCode::CONFLICT, None, "ticket-used"),
         Err(RedeemError::Unsure(cause)) => {
             tracing::error!(source, cause, "cannot redeem a ticket");
-            let form = json!({"source": source, "redemption": redemption});
+            let form = json!({"source": source, "locale": language, "redemption": redemption});
             visit.page(StatusCode::SERVICE_UNAVAILABLE, None, "ticket-unsure.html", form)
         }
     }

@@ -37,12 +37,6 @@ async fn common(visitor: &Visitor) -> Result<Object> {
     let (reads, id) = (&visitor.reads, &visitor.person.id);
     let contacts = contacts::of(&reads.database, id).await?;
     let watches = described_watches(&reads.database, id, reads.clock.now() - UNUSED_FOR).await?;
-    let languages = visitor
-        .visit
-        .site()
-        .wording
-        .languages()
-        .map(|it| json!({"tag": it.tag, "name": it.name()}));
     let dead = contacts
         .iter()
         .filter(|it| it.address.policy().lives_in_browser && it.state == ContactState::Dead);
@@ -57,7 +51,6 @@ async fn common(visitor: &Visitor) -> Result<Object> {
         "is_signed_up": contacts.iter().any(|it| it.state == ContactState::Active),
         "contacts": Value::from_iter(contacts.iter().map(|it| contact(visitor, it))),
         "watches": Value::from_iter(watches.iter().map(|(it, subject)| watch(visitor, it, subject))),
-        "languages": Value::from_iter(languages),
         "channels": Value::from_iter(Kind::ALL.iter().filter(|&&it| reads.channels.is_on(it)).map(Kind::to_string)),
         "nonce": random_id("page"),
         "push_key": reads.push_keys.public_key().await?,

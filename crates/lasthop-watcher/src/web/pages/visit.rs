@@ -27,7 +27,11 @@ impl Visit {
     }
 
     pub fn language(&self, person: Option<&Person>) -> Language<'_> {
-        self.pages.language(person.and_then(|person| person.locale.as_deref()), &self.headers)
+        self.language_named(person.and_then(|person| person.locale.as_deref()))
+    }
+
+    pub fn language_named(&self, locale: Option<&str>) -> Language<'_> {
+        self.pages.language(locale, &self.headers)
     }
 
     pub fn page(

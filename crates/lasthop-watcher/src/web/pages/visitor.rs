@@ -32,7 +32,8 @@ use crate::{
 };
 
 /// What a redirect may say has been done.
-const DONE: [&str; 16] = [
+const DONE: [&str; 17] = [
+    "disconnected",
     "answered",
     "cancelled",
     "too-late",

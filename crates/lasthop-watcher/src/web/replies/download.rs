@@ -1,6 +1,7 @@
 //! A person's copy of their data. Unlike the API, it gives their addresses.
 
 use lasthop_channels::{Masked, ntfy::Topic};
+use lasthop_signin::Connection;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -21,6 +22,7 @@ pub struct Download {
     removed_contacts: Vec<String>,
     /// When they signed in, by the source's name.
     sign_ins: Map<String, Value>,
+    assistants: Vec<Connection>,
     watches: Vec<Watch>,
     notices: Vec<Notice>,
     /// By the notice's id.
@@ -48,6 +50,7 @@ impl Download {
                 .iter()
                 .map(|(name, at)| (name.to_string(), json!(at)))
                 .collect(),
+            assistants: export.assistants,
             watches: export.watches.into_iter().map(Watch::from).collect(),
             notices: export.notices.into_iter().map(|it| Notice::of(it, notices)).collect(),
             notice_contents: by_id(export.notice_contents),

@@ -1,6 +1,6 @@
 //! The second stage: put a delivery into words, in the form that its channel takes.
 
-use lasthop_channels::{Brief, Button, Compose, Full, Shared, Short};
+use lasthop_channels::{Brief, Button, Compose, Full, Shared, Short, Signature};
 use lasthop_profiles::{Links, News, Profile};
 use lasthop_serve::public_url::PublicUrl;
 
@@ -19,6 +19,8 @@ pub struct Draft<'a> {
     outgoing: &'a Outgoing,
     profile: &'a Profile,
     news: News<'a>,
+    /// The source's own.
+    signature: Option<&'a Signature>,
     choices: Vec<String>,
     signer: &'a Signer,
     public_url: &'a PublicUrl,
@@ -42,6 +44,7 @@ impl<'a> Draft<'a> {
         Ok(Self {
             outgoing,
             profile: profiles.profile_for(content)?,
+            signature: profiles.signature_of(content),
             news,
             choices,
             signer,
@@ -118,7 +121,15 @@ impl Compose for Draft<'_> {
         let (text, html) =
             self.profile.mail_bodies(&letter).map_err(|fault| format!("{fault:#}"))?;
         let (id, date) = (self.outgoing.message_id.to_string(), self.outgoing.date());
-        Ok(Full { id, date, subject: letter.subject, text, html, unsubscribe_url })
+        Ok(Full {
+            id,
+            date,
+            signature: self.signature.cloned(),
+            subject: letter.subject,
+            text,
+            html,
+            unsubscribe_url,
+        })
     }
 
     fn brief(&self) -> Brief {

@@ -5,7 +5,10 @@ use lasthop_channels::{Attempt, Ration};
 use lasthop_db::{Database, Result};
 
 use crate::{
-    model::{notice::NoticeKind, outgoing::Outgoing},
+    model::{
+        notice::{Content, NoticeKind},
+        outgoing::Outgoing,
+    },
     store::{locks::RATION, paid_messages},
 };
 
@@ -17,8 +20,7 @@ pub async fn within(
     sending: impl Future<Output = Result<Attempt>>,
     now: Timestamp,
 ) -> Result<Attempt> {
-    let (transaction, is_confirmation) =
-        (database.write().await?, content.kind == NoticeKind::Confirmation);
+    let (transaction, is_confirmation) = (database.write().await?, is_for_anyone_to_ask(content));
     RATION.take(&transaction, [address.kind().name()]).await?;
     let spent = paid_messages::spent(&transaction, address.kind(), Some(address), now).await?;
     if let Some(refusal) = spent.refusal(ration, is_confirmation) {
@@ -34,4 +36,10 @@ pub async fn within(
         transaction.commit().await?;
     }
     Ok(attempt)
+}
+
+/// These have a ration of their own, so that they cannot use up that of the notices.
+fn is_for_anyone_to_ask(content: &Content) -> bool {
+    content.kind == NoticeKind::Confirmation
+        || (content.kind == NoticeKind::Code && content.data.contains_key("connects"))
 }

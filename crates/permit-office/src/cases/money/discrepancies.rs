@@ -16,7 +16,7 @@ use crate::{
 /// Puts it on the list, and warns in the log.
 pub async fn list_discrepancy(transaction: &Transaction, discrepancy: &Discrepancy) -> Result<()> {
     let Discrepancy { id, kind, cause, about, amount_minor, currency, .. } = discrepancy;
-    let (id, amount) = (id.as_str(), currency.show(*amount_minor));
+    let (id, amount) = (id.as_str(), currency.of(*amount_minor).to_string());
     tracing::warn!(id, %kind, cause, about, amount, "see `permit-office discrepancies`");
     discrepancies::put(transaction, discrepancy).await
 }

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use lasthop_db::Reader;
+use permit_rules::phrase;
 
 use super::{
     clashes::{applications_in, lock_booking},
@@ -47,7 +48,7 @@ impl Calendar {
             };
         }
         if choice.application_ids.is_empty() {
-            return refuse("Choose at least one booking to cancel.");
+            return refuse(phrase!("refusal.choose-a-booking"));
         }
         for id in offer.applications.iter().map(|it| &it.id) {
             if choice.application_ids.contains(id) {
@@ -63,7 +64,7 @@ impl Calendar {
 
 async fn offer(reader: &Reader, stays: Option<Booking>, now: Timestamp) -> Result<Offer> {
     let Some(stays) = stays else {
-        return refuse("There is no such closure or booking, or it no longer stands.");
+        return refuse(phrase!("refusal.no-such-booking"));
     };
     let mut applications = applications_in(reader, &stays, now).await?;
     for application in &mut applications {

@@ -2,6 +2,7 @@
 //! form that was opened before asks again.
 
 use lasthop_serve::tokens::random_id;
+use permit_rules::phrase;
 
 use super::{
     clashes::{applications_in, lock_booking},
@@ -44,9 +45,7 @@ impl Calendar {
         let parcel_id = places::find(&transaction, parcel_id).await?.parcel_id;
         let holds = locking::land_and_holders(&transaction, &parcel_id, period, now).await?;
         if holds > MOST_HOLDS {
-            return refuse(format!(
-                "That period has {holds} bookings, and one closure takes at most {MOST_HOLDS}. Close the place in shorter periods."
-            ));
+            return refuse(phrase!("refusal.closure-too-large", holds, most = MOST_HOLDS));
         }
         if let Some(id) = bookings::same_closure(&transaction, &parcel_id, period, reason).await? {
             return Ok(transaction.commit().await.map(|()| id)?);
@@ -68,7 +67,7 @@ impl Calendar {
         let (transaction, now) = (locking::begin_for_land(database).await?, cases.clock.now());
         let found = lock_booking(&transaction, closure_id, now).await?;
         let Some(closure) = found.filter(Booking::is_closure) else {
-            return refuse("There is no closure with that id.");
+            return refuse(phrase!("refusal.no-such-closure"));
         };
         let applications = applications_in(&transaction, &closure, now).await?;
         bookings::remove(&transaction, &closure.id).await?;

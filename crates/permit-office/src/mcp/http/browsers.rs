@@ -1,12 +1,8 @@
 //! MCP clients that run in a browser, at the origins that the operator names.
 
-use axum::{
-    Router,
-    http::{
-        HeaderName, Method,
-        header::{RETRY_AFTER, WWW_AUTHENTICATE},
-    },
-    routing::options,
+use axum::http::{
+    HeaderName, Method,
+    header::{RETRY_AFTER, WWW_AUTHENTICATE},
 };
 use lasthop_serve::public_url::PublicUrl;
 use lasthop_wire::headers::{PROTOCOL_VERSION, SESSION_ID};
@@ -30,14 +26,6 @@ pub fn cors(settings: &McpSettings) -> CorsLayer {
         .allow_headers(AllowHeaders::mirror_request())
         .expose_headers([session, version, WWW_AUTHENTICATE, RETRY_AFTER])
         .max_age(std::time::Duration::from_secs(600))
-}
-
-/// Any page may read the OAuth metadata. Clients send their protocol version, which takes a preflight.
-pub fn metadata_preflights() -> Router {
-    Router::new()
-        .route("/.well-known/oauth-protected-resource", options(()))
-        .route("/.well-known/oauth-protected-resource/mcp", options(()))
-        .route_layer(CorsLayer::permissive().allow_headers(AllowHeaders::mirror_request()))
 }
 
 fn allowed(settings: &McpSettings) -> impl Iterator<Item = &PublicUrl> {

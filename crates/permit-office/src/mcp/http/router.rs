@@ -44,7 +44,5 @@ pub fn routes(
         .route_layer(middleware::from_fn(outages::answer_503))
         .route_layer(middleware::from_fn_with_state(sessions, legacy_sessions::keep_to_caller))
         .route_layer(middleware::from_fn_with_state(admission, admission::admit));
-    authenticate(for_a_known_caller)
-        .route_layer(browsers::cors(options.settings))
-        .merge(browsers::metadata_preflights())
+    authenticate(for_a_known_caller).route_layer(browsers::cors(options.settings))
 }

@@ -41,7 +41,10 @@ pub async fn read(
     uri: &str,
 ) -> Result<ResourceContents, ErrorData> {
     let application = application_at(handles, caller, uri).await?;
-    let status = ApplicationStatus::of(&handles.cases, &handles.tickets, &application);
+    let language =
+        handles.languages.of(caller.name()).await.map_err(|cause| unavailable(&cause))?;
+    let language = language.unwrap_or(handles.cases.catalogue.town.language());
+    let status = ApplicationStatus::of(&handles.cases, &handles.tickets, &application, language);
     Ok(ResourceContents::text(json!(status).to_string(), uri).with_mime_type(JSON))
 }
 

@@ -2,7 +2,6 @@
 
 use std::num::NonZeroU32;
 
-use permit_rules::Refusal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value, json};
@@ -39,11 +38,14 @@ impl Tool for ListApplications {
     const NEXT: &str = "Call check_status with an application_id to resume one, or list_permit_types to begin another.";
     type Output = Applications;
 
-    async fn call(self, Call { handles, citizen, .. }: Call<'_>) -> Result<Applications, Stop> {
+    async fn call(
+        self,
+        Call { handles, citizen, language, .. }: Call<'_>,
+    ) -> Result<Applications, Stop> {
         let (page, order) = (self.page.unwrap_or(NonZeroU32::MIN), Order::UnfinishedFirst);
         let (listed, next_page) = handles.applications.page(&citizen, order, page).await?;
         Ok(Applications {
-            applications: listed.iter().map(|one| handles.cases.report(one)).collect(),
+            applications: listed.iter().map(|one| handles.cases.report_in(one, language)).collect(),
             next_page,
         })
     }
@@ -90,7 +92,7 @@ impl Tool for WithdrawApplication {
         })
     }
 
-    fn refused(_: &Refusal) -> Value {
+    fn refused(_: &[String]) -> Value {
         json!({"withdrawn": false})
     }
 }

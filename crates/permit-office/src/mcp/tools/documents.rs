@@ -1,7 +1,8 @@
 //! The tool that files documents as text, which the host's model screens.
 
 use lasthop_serve::tokens::sha256_hex;
-use permit_rules::{Catalogue, DocumentKind, Refusal, Screening};
+use lasthop_wording::Language;
+use permit_rules::{Catalogue, DocumentKind, Phrase, Screening, phrase};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -60,6 +61,9 @@ impl Tool for SubmitDocuments {
     async fn call(self, call: Call<'_>) -> Result<Review, Stop> {
         let application = call.application(self.application_id).await?;
         let (documents, catalogue) = (&call.handles.documents, &*call.handles.cases.catalogue);
+        let review = |application: &Application, reasons: Vec<Phrase>| {
+            Review::of(application, reasons.into_iter().map(|reason| call.say(reason)).collect())
+        };
         let texts = self.filed.into_iter();
         let texts =
             texts.map(|Filed { kind, text, insist }| (Filing::text(kind.into(), text), insist));
@@ -69,10 +73,10 @@ impl Tool for SubmitDocuments {
             });
         let submission = match checked {
             Ok(submission) => submission,
-            Err(refusal) => return Ok(Review::of(&application, refusal.reasons)),
+            Err(refusal) => return Ok(review(&application, refusal.reasons)),
         };
 
-        let prompts = submission.screening_prompts(catalogue);
+        let prompts = submission.screening_prompts(catalogue, call.language);
         let subject =
             format!("screening {} {}", application.id, sha256_hex(json!(prompts).to_string()));
         let verdicts = call.host.sample(&subject, SCREENER, &prompts).await?;
@@ -84,16 +88,14 @@ impl Tool for SubmitDocuments {
         {
             Ok(filed) => {
                 let missing = filed.case.missing().iter();
-                Ok(Review::of(
-                    &filed,
-                    missing.map(|kind| why_missing(kind, &filings, catalogue)).collect(),
-                ))
+                let why = |kind| why_missing(kind, &filings, catalogue, call.language);
+                Ok(review(&filed, missing.map(why).collect()))
             }
-            Err(error) => Ok(Review::of(&application, error.into_refusal()?.reasons)),
+            Err(error) => Ok(review(&application, error.into_refusal()?.reasons)),
         }
     }
 
-    fn refused(_: &Refusal) -> Value {
+    fn refused(_: &[String]) -> Value {
         json!({"accepted": false, "missing": []})
     }
 }
@@ -110,18 +112,22 @@ impl Review {
     }
 }
 
-fn why_missing(kind: &DocumentKind, filings: &[Filing], catalogue: &Catalogue) -> String {
+fn why_missing(
+    kind: &DocumentKind,
+    filings: &[Filing],
+    catalogue: &Catalogue,
+    language: Language,
+) -> Phrase {
+    let name = kind.to_string();
     match filings.iter().find(|filing| filing.kind == *kind) {
         Some(Filing { screening: Screening::Rejected(answer), .. }) => {
-            format!(
-                "{kind} did not pass screening. File a better one, or the same with `insist` if the citizen wishes: {answer}"
-            )
+            phrase!("refusal.failed-screening", kind = name, answer)
         }
-        _ if catalogue.needs_file(kind) => {
-            format!("{kind} is still missing, and must be a file: give the citizen the upload_url.")
-        }
-        _ => {
-            format!("{kind} ({}) is still missing.", catalogue.document_title(kind))
-        }
+        _ if catalogue.needs_file(kind) => phrase!("refusal.file-missing", kind = name),
+        _ => phrase!(
+            "refusal.missing",
+            kind = name,
+            title = catalogue.document_title(kind, language)
+        ),
     }
 }

@@ -12,7 +12,11 @@ use super::{
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct ListPermitTypes {}
+pub struct ListPermitTypes {
+    /// The citizen's language, such as de.
+    #[expect(dead_code, reason = "the registry has read it")]
+    language: Option<String>,
+}
 
 #[derive(Serialize, JsonSchema)]
 pub struct PermitTypes {
@@ -53,11 +57,11 @@ impl Tool for ListPermitTypes {
         "Ask the citizen which permit, when and for how many people, then call select_permit_type.";
     type Output = PermitTypes;
 
-    async fn call(self, Call { handles, .. }: Call<'_>) -> Result<PermitTypes, Stop> {
+    async fn call(self, Call { handles, language, .. }: Call<'_>) -> Result<PermitTypes, Stop> {
         let permit_types = handles.cases.catalogue.permit_types.iter().map(|permit| PermitType {
             id: permit.id.clone(),
-            title: permit.title.clone(),
-            description: permit.description.clone(),
+            title: permit.title.of(language).to_owned(),
+            description: permit.description.of(language).to_owned(),
             documents: names(&permit.documents),
             documents_above: Vec::from_iter(permit.documents_above.iter().map(|it| {
                 DocumentAbove {
@@ -96,6 +100,8 @@ pub struct SelectPermitType {
     purpose: Option<String>,
     /// Where the office can send a letter. Never an email address.
     postal_address: Option<String>,
+    /// The citizen's language, such as de. Bills, refusals and letters are then in it.
+    language: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -114,8 +120,14 @@ impl Tool for SelectPermitType {
     const NEXT: &str = "Call search_location to find a place.";
     type Output = Selection;
 
-    async fn call(self, Call { handles, citizen, .. }: Call<'_>) -> Result<Selection, Stop> {
+    async fn call(
+        self,
+        Call { handles, citizen, language, .. }: Call<'_>,
+    ) -> Result<Selection, Stop> {
         let town = &handles.cases.catalogue.town;
+        if self.language.is_some() || language.tag != town.language().tag {
+            handles.languages.choose(&citizen, language).await?;
+        }
         let working_days = [self.setup_days, self.takedown_days].map(Option::unwrap_or_default);
         let plan = Plan::read(town, [&self.starts_at, &self.ends_at], self.attendees, working_days);
         let Self { holder, purpose, postal_address, .. } = self;
@@ -133,7 +145,7 @@ impl Tool for SelectPermitType {
         Err(refusal.into())
     }
 
-    fn refused(_: &Refusal) -> Value {
+    fn refused(_: &[String]) -> Value {
         json!({"selected": false})
     }
 }
@@ -162,7 +174,7 @@ impl Tool for CheckEligibility {
         Ok(Eligibility { eligible: true })
     }
 
-    fn refused(_: &Refusal) -> Value {
+    fn refused(_: &[String]) -> Value {
         json!({"eligible": false})
     }
 }
@@ -211,7 +223,7 @@ impl Tool for CommitLocation {
         })
     }
 
-    fn refused(_: &Refusal) -> Value {
+    fn refused(_: &[String]) -> Value {
         json!({"committed": false})
     }
 }

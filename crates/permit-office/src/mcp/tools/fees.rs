@@ -1,6 +1,6 @@
 //! The bill: show it, and get the citizen's own yes.
 
-use permit_rules::{Bill, Cents, LineKind, Refunds, Refusal};
+use permit_rules::{Audience, Bill, Cents, LineKind, Refunds, phrase};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Number, Value, json};
@@ -68,7 +68,7 @@ impl Tool for GetFeeSchedule {
         Ok(FeeSchedule {
             lines: lines
                 .map(|line| FeeLine {
-                    description: line.description.clone(),
+                    description: line.described(call.language).to_owned(),
                     amount_minor: line.amount.0,
                     amount_eur: euros(line.amount, currency),
                     refundable: line.kind != LineKind::Kept,
@@ -77,13 +77,13 @@ impl Tool for GetFeeSchedule {
                 .collect(),
             currency: currency.code(),
             amount_minor: bill.total().0,
-            total: currency.show(bill.total()),
+            total: currency.of(bill.total()).written(call.language),
             fees_minor: (bill.total() - bill.deposit()).0,
             deposit_minor: bill.deposit().0,
             due_minor: due.0,
             total_eur: euros(bill.total(), currency),
             due_eur: euros(due, currency),
-            refund_terms: refund_terms(bill),
+            refund_terms: refund_terms(&call, bill),
             sandbox: call.handles.payments.settings().is_pretend(),
         })
     }
@@ -127,7 +127,13 @@ impl Tool for AcknowledgeFees {
         };
         let bill = match application.case.bill_to_agree() {
             Ok(bill) => bill,
-            Err(refusal) => return Ok(not_given(refusal.to_string(), None, None)),
+            Err(refusal) => {
+                return Ok(not_given(
+                    refusal.worded(call.language, Audience::Program).join(" "),
+                    None,
+                    None,
+                ));
+            }
         };
         closures::refuse_money_if_closed(&call.handles.database, &application).await?;
         let subject =
@@ -135,7 +141,11 @@ impl Tool for AcknowledgeFees {
 
         let (outcome, message) = match call
             .host
-            .agree(&subject, &question(&call, &application, bill), "I agree to these fees")
+            .agree(
+                &subject,
+                &question(&call, &application, bill),
+                &call.say(phrase!("consent.agree")),
+            )
             .await?
         {
             Agreement::Accepted => {
@@ -152,73 +162,48 @@ impl Tool for AcknowledgeFees {
                     reasons: Vec::new(),
                 });
             }
-            Agreement::Declined => (
-                "declined",
-                "The fees were declined, by the citizen or by a host that never showed the question.",
-            ),
-            Agreement::Cancelled => (
-                "cancelled",
-                "The question was cancelled without an answer. Ask again when the citizen is ready.",
-            ),
-            Agreement::Unavailable => (
-                "unavailable",
-                "This host could not ask the citizen, or no answer came. Give them consent_url, where they can sign in and agree.",
-            ),
+            Agreement::Declined => ("declined", phrase!("refusal.fees-declined")),
+            Agreement::Cancelled => ("cancelled", phrase!("refusal.question-cancelled")),
+            Agreement::Unavailable => ("unavailable", phrase!("refusal.cannot-ask-consent")),
         };
         let next = "Give the citizen the consent_url, where they can read the bill and agree. Once they have, call pay.";
-        Ok(not_given(message.into(), Some(outcome), Some(next)))
+        Ok(not_given(call.say(message), Some(outcome), Some(next)))
     }
 
-    fn refused(refusal: &Refusal) -> Value {
-        json!({"message": refusal.to_string()})
+    fn refused(reasons: &[String]) -> Value {
+        json!({"message": reasons.join(" ")})
     }
 }
 
 fn question(call: &Call, application: &Application, bill: &Bill) -> String {
-    let Application { permit, place, reference, case, .. } = application;
-    let show = |amount| bill.currency.show(amount);
-    let mut lines = vec![format!("{permit} at {place} ({reference})")];
-    lines.extend(
-        bill.lines.iter().map(|line| format!("{}: {}", line.description, show(line.amount))),
-    );
-    lines.extend(
-        bill.reason.iter().map(|reason| format!("The office has issued this bill anew: {reason}")),
-    );
-    lines.push(refund_terms(bill));
-    if call.handles.payments.settings().is_pretend() {
-        lines.push("This office uses a sandbox: no real money moves.".into());
+    let (Application { place, reference, case, .. }, language) = (application, call.language);
+    let permit = application.title(&call.handles.cases.catalogue, language);
+    let [total, paid, due] = [bill.total(), case.paid(), case.due()].map(|it| bill.currency.of(it));
+    let mut lines = vec![call.say(phrase!("consent.heading", permit, place, reference))];
+    for line in &bill.lines {
+        let amount = bill.currency.of(line.amount).written(language);
+        lines.push(format!("{}: {amount}", line.described(language)));
     }
-    lines.push(match case.paid() {
-        Cents::ZERO => {
-            format!("The fees come to {}. Do you agree to pay them?", show(bill.total()))
-        }
-        paid => format!(
-            "The fees come to {}, and you have paid {}. Do you agree to pay {} more?",
-            show(bill.total()),
-            show(paid),
-            show(case.due())
-        ),
-    });
+    lines.extend(bill.reason.iter().map(|reason| call.say(phrase!("consent.reissued", reason))));
+    lines.push(refund_terms(call, bill));
+    if call.handles.payments.settings().is_pretend() {
+        lines.push(call.say(phrase!("consent.sandbox")));
+    }
+    lines.push(call.say(match case.paid() {
+        Cents::ZERO => phrase!("consent.question", total),
+        _ => phrase!("consent.question-more", total, paid, due),
+    }));
     lines.join("\n")
 }
 
-fn refund_terms(bill: &Bill) -> String {
+fn refund_terms(call: &Call, bill: &Bill) -> String {
     let Refunds { denied, withdrawn, withdrawn_after_approval: late, revoked } = bill.refunds;
-    let kept = Vec::from_iter(
-        bill.lines.iter().filter(|line| line.kind == LineKind::Kept).map(|line| &*line.description),
-    );
-    let kept = if kept.is_empty() {
-        String::new()
-    } else {
-        format!(" Never refunded: {}.", kept.join("; "))
-    };
-    let deposit = match bill.deposit() {
-        Cents::ZERO => "",
-        _ => {
-            " The deposit comes back after the event, less any damage, or in full if there is no event."
-        }
-    };
-    format!(
-        "Refund: {denied}% if denied, {withdrawn}% if withdrawn before a decision, {late}% after approval, {revoked}% if the town revokes the permit.{kept}{deposit}"
-    )
+    let kept = bill.lines.iter().filter(|line| line.kind == LineKind::Kept);
+    let kept = Vec::from_iter(kept.map(|line| line.described(call.language)));
+    let terms = [
+        Some(phrase!("consent.refunds", denied, withdrawn, late, revoked)),
+        (!kept.is_empty()).then(|| phrase!("consent.kept", lines = kept.join("; "))),
+        (bill.deposit() > Cents::ZERO).then(|| phrase!("consent.deposit")),
+    ];
+    Vec::from_iter(terms.into_iter().flatten().map(|term| call.say(term))).join(" ")
 }

@@ -1,6 +1,6 @@
 //! The tool that pays the agreed fees.
 
-use permit_rules::Refusal;
+use permit_rules::{Refusal, phrase, refusal};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -21,7 +21,7 @@ pub struct Pay {
 #[derive(Serialize, JsonSchema)]
 pub struct Receipt {
     paid: bool,
-    reason: Option<&'static str>,
+    reason: Option<String>,
     /// If not paid, how to go on.
     retry: Option<Retry>,
     /// True if this office's payments move no real money. Tell the citizen so.
@@ -33,7 +33,7 @@ pub struct Receipt {
     notify_url: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     next: Option<&'static str>,
-    reasons: Vec<&'static str>,
+    reasons: Vec<String>,
 }
 
 #[derive(Clone, Copy, Serialize, JsonSchema)]
@@ -60,21 +60,15 @@ impl Tool for Pay {
             };
         let (reason, retry) = match outcome {
             Outcome::Paid => None,
-            Outcome::Declined => {
-                Some(("The payment was declined, and nothing was taken. Ask for another method.", Retry::OtherMethod))
-            }
-            Outcome::NeedsConfirmation => {
-                Some(("The citizen's bank asks them to confirm, and nothing was taken.", Retry::PaymentUrl))
-            }
+            Outcome::Declined => Some((phrase!("refusal.payment-declined"), Retry::OtherMethod)),
+            Outcome::NeedsConfirmation => Some((phrase!("refusal.bank-asks"), Retry::PaymentUrl)),
             Outcome::NotAttempted | Outcome::GoTo(_) => {
-                Some(("No method_token was given, and nothing was taken.", Retry::PaymentUrl))
+                Some((phrase!("refusal.no-method"), Retry::PaymentUrl))
             }
-            Outcome::Unknown => Some((
-                "The provider's reply was lost to a timeout, or is yet to come. Retry the same call: it cannot charge twice.",
-                Retry::SameCall,
-            )),
+            Outcome::Unknown => Some((phrase!("refusal.reply-lost"), Retry::SameCall)),
         }
         .unzip();
+        let reason = reason.map(|reason| call.say(reason));
         Ok(Receipt {
             paid: reason.is_none(),
             sandbox: handles.payments.is_pretend(&application).await?,
@@ -82,7 +76,7 @@ impl Tool for Pay {
             notify_url: handles.tickets.notify_url(&application),
             reference: application.reference,
             next: retry.map(Retry::explained),
-            reasons: Vec::from_iter(reason),
+            reasons: Vec::from_iter(reason.clone()),
             reason,
             retry,
         })
@@ -90,11 +84,11 @@ impl Tool for Pay {
 
     /// The usual refusal quotes the value, which may be a card number.
     async fn on_bad_arguments(_: Call<'_>, _: Refusal) -> Result<Receipt, Stop> {
-        Err(Refusal::because("pay takes only method_token and application_id, both as text. Never send a card number.").into())
+        Err(refusal!("refusal.pay-arguments").into())
     }
 
-    fn refused(refusal: &Refusal) -> Value {
-        json!({"paid": false, "reason": refusal.to_string()})
+    fn refused(reasons: &[String]) -> Value {
+        json!({"paid": false, "reason": reasons.join(" ")})
     }
 }
 

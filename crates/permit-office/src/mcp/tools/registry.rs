@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use lasthop_serve::schemas;
-use permit_rules::Refusal;
+use lasthop_serve::{pages::wishes, schemas};
+use lasthop_wording::Language;
+use permit_rules::{Audience, refusal};
 use rmcp::{
     ErrorData,
     model::{
@@ -19,7 +20,11 @@ use super::{
     tool::{Call, Effect, Stop, Tool},
 };
 use crate::{
-    mcp::{context::Context, handles::ToolHandles, outages::unavailable},
+    mcp::{
+        context::{Context, http_request},
+        handles::ToolHandles,
+        outages::unavailable,
+    },
     model::principal::Principal,
 };
 
@@ -99,18 +104,20 @@ async fn run<T: Tool>(
         request_state: request.request_state,
         responses: request.input_responses.unwrap_or_default(),
     };
+    let asked = request.arguments.as_ref().and_then(|it| it.get("language")?.as_str());
+    let wished = wished_language(handles, &caller, asked, context).await;
+    let wished = wished.map_err(|cause| unavailable(&cause))?;
+    let language = wished.unwrap_or(handles.cases.catalogue.town.language());
     let outcome = async {
-        let citizen = caller
-            .into_citizen()
-            .ok_or_else(|| Refusal::because("Only a citizen's token can use tools."))?;
-        let call = Call { handles, citizen, host, about: &about };
+        let citizen = caller.into_citizen().ok_or_else(|| refusal!("refusal.citizens-only"))?;
+        let call = Call { handles, citizen, host, language, about: &about };
         let mut arguments = request.arguments.unwrap_or_default();
         arguments.values_mut().for_each(drop_zero_fraction);
         match serde_path_to_error::deserialize::<_, T>(arguments) {
             Ok(tool) => tool.call(call).await,
             Err(fault) => {
-                let reason = format!("The arguments do not fit the tool's schema: {fault}.");
-                T::on_bad_arguments(call, Refusal::because(reason)).await
+                let refusal = refusal!("refusal.bad-arguments", fault = fault.to_string());
+                T::on_bad_arguments(call, refusal).await
             }
         }
     };
@@ -119,7 +126,8 @@ async fn run<T: Tool>(
         Ok(output) => (json!(output), Vec::new()),
         Err(Stop::Failed(error)) => {
             let refusal = error.into_refusal().map_err(|cause| unavailable(&cause))?;
-            (T::refused(&refusal), refusal.reasons)
+            let reasons = refusal.worded(language, Audience::Program);
+            (T::refused(&reasons), reasons)
         }
         Err(Stop::AskAgain(AskAgain(questions))) => return Ok((*questions).into()),
     };
@@ -139,6 +147,21 @@ async fn run<T: Tool>(
         }
     }
     Ok(CallToolResult::structured(result).into())
+}
+
+/// The one that the call asks for, or else the citizen's last choice, or else their client's.
+async fn wished_language<'a>(
+    handles: &'a ToolHandles,
+    caller: &Principal,
+    asked: Option<&str>,
+    context: &Context,
+) -> lasthop_db::Result<Option<Language<'a>>> {
+    let find = |tag: &str| handles.cases.catalogue.town.wording.find(tag);
+    let of_the_client = || wishes(&http_request(context)?.headers).find_map(find);
+    Ok(match asked.and_then(find) {
+        None => handles.languages.of(caller.name()).await?.or_else(of_the_client),
+        asked => asked,
+    })
 }
 
 /// `200.0` is an integer to JSON Schema, and some hosts write every number so.

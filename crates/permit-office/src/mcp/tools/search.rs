@@ -1,7 +1,7 @@
 //! The tool that finds a place.
 
 use permit_register::{Point, are_degrees};
-use permit_rules::{Period, Refusal, Town};
+use permit_rules::{Period, Refusal, Town, phrase, refusal};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -81,7 +81,7 @@ impl Tool for SearchLocation {
         Ok(Locations { locations: found.into_iter().map(location).collect() })
     }
 
-    fn refused(_: &Refusal) -> Value {
+    fn refused(_: &[String]) -> Value {
         json!({"locations": []})
     }
 }
@@ -90,29 +90,32 @@ impl SearchLocation {
     fn parse(self, town: &Town) -> Result<Search, Refusal> {
         let (least, most) = (self.min_area_m2.unwrap_or(0.0), self.max_area_m2.unwrap_or(f64::MAX));
         let near = self.near_lon.zip(self.near_lat);
-        let too_long = format!("The query may have at most {LONGEST_QUERY} characters.");
+
         let faults = [
-            (self.query.chars().count() > LONGEST_QUERY, &*too_long),
-            (least > most, "max_area_m2 must not be below min_area_m2, or below 0."),
+            (
+                self.query.chars().count() > LONGEST_QUERY,
+                phrase!("refusal.query-too-long", most = LONGEST_QUERY),
+            ),
+            (least > most, phrase!("refusal.area-range")),
             (
                 near.is_none() && self.near_lon.or(self.near_lat).or(self.within_m).is_some(),
-                "To search by distance, give both near_lon and near_lat.",
+                phrase!("refusal.half-a-point"),
             ),
+            (near.is_some_and(|(lon, lat)| !are_degrees(lon, lat)), phrase!("refusal.not-degrees")),
             (
-                near.is_some_and(|(lon, lat)| !are_degrees(lon, lat)),
-                "near_lon must be between -180 and 180 degrees, and near_lat between -90 and 90.",
+                self.within_m.is_some_and(|metres| metres < 0.0),
+                phrase!("refusal.negative-distance"),
             ),
-            (self.within_m.is_some_and(|metres| metres < 0.0), "within_m must not be below 0."),
         ];
-        let faults = faults.into_iter().filter(|(holds, _)| *holds).map(|(_, it)| it.to_owned());
+
         let free = match (&self.free_from, &self.free_until) {
             (None, None) => Ok(None),
             (Some(from), Some(until)) => {
                 Period::read_as(["free_from", "free_until"], town, from, until).map(Some)
             }
-            _ => Err(Refusal::because("Give both free_from and free_until, or neither.")),
+            _ => Err(refusal!("refusal.half-a-period")),
         };
-        let ((), free) = Refusal::both(Refusal::if_any(faults), free)?;
+        let ((), free) = Refusal::both(Refusal::for_each(faults), free)?;
         Ok(Search {
             query: self.query,
             area_m2: least.ceil() as i64..=most.floor() as i64,

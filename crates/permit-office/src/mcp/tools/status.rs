@@ -1,6 +1,7 @@
 //! Where an application stands, now or when it changes.
 
-use permit_rules::Refusal;
+use lasthop_wording::Language;
+use permit_rules::{phrase, refusal};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -28,8 +29,16 @@ pub struct ApplicationStatus {
 }
 
 impl ApplicationStatus {
-    pub fn of(cases: &Cases, tickets: &Tickets, application: &Application) -> Self {
-        Self { report: cases.report(application), notify_url: tickets.notify_url(application) }
+    pub fn of(
+        cases: &Cases,
+        tickets: &Tickets,
+        application: &Application,
+        language: Language,
+    ) -> Self {
+        Self {
+            report: cases.report_in(application, language),
+            notify_url: tickets.notify_url(application),
+        }
     }
 }
 
@@ -43,7 +52,12 @@ impl Tool for CheckStatus {
 
     async fn call(self, call: Call<'_>) -> Result<ApplicationStatus, Stop> {
         let application = call.application(self.application_id).await?;
-        Ok(ApplicationStatus::of(&call.handles.cases, &call.handles.tickets, &application))
+        Ok(ApplicationStatus::of(
+            &call.handles.cases,
+            &call.handles.tickets,
+            &application,
+            call.language,
+        ))
     }
 }
 
@@ -72,10 +86,12 @@ impl Tool for NotifyMe {
 
     async fn call(self, call: Call<'_>) -> Result<Invitation, Stop> {
         let application = call.application(self.application_id).await?;
-        let notify_url = call.handles.tickets.notify_url(&application).ok_or_else(|| {
-            Refusal::because("This office sends no notifications. Give the citizen the status_url of check_status.")
-        })?;
-        let question = format!("Sign up to be told about application {}.", application.reference);
+        let notify_url = call
+            .handles
+            .tickets
+            .notify_url(&application)
+            .ok_or_else(|| refusal!("refusal.no-notifications"))?;
+        let question = call.say(phrase!("consent.sign-up", reference = &application.reference));
         let opened = call.host.open(&notify_url, &question).await?;
         let message = if opened {
             "The citizen has opened notify_url. They are signed up once they have finished there."

@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use permit_rules::Refusal;
+use lasthop_wording::Language;
+use permit_rules::{Audience, Phrase, Refusal};
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
@@ -35,7 +36,7 @@ pub trait Tool: DeserializeOwned + JsonSchema {
     }
 
     /// What a refusal says besides its `reasons`.
-    fn refused(_: &Refusal) -> Value {
+    fn refused(_reasons: &[String]) -> Value {
         json!({})
     }
 }
@@ -54,11 +55,17 @@ pub struct Call<'a> {
     pub handles: &'a ToolHandles,
     pub citizen: Citizen,
     pub host: Host<'a>,
+    /// The citizen's. Only `next` and `message`, which are for the model, are always English.
+    pub language: Language<'a>,
     /// The id of the application that the call is about, once that is known.
     pub about: &'a OnceLock<ApplicationId>,
 }
 
 impl Call<'_> {
+    pub fn say(&self, phrase: Phrase) -> String {
+        phrase.worded(self.language, Audience::Program)
+    }
+
     pub async fn application(&self, id: Option<String>) -> Result<Application, Error> {
         let id = id.map(ApplicationRef::from);
         let application = self.handles.applications.current(&self.citizen, id.as_ref()).await?;

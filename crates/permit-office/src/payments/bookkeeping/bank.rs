@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 use lasthop_db::{Reader, Transaction};
 use lasthop_serve::tokens::random_id;
+use permit_rules::phrase;
 
 use super::handle::Bookkeeping;
 use crate::{
@@ -95,11 +96,11 @@ impl Bookkeeping {
             Some(refund) if may_have_been_sent(&transaction, &refund).await? => {
                 application.refuse_if_erased()?;
                 if !is_meant(application.revision) {
-                    return refuse("This refund has been offset or dropped.");
+                    return refuse(phrase!("refusal.refund-dropped"));
                 }
                 refund
             }
-            _ => return refuse("This application has no such refund that is still owed."),
+            _ => return refuse(phrase!("refusal.no-such-refund")),
         };
         let note = Note { by: Some(clerk), words: "", value_date };
         money::move_refund(&transaction, &refund, RefundState::Repaid, note, now).await?;
@@ -134,7 +135,7 @@ async fn warnings(
         let reference = applications::existing(reader, &other.application_id).await?.reference;
         warnings.push(TransferWarning::Shared {
             reference,
-            amount: other.currency.show(other.amount_minor),
+            amount: other.currency.of(other.amount_minor),
         });
     }
     let lacking =

@@ -25,6 +25,17 @@ pub async fn start_session(
     Ok(jar.add(cookie))
 }
 
+/// `None` if the account has just been removed.
+pub async fn start_member_session(
+    shared: &Shared,
+    jar: CookieJar,
+    member: &Principal,
+) -> Result<Option<CookieJar>, Problem> {
+    let session =
+        shared.sign_in.sessions.start_for_member(member).await.map_err(Problem::unavailable)?;
+    Ok(session.map(|session| jar.add(cookie(shared, member.role, session.reveal()))))
+}
+
 pub fn signed_out(shared: &Shared, role: Role) -> Cookie<'static> {
     cookie(shared, role, SIGNED_OUT)
 }

@@ -9,8 +9,8 @@ use serde_json::json;
 use crate::{
     model::principal::Role,
     web::{
-        links::{link, link_back},
-        shared::Shared,
+        links::{is_at_the_desk, link, link_back},
+        shared::{Shared, SignIn},
         visit::Visit,
     },
 };
@@ -44,23 +44,33 @@ impl Unsent {
 }
 
 pub fn role_for(path: &str) -> Role {
-    if path.starts_with("/desk") { Role::Clerk } else { Role::Citizen }
+    if is_at_the_desk(path) { Role::Clerk } else { Role::Citizen }
 }
 
-pub fn form(visit: &Visit, next: &str, failed: bool, unsent: Option<&Unsent>) -> Response {
-    let role = role_for(next);
-    let sample = visit.shared.sign_in.samples.iter().find(|(sample, _)| *sample == role);
+/// `error` is an attribute of the message `sign-in`.
+pub fn form(visit: &Visit, next: &str, error: Option<&str>, unsent: Option<&Unsent>) -> Response {
+    let (role, SignIn { samples, issuers, members, .. }) = (role_for(next), &visit.shared.sign_in);
+    let sample = samples.iter().find(|(sample, _)| *sample == role);
     let view = json!({
         "next": next,
-        "error": failed,
+        "error": error,
         "unsent": unsent,
         "role": role.to_string(),
-        "provider_query": visit.shared.sign_in.issuers.of(role).map(|_| escape(next)),
+        "why": match next {
+            _ if role == Role::Clerk => "clerk",
+            _ if next.starts_with("/connect/") => "connect",
+            _ if next.starts_with("/apply") || next == "/claim" => "apply",
+            _ => "citizen",
+        },
+        "provider_query": issuers.of(role).map(|_| escape(next)),
+        "has_accounts": members.are_open_to(role),
+        "passkey_origin": visit.shared.passkey_origin(),
         "sample_token": sample.map(|(_, token)| token),
     });
-    visit.page(
-        if failed || unsent.is_some() { StatusCode::FORBIDDEN } else { StatusCode::OK },
-        "sign-in.html",
-        view,
-    )
+    let status = match error {
+        Some("too-many") => StatusCode::TOO_MANY_REQUESTS,
+        None if unsent.is_none() => StatusCode::OK,
+        _ => StatusCode::FORBIDDEN,
+    };
+    visit.leading_to(next).page(status, "sign-in.html", view)
 }

@@ -16,7 +16,12 @@ use super::{
     form::{Unsent, form, role_for},
     visitors::principal,
 };
-use crate::web::{links::link, shared::Shared, upload::Upload, visit::Visit};
+use crate::web::{
+    links::{link, page_of},
+    shared::Shared,
+    upload::Upload,
+    visit::Visit,
+};
 
 async fn read(shared: &Shared, request: Request) -> Result<Unsent, Problem> {
     let action = link(shared, request.uri().path());
@@ -47,17 +52,7 @@ pub async fn keep(
     if parts.method != Method::POST || principal(&parts, &shared, role).await?.is_some() {
         return Ok(next.run(Request::from_parts(parts, body)).await);
     }
-    let (visit, page) = (Visit::new(&shared, &parts.headers), page_of(parts.uri.path()).to_owned());
+    let (visit, page) = (Visit::new(&shared, &parts), page_of(parts.uri.path()).to_owned());
     let unsent = read(&shared, Request::from_parts(parts, body)).await?;
-    Ok(form(&visit, &page, false, Some(&unsent)).into_response())
-}
-
-/// The page that has the form which posts to `path`.
-pub fn page_of(path: &str) -> &str {
-    let depth = if path.starts_with("/desk/parcels/") || path.starts_with("/desk/clashes/") {
-        3
-    } else {
-        2
-    };
-    path.match_indices('/').nth(depth).map_or(path, |(at, _)| &path[..at])
+    Ok(form(&visit, &page, None, Some(&unsent)).into_response())
 }

@@ -9,9 +9,12 @@ use axum::{
     http::{HeaderValue, StatusCode, header, request::Parts},
     middleware,
     response::{IntoResponse, Response},
+    routing::get,
 };
 use lasthop_serve::{metrics::Scrape, problem::Problem, tokens::Token};
+use lasthop_signin::{RESOURCE_METADATA, resource_metadata};
 use serde_json::json;
+use tower_http::cors::{AllowHeaders, CorsLayer};
 
 use crate::{
     identity::Rejected,
@@ -21,8 +24,6 @@ use crate::{
         state::{ApiHandles, Web},
     },
 };
-
-pub const METADATA: &str = "/.well-known/oauth-protected-resource/mcp";
 
 /// A caller at `/mcp`, in any role.
 struct Caller(Principal);
@@ -59,14 +60,15 @@ async fn bearer(parts: &Parts, shared: &Shared, wanted: Role) -> Result<Principa
 }
 
 fn refuse(parts: &Parts, shared: &Shared, wanted: Role, rejected: Rejected) -> Refusal {
-    let Some(issuer) = shared.sign_in.issuers.of(wanted) else {
+    let issuer = shared.sign_in.issuers.of(wanted);
+    if issuer.is_none() && wanted != Role::Citizen {
         let advice = "send `Authorization: Bearer` with a token from `permit-office token create`";
         return shared.rates.refuse(parts, Problem::unauthorized(advice)).into();
-    };
-    let scopes = issuer.scopes().join(" ");
+    }
+    let scopes = issuer.map(|issuer| issuer.scopes().join(" ")).unwrap_or_default();
     let (problem, error) = match rejected {
         Rejected::Invalid => {
-            let advice = "send `Authorization: Bearer` with a live access token that is meant for this office";
+            let advice = "send `Authorization: Bearer` with a live access token that is meant for this office, or a token from `permit-office token create`";
             let has_tried = parts.headers.contains_key(header::AUTHORIZATION);
             (Problem::unauthorized(advice), has_tried.then_some("invalid_token"))
         }
@@ -75,7 +77,7 @@ fn refuse(parts: &Parts, shared: &Shared, wanted: Role, rejected: Rejected) -> R
             (Problem::new(StatusCode::FORBIDDEN, advice), Some("insufficient_scope"))
         }
     };
-    let metadata = shared.public_url.join(METADATA);
+    let metadata = shared.public_url.join(RESOURCE_METADATA);
     let parameters = [
         (wanted == Role::Citizen).then(|| format!(r#"resource_metadata="{metadata}""#)),
         (!scopes.is_empty()).then(|| format!(r#"scope="{scopes}""#)),
@@ -137,21 +139,19 @@ pub fn authenticate(web: &Web, routes: Router) -> Router {
     routes.route_layer(middleware::map_request_with_state(web.clone(), name_the_caller))
 }
 
-pub async fn metadata(
-    State(shared): State<Arc<Shared>>,
-    State(handles): State<Arc<ApiHandles>>,
-) -> Result<Response, Problem> {
-    let provider = handles.providers.citizens.as_ref();
-    let provider =
-        provider.ok_or_else(|| Problem::not_found("this office has no identity provider"))?;
-    let mut metadata = json!({
-        "resource": shared.public_url.join("/mcp"),
-        "resource_name": shared.pages.site.name,
-        "authorization_servers": [provider.issuer],
-        "bearer_methods_supported": ["header"],
-    });
+/// Where a client learns how to get a token: from the citizens' provider, or else from us.
+pub fn discovery(web: &Web) -> Router<Web> {
+    let Shared { pages, public_url, rates, .. } = &*web.shared;
+    let Some(provider) = &web.api.providers.citizens else {
+        return web.sign_in.connections.authority.routes(pages, rates);
+    };
+    let mut metadata = resource_metadata(public_url, &pages.site.name, &provider.issuer);
     if !provider.scopes.is_empty() {
         metadata["scopes_supported"] = json!(provider.scopes);
     }
-    Ok(([(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*")], Json(metadata)).into_response())
+    Router::new()
+        .route("/.well-known/oauth-protected-resource", get(Json(metadata.clone())))
+        .route(RESOURCE_METADATA, get(Json(metadata)))
+        // Any page may read it. Clients send their protocol version, which takes a preflight.
+        .layer(CorsLayer::permissive().allow_headers(AllowHeaders::mirror_request()))
 }

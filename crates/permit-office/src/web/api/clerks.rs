@@ -94,10 +94,8 @@ pub async fn reassess(
     Segment(id): Segment<ApplicationRef>,
     JsonBody(Reassessment { lines, detail: reason, revision }): JsonBody<Reassessment>,
 ) -> Answer {
-    let line = |Line { description, amount_minor: amount, refundable, deposit }| BillLine {
-        description,
-        amount,
-        kind: LineKind::of(refundable.unwrap_or(true), deposit),
+    let line = |Line { description, amount_minor, refundable, deposit }| {
+        BillLine::new(&description, amount_minor, LineKind::of(refundable.unwrap_or(true), deposit))
     };
     let lines = lines.into_iter().map(line).collect();
     act(&handles, &clerk, &id, revision, Action::Reassess { lines, reason }).await

@@ -14,7 +14,9 @@ use serde_json::{Value, json};
 
 use crate::{
     intake::Order,
-    model::{application::Application, history::Consent, notice_status::NoticeStatus},
+    model::{
+        application::Application, history::Consent, notice_status::NoticeStatus, principal::Citizen,
+    },
     web::{
         access::visitors::{Own, SignedIn},
         links::back_to,
@@ -33,17 +35,28 @@ pub async fn list(
     State(handles): State<Arc<CitizenHandles>>,
     visit: Visit,
     SignedIn(citizen): SignedIn,
-    Query(Paging { page }): Query<Paging>,
+    Query(paging): Query<Paging>,
 ) -> Result<Response, Problem> {
+    Ok(visit.page(
+        StatusCode::OK,
+        "applications.html",
+        listing(&handles, &visit, &citizen, paging).await?,
+    ))
+}
+
+pub async fn listing(
+    handles: &CitizenHandles,
+    visit: &Visit,
+    citizen: &Citizen,
+    Paging { page }: Paging,
+) -> Result<Value, Problem> {
     let page = page.unwrap_or(NonZeroU32::MIN);
-    let found = handles.applications.page(&citizen, Order::ByDate, page).await;
+    let found = handles.applications.page(citizen, Order::ByDate, page).await;
     let ((applications, next), mut listed) = (found.map_err(Problem::unavailable)?, Vec::new());
     for application in &applications {
-        listed
-            .push(handles.views.summary(&visit, application).await.map_err(Problem::unavailable)?);
+        listed.push(handles.views.summary(visit, application).await.map_err(Problem::unavailable)?);
     }
-    let view = json!({"applications": listed, "page": page, "next": next});
-    Ok(visit.page(StatusCode::OK, "applications.html", view))
+    Ok(json!({"applications": listed, "page": page, "next": next}))
 }
 
 pub async fn show(

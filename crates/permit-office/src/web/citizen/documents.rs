@@ -22,8 +22,12 @@ use crate::{
         ids::ApplicationId,
     },
     web::{
-        access::visitors::Own, links::back_to, problems::unless_refused, shared::Shared,
-        state::CitizenHandles, upload::Upload, visit::Visit,
+        access::visitors::Own,
+        links::back_to,
+        problems::{explained, unless_refused},
+        state::CitizenHandles,
+        upload::Upload,
+        visit::Visit,
     },
 };
 
@@ -49,7 +53,7 @@ pub async fn show(
     Query(Chosen { kind }): Query<Chosen>,
 ) -> Result<Response, Problem> {
     if application.case.may_file().is_err() {
-        return Ok(back_to(&visit.shared, &application.path()).into_response());
+        return Ok(back_to(&visit.shared, &visit.path_of(&application)).into_response());
     }
     page(&handles, &visit, &application.id, StatusCode::OK, kind, None).await
 }
@@ -79,7 +83,7 @@ pub async fn upload(
     form: Multipart,
 ) -> Result<Response, Problem> {
     let mut upload = Upload::default();
-    let room = handles.in_flight.room_for(citizen.principal()).await;
+    let room = handles.in_flight.room_for(citizen.actor()).await;
     let mut status = StatusCode::UNPROCESSABLE_ENTITY;
     let fault = match upload.read(form, room.is_some()).await {
         Ok(()) if room.is_none() => {
@@ -103,10 +107,8 @@ pub async fn upload(
                 .file(&citizen, &application.id, &[filing], AfterFiling::Wait)
                 .await
             {
-                Ok(_) => return Ok(back_here(&visit.shared, &application).into_response()),
-                Err(error) => {
-                    ("upload.refused", error.into_refusal().map_err(Problem::unavailable)?.reasons)
-                }
+                Ok(_) => return Ok(back_here(&visit, &application).into_response()),
+                Err(error) => ("upload.refused", explained(&visit, error)?.1),
             }
         }
     };
@@ -141,7 +143,7 @@ pub async fn send_on(
         .file(&citizen, &application.id, &answer, AfterFiling::SendOn(form.revision))
         .await
     {
-        Ok(_) => return Ok(back_to(&visit.shared, &application.path()).into_response()),
+        Ok(_) => return Ok(back_to(&visit.shared, &visit.path_of(&application)).into_response()),
         Err(Error::Database(cause)) => return Err(Problem::unavailable(cause)),
         Err(Error::Stale) => "send-on.changed",
         Err(_) if text.chars().count() > LONGEST_TEXT => "upload.too-long",
@@ -166,9 +168,9 @@ pub async fn insist(
     Form(Insistence { kind }): Form<Insistence>,
 ) -> Result<Redirect, Problem> {
     unless_refused(handles.documents.insist(&citizen, &application, &kind).await)?;
-    Ok(back_here(&visit.shared, &application))
+    Ok(back_here(&visit, &application))
 }
 
-fn back_here(shared: &Shared, application: &Application) -> Redirect {
-    back_to(shared, &format!("{}/documents", application.path()))
+fn back_here(visit: &Visit, application: &Application) -> Redirect {
+    back_to(&visit.shared, &format!("{}/documents", visit.path_of(application)))
 }

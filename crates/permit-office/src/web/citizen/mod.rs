@@ -1,6 +1,9 @@
 //! The citizen's pages.
 
 pub mod application;
+pub mod apply;
+pub mod claim;
 pub mod documents;
+pub mod front;
 pub mod payment;
 pub mod withdrawal;

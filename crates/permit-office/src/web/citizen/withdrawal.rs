@@ -53,7 +53,7 @@ pub async fn withdraw(
             return Ok(page(&handles, &visit, &now, true).await?);
         }
     }
-    Ok(back_to(&visit.shared, &application.path()).into_response())
+    Ok(back_to(&visit.shared, &visit.path_of(&application)).into_response())
 }
 
 async fn page(
@@ -70,10 +70,14 @@ async fn page(
         match handles.applications.preview_withdrawal(application).await {
             Ok(withdrawal) => withdrawal,
             Err(error @ Error::Database(_)) => return Err(error),
-            Err(_) if has_changed => return Ok(visit.page(status, "application.html", view)),
-            Err(_) => return Ok(back_to(&visit.shared, &application.path()).into_response()),
+            Err(_) if has_changed && !visit.is_at_the_desk() => {
+                return Ok(visit.page(status, "application.html", view));
+            }
+            Err(_) => {
+                return Ok(back_to(&visit.shared, &visit.path_of(application)).into_response());
+            }
         };
     view["shown"] = json!({"status": case.status(), "refund_minor": refund});
-    view["refund"] = json!((held > Cents::ZERO).then(|| case.currency().show(refund)));
+    view["refund"] = json!((held > Cents::ZERO).then(|| visit.amount(case.currency().of(refund))));
     Ok(visit.page(status, "withdraw.html", view))
 }

@@ -2,7 +2,7 @@
 
 use axum::response::Response;
 use lasthop_serve::problem::Problem;
-use permit_rules::{Decision, Refusal};
+use permit_rules::{Decision, refusal};
 use serde_json::json;
 
 use super::case::Submitted;
@@ -27,7 +27,7 @@ pub async fn decide(form: Submitted) -> Result<Response, Problem> {
         let respond_by = date
             .map(str::parse)
             .transpose()
-            .map_err(|_| Error::Invalid(Refusal::because("Write the date like 2027-06-12.")))?;
+            .map_err(|_| Error::Invalid(refusal!("refusal.unreadable-date")))?;
         let despite =
             Despite::These(form.text("despite").split_whitespace().map(BookingId::from).collect());
         form.act(Action::Decide { decision, detail, needs, respond_by, despite }).await

@@ -20,20 +20,17 @@ pub fn parcel_path(id: &ParcelId) -> String {
     format!("/desk/parcels/{}", escape(id.as_str()).replace('+', "%20"))
 }
 
-/// Groups the digits in threes with a narrow space, which no language takes for a decimal mark.
-pub fn area(square_metres: i64) -> String {
-    let digits = square_metres.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    format!("{}\u{a0}m²", Vec::from_iter(groups).join("\u{202f}"))
-}
-
-pub async fn parcel(reader: &Reader, id: &ParcelId) -> lasthop_db::Result<Option<Value>> {
+pub async fn parcel(
+    visit: &Visit,
+    reader: &Reader,
+    id: &ParcelId,
+) -> lasthop_db::Result<Option<Value>> {
     let view = |Drawing { name, area_m2, lon, lat, geometry }| {
         json!({
             "id": id,
             "path": parcel_path(id),
             "name": name,
-            "area": area(area_m2),
+            "area": visit.area(area_m2),
             "position": lat.zip(lon).map(|(lat, lon)| format!("{lat:.5}, {lon:.5}")),
             "outline": Outline::of(&geometry),
         })

@@ -8,7 +8,10 @@ use axum::{
     http::StatusCode,
     response::{IntoResponse, Response},
 };
-use lasthop_serve::problem::{Problem, Segment};
+use lasthop_serve::{
+    problem::{Problem, Segment},
+    public_url::escape,
+};
 use serde_json::{Value, json};
 
 use super::bookings;
@@ -40,10 +43,11 @@ async fn view(handles: &DeskHandles, visit: &Visit, id: &ApplicationRef) -> Resu
     let application = lookup::named(&handles.database, id).await?;
     let (case, catalogue) = (&application.case, &handles.catalogue);
     let mut view = handles.views.whole(visit, &application).await?;
-    view["parcel"] = json!(bookings::parcel(&handles.database, &application.parcel_id).await?);
+    view["parcel"] =
+        json!(bookings::parcel(visit, &handles.database, &application.parcel_id).await?);
     view["kinds"] = catalogue
         .document_kinds()
-        .map(|kind| json!([kind, catalogue.document_title(kind)]))
+        .map(|kind| json!([kind, catalogue.document_title(kind, visit.language())]))
         .collect();
     view["first_day"] = json!(visit.shared.clock.local(application.plan.starts_at).date());
     view["currency"] = json!(case.currency().code());
@@ -58,10 +62,16 @@ async fn view(handles: &DeskHandles, visit: &Visit, id: &ApplicationRef) -> Resu
         "cancel": application.may_cancel(is_closed, town, now).is_ok(),
         "fees": case.may_reassess().is_ok(),
         "revoke": application.may_revoke(town, now).is_ok(),
-        "reopen": application.may_reopen(town, now).is_ok(),
+        "reopen": application.may_reopen(town, now).is_ok() && !application.is_erased(),
         "deposit": application.may_return_deposit(now).is_ok(),
         "transfer": handles.takes_transfers && !application.is_erased(),
+        "documents": case.may_file().is_ok(),
+        "consent": case.bill_to_agree().is_ok() && !is_closed,
+        "cash": case.bill_to_pay().is_ok() && !is_closed,
+        "slip": application.is_unclaimed(),
     });
+    view["due_figure"] = case.currency().figure(case.due()).into();
+    view["citizen_query"] = escape(&application.citizen).into();
     (view["citizen"], view["typed"]) = (application.citizen.into(), json!({}));
     Ok(view)
 }
@@ -86,7 +96,7 @@ impl FromRequest<Web> for Submitted {
         let AtTheDesk(clerk) = AtTheDesk::from_request_parts(&mut parts, web).await?;
         let segment = Segment::from_request_parts(&mut parts, web).await;
         let Segment(id) = segment.map_err(IntoResponse::into_response)?;
-        let visit = Visit::new(&web.shared, &parts.headers);
+        let visit = Visit::new(&web.shared, &parts);
         let form = Form::from_request(Request::from_parts(parts, body), web).await;
         let Form(fields) = form.map_err(IntoResponse::into_response)?;
         let submitted =
@@ -122,8 +132,10 @@ impl Submitted {
             Ok(Application { id, .. }) => {
                 return Ok(back_to(&self.visit.shared, &format!("/desk/{id}")).into_response());
             }
-            Err(Error::Invalid(it)) => (StatusCode::UNPROCESSABLE_ENTITY, if_wrong, it.reasons),
-            Err(Error::Refused(it)) => (StatusCode::CONFLICT, if_refused, it.reasons),
+            Err(Error::Invalid(it)) => {
+                (StatusCode::UNPROCESSABLE_ENTITY, if_wrong, self.visit.reasons(&it))
+            }
+            Err(Error::Refused(it)) => (StatusCode::CONFLICT, if_refused, self.visit.reasons(&it)),
             Err(Error::Stale) => (StatusCode::CONFLICT, "desk-case.stale", Vec::new()),
             Err(error) => return Err(error.into()),
         };

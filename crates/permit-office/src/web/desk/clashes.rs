@@ -104,9 +104,9 @@ pub async fn cancel(
         }
         Err(Error::Stale) => (StatusCode::CONFLICT, "cancelling.changed", Vec::new()),
         Err(Error::Invalid(it)) => {
-            (StatusCode::UNPROCESSABLE_ENTITY, "cancelling.wrong", it.reasons)
+            (StatusCode::UNPROCESSABLE_ENTITY, "cancelling.wrong", visit.reasons(&it))
         }
-        Err(Error::Refused(it)) => (StatusCode::CONFLICT, "cancelling.wrong", it.reasons),
+        Err(Error::Refused(it)) => (StatusCode::CONFLICT, "cancelling.wrong", visit.reasons(&it)),
         Err(error) => return Err(error.into()),
     };
     let mut view = form(&handles, &visit, &id, Some(&ticked)).await?;
@@ -125,15 +125,16 @@ async fn form(
     let Some(offer) = unless_refused(handles.calendar.offer_to_cancel(id).await)? else {
         return Ok(json!({"standing": null, "bookings": [], "error": null, "typed": ""}));
     };
-    let row = |Application { id, reference, permit, place, plan, case, .. }: &Application| {
+    let row = |application: &Application| {
+        let Application { id, reference, place, plan, case, .. } = application;
         json!({
             "id": id,
             "reference": reference,
-            "permit": permit,
+            "permit": application.title(&handles.catalogue, visit.language()),
             "place": place,
             "from": visit.date_and_time(plan.starts_at),
             "until": visit.date_and_time(plan.ends_at),
-            "refund": case.currency().show(case.paid()),
+            "refund": visit.amount(case.currency().of(case.paid())),
             "ticked": ticked.is_none_or(|ticked| ticked.contains(&id.as_str())),
         })
     };

@@ -37,16 +37,31 @@ fn fits_the_window(statement: &Statement) -> bool {
 }
 
 /// The total that the citizen has paid, and how much of that total is refunded.
-async fn refunded(reader: &Reader, application: &Application) -> lasthop_db::Result<Value> {
+async fn refunded(
+    visit: &Visit,
+    reader: &Reader,
+    application: &Application,
+) -> lasthop_db::Result<Value> {
     let payments = payments::of(reader, &application.id).await?;
     let taken = payments.iter().filter(|payment| payment.state == PaymentState::Succeeded);
     let (taken, case) =
         (Cents(taken.map(|payment| payment.amount_minor.0).sum()), &application.case);
-    let show = |amount| case.currency().show(amount);
+    let show = |amount| visit.amount(case.currency().of(amount));
     Ok(json!(
         (taken > Cents::ZERO)
             .then(|| json!({"amount": show(taken - case.paid()), "of": show(taken)}))
     ))
+}
+
+/// A paper is in the citizen's language, or else the town's. Only the page's controls are in the
+/// clerk's.
+pub async fn for_the_citizen(
+    handles: &DeskHandles,
+    visit: &Visit,
+    application: &Application,
+) -> Result<Visit, Problem> {
+    let chosen = handles.languages.of(&application.citizen).await.map_err(Problem::unavailable)?;
+    Ok(visit.in_language(chosen.unwrap_or(handles.catalogue.town.language())))
 }
 
 pub async fn show(
@@ -59,18 +74,16 @@ pub async fn show(
     if !NoticeStatus::matters_to(&application) {
         return Ok(back_to(&visit.shared, &format!("/desk/{}", application.id)).into_response());
     }
-    // The letter is in the town's language. Only the page's controls are in the clerk's language.
-    let town = Visit {
-        shared: visit.shared.clone(),
-        language: visit.shared.pages.site.wording.choose([]).tag.into(),
-    };
-    let mut view = handles.views.whole(&town, &application).await.map_err(Problem::unavailable)?;
+    let theirs = for_the_citizen(&handles, &visit, &application).await?;
+    let mut view =
+        handles.views.whole(&theirs, &application).await.map_err(Problem::unavailable)?;
     view["fits_the_window"] = fits_the_window(&application.statement).into();
     view["refunded"] =
-        refunded(&handles.database, &application).await.map_err(Problem::unavailable)?;
-    view["today"] = town.date(visit.shared.clock.now()).into();
+        refunded(&theirs, &handles.database, &application).await.map_err(Problem::unavailable)?;
+    view["today"] = theirs.date(visit.shared.clock.now()).into();
     view["status_url"] = application.status_url(&visit.shared.public_url).into();
-    view["town_language"] = town.language.into();
+    view["their_language"] = theirs.language.into();
+    view["is_unclaimed"] = application.is_unclaimed().into();
     Ok(visit.page(StatusCode::OK, "desk/letter.html", view))
 }
 

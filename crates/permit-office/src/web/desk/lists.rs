@@ -80,24 +80,31 @@ pub async fn queue(
         told: None,
     };
     let page = handles.queue.page(&filter, asked.after()?).await;
-    let mut view = listing(&visit, &asked, page.map_err(Problem::unavailable)?);
+    let mut view = listing(&handles, &visit, &asked, page.map_err(Problem::unavailable)?);
     let workload = handles.queue.workload(now).await;
     view["workload"] = json!(workload.map_err(Problem::unavailable)?);
     view["stages"] = json!(Stage::VARIANTS);
-    view["permit_types"] =
-        handles.catalogue.permit_types.iter().map(|it| json!([it.id, it.title])).collect();
+    view["permit_types"] = handles
+        .catalogue
+        .permit_types
+        .iter()
+        .map(|it| json!([it.id, it.title.of(visit.language())]))
+        .collect();
     let is_front_page = asked.filters().is_empty() && asked.after.is_empty();
     if is_front_page {
         let owed = refunds::owed(&handles.database).await.map_err(Problem::unavailable)?;
         view["owed"] = owed
             .iter()
-            .map(|it| json!([it.id, it.reference, it.currency.show(it.amount_minor)]))
+            .map(|it| json!([it.id, it.reference, visit.amount(it.currency.of(it.amount_minor))]))
             .collect();
         let clashes = bookings::double_bookings(&handles.database, now).await;
         view["clashes"] = clashes.map_err(Problem::unavailable)?.len().into();
         let unexplained = discrepancies::all(&handles.database).await;
-        view["discrepancies"] =
-            unexplained.map_err(Problem::unavailable)?.iter().map(views::discrepancy).collect();
+        view["discrepancies"] = unexplained
+            .map_err(Problem::unavailable)?
+            .iter()
+            .map(|it| views::discrepancy(&visit, it))
+            .collect();
     }
     Ok(visit.page(StatusCode::OK, "desk/queue.html", view))
 }
@@ -114,14 +121,14 @@ pub async fn unseen(
     );
     let filter = Filter { search: &asked.q, told: Some(&told), ..Filter::default() };
     let page = handles.queue.page(&filter, asked.after()?).await;
-    let mut view = listing(&visit, &asked, page.map_err(Problem::unavailable)?);
+    let mut view = listing(&handles, &visit, &asked, page.map_err(Problem::unavailable)?);
     view["reasons"] = json!(NoticeStatus::UNSEEN);
     Ok(visit.page(StatusCode::OK, "desk/unseen.html", view))
 }
 
-fn listing(visit: &Visit, asked: &Asked, page: Page) -> Value {
+fn listing(handles: &DeskHandles, visit: &Visit, asked: &Asked, page: Page) -> Value {
     let row = |(application, told): &(Application, Option<NoticeStatus>)| {
-        let mut row = views::headline(visit, application);
+        let mut row = views::headline(visit, &handles.catalogue, application);
         (row["told"], row["citizen"]) = (json!(told), json!(application.citizen));
         row
     };

@@ -3,7 +3,10 @@
 mod actions;
 mod bookings;
 mod case;
+mod citizens;
 mod clashes;
+mod clerks;
+mod counter;
 mod letter;
 mod lists;
 mod money;
@@ -27,10 +30,15 @@ pub fn routes() -> Router<Web> {
     Router::new()
         .route("/desk", get(lists::queue))
         .route("/desk.css", get(style))
+        .route("/desk/citizens", get(citizens::show).post(citizens::erase))
+        .route("/desk/clerks", get(clerks::list).post(clerks::remove))
         .route("/desk/export", get(export))
         .route("/desk/unseen", get(lists::unseen))
         .route("/desk/{id}", get(case::show).post(actions::decide))
         .route("/desk/{id}/cancel", post(actions::cancel))
+        .route("/desk/{id}/cash", post(counter::record_cash))
+        .route("/desk/{id}/consent", post(counter::record_consent))
+        .route("/desk/{id}/slip", post(counter::print_slip))
         .route("/desk/{id}/documents/{revision}", get(downloads::at_the_desk))
         .route("/desk/{id}/letter", get(letter::show).post(letter::record))
         .route("/desk/{id}/reopen", post(actions::reopen))

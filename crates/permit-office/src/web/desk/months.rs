@@ -5,13 +5,15 @@ use serde_json::{Value, json};
 
 use crate::{
     model::booking::{Booking, Holder},
-    web::shared::TownClock,
+    web::visit::Visit,
 };
 
 const SHOWN: i32 = 4;
+const A_MONDAY: Date = Date::constant(2024, 1, 1);
 
 /// Starts at the month of `from`, but no earlier than the current month.
-pub fn view(clock: &TownClock, bookings: &[Booking], from: Option<Date>) -> Value {
+pub fn view(visit: &Visit, bookings: &[Booking], from: Option<Date>) -> Value {
+    let (clock, formats) = (&visit.shared.clock, visit.language().formats);
     let today = clock.local(clock.now()).date();
     let first = from.unwrap_or(today).max(today).first_of_month();
     let spans = Vec::from_iter(bookings.iter().map(|Booking { period, holder, .. }| {
@@ -34,10 +36,11 @@ pub fn view(clock: &TownClock, bookings: &[Booking], from: Option<Date>) -> Valu
         let days = start.series(1.day()).take(start.days_in_month() as usize);
         cells.extend(days.map(|day| json!({"day": day.day(), "state": state(day)})));
         cells.resize(cells.len().next_multiple_of(7), Value::Null);
-        json!({"year": start.year(), "month": start.month(), "weeks": Vec::from_iter(cells.chunks(7))})
+        json!({"name": formats.month_and_year(start), "weeks": Vec::from_iter(cells.chunks(7))})
     };
     json!({
         "months": Value::from_iter(first.series(1.month()).take(SHOWN as usize).map(month)),
+        "weekdays": Value::from_iter(A_MONDAY.series(1.day()).take(7).map(|day| json!(formats.weekday(day)))),
         "earlier": (first > today).then(|| first.saturating_sub(SHOWN.months())),
         "later": first.checked_add(SHOWN.months()).ok(),
     })

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{
-    bookings::{self, area, parcel_path},
+    bookings::{self, parcel_path},
     clashes, months,
 };
 use crate::{
@@ -60,7 +60,7 @@ pub async fn search(
 ) -> Result<Response, Problem> {
     let found = handles.places.search_by_name(&q, MOST_FOUND).await?;
     let found = Value::from_iter(found.iter().map(|it| {
-        json!({"id": it.parcel_id, "path": parcel_path(&it.parcel_id), "name": it.name, "area": area(it.area_m2)})
+        json!({"id": it.parcel_id, "path": parcel_path(&it.parcel_id), "name": it.name, "area": visit.area(it.area_m2)})
     }));
     let view = json!({"q": q, "parcels": found, "most": MOST_FOUND});
     Ok(visit.page(StatusCode::OK, "desk/parcels.html", view))
@@ -112,7 +112,7 @@ pub async fn close(
         Err(error) => return Err(error.into()),
     };
     let mut view = page(&handles, &visit, &id, None).await?;
-    (view["error"], view["reasons"]) = ("closure.wrong".into(), refusal.reasons.into());
+    (view["error"], view["reasons"]) = ("closure.wrong".into(), visit.reasons(&refusal).into());
     view["typed"] = json!(typed);
     Ok(visit.page(status, "desk/parcel.html", view))
 }
@@ -139,7 +139,8 @@ async fn page(
     id: &ParcelId,
     from: Option<Date>,
 ) -> Result<Value, Problem> {
-    let parcel = bookings::parcel(&handles.database, id).await.map_err(Problem::unavailable)?;
+    let parcel =
+        bookings::parcel(visit, &handles.database, id).await.map_err(Problem::unavailable)?;
     let parcel = parcel.ok_or_else(|| Problem::not_found("there is no such parcel"))?;
     let bookings = store::bookings::upcoming(&handles.database, id, visit.shared.clock.now()).await;
     let bookings = bookings.map_err(Problem::unavailable)?;
@@ -166,7 +167,7 @@ async fn page(
         "parcel": parcel,
         "bookings": rows,
         "offers": offers,
-        "calendar": months::view(&visit.shared.clock, &bookings, from),
+        "calendar": months::view(visit, &bookings, from),
         "typed": Closure::default(),
     }))
 }

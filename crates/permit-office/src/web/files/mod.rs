@@ -2,3 +2,4 @@
 
 pub mod downloads;
 pub mod papers;
+pub mod personal_data;

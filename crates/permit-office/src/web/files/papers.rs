@@ -68,7 +68,7 @@ async fn permit(
     application: &Application,
 ) -> Result<Response, Problem> {
     let Some(pdf) = handles.permits.pdf(application).await.map_err(Problem::unavailable)? else {
-        return Ok(visit.shared.pages.say(StatusCode::NOT_FOUND, &visit.language, "no-paper"));
+        return Ok(visit.say(StatusCode::NOT_FOUND, "no-paper"));
     };
     let name = deunicode::deunicode(&application.reference);
     let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
@@ -86,7 +86,7 @@ async fn validity(
     let Some((application, validity)) =
         handles.permits.check(&code).await.map_err(Problem::unavailable)?
     else {
-        return Ok(visit.shared.pages.say(StatusCode::NOT_FOUND, language.tag, "validity-unknown"));
+        return Ok(visit.say(StatusCode::NOT_FOUND, "validity-unknown"));
     };
     let (plan, when) =
         (&application.plan, |time| language.date_and_time(visit.shared.clock.local(time)));
@@ -100,7 +100,7 @@ async fn validity(
         "validity": validity.to_string(),
         "tone": tone,
         "reference": application.reference,
-        "permit": application.permit,
+        "permit": application.title(&handles.catalogue, language),
         "place": application.place,
         "starts": when(plan.starts_at),
         "ends": when(plan.ends_at),
@@ -135,11 +135,7 @@ async fn export(
     table: Table,
 ) -> Result<Response, Problem> {
     let Ok(days) = wanted.days() else {
-        return Ok(visit.shared.pages.say(
-            StatusCode::UNPROCESSABLE_ENTITY,
-            &visit.language,
-            "bad-export-days",
-        ));
+        return Ok(visit.say(StatusCode::UNPROCESSABLE_ENTITY, "bad-export-days"));
     };
     let export = Export::begin(
         handles.database.clone(),
@@ -159,7 +155,7 @@ async fn export(
     Ok(file("text/csv; charset=utf-8", &disposition, Body::from_stream(pieces)))
 }
 
-fn file(media_type: &str, disposition: &str, body: Body) -> Response {
+pub fn file(media_type: &str, disposition: &str, body: Body) -> Response {
     let headers = [
         (header::CONTENT_TYPE, media_type),
         (header::CONTENT_DISPOSITION, disposition),

@@ -2,7 +2,7 @@
 
 use axum::{http::StatusCode, response::Response};
 use lasthop_serve::problem::Problem;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::form::{amount_in, current, value_date};
 use crate::{
@@ -10,10 +10,10 @@ use crate::{
         error::Error,
         ids::{PaymentOrRefundId, RefundId},
         refund::RefundState,
-        transfer::{ConfirmationPolicy, Recorded, Transfer},
+        transfer::{ConfirmationPolicy, Recorded, Transfer, TransferWarning},
     },
     store::refunds,
-    web::desk::case::Submitted,
+    web::{desk::case::Submitted, visit::Visit},
 };
 
 pub async fn record_transfer(form: Submitted) -> Result<Response, Problem> {
@@ -44,13 +44,27 @@ pub async fn record_transfer(form: Submitted) -> Result<Response, Problem> {
             let application = current(&form).await?;
             let mut view =
                 form.handles.views.whole(&form.visit, &application).await.map_err(Error::from)?;
-            (view["doubts"], view["typed"]) = (json!(warnings), typed);
-            view["amount"] = application.case.currency().show(amount).into();
+            (view["doubts"], view["typed"]) =
+                (warnings.into_iter().map(|it| doubt(&form.visit, it)).collect(), typed);
+            view["amount"] = form.visit.amount(application.case.currency().of(amount)).into();
             return Ok(form.visit.page(StatusCode::CONFLICT, "desk/money-question.html", view));
         }
         Err(error) => Err(error),
     };
     form.answer(outcome, typed, ["transfer.wrong", "transfer.refused"]).await
+}
+
+fn doubt(visit: &Visit, warning: TransferWarning) -> Value {
+    let name = warning.to_string();
+    let (amount, reference) = match warning {
+        TransferWarning::Changed | TransferWarning::Twin => return json!({"doubt": name}),
+        TransferWarning::Shared { reference, amount } => (amount, reference),
+        TransferWarning::Ended { amount }
+        | TransferWarning::Closed { amount }
+        | TransferWarning::Surplus { amount }
+        | TransferWarning::Short { amount } => (amount, String::new()),
+    };
+    json!({"doubt": name, "amount": visit.amount(amount), "reference": reference})
 }
 
 /// A refund's amount never changes under its id, so the id alone confirms the amount on the button.

@@ -19,7 +19,10 @@ use crate::{
         error::Error,
     },
     store::discrepancies,
-    web::{access::visitors::AtTheDesk, links::back_to, state::DeskHandles, views, visit::Visit},
+    web::{
+        access::visitors::AtTheDesk, links::back_to, problems::explained, state::DeskHandles,
+        views, visit::Visit,
+    },
 };
 
 #[derive(Serialize, Deserialize)]
@@ -47,7 +50,7 @@ async fn page(
     mut view: Value,
 ) -> Result<Response, Problem> {
     let all = discrepancies::all(&handles.database).await.map_err(Problem::unavailable)?;
-    view["discrepancies"] = all.iter().map(views::discrepancy).collect();
+    view["discrepancies"] = all.iter().map(|it| views::discrepancy(visit, it)).collect();
     Ok(visit.page(status, "desk/discrepancies.html", view))
 }
 
@@ -72,10 +75,6 @@ pub async fn settle(
     let Err(error) = outcome.await else {
         return Ok(back_to(&visit.shared, "/desk/discrepancies").into_response());
     };
-    let status = match error {
-        Error::Invalid(_) => StatusCode::UNPROCESSABLE_ENTITY,
-        _ => StatusCode::CONFLICT,
-    };
-    let reasons = error.into_refusal().map_err(Problem::unavailable)?.reasons;
+    let (status, reasons) = explained(&visit, error)?;
     page(&handles, &visit, status, json!({"typed": typed, "reasons": reasons})).await
 }

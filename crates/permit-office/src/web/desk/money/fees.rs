@@ -41,7 +41,7 @@ pub async fn reassess(form: Submitted) -> Result<Response, Problem> {
     let currency = current(&form).await?.case.currency();
     let line = |Row { description, figure, kind }: &Row| {
         let amount = currency.read(figure).map_err(Error::Invalid)?;
-        Ok(BillLine { description: description.trim().into(), amount, kind: *kind })
+        Ok(BillLine::new(description, amount, *kind))
     };
     let outcome = match rows.iter().map(line).collect::<Result<_, Error>>() {
         Ok(lines) => form.act(Action::Reassess { lines, reason: reason.clone() }).await,

@@ -1,7 +1,7 @@
 //! What the money forms read from a submission.
 
 use jiff::civil::Date;
-use permit_rules::{Cents, Refusal};
+use permit_rules::{Cents, refusal};
 
 use crate::{
     cases::lookup,
@@ -20,5 +20,5 @@ pub async fn current(form: &Submitted) -> Result<Application, Error> {
 pub fn value_date(form: &Submitted) -> Result<Option<Date>, Error> {
     let typed = form.text("value_date");
     let day = Some(typed.trim()).filter(|day| !day.is_empty()).map(str::parse).transpose();
-    day.map_err(|_| Error::Invalid(Refusal::because("Write the date like 2027-06-12.")))
+    day.map_err(|_| Error::Invalid(refusal!("refusal.unreadable-date")))
 }

@@ -3,7 +3,7 @@
 mod bank;
 mod discrepancies;
 mod fees;
-mod form;
+pub mod form;
 
 use axum::{
     Router,

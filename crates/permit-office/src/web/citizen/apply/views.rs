@@ -1,0 +1,99 @@
+//! Each question's page.
+
+use axum::{http::StatusCode, response::Response};
+use lasthop_serve::problem::Problem;
+use permit_rules::PermitType;
+use serde_json::{Value, json};
+
+use super::applicant::Applicant;
+use crate::{
+    model::{
+        draft::Eligible,
+        error::Error,
+        interview::Question,
+        place_search::{Found, Search},
+    },
+    web::{citizen::front, problems::explained, views},
+};
+
+const MOST_PLACES: usize = 20;
+const LONGEST_QUERY: usize = 200;
+
+pub async fn page(
+    applicant: &Applicant,
+    question: Question,
+    searched: &str,
+    status: StatusCode,
+    reasons: Vec<String>,
+) -> Result<Response, Problem> {
+    let Applicant { handles, visit, citizen, answers, path, .. } = applicant;
+    let questions = applicant.questions();
+    let position = questions.iter().position(|it| *it == question).unwrap_or_default();
+    let typed = question.fields().iter().map(|&field| (field, answers.get(field)));
+    let is_required = |permit: &PermitType| {
+        permit.must_state.iter().any(|&particular| question.fields().contains(&particular.into()))
+    };
+    let mut view = json!({
+        "path": path,
+        "question": question.to_string(),
+        "back": position.checked_sub(1).map(|before| questions[before].to_string()),
+        "is_at_the_counter": citizen.is_helped(),
+        "typed": Value::from_iter(typed),
+        "is_required": answers.permit(&handles.catalogue).is_ok_and(is_required),
+        "permits": front::permits(visit, &handles.catalogue),
+        "town_language": handles.catalogue.town.language().tag,
+        "today": visit.shared.clock.local(visit.shared.clock.now()).date(),
+        "reasons": reasons,
+    });
+    let template = match question {
+        Question::Place => {
+            (view["q"], view["places"]) = (searched.into(), places(applicant, searched).await?);
+            view["most"] = MOST_PLACES.into();
+            "apply/place.html"
+        }
+        Question::Check => {
+            match summary(applicant).await {
+                Ok(summary) => view["summary"] = summary,
+                Err(error) => view["reasons"] = explained(visit, error)?.1.into(),
+            }
+            "apply/check.html"
+        }
+        _ => "apply/question.html",
+    };
+    view["error"] = (view["reasons"] != json!([])).into();
+    Ok(visit.page(status, template, view))
+}
+
+async fn places(
+    Applicant { handles, visit, answers, .. }: &Applicant,
+    searched: &str,
+) -> Result<Value, Error> {
+    let draft = answers.draft(&handles.catalogue, visit.shared.clock.now())?;
+    let search = Search::by_name(&format!("{searched:.LONGEST_QUERY$}"), MOST_PLACES);
+    let place = |Found { parcel, eligible, .. }| json!({"id": parcel.parcel_id, "name": parcel.name, "area": visit.area(parcel.area_m2), "is_eligible": eligible});
+    Ok(handles.places.search(Some(draft), &search).await?.into_iter().map(place).collect())
+}
+
+async fn summary(
+    Applicant { handles, visit, citizen, answers, .. }: &Applicant,
+) -> Result<Value, Error> {
+    let Eligible { permit, draft, parcel, case } =
+        handles.interviews.offer(citizen, answers).await?;
+    let (language, plan, catalogue) = (visit.language(), &draft.plan, &handles.catalogue);
+    let documents = case.checklist().iter().map(|kind| catalogue.document_title(kind, language));
+    Ok(json!({
+        "shown": answers.fingerprint(),
+        "language": catalogue.town.wording.find(answers.get("language")).map(|it| it.name()),
+        "permit": permit.title.of(language),
+        "starts": visit.date_and_time(plan.starts_at),
+        "ends": visit.date_and_time(plan.ends_at),
+        "attendees": plan.attendees,
+        "setup": permit.has_setup_days().then_some([plan.setup_days, plan.takedown_days]),
+        "statement": draft.statement,
+        "place": parcel.name,
+        "bill": views::bill(visit, case.quote()),
+        "documents": Value::from_iter(documents),
+        "pay_by": case.pay_by().map(|time| visit.date_and_time(time)),
+        "pretend": handles.payments.settings().is_pretend(),
+    }))
+}
