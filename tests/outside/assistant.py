@@ -118,12 +118,17 @@ async def book(server: Any, mode: Mode) -> Any:
     """Applies, pays and disconnects. Gives the last status."""
     host = Host(mode)
     async with host.connect(server) as call:
-        application = await commit(call, next(FREE_DAYS))
-        which = {"application_id": application["application_id"]}
-        await file_documents(call, application)
-        assert (await call("acknowledge_fees", **which))["status"] == "AwaitingPayment"
-        receipt = await call("pay", method_token="sandbox_ok", **which)
-        assert receipt["paid"] and host.asked == ["model", "person"]
-        status = await call("check_status", **which)
-        assert status["notify_url"] == receipt["notify_url"]
-        return status
+        status = await apply_and_pay(call)
+    assert host.asked == ["model", "person"]
+    return status
+
+
+async def apply_and_pay(call: Call) -> Any:
+    application = await commit(call, next(FREE_DAYS))
+    which = {"application_id": application["application_id"]}
+    await file_documents(call, application)
+    assert (await call("acknowledge_fees", **which))["status"] == "AwaitingPayment"
+    receipt = await call("pay", method_token="sandbox_ok", **which)
+    status = await call("check_status", **which)
+    assert receipt["paid"] and status["notify_url"] == receipt["notify_url"]
+    return status

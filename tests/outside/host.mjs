@@ -10,15 +10,49 @@ let client;
 /** @type {string[]} */
 let asked;
 
-/** @param {{ url: string, token: string } | { command: string, args: string[] }} server */
+/** @type {import("@modelcontextprotocol/client").OAuthClientProvider} */
+let authProvider;
+
+/** @param {{ url: string, token?: string } | { command: string, args: string[] }} server */
 function transportTo(server) {
   if ("command" in server) return new StdioClientTransport(server);
   const requestInit = { headers: { Authorization: `Bearer ${server.token}` } };
-  return new StreamableHTTPClientTransport(new URL(server.url), { requestInit });
+  return new StreamableHTTPClientTransport(new URL(server.url), server.token ? { requestInit } : { authProvider });
 }
 
 /** @type {Record<string, (details: any) => Promise<unknown>>} */
 const orders = {
+  // Gives the link that its person is to open.
+  async beginSignIn({ url, redirectUrl, clientMetadataUrl }) {
+    /** @type {Record<string, any>} */
+    const kept = {};
+    /** @param {string} name */
+    const keep = (name) => (/** @type {unknown} */ value) => void (kept[name] = value);
+    authProvider = {
+      redirectUrl,
+      clientMetadataUrl: clientMetadataUrl ?? undefined,
+      clientMetadata: { client_name: "Sample assistant", redirect_uris: [redirectUrl] },
+      clientInformation: () => kept.client,
+      saveClientInformation: keep("client"),
+      tokens: () => kept.tokens,
+      saveTokens: keep("tokens"),
+      codeVerifier: () => kept.verifier,
+      saveCodeVerifier: keep("verifier"),
+      discoveryState: () => kept.discovery,
+      saveDiscoveryState: keep("discovery"),
+      redirectToAuthorization: keep("link"),
+    };
+    await new Client({ name: "sample-host", version: "1" }).connect(transportTo({ url })).catch((error) => {
+      if (!kept.link) throw error;
+    });
+    return kept.link;
+  },
+
+  async finishSignIn({ url, back }) {
+    await new StreamableHTTPClientTransport(new URL(url), { authProvider }).finishAuth(new URL(back).searchParams);
+    return true;
+  },
+
   async connect({ server, mode, sampling, elicitation }) {
     const capabilities = { ...(sampling && { sampling: {} }), ...(elicitation && { elicitation: {} }) };
     client = new Client({ name: "sample-host", version: "1" }, { capabilities, versionNegotiation: { mode } });

@@ -83,7 +83,13 @@ class Program:
         self.url = f"http://{listen}"
         self.process: subprocess.Popen[bytes] | None = None
         self.run("init", str(folder))
+        self.first_public_url: str = tomllib.loads(self.config.read_text())["public_url"]
         self.configure(listen=listen, public_url=self.url)
+
+    def use_the_first_host(self) -> None:
+        """The one that `init` wrote, from the next start."""
+        self.url = self.url.replace("127.0.0.1", httpx2.URL(self.first_public_url).host)
+        self.configure(public_url=self.url)
 
     def configure(self, *table: str, **values: object) -> None:
         """Sets keys of one table, on top of what `init` wrote. None removes a table."""

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from email.message import EmailMessage
 from typing import Any
 
-from playwright.sync_api import BrowserContext, ConsoleMessage, Request, sync_playwright
+from playwright.sync_api import BrowserContext, CDPSession, ConsoleMessage, Request, sync_playwright
 
 from programs import Office
 from town import Town
@@ -22,6 +22,7 @@ class Visitor:
         self.origins = tuple(f"{url}/" for url in urls)
         self.faults: list[str] = []
         self.opened: set[str] = set()
+        self.device: tuple[CDPSession, dict[str, str]] | None = None
         context.on("request", self.on_request)
         context.on("console", self.on_console)
         context.on("weberror", lambda thrown: self.faults.append(f"uncaught: {thrown.error}"))
@@ -54,6 +55,21 @@ class Visitor:
         for name, value in fields.items():
             self.page.fill(f"{form} [name={name}]", value)
         self.click(f"{form} button:visible")
+
+    def get_a_new_device(self) -> None:
+        """Chromium's virtual authenticator, with no passkey on it. It replaces any earlier one."""
+        if self.device:
+            session, device = self.device
+            session.send("WebAuthn.removeVirtualAuthenticator", device)
+        else:
+            session = self.context.new_cdp_session(self.page)
+            session.send("WebAuthn.enable")
+        abilities = dict.fromkeys(["hasResidentKey", "hasUserVerification", "isUserVerified"], True)
+        options = {"protocol": "ctap2", "transport": "internal", **abilities}
+        self.device = (
+            session,
+            session.send("WebAuthn.addVirtualAuthenticator", {"options": options}),
+        )
 
     def sign_in(self, role: str) -> None:
         self.submit("/sign-in", token=self.office.token(f"sample-{role}", role))
