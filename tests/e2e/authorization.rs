@@ -227,3 +227,24 @@ async fn a_citizen_ends_one_of_two_assistants_and_the_other_ends_itself() {
     assert!(!works(&client, &second).await);
     tab.open(&office.url("/account")).await.says(200, "No assistant is connected");
 }
+
+#[tokio::test]
+async fn a_client_in_any_web_page_may_find_register_and_fetch_tokens() {
+    let (office, watcher) = (Office::start().await, Watcher::alone(Mode::InProcess).await);
+    let paths = [
+        "/.well-known/oauth-protected-resource/mcp",
+        "/.well-known/oauth-authorization-server",
+        "/oauth/register",
+        "/oauth/token",
+    ];
+    for url in paths.into_iter().flat_map(|path| [office.url(path), watcher.url(path)]) {
+        let preflight =
+            request(Method::OPTIONS, &url).header("origin", "https://assistant.example");
+        let answer = send(preflight.header("access-control-request-method", "POST")).await;
+        assert_eq!(
+            (answer.status, answer.headers["access-control-allow-origin"].as_bytes()),
+            (200, &b"*"[..]),
+            "{url}"
+        );
+    }
+}

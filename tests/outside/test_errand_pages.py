@@ -121,7 +121,8 @@ class Errand(Inspector):
         self.open(self.case_url)
         self.page.click("details:has(form[action$='/transfer']) summary")
         self.visitor.submit("/transfer", amount="3000", statement="SAMPLE-0001")
-        self.look("transfer-question", "main:has-text('2970') [name=confirmed] ~ button")
+        surplus = {"en": "€2,970.00", "de": "2.970,00"}[self.language]
+        self.look("transfer-question", f"main:has-text('{surplus}') [name=confirmed] ~ button")
         self.visitor.click(f"main a[href$='/desk/{self.application['application_id']}']")
         self.page.click("details:has(form[action$='/transfer']) summary")
         self.visitor.submit("/transfer", amount="30", statement="SAMPLE-0001")

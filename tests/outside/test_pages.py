@@ -31,7 +31,7 @@ class Tour(Inspector):
 
     def sign_in(self) -> None:
         office, visitor = self.town.office, self.visitor
-        self.open(office.url)
+        self.open(f"{office.url}/applications")
         self.look("sign-in", "#token")
         visitor.submit("/sign-in", token="po_mistyped")
         self.look("sign-in-failed", "#token[aria-invalid]")

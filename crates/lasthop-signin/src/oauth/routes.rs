@@ -32,17 +32,19 @@ const NO_STORE: [(header::HeaderName, &str); 2] =
 impl Authority {
     /// The service adds `/connect/{request}`.
     pub fn routes<S>(&self, pages: &Arc<Pages>, rates: &Rates) -> Router<S> {
-        let server = get(Json(server_metadata(self)));
+        // A preflight needs a route, since the service replaces each fallback and its layers.
+        let server = get(Json(server_metadata(self))).options(());
         let resource =
-            get(Json(resource_metadata(&self.public_url, &pages.site.name, &self.issuer())));
+            get(Json(resource_metadata(&self.public_url, &pages.site.name, &self.issuer())))
+                .options(());
         let server_path = "/.well-known/oauth-authorization-server";
         let mut for_programs = Router::new()
             .route("/.well-known/oauth-protected-resource", resource.clone())
             .route(RESOURCE_METADATA, resource)
             .route(server_path, server.clone())
-            .route("/oauth/register", post(register))
-            .route("/oauth/token", post(grant))
-            .route("/oauth/revoke", post(revoke));
+            .route("/oauth/register", post(register).options(()))
+            .route("/oauth/token", post(grant).options(()))
+            .route("/oauth/revoke", post(revoke).options(()));
         // RFC 8414 puts the issuer's path last, so a proxy must pass this one on as it is.
         if !self.public_url.base_path().is_empty() {
             for_programs = for_programs.route(&format!("{server_path}/{{*issuer}}"), server);

@@ -150,8 +150,8 @@ pub fn discovery(web: &Web) -> Router<Web> {
         metadata["scopes_supported"] = json!(provider.scopes);
     }
     Router::new()
-        .route("/.well-known/oauth-protected-resource", get(Json(metadata.clone())))
-        .route(RESOURCE_METADATA, get(Json(metadata)))
+        .route("/.well-known/oauth-protected-resource", get(Json(metadata.clone())).options(()))
+        .route(RESOURCE_METADATA, get(Json(metadata)).options(()))
         // Any page may read it. Clients send their protocol version, which takes a preflight.
         .layer(CorsLayer::permissive().allow_headers(AllowHeaders::mirror_request()))
 }
