@@ -18,7 +18,9 @@ def answer_the_questions(inspector: Inspector, prefix: str) -> None:
     def answer(question: str, **fields: str) -> None:
         for name, value in fields.items():
             page.fill(f"[name={name}]", value)
-        inspector.look(f"{prefix}-{question}", f"main form[method=post][action$='/{question}']")
+        # The counter has the same questions in another frame.
+        if prefix == "apply" or question == "check":
+            inspector.look(f"{prefix}-{question}", f"form[method=post][action$='/{question}']")
         visitor.click("main form[method=post] button")
 
     page.check("[value=festival]")

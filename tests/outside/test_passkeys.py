@@ -129,13 +129,19 @@ def test_a_client_registers_signs_in_by_passkey_and_finishes_an_application(
         visitor.origins += ("http://127.0.0.1:",)
         visitor.get_a_new_device()
 
+        def look(name: str, proof: str) -> None:
+            """The pages are the same for every client, so axe judges them once."""
+            expect(page.locator(proof)).to_be_visible()
+            if client == "python" and by_document:
+                inspector.look(name, proof)
+
         def person(link: str) -> str:
             inspector.open(link)
-            inspector.look("connect-sign-in", "[data-passkey=create] button")
+            look("connect-sign-in", "[data-passkey=create] button")
             visitor.press("Make an account with a passkey")
-            inspector.look("recovery-code", "#code")
+            look("recovery-code", "#code")
             visitor.click("a.button")
-            inspector.look("connect", "button[value=allow]")
+            look("connect", "button[value=allow]")
             said = "described at 127.0.0.1" if by_document else "nobody has checked it"
             expect(page.locator("main")).to_contain_text(said)
             return leave_for_the_client(visitor)
@@ -152,7 +158,7 @@ def test_a_client_registers_signs_in_by_passkey_and_finishes_an_application(
         visitor.press("Use your passkey")
         expect(page.locator("main")).to_contain_text("Waiting for a decision")
         inspector.open(f"{office.url}/account")
-        inspector.look("account", "text=Sample assistant")
+        look("account", "text=Sample assistant")
 
 
 def test_a_citizen_with_a_lost_phone_gets_in_by_code_and_ends_its_passkey(named_town: Town) -> None:
