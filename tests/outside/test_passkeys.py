@@ -131,7 +131,7 @@ def test_a_client_registers_signs_in_by_passkey_and_finishes_an_application(
 
         def look(name: str, proof: str) -> None:
             """The pages are the same for every client, so axe judges them once."""
-            expect(page.locator(proof)).to_be_visible()
+            expect(page.locator(proof).first).to_be_visible()
             if client == "python" and by_document:
                 inspector.look(name, proof)
 
