@@ -38,7 +38,7 @@ impl Rules {
         let is_missed = |season: &&Season| !days.iter().all(|&(date, _)| season.contains(date));
 
         if let Some(season) = self.season.as_ref().filter(is_missed) {
-            reasons.push(season.into_reason());
+            reasons.push(season.as_reason());
         }
         if plan.length() < hours(self.min_hours) {
             reasons.push(phrase!("refusal.too-short", length = length(), least = self.min_hours));
@@ -158,7 +158,7 @@ pub(crate) enum Misfit<'a> {
 }
 
 impl Misfit<'_> {
-    pub fn into_reason(&self, place: &Place) -> Phrase {
+    pub fn as_reason(&self, place: &Place) -> Phrase {
         let area = place.area_m2;
         let own = |name| {
             place

@@ -109,7 +109,7 @@ impl PermitType {
         town: &Town,
         now: Timestamp,
     ) -> Result<Case, Refusal> {
-        let misfits = self.rules.against_place(plan, place).map(|misfit| misfit.into_reason(place));
+        let misfits = self.rules.against_place(plan, place).map(|misfit| misfit.as_reason(place));
         Refusal::both(self.check_plan(plan, town, now), Refusal::if_any(misfits))?;
 
         let is_exceeded = |above: &&DocumentAbove| {

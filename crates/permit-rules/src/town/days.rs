@@ -39,7 +39,7 @@ impl Season {
         if self.from <= self.until { has_begun && is_not_over } else { has_begun || is_not_over }
     }
 
-    pub fn into_reason(&self) -> Phrase {
+    pub fn as_reason(&self) -> Phrase {
         let [from, until] = [self.from, self.until].map(|day| Value::DayOfYear(day.0));
         phrase!("refusal.out-of-season", from, until)
     }
