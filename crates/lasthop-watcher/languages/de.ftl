@@ -212,6 +212,9 @@ permit =
     .field-place = Ort
     .field-starts_at = Beginn
     .field-ends_at = Ende
+    .field-dates = Termine
+    .field-what_changes = Die Änderung
+    .field-due = Noch zu zahlen
 
 permit-approved =
     .subject = Genehmigt: Ihr Antrag { $reference }
@@ -282,6 +285,55 @@ permit-closure-lifted =
     .summary = Die Stadt sperrt den Ort zu dieser Zeit nicht mehr: { $permit }, { $place }.
     .next = Öffnen Sie Ihren Antrag und schließen Sie ihn ab, um den Ort zu behalten.
     .push = Antrag { $reference } kann weitergehen.
+
+permit-change-made =
+    .subject = Geändert: Ihr Antrag { $reference }
+    .heading = Ihr Antrag ist geändert
+    .summary = Dieser Antrag hat jetzt einen neuen Plan: { $permit }, { $place }.
+    .next = Öffnen Sie Ihren Antrag, um zu sehen, ob das Amt Unterlagen oder Gebühren braucht.
+    .push = Antrag { $reference } hat einen neuen Plan.
+
+permit-change-asked =
+    .subject = Änderung eingegangen: Ihre Genehmigung { $reference }
+    .heading = Das Amt entscheidet über Ihre Änderung
+    .summary = Zu dieser Genehmigung ist eine Änderung beantragt: { $permit }, { $place }.
+    .next = Sie müssen nichts tun. Bis Sie vom Amt hören, gilt Ihre Genehmigung unverändert.
+    .push = Die Änderung zu { $reference } liegt beim Amt.
+
+permit-change-waits =
+    .subject = Ihre Änderung braucht Sie: Genehmigung { $reference }
+    .heading = Ihre Änderung gilt noch nicht
+    .summary = Die Änderung dieser Genehmigung wartet auf Sie: { $permit }, { $place }.
+    .next = Öffnen Sie Ihren Antrag und senden oder zahlen Sie, was noch fehlt. Bis dahin gilt Ihre Genehmigung unverändert.
+    .push = Die Änderung zu { $reference } wartet auf Sie.
+
+permit-change-approved =
+    .subject = Änderung genehmigt: Ihre Genehmigung { $reference }
+    .heading = Ihre Genehmigung ist geändert
+    .summary = Das Amt hat Ihre Genehmigung geändert: { $permit }, { $place }.
+    .next = Jetzt gilt nur der neue Plan. Laden Sie die Genehmigung erneut herunter und führen Sie sie mit.
+    .push = Die Änderung zu { $reference } ist genehmigt.
+
+permit-change-denied =
+    .subject = Änderung abgelehnt: Ihre Genehmigung { $reference }
+    .heading = Ihre Änderung ist abgelehnt
+    .summary = Das Amt hat die Änderung Ihrer Genehmigung abgelehnt: { $permit }, { $place }.
+    .next = Ihre Genehmigung gilt unverändert. Was Sie für die Änderung gezahlt haben, erhalten Sie zurück.
+    .push = Die Änderung zu { $reference } ist abgelehnt. Die Genehmigung bleibt.
+
+permit-change-lapsed =
+    .subject = Änderung verfallen: Ihre Genehmigung { $reference }
+    .heading = Ihre Änderung ist verfallen
+    .summary = Die Änderung dieser Genehmigung kam nicht rechtzeitig zustande: { $permit }, { $place }.
+    .next = Ihre Genehmigung gilt unverändert. Was Sie für die Änderung gezahlt haben, erhalten Sie zurück.
+    .push = Die Änderung zu { $reference } ist verfallen. Die Genehmigung bleibt.
+
+permit-dates-cancelled =
+    .subject = Termine von der Stadt abgesagt: Ihre Buchung { $reference }
+    .heading = Die Stadt hat einige Ihrer Termine abgesagt
+    .summary = Die Stadt kann Ihnen den Ort an einigen Terminen nicht überlassen: { $permit }, { $place }.
+    .next = Nutzen Sie den Ort an diesen Terminen nicht. Ihre Gebühren entfallen, und die übrigen Termine bleiben.
+    .push = Einige Termine von { $reference } sind abgesagt. Öffnen Sie die Buchung, um zu sehen, welche.
 
 permit-changed =
     .subject = Neues zu Ihrem Genehmigungsantrag { $reference }

@@ -221,6 +221,9 @@ permit =
     .field-place = Place
     .field-starts_at = Starts
     .field-ends_at = Ends
+    .field-dates = Dates
+    .field-what_changes = The change
+    .field-due = Still to pay
 
 permit-approved =
     .subject = Approved: your permit application { $reference }
@@ -291,6 +294,55 @@ permit-closure-lifted =
     .summary = The town no longer closes the place at that time: { $permit } at { $place }.
     .next = Open your application and complete it, to keep the place.
     .push = Application { $reference } can go on.
+
+permit-change-made =
+    .subject = Changed: your permit application { $reference }
+    .heading = Your application has changed
+    .summary = This application now has a new plan: { $permit } at { $place }.
+    .next = Open your application to see whether the office needs documents or fees from you.
+    .push = Application { $reference } has a new plan.
+
+permit-change-asked =
+    .subject = Change received: your permit { $reference }
+    .heading = A clerk will decide your change
+    .summary = A change is asked for to this permit: { $permit } at { $place }.
+    .next = You do not need to do anything. Until you hear from the office, your permit stands as it was.
+    .push = The change to permit { $reference } awaits a clerk.
+
+permit-change-waits =
+    .subject = Your change needs you: permit { $reference }
+    .heading = Your change is not made yet
+    .summary = The change to this permit waits for you: { $permit } at { $place }.
+    .next = Open your application, and send or pay what it asks for. Until then your permit stands as it was.
+    .push = The change to permit { $reference } waits for you.
+
+permit-change-approved =
+    .subject = Change approved: your permit { $reference }
+    .heading = Your permit has changed
+    .summary = The permit office has changed your permit: { $permit } at { $place }.
+    .next = Only the new plan counts now. Download the permit again, and keep it with you.
+    .push = The change to permit { $reference } is approved.
+
+permit-change-denied =
+    .subject = Change denied: your permit { $reference }
+    .heading = Your change is denied
+    .summary = The permit office has denied the change to your permit: { $permit } at { $place }.
+    .next = Your permit stands as it was. Anything that you have paid for the change comes back.
+    .push = The change to permit { $reference } is denied. The permit stands.
+
+permit-change-lapsed =
+    .subject = Change not made: your permit { $reference }
+    .heading = Your change has lapsed
+    .summary = The change to this permit was not settled in time: { $permit } at { $place }.
+    .next = Your permit stands as it was. Anything that you have paid for the change comes back.
+    .push = The change to permit { $reference } has lapsed. The permit stands.
+
+permit-dates-cancelled =
+    .subject = Dates cancelled by the town: your booking { $reference }
+    .heading = The town has cancelled some of your dates
+    .summary = The town cannot give you the place on some dates: { $permit } at { $place }.
+    .next = Do not use the place on those dates. Their fees are taken off your bill, and your other dates stand.
+    .push = Some dates of booking { $reference } are cancelled. Open it to see which.
 
 permit-changed =
     .subject = News of your permit application { $reference }

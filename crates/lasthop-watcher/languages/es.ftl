@@ -212,6 +212,9 @@ permit =
     .field-place = Lugar
     .field-starts_at = Inicio
     .field-ends_at = Fin
+    .field-dates = Fechas
+    .field-what_changes = El cambio
+    .field-due = Queda por pagar
 
 permit-approved =
     .subject = Aprobada: su solicitud de permiso { $reference }
@@ -282,6 +285,55 @@ permit-closure-lifted =
     .summary = El ayuntamiento ya no cierra el lugar en esas fechas: { $permit } en { $place }.
     .next = Abra su solicitud y complétela para conservar el lugar.
     .push = La solicitud { $reference } puede continuar.
+
+permit-change-made =
+    .subject = Modificada: su solicitud { $reference }
+    .heading = Su solicitud ha cambiado
+    .summary = Esta solicitud tiene ahora un nuevo plan: { $permit } en { $place }.
+    .next = Abra su solicitud para ver si la oficina necesita documentos o tasas.
+    .push = La solicitud { $reference } tiene un nuevo plan.
+
+permit-change-asked =
+    .subject = Cambio recibido: su permiso { $reference }
+    .heading = La oficina resolverá su cambio
+    .summary = Se ha solicitado un cambio de este permiso: { $permit } en { $place }.
+    .next = No tiene que hacer nada. Hasta que tenga noticias de la oficina, su permiso sigue igual.
+    .push = El cambio del permiso { $reference } está pendiente de resolución.
+
+permit-change-waits =
+    .subject = Su cambio le necesita: permiso { $reference }
+    .heading = Su cambio aún no está hecho
+    .summary = El cambio de este permiso depende de usted: { $permit } en { $place }.
+    .next = Abra su solicitud y envíe o pague lo que falta. Hasta entonces su permiso sigue igual.
+    .push = El cambio del permiso { $reference } depende de usted.
+
+permit-change-approved =
+    .subject = Cambio aprobado: su permiso { $reference }
+    .heading = Su permiso ha cambiado
+    .summary = La oficina ha modificado su permiso: { $permit } en { $place }.
+    .next = Ahora solo vale el nuevo plan. Descargue de nuevo el permiso y llévelo consigo.
+    .push = El cambio del permiso { $reference } está aprobado.
+
+permit-change-denied =
+    .subject = Cambio denegado: su permiso { $reference }
+    .heading = Su cambio se ha denegado
+    .summary = La oficina ha denegado el cambio de su permiso: { $permit } en { $place }.
+    .next = Su permiso sigue igual. Se le devuelve lo que haya pagado por el cambio.
+    .push = El cambio del permiso { $reference } se ha denegado. El permiso se mantiene.
+
+permit-change-lapsed =
+    .subject = Cambio caducado: su permiso { $reference }
+    .heading = Su cambio ha caducado
+    .summary = El cambio de este permiso no se completó a tiempo: { $permit } en { $place }.
+    .next = Su permiso sigue igual. Se le devuelve lo que haya pagado por el cambio.
+    .push = El cambio del permiso { $reference } ha caducado. El permiso se mantiene.
+
+permit-dates-cancelled =
+    .subject = Fechas anuladas por el ayuntamiento: su reserva { $reference }
+    .heading = El ayuntamiento ha anulado algunas de sus fechas
+    .summary = El ayuntamiento no puede cederle el lugar en algunas fechas: { $permit } en { $place }.
+    .next = No use el lugar en esas fechas. Sus tasas se descuentan de la factura, y las demás fechas se mantienen.
+    .push = Se han anulado fechas de la reserva { $reference }. Ábrala para ver cuáles.
 
 permit-changed =
     .subject = Novedades de su solicitud de permiso { $reference }

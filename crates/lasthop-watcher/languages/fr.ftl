@@ -212,6 +212,9 @@ permit =
     .field-place = Lieu
     .field-starts_at = Début
     .field-ends_at = Fin
+    .field-dates = Dates
+    .field-what_changes = La modification
+    .field-due = Reste à payer
 
 permit-approved =
     .subject = Acceptée : votre demande d’autorisation { $reference }
@@ -282,6 +285,55 @@ permit-closure-lifted =
     .summary = La ville ne ferme plus le lieu à ce moment : { $permit }, { $place }.
     .next = Ouvrez votre demande et terminez-la pour garder le lieu.
     .push = La demande { $reference } peut se poursuivre.
+
+permit-change-made =
+    .subject = Modifiée : votre demande { $reference }
+    .heading = Votre demande est modifiée
+    .summary = Cette demande a maintenant un nouveau projet : { $permit }, { $place }.
+    .next = Ouvrez votre demande pour voir si le service attend des documents ou des frais.
+    .push = La demande { $reference } a un nouveau projet.
+
+permit-change-asked =
+    .subject = Modification reçue : votre autorisation { $reference }
+    .heading = Un agent décidera de votre modification
+    .summary = Une modification de cette autorisation est demandée : { $permit }, { $place }.
+    .next = Vous n’avez rien à faire. Jusqu’à la réponse du service, votre autorisation reste telle quelle.
+    .push = La modification de { $reference } attend un agent.
+
+permit-change-waits =
+    .subject = Votre modification vous attend : autorisation { $reference }
+    .heading = Votre modification n’est pas encore faite
+    .summary = La modification de cette autorisation dépend de vous : { $permit }, { $place }.
+    .next = Ouvrez votre demande, puis envoyez ou payez ce qui manque. D’ici là, votre autorisation reste telle quelle.
+    .push = La modification de { $reference } dépend de vous.
+
+permit-change-approved =
+    .subject = Modification approuvée : votre autorisation { $reference }
+    .heading = Votre autorisation est modifiée
+    .summary = Le service a modifié votre autorisation : { $permit }, { $place }.
+    .next = Seul le nouveau projet compte désormais. Téléchargez de nouveau l’autorisation et gardez-la sur vous.
+    .push = La modification de { $reference } est approuvée.
+
+permit-change-denied =
+    .subject = Modification refusée : votre autorisation { $reference }
+    .heading = Votre modification est refusée
+    .summary = Le service a refusé la modification de votre autorisation : { $permit }, { $place }.
+    .next = Votre autorisation reste telle quelle. Ce que vous avez payé pour la modification vous est remboursé.
+    .push = La modification de { $reference } est refusée. L’autorisation demeure.
+
+permit-change-lapsed =
+    .subject = Modification expirée : votre autorisation { $reference }
+    .heading = Votre modification a expiré
+    .summary = La modification de cette autorisation n’a pas abouti à temps : { $permit }, { $place }.
+    .next = Votre autorisation reste telle quelle. Ce que vous avez payé pour la modification vous est remboursé.
+    .push = La modification de { $reference } a expiré. L’autorisation demeure.
+
+permit-dates-cancelled =
+    .subject = Dates annulées par la ville : votre réservation { $reference }
+    .heading = La ville a annulé certaines de vos dates
+    .summary = La ville ne peut pas vous laisser le lieu à certaines dates : { $permit }, { $place }.
+    .next = N’utilisez pas le lieu à ces dates. Leurs frais sont déduits de votre facture, et vos autres dates sont maintenues.
+    .push = Des dates de { $reference } sont annulées. Ouvrez la réservation pour voir lesquelles.
 
 permit-changed =
     .subject = Du nouveau sur votre demande d’autorisation { $reference }

@@ -89,6 +89,9 @@ event = Ihre Veranstaltung
     .attendees = Erwartete Personen
     .setup = Tage für den Aufbau
     .takedown = Tage für den Abbau
+    .area = Fläche
+    .dates = Termine
+    .claims = Geltend gemacht
 
 documents = Unterlagen
     .filed = Eingegangen
@@ -154,6 +157,7 @@ fees = Gebühren
     .deposit-held = Hinterlegte Kaution
     .deposit-terms = Die Summe enthält eine Kaution von { $amount }. Sie wird nach der Veranstaltung erstattet, abzüglich etwaiger Schäden.
     .not-agreed = Die Gebühren haben sich geändert, während die Seite offen war. Sie haben daher nichts zugestimmt. Prüfen Sie sie erneut
+    .follow-the-change = Die Gebühren richten sich nach dem neuen Plan. Prüfen Sie sie unten und stimmen Sie zu, damit es weitergeht.
 
 pay = { $due } bezahlen
     .by-sandbox = { $due } im Testbetrieb bezahlen
@@ -241,6 +245,9 @@ closed = Die Stadt hat diese Fläche von { $from } bis { $until } gesperrt.
     .clerk = Diese Buchung fällt in diese Zeit. Es wird kein Geld dafür verlangt, und wenn sie endet, geht alles Gezahlte zurück.
     .despite = Trotz der Sperrung genehmigen
     .past = Wenn Sie den Ort nicht nutzen konnten, verlangen Sie Ihr Geld bei der Genehmigungsstelle zurück.
+    .dates = Die Stadt hat diesen Ort an diesen Terminen gesperrt:
+    .dates-citizen = Ihre übrigen Termine bleiben. Sagt das Amt diese ab, erhalten Sie deren Gebühren zurück.
+    .dates-clerk = Sagen Sie sie unter „Konflikte“ ab: Dann werden nur diese Termine erstattet.
 
 desk = Arbeitsliste
     .none = Es gibt noch keine Anträge.
@@ -298,7 +305,7 @@ letter = Brief zu { $reference }
 
 parcels = Flächen
     .why = Suchen Sie eine Fläche, um ihren Kalender zu sehen oder sie zeitweise zu sperren.
-    .name = Name der Fläche
+    .name = Name, Adresse oder Stadtteil
     .none = Keine Fläche passt dazu.
     .more = Es kann weitere geben. Geben Sie mehr vom Namen ein.
 
@@ -313,6 +320,7 @@ parcel = Kalender
     .bookings = Belegungen und Sperrungen
     .free = Es ist nichts belegt und keine Sperrung geplant.
     .shared = Auf { $place }, das sich mit dieser Fläche überschneidet
+    .usable = { $area } nutzbar
 
 closure = Zeitweise sperren
     .hint = Während der Sperrung kann niemand die Fläche buchen, auch keine, die sich mit ihr überschneidet. Bestehende Belegungen können Sie danach absagen. Ohne Uhrzeit sind beide Tage ganz gesperrt.
@@ -356,6 +364,8 @@ desk-case =
     .you-wrote = Ihre Eingabe
     .deny-now = Jetzt ablehnen
     .not-decided = Diese Entscheidung ist jetzt nicht möglich. Ihre wurde nicht gespeichert.
+    .decide-now = Änderung jetzt entscheiden
+    .on-the-change = Entscheidung über die Änderung
 
 statement =
     .holder = Genehmigung für
@@ -444,6 +454,11 @@ history = Verlauf
     .fees_agreed-counter = Gebühren am Schalter zugestimmt
     .on-behalf = { $by }, im Auftrag der antragstellenden Person
     .on-your-behalf = durch die Sachbearbeitung, in Ihrem Auftrag
+    .plan_changed = Plan geändert
+    .change_asked = Änderung beantragt
+    .change_withdrawn = Änderung zurückgenommen
+    .dates_cancelled = Termine von der Stadt abgesagt
+    .claim_struck = Angabe gestrichen
 
 clashes = Konflikte
     .double = Dieselbe Fläche zur selben Zeit
@@ -462,14 +477,16 @@ cancelling = Belegungen absagen
     .which = Abzusagende Belegungen
     .refund = Erstattung: { $amount }
     .reason = Begründung für die Antragstellenden
-    .hint = Alle erhalten eine Mitteilung mit dieser Begründung, und alles Gezahlte wird erstattet.
+    .hint = Jede Person erhält eine Nachricht mit diesem Grund und die angezeigte Erstattung.
     .button = Absagen und erstatten
     .changed = Die Belegungen oder ihre Erstattungen haben sich geändert, daher wurde nichts abgesagt. Prüfen Sie sie und senden Sie das Formular erneut.
     .wrong = Es wurde nichts abgesagt.
-    .done = Die Belegungen wurden mit voller Erstattung und dieser Begründung abgesagt:
+    .done = Die Buchungen wurden abgesagt und erstattet, mit diesem Grund:
     .none = Es ist keine Belegung mehr abzusagen.
     .gone = Diese Sperrung oder Belegung besteht nicht mehr, daher muss dafür nichts abgesagt werden.
     .back = Alle Konflikte
+    .only = Nur diese Termine: { $dates }
+    .only-change = Nur die beantragte Änderung
 
 reverse = Irrtümlich gebucht?
     .hint = Eine Stornobuchung mit Ihrem Namen wird hinzugefügt. Es fließt kein Geld.
@@ -507,3 +524,53 @@ discrepancy =
     .shortfall = Seit einer Stornierung oder Rückzahlung fehlen { $amount }. Buchen Sie die richtige Überweisung, oder schreiben Sie den Betrag ab
     .refund_without_payment = { $amount } wurden erstattet, ohne dass eine Zahlung sie deckt. Sie werden von der nächsten Überweisung abgezogen
     .pretend_payment = { $amount } wurden mit Testgeld bezahlt. Stornieren Sie die Zahlung, um echtes Geld zu verlangen
+
+## Changes of plan, claims and retired places
+
+change = Plan ändern
+    .why = Aktenzeichen und Unterlagen bleiben, und nur die Differenz wird berechnet oder erstattet. Sie sehen den Preis, bevor sich etwas ändert.
+    .when = Wann
+    .where = Wo und wie groß
+    .occasion = Zu verlegender Termin
+    .occasion-hint = Füllen Sie unten nur aus, was sich daran ändert.
+    .all = Alle kommenden Termine: neue Uhrzeit
+    .new-day = Neuer Tag
+    .last-day = Letzter Tag, falls ein anderer
+    .leave-out = Auf Termine verzichten
+    .area = Fläche in m²
+    .place = Ein anderer Ort
+    .place-hint = Geben Sie Name oder Adresse ein. Lassen Sie das Feld leer, bleibt es bei: { $place }.
+    .choose = Wählen Sie den Ort
+    .check = Prüfen Sie die Änderung
+    .more = Es bleiben { $amount } zu zahlen.
+    .refund = { $amount } werden erstattet.
+    .same = Es ist nichts weiter zu zahlen.
+    .needs-a-clerk = Das Amt muss die Änderung genehmigen. Bis dahin gilt Ihre Genehmigung unverändert.
+    .ask = Änderung beantragen
+    .make = Änderung vornehmen
+
+amendment =
+    .open = Eine Änderung ist beantragt
+    .tag = Änderung
+    .made = Der Plan ist geändert
+    .denied = Diese Änderung wurde abgelehnt
+    .lapsed = Diese Änderung ist verfallen und gilt nicht
+    .withdrawn = Diese Änderung wurde zurückgenommen
+    .dates_cancelled = Die Stadt hat Termine abgesagt
+    .stands = Die Genehmigung gilt unverändert, bis die Änderung genehmigt und bezahlt ist.
+    .approved = Das Amt hat die Änderung genehmigt. Die Genehmigung gilt unverändert, bis die Änderung vollständig und bezahlt ist.
+    .lapses = Die Änderung verfällt spätestens: { $date }.
+    .held-until = Ist sie bis { $date } nicht vollständig und bezahlt, verfällt die Änderung. Die Genehmigung bleibt.
+    .AwaitingPayment = Sie haben den Gebühren zugestimmt. Mit der Änderung geht es weiter, sobald sie bezahlt sind.
+    .UnderReview = Das Amt prüft die Änderung. Sie müssen nichts tun.
+    .take-back = Änderung zurücknehmen
+    .see-the-permit = Die Genehmigung nennt Ort und Zeiten, die jetzt gelten.
+
+strike = Eine Angabe streichen
+    .hint = Die Gebühren werden ohne sie berechnet. Vor einer Nachzahlung muss die Person zustimmen.
+
+retire = Diesen Ort stilllegen
+    .hint = Er wird nicht mehr gefunden und lässt sich nicht mehr buchen. Seine Buchungen bleiben.
+    .done = Dieser Ort ist stillgelegt und nimmt keine neue Buchung an.
+    .undo = Diesen Ort wieder anbieten
+    .tag = Stillgelegt

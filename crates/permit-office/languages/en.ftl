@@ -81,6 +81,9 @@ event = Your event
     .attendees = People expected
     .setup = Days to set up
     .takedown = Days to take down
+    .area = Area
+    .dates = Dates
+    .claims = Claimed
 
 documents = Documents
     .filed = Received
@@ -146,6 +149,7 @@ fees = Fees
     .deposit-held = Deposit held
     .deposit-terms = The total includes a deposit of { $amount }. It comes back after the event, less anything kept for damage.
     .not-agreed = The fees changed while the page was open, so you have agreed to nothing. Check them again
+    .follow-the-change = The fees follow the new plan. Check them below, and agree to them to go on.
 
 pay = Pay { $due }
     .by-sandbox = Pay { $due } with the sandbox
@@ -225,6 +229,9 @@ closed = The town has closed this place from { $from } until { $until }.
     .clerk = This booking falls in that time. No money is asked for it, and if it ends, all that was paid goes back.
     .despite = Approve it although the place is closed
     .past = If you could not use the place, ask the permit office for your money back.
+    .dates = The town has closed this place on these dates:
+    .dates-citizen = Your other dates stand. If the office cancels these, their fees come back.
+    .dates-clerk = Cancel them under Clashes, which refunds only these dates.
 
 ## The clerks' desk
 
@@ -284,7 +291,7 @@ letter = Letter for { $reference }
 
 parcels = Places
     .why = Find a place to see its calendar, or to close it for a period.
-    .name = Name of the place
+    .name = Name, address or district
     .none = No place matches.
     .more = There may be more. Type more of the name to find them.
 
@@ -299,6 +306,7 @@ parcel = Calendar
     .bookings = Bookings and closures
     .free = Nothing is booked, and no closure is planned.
     .shared = On { $place }, which shares land with this place
+    .usable = { $area } usable
 
 closure = Close for a period
     .hint = Nobody can book the place while it is closed, nor one that shares its land. You can then cancel the bookings already made. Without times, both days are closed in full.
@@ -342,6 +350,8 @@ desk-case =
     .you-wrote = What you wrote
     .deny-now = Deny it now
     .not-decided = That decision cannot be made now. Yours was not saved.
+    .decide-now = Decide the change now
+    .on-the-change = Decision on the change
 
 statement =
     .holder = Permit holder
@@ -430,6 +440,11 @@ history = History
     .fees_agreed-counter = Fees agreed, at the counter
     .on-behalf = { $by }, on the citizen’s behalf
     .on-your-behalf = by a clerk, on your behalf
+    .plan_changed = Plan changed
+    .change_asked = Change asked for
+    .change_withdrawn = Change taken back
+    .dates_cancelled = Dates cancelled by the town
+    .claim_struck = Claim struck out
 
 clashes = Clashes
     .double = The same land at the same time
@@ -448,14 +463,16 @@ cancelling = Cancel bookings
     .which = Bookings to cancel
     .refund = Refund: { $amount }
     .reason = Reason for the applicants
-    .hint = Each applicant gets a notice with this reason, and all that they have paid goes back.
+    .hint = Each applicant gets a notice with this reason, and the refund that is shown.
     .button = Cancel and refund
     .changed = The bookings or their refunds have changed, so nothing was cancelled. Check them, and send the form again.
     .wrong = Nothing was cancelled.
-    .done = The bookings were cancelled, with a full refund and this reason:
+    .done = The bookings were cancelled and refunded, with this reason:
     .none = No booking is left to cancel.
     .gone = That closure or booking no longer stands, so nothing needs to be cancelled for it.
     .back = All clashes
+    .only = Only these dates: { $dates }
+    .only-change = Only the change that is asked for
 
 reverse = Recorded by mistake?
     .hint = A reversing entry is added to the books, with your name. No money moves.
@@ -493,3 +510,53 @@ discrepancy =
     .shortfall = { $amount } is missing since a payment was reversed or sent back. Record the right transfer, or write it off
     .refund_without_payment = { $amount } was sent back that no payment covers. It comes off the next transfer
     .pretend_payment = { $amount } was paid with pretend money. To ask for real money, reverse that payment
+
+## Changes of plan, claims and retired places
+
+change = Change the plan
+    .why = The reference and the documents stay, and only the difference is charged or refunded. You will see the price before anything changes.
+    .when = When
+    .where = Where, and how large
+    .occasion = Date to move
+    .occasion-hint = Below, fill in only what changes for it.
+    .all = All dates to come: new hours
+    .new-day = New day
+    .last-day = Last day, if another
+    .leave-out = Give up some dates
+    .area = Area in m²
+    .place = Another place
+    .place-hint = Type its name or address. Leave it empty to stay at { $place }.
+    .choose = Choose the place
+    .check = Check the change
+    .more = { $amount } will be left to pay.
+    .refund = { $amount } will be refunded.
+    .same = Nothing more is to be paid.
+    .needs-a-clerk = A clerk must approve the change. Until then your permit stands as it is.
+    .ask = Ask for this change
+    .make = Make this change
+
+amendment =
+    .open = A change is asked for
+    .tag = Change
+    .made = The plan has changed
+    .denied = This change was denied
+    .lapsed = This change lapsed, and was not made
+    .withdrawn = This change was taken back
+    .dates_cancelled = The town has cancelled some dates
+    .stands = The permit stands as it was until the change is approved and paid.
+    .approved = A clerk has approved the change. The permit stands as it was until the change is complete and paid.
+    .lapses = The change lapses on { $date } at the latest.
+    .held-until = Unless it is complete and paid by { $date }, the change lapses. The permit stays.
+    .AwaitingPayment = You have agreed to the fees. The change goes on once they are paid.
+    .UnderReview = A clerk will look at the change. You do not need to do anything.
+    .take-back = Take the change back
+    .see-the-permit = The permit shows the place and the times that now stand.
+
+strike = Strike out a claim
+    .hint = The fees are worked out without it, and the citizen must agree before paying more.
+
+retire = Retire this place
+    .hint = Citizens no longer find it, and nobody can book it. Its bookings stand.
+    .done = This place is retired, and takes no new booking.
+    .undo = Offer this place again
+    .tag = Retired

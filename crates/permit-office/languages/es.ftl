@@ -89,6 +89,9 @@ event = Su evento
     .attendees = Personas previstas
     .setup = Días de montaje
     .takedown = Días de desmontaje
+    .area = Superficie
+    .dates = Fechas
+    .claims = Se alega
 
 documents = Documentos
     .filed = Recibido
@@ -154,6 +157,7 @@ fees = Tasas
     .deposit-held = Fianza depositada
     .deposit-terms = El total incluye una fianza de { $amount }. Se devuelve tras el evento, descontando los posibles daños.
     .not-agreed = Las tasas cambiaron mientras la página estaba abierta, así que no ha aceptado nada. Revíselas de nuevo
+    .follow-the-change = Las tasas corresponden al nuevo plan. Revíselas abajo y acéptelas para continuar.
 
 pay = Pagar { $due }
     .by-sandbox = Pagar { $due } en el entorno de pruebas
@@ -241,6 +245,9 @@ closed = El ayuntamiento ha cerrado este lugar desde el { $from } hasta el { $un
     .clerk = Esta reserva cae en ese periodo. No se pide dinero por ella y, si termina, se devuelve todo lo pagado.
     .despite = Aprobarla aunque el lugar esté cerrado
     .past = Si no pudo usar el lugar, pida a la oficina de permisos que le devuelva su dinero.
+    .dates = El ayuntamiento ha cerrado este lugar en estas fechas:
+    .dates-citizen = Sus demás fechas se mantienen. Si la oficina anula estas, se le devuelven sus tasas.
+    .dates-clerk = Anúlelas en «Conflictos»: solo se devuelven estas fechas.
 
 desk = Bandeja
     .none = Aún no hay solicitudes.
@@ -298,7 +305,7 @@ letter = Carta de { $reference }
 
 parcels = Lugares
     .why = Busque un lugar para ver su calendario o cerrarlo durante un periodo.
-    .name = Nombre del lugar
+    .name = Nombre, dirección o barrio
     .none = Ningún lugar coincide.
     .more = Puede haber más. Escriba una parte mayor del nombre.
 
@@ -313,6 +320,7 @@ parcel = Calendario
     .bookings = Reservas y cierres
     .free = No hay reservas ni cierres previstos.
     .shared = En { $place }, que comparte terreno con este lugar
+    .usable = { $area } utilizables
 
 closure = Cerrar durante un periodo
     .hint = Nadie puede reservar el lugar mientras esté cerrado, ni otro que comparta su terreno. Después podrá cancelar las reservas ya hechas. Sin horas, ambos días se cierran enteros.
@@ -356,6 +364,8 @@ desk-case =
     .you-wrote = Lo que usted escribió
     .deny-now = Denegarla ahora
     .not-decided = Esa resolución no puede tomarse ahora. La suya no se ha guardado.
+    .decide-now = Resolver el cambio ahora
+    .on-the-change = Resolución sobre el cambio
 
 statement =
     .holder = Titular del permiso
@@ -444,6 +454,11 @@ history = Historial
     .fees_agreed-counter = Tasas aceptadas en la ventanilla
     .on-behalf = { $by }, en nombre de la persona solicitante
     .on-your-behalf = por el personal, en su nombre
+    .plan_changed = Plan modificado
+    .change_asked = Cambio solicitado
+    .change_withdrawn = Cambio retirado
+    .dates_cancelled = Fechas anuladas por el ayuntamiento
+    .claim_struck = Alegación anulada
 
 clashes = Conflictos
     .double = El mismo terreno a la misma hora
@@ -462,14 +477,16 @@ cancelling = Cancelar reservas
     .which = Reservas que se cancelan
     .refund = Reembolso: { $amount }
     .reason = Motivo para los solicitantes
-    .hint = Cada solicitante recibe un aviso con este motivo y se le devuelve todo lo pagado.
+    .hint = Cada solicitante recibe un aviso con este motivo y la devolución indicada.
     .button = Cancelar y reembolsar
     .changed = Las reservas o sus reembolsos han cambiado, así que no se ha cancelado nada. Revíselos y envíe de nuevo el formulario.
     .wrong = No se ha cancelado nada.
-    .done = Las reservas se han cancelado, con reembolso íntegro y este motivo:
+    .done = Las reservas se han anulado y devuelto, con este motivo:
     .none = No queda ninguna reserva por cancelar.
     .gone = Ese cierre o esa reserva ya no está vigente, así que no hay nada que cancelar.
     .back = Todos los conflictos
+    .only = Solo estas fechas: { $dates }
+    .only-change = Solo el cambio solicitado
 
 reverse = ¿Registrado por error?
     .hint = Se añade un asiento de anulación con su nombre. No se mueve dinero.
@@ -507,3 +524,53 @@ discrepancy =
     .shortfall = Faltan { $amount } desde que se anuló o se devolvió un pago. Registre la transferencia correcta o dé de baja el importe
     .refund_without_payment = Se devolvieron { $amount } que ningún pago cubre. Se descontarán de la próxima transferencia
     .pretend_payment = Se pagaron { $amount } con dinero ficticio. Anule ese pago para pedir dinero real
+
+## Changes of plan, claims and retired places
+
+change = Cambiar el plan
+    .why = La referencia y los documentos se mantienen, y solo se cobra o se devuelve la diferencia. Verá el precio antes de que cambie nada.
+    .when = Cuándo
+    .where = Dónde y de qué tamaño
+    .occasion = Fecha que se cambia
+    .occasion-hint = Rellene abajo solo lo que cambia.
+    .all = Todas las fechas futuras: nuevo horario
+    .new-day = Nuevo día
+    .last-day = Último día, si es otro
+    .leave-out = Renunciar a algunas fechas
+    .area = Superficie en m²
+    .place = Otro lugar
+    .place-hint = Escriba su nombre o dirección. Déjelo vacío para seguir en { $place }.
+    .choose = Elija el lugar
+    .check = Revise el cambio
+    .more = Quedarán { $amount } por pagar.
+    .refund = Se devolverán { $amount }.
+    .same = No hay nada más que pagar.
+    .needs-a-clerk = La oficina debe aprobar el cambio. Hasta entonces su permiso sigue igual.
+    .ask = Solicitar este cambio
+    .make = Hacer este cambio
+
+amendment =
+    .open = Se ha solicitado un cambio
+    .tag = Cambio
+    .made = El plan ha cambiado
+    .denied = Este cambio se ha denegado
+    .lapsed = Este cambio ha caducado y no se ha hecho
+    .withdrawn = Este cambio se ha retirado
+    .dates_cancelled = El ayuntamiento ha anulado algunas fechas
+    .stands = El permiso sigue igual hasta que el cambio esté aprobado y pagado.
+    .approved = La oficina ha aprobado el cambio. El permiso sigue igual hasta que el cambio esté completo y pagado.
+    .lapses = El cambio caduca como muy tarde el { $date }.
+    .held-until = Si no está completo y pagado antes del { $date }, el cambio caduca. El permiso se mantiene.
+    .AwaitingPayment = Ha aceptado las tasas. El cambio sigue adelante cuando estén pagadas.
+    .UnderReview = La oficina revisará el cambio. No tiene que hacer nada.
+    .take-back = Retirar el cambio
+    .see-the-permit = El permiso indica el lugar y los horarios vigentes.
+
+strike = Anular una alegación
+    .hint = Las tasas se calculan sin ella, y la persona debe aceptarlas antes de pagar más.
+
+retire = Dar de baja este lugar
+    .hint = Ya no se podrá encontrar ni reservar. Sus reservas se mantienen.
+    .done = Este lugar está dado de baja y no admite nuevas reservas.
+    .undo = Volver a ofrecer este lugar
+    .tag = De baja

@@ -89,6 +89,9 @@ event = Votre événement
     .attendees = Personnes attendues
     .setup = Jours de montage
     .takedown = Jours de démontage
+    .area = Surface
+    .dates = Dates
+    .claims = Déclaré
 
 documents = Documents
     .filed = Reçu
@@ -154,6 +157,7 @@ fees = Frais
     .deposit-held = Caution détenue
     .deposit-terms = Le total comprend une caution de { $amount }. Elle est rendue après l’événement, déduction faite des dégâts éventuels.
     .not-agreed = Les frais ont changé pendant que la page était ouverte, vous n’avez donc rien accepté. Vérifiez-les de nouveau
+    .follow-the-change = Les frais suivent le nouveau projet. Vérifiez-les ci-dessous et acceptez-les pour continuer.
 
 pay = Payer { $due }
     .by-sandbox = Payer { $due } en mode test
@@ -241,6 +245,9 @@ closed = La ville a fermé ce lieu du { $from } au { $until }.
     .clerk = Cette réservation tombe dans cette période. Aucun paiement n’est demandé et, si elle prend fin, tout ce qui a été payé est remboursé.
     .despite = L’approuver bien que le lieu soit fermé
     .past = Si vous n’avez pas pu utiliser le lieu, demandez votre remboursement au service des autorisations.
+    .dates = La ville a fermé ce lieu à ces dates :
+    .dates-citizen = Vos autres dates sont maintenues. Si le service annule celles-ci, leurs frais vous sont remboursés.
+    .dates-clerk = Annulez-les sous « Conflits » : seules ces dates sont remboursées.
 
 desk = Dossiers
     .none = Il n’y a pas encore de demande.
@@ -298,7 +305,7 @@ letter = Courrier pour { $reference }
 
 parcels = Lieux
     .why = Cherchez un lieu pour voir son calendrier ou le fermer pour une période.
-    .name = Nom du lieu
+    .name = Nom, adresse ou quartier
     .none = Aucun lieu ne correspond.
     .more = Il peut y en avoir d’autres. Précisez le nom.
 
@@ -313,6 +320,7 @@ parcel = Calendrier
     .bookings = Réservations et fermetures
     .free = Aucune réservation ni fermeture n’est prévue.
     .shared = Sur { $place }, qui partage du terrain avec ce lieu
+    .usable = { $area } utilisables
 
 closure = Fermer pour une période
     .hint = Personne ne peut réserver le lieu pendant la fermeture, ni un lieu qui partage son terrain. Vous pourrez ensuite annuler les réservations existantes. Sans heure, les deux jours sont fermés en entier.
@@ -356,6 +364,8 @@ desk-case =
     .you-wrote = Ce que vous aviez écrit
     .deny-now = La refuser maintenant
     .not-decided = Cette décision ne peut pas être prise maintenant. La vôtre n’a pas été enregistrée.
+    .decide-now = Décider de la modification maintenant
+    .on-the-change = Décision sur la modification
 
 statement =
     .holder = Titulaire
@@ -444,6 +454,11 @@ history = Historique
     .fees_agreed-counter = Frais acceptés au guichet
     .on-behalf = { $by }, pour le compte de l’usager
     .on-your-behalf = par un agent, pour votre compte
+    .plan_changed = Projet modifié
+    .change_asked = Modification demandée
+    .change_withdrawn = Modification retirée
+    .dates_cancelled = Dates annulées par la ville
+    .claim_struck = Déclaration rayée
 
 clashes = Conflits
     .double = Le même terrain au même moment
@@ -462,14 +477,16 @@ cancelling = Annuler des réservations
     .which = Réservations à annuler
     .refund = Remboursement : { $amount }
     .reason = Motif pour les demandeurs
-    .hint = Chaque demandeur reçoit un avis avec ce motif, et tout ce qu’il a payé lui est remboursé.
+    .hint = Chaque demandeur reçoit un avis avec ce motif, et le remboursement indiqué.
     .button = Annuler et rembourser
     .changed = Les réservations ou leurs remboursements ont changé, donc rien n’a été annulé. Vérifiez-les et renvoyez le formulaire.
     .wrong = Rien n’a été annulé.
-    .done = Les réservations ont été annulées, avec remboursement intégral et ce motif :
+    .done = Les réservations ont été annulées et remboursées, avec ce motif :
     .none = Il ne reste aucune réservation à annuler.
     .gone = Cette fermeture ou cette réservation n’existe plus, il n’y a donc rien à annuler.
     .back = Tous les conflits
+    .only = Seulement ces dates : { $dates }
+    .only-change = Seulement la modification demandée
 
 reverse = Enregistré par erreur ?
     .hint = Une contre-passation est ajoutée à votre nom. Aucun argent ne circule.
@@ -507,3 +524,53 @@ discrepancy =
     .shortfall = Il manque { $amount } depuis une contre-passation ou un remboursement. Enregistrez le bon virement, ou passez la somme en perte
     .refund_without_payment = { $amount } ont été remboursés sans qu’un paiement les couvre. Ils seront déduits du prochain virement
     .pretend_payment = { $amount } ont été payés en argent fictif. Contre-passez ce paiement pour demander un vrai règlement
+
+## Changes of plan, claims and retired places
+
+change = Modifier le projet
+    .why = La référence et les documents restent, et seule la différence est facturée ou remboursée. Vous verrez le prix avant tout changement.
+    .when = Quand
+    .where = Où, et de quelle taille
+    .occasion = Date à déplacer
+    .occasion-hint = Ne remplissez ci-dessous que ce qui change.
+    .all = Toutes les dates à venir : nouveaux horaires
+    .new-day = Nouveau jour
+    .last-day = Dernier jour, s’il diffère
+    .leave-out = Renoncer à certaines dates
+    .area = Surface en m²
+    .place = Un autre lieu
+    .place-hint = Saisissez son nom ou son adresse. Laissez vide pour garder : { $place }.
+    .choose = Choisissez le lieu
+    .check = Vérifiez la modification
+    .more = Il restera { $amount } à payer.
+    .refund = { $amount } seront remboursés.
+    .same = Il n’y a rien de plus à payer.
+    .needs-a-clerk = Un agent doit approuver la modification. D’ici là, votre autorisation reste telle quelle.
+    .ask = Demander cette modification
+    .make = Faire cette modification
+
+amendment =
+    .open = Une modification est demandée
+    .tag = Modification
+    .made = Le projet est modifié
+    .denied = Cette modification a été refusée
+    .lapsed = Cette modification a expiré et n’a pas été faite
+    .withdrawn = Cette modification a été retirée
+    .dates_cancelled = La ville a annulé certaines dates
+    .stands = L’autorisation reste telle quelle jusqu’à ce que la modification soit approuvée et payée.
+    .approved = Un agent a approuvé la modification. L’autorisation reste telle quelle jusqu’à ce que celle-ci soit complète et payée.
+    .lapses = La modification expire au plus tard le { $date }.
+    .held-until = Si elle n’est pas complète et payée avant le { $date }, la modification expire. L’autorisation demeure.
+    .AwaitingPayment = Vous avez accepté les frais. La modification suit son cours dès qu’ils sont payés.
+    .UnderReview = Un agent examinera la modification. Vous n’avez rien à faire.
+    .take-back = Retirer la modification
+    .see-the-permit = L’autorisation indique le lieu et les horaires en vigueur.
+
+strike = Rayer une déclaration
+    .hint = Les frais sont calculés sans elle, et la personne doit les accepter avant de payer davantage.
+
+retire = Retirer ce lieu
+    .hint = On ne peut plus le trouver ni le réserver. Ses réservations sont maintenues.
+    .done = Ce lieu est retiré et n’accepte plus de réservation.
+    .undo = Proposer de nouveau ce lieu
+    .tag = Retiré

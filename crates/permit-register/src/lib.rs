@@ -16,7 +16,7 @@ mod register;
 mod table;
 mod text;
 
-pub use columns::ColumnFlags;
+pub use columns::{ColumnFlags, headers::whereabouts_rank};
 pub use comparison::{Changes, Comparison, ImportReport, ParcelRecord, StoredParcel};
 pub use geo::Point;
 pub use geometry::{ParcelOutline, are_degrees, distance_m, find_overlaps};

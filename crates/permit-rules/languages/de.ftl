@@ -5,6 +5,24 @@ bill =
     .holiday = Feiertag
     .times = { $count } × { $price }
     .share = { $percent } % von { $base }
+    .m2-days = { $area } m² × { $count ->
+            [one] 1 Tag
+           *[other] { $count } Tage
+        } × { $price }
+    .m2-months = { $area } m² × { $count ->
+            [one] 1 Monat
+           *[other] { $count } Monate
+        } × { $price }
+    .months = { $count ->
+            [one] 1 Monat
+           *[other] { $count } Monate
+        } × { $price }
+    .m2 = { $area } m² × { $price }
+    .from = ab { $day }
+    .minimum = Aufschlag bis zur Mindestgebühr ({ $minimum } − { $so_far })
+    .with-vat = { $line }, mit { $vat } USt. zu { $percent } %
+    .carried-over = Übertrag aus der früheren Rechnung
+    .cancelled = Von der Stadt abgesagte Termine ({ $count } von { $all })
 
 price =
     .once = { $price }
@@ -16,6 +34,21 @@ price =
     .half-day = Halber Tag: { $price }
     .holiday = An Feiertagen: { $percent } % davon
     .by-size = Je nach Größe der Fläche
+    .per-occasion = { $price } pro Termin
+    .per-month = { $price } je angefangenen Monat
+    .per-m2 = { $price } pro m²
+    .per-m2-day = { $price } pro m² und Tag
+    .per-m2-month = { $price } pro m² und angefangenen Monat
+    .discount = { $percent } % Nachlass auf die Gebühren darüber
+    .first = Bis { $area } m²
+    .beyond = Für die Fläche über { $area } m²
+    .whole-m2 = Jeder angefangene m² zählt voll
+    .only-on = Auf Flächen mit { $name } { $wanted }
+    .only-if = Wenn Sie angeben: { $claim }
+    .from = Ab { $day }: { $price }
+    .with-vat = { $price }, einschließlich { $percent } % USt.
+    .plus-vat = { $price }, zuzüglich { $percent } % USt.
+    .minimum = Mindestgebühr
 
 consent =
     .heading = { $permit }, { $place } ({ $reference })
@@ -43,6 +76,9 @@ field =
     .attendees = Die Zahl der Personen
     .setup_days = Die Zahl der Aufbautage
     .takedown_days = Die Zahl der Abbautage
+    .repeat_until = Der letzte Tag der Wiederholung
+    .leave_out = Ein auszulassender Termin
+    .occasion = Der zu verlegende Termin
 
 meaning =
     .holder = den Namen der Person oder Gruppe, für die sie gelten soll
@@ -60,6 +96,7 @@ cannot =
     .reassess = Die Gebühren können nicht neu festgesetzt werden
     .file = Unterlagen können nicht eingereicht werden
     .decide = Eine Entscheidung ist nicht möglich
+    .change = Er kann nicht geändert werden
 
 standing =
     .documents = es fehlen Unterlagen, die zuerst einzureichen sind
@@ -88,7 +125,7 @@ refusal =
     .ambiguous-time = { $name } entfällt bei der Zeitumstellung oder kommt doppelt vor. Ergänzen Sie den Zeitversatz, etwa 2027-10-31T02:30+02:00.
     .backwards = { $end } muss nach { $start } liegen.
     .end-before-start = Das Ende muss nach dem Beginn liegen.
-    .over-a-year = Eine Veranstaltung darf höchstens ein Jahr dauern.
+    .over-a-year = Eine Genehmigung gilt höchstens für ein Jahr.
     .out-of-range = { $name } muss zwischen { $least } und { $most } liegen.
     .out-of-season = Diese Genehmigung gibt es für Veranstaltungen vom { $from } bis zum { $until }.
     .too-short = Die Veranstaltung dauert { $length }, für diese Genehmigung sind es mindestens { $least }h.
@@ -216,12 +253,41 @@ refusal =
     .erasure-open = { $reference } ist noch offen. Der Antrag muss erst entschieden oder zurückgenommen werden.
     .erasure-valid = Die Genehmigung { $reference } gilt bis { $until }.
     .erasure-owed = Das Amt schuldet für { $reference } noch { $amount }.
-    .erasure-unsettled = Die Zahlungen zu { $reference } sind nicht geklärt: Eine Zahlung läuft noch, oder es ist eine Unstimmigkeit gelistet.
+    .money-unsettled = Die Zahlungen zu { $reference } sind nicht geklärt: Eine Zahlung läuft noch, oder es ist eine Unstimmigkeit gelistet.
     .not-at-the-counter = Einen Beleg gibt es nur für Anträge vom Schalter, und nur bis die Person sie übernommen hat.
     .wrong-slip = Dieser Code steht auf keinem gültigen Beleg. Prüfen Sie ihn oder bitten Sie am Schalter um einen neuen Beleg.
     .not-a-stripe-method = Ein method_token ist die Kennung einer Stripe-PaymentMethod und beginnt mit pm_. Senden Sie nie eine Kartennummer: Rufen Sie pay ohne method_token auf und nennen Sie die payment_url.
     .no-such-language = Wählen Sie eine Sprache.
     .clerks-have-a-provider = Das Personal meldet sich beim Anbieter aus [sign_in.clerks] an. Legen Sie die Person dort an.
+    .area = Die Fläche muss größer als 0 und höchstens { $most } m² sein, etwa 12 oder 7,5.
+    .needs-area = Diese Genehmigung braucht die genutzte Fläche: Geben Sie area_m2 an.
+    .uses-too-little = Diese Genehmigung gilt für mindestens { $least } m², nicht für { $area } m².
+    .uses-too-much = Diese Genehmigung gilt für höchstens { $most } m², nicht für { $area } m².
+    .crowded-area = { $people } Personen brauchen { $room } m², beantragt sind { $area } m².
+    .no-room-for-area = An diesem Ort sind { $usable } m² nutzbar, also weniger als { $area } m².
+    .unpriced = Die Stadt hat für diese Genehmigung an diesem Ort keinen Preis. Wählen Sie einen anderen Ort oder wenden Sie sich an das Amt.
+    .retired = Die Stadt erteilt für diesen Ort keine Genehmigungen mehr.
+    .no-claims = Für diese Genehmigung lässt sich nichts geltend machen.
+    .no-such-claim = Für diese Genehmigung lässt sich geltend machen: { $known }.
+    .not-claimed = Dieser Antrag macht das nicht geltend.
+    .too-late-to-strike = Eine Angabe lässt sich nur streichen, bevor der Antrag entschieden ist.
+    .unreadable-day = { $name } braucht ein Datum wie 2027-06-12.
+    .no-such-weekday = „{ $typed }“ ist kein Wochentag. Schreiben Sie etwa Samstag, oder 1 für Montag bis 7 für Sonntag.
+    .weekdays-alone = Geben Sie zu weekdays auch repeat_until an.
+    .repeats-backwards = Die Wiederholung kann nicht vor dem ersten Tag enden: { $first }.
+    .repeats-too-far = Anträge sind { $most } Tage im Voraus möglich, der letzte Termin ist also spätestens { $latest }.
+    .too-many-occasions = Das ergibt { $occasions } Termine, und diese Genehmigung erlaubt höchstens { $most }.
+    .occasions-overlap = Die Zeiten von { $one } und { $other } würden sich überschneiden.
+    .no-occasion = Dann bliebe kein Termin übrig.
+    .no-such-occasion = { $day } ist keiner der Termine.
+    .full = An diesem Ort sind { $period } nur { $left } m² frei.
+    .dates-taken = Der Ort ist an diesen Terminen belegt, voll oder gesperrt: { $dates }. Um auf sie zu verzichten, geben Sie sie als leave_out an.
+    .all-dates-taken = Der Ort ist an all diesen Terminen belegt, voll oder gesperrt: { $dates }. Wählen Sie einen anderen Ort oder andere Zeiten.
+    .changing-the-past = Ändern lässt sich nur, was noch bevorsteht.
+    .nothing-to-change = Geben Sie mindestens eines an: starts_at, ends_at, leave_out, parcel_id, area_m2 oder attendees.
+    .no-difference = Das ist der bisherige Plan. Ändern Sie etwas oder gehen Sie zurück.
+    .no-longer-issued = Die Stadt erteilt diese Art von Genehmigung nicht mehr, daher lässt sie sich nicht ändern.
+    .discount-too-large = Ein Nachlass kann nicht höher sein als die Gebühren seiner Art.
 
 page-refusal =
     .not-now = { $what }: { $explained }.
@@ -235,3 +301,23 @@ page-refusal =
     .has-an-address = Das Amt speichert keine E-Mail-Adressen. Lassen Sie sie bitte weg.
     .too-many-holds = Ohne Zahlung können Sie höchstens { $most } Flächen reservieren. Bezahlen Sie zuerst einen Ihrer Anträge oder nehmen Sie ihn zurück.
     .must-be-a-file = { $kind } muss eine Datei sein.
+    .needs-area = Geben Sie die Fläche an, die Sie nutzen.
+    .weekdays-alone = Geben Sie den letzten Tag der Wiederholung an.
+    .dates-taken = Der Ort ist an diesen Terminen belegt, voll oder gesperrt: { $dates }. Sie können sie auslassen.
+
+## Times, and changes of plan
+
+times =
+    .day = { $day }
+    .days = { $day } – { $last }
+    .hours = { $day }, { $from }–{ $until }
+    .long = { $from } – { $until }
+    .many = { $count } Termine ({ $first } bis { $last })
+
+difference =
+    .times = { $new }, statt { $old }
+    .dropped = Es entfällt: { $old }
+    .place = { $new }, statt { $old }
+    .area = { $new } m², statt { $old } m²
+    .area-stated = { $new } m²
+    .attendees = { $new } Personen, statt { $old }

@@ -5,6 +5,24 @@ bill =
     .holiday = holiday
     .times = { $count } × { $price }
     .share = { $percent }% of { $base }
+    .m2-days = { $area } m² × { $count ->
+            [one] 1 day
+           *[other] { $count } days
+        } × { $price }
+    .m2-months = { $area } m² × { $count ->
+            [one] 1 month
+           *[other] { $count } months
+        } × { $price }
+    .months = { $count ->
+            [one] 1 month
+           *[other] { $count } months
+        } × { $price }
+    .m2 = { $area } m² × { $price }
+    .from = from { $day }
+    .minimum = To reach the minimum fee ({ $minimum } − { $so_far })
+    .with-vat = { $line }, with { $vat } VAT at { $percent }%
+    .carried-over = Carried over from the earlier bill
+    .cancelled = Dates that the town has cancelled ({ $count } of { $all })
 
 price =
     .once = { $price }
@@ -16,6 +34,21 @@ price =
     .half-day = Half a day: { $price }
     .holiday = On a holiday: { $percent }% of that
     .by-size = By the size of the place
+    .per-occasion = { $price } each time
+    .per-month = { $price } for each month begun
+    .per-m2 = { $price } per m²
+    .per-m2-day = { $price } per m² and day
+    .per-m2-month = { $price } per m² and month begun
+    .discount = { $percent }% off the fees above
+    .first = Up to { $area } m²
+    .beyond = For what lies beyond { $area } m²
+    .whole-m2 = Each m² begun counts in full
+    .only-on = On places with { $name } { $wanted }
+    .only-if = If you claim: { $claim }
+    .from = From { $day }: { $price }
+    .with-vat = { $price }, including { $percent }% VAT
+    .plus-vat = { $price }, plus { $percent }% VAT
+    .minimum = Minimum fee
 
 consent =
     .heading = { $permit } at { $place } ({ $reference })
@@ -43,6 +76,9 @@ field =
     .attendees = The number of people
     .setup_days = The number of days to set up
     .takedown_days = The number of days to take down
+    .repeat_until = The last day to repeat on
+    .leave_out = A date to leave out
+    .occasion = The date to move
 
 meaning =
     .holder = the name of the person or group that will hold it
@@ -60,6 +96,7 @@ cannot =
     .reassess = Fees cannot be reassessed
     .file = Documents cannot be filed
     .decide = No decision can be made
+    .change = It cannot be changed
 
 standing =
     .documents = it is waiting for documents, so file those first
@@ -88,7 +125,7 @@ refusal =
     .ambiguous-time = { $name } is skipped or repeated when the clocks change. Add the offset, like 2027-10-31T02:30+02:00.
     .backwards = { $end } must be later than { $start }.
     .end-before-start = The end must be later than the start.
-    .over-a-year = An event may last at most a year.
+    .over-a-year = A permit may cover at most a year.
     .out-of-range = { $name } must be a number from { $least } to { $most }.
     .out-of-season = This permit is for events from { $from } to { $until }.
     .too-short = The event lasts { $length }, and the least for this permit is { $least }h.
@@ -216,12 +253,41 @@ refusal =
     .erasure-open = { $reference } is still open. It must be decided or withdrawn first.
     .erasure-valid = The permit { $reference } is valid until { $until }.
     .erasure-owed = The office still owes { $amount } for { $reference }.
-    .erasure-unsettled = The money of { $reference } is not settled: a payment is under way, or a discrepancy is listed.
+    .money-unsettled = The money of { $reference } is not settled: a payment is under way, or a discrepancy is listed.
     .not-at-the-counter = Only an application that was opened at the counter has a slip, and only until its citizen has taken it over.
     .wrong-slip = That code is not on any slip that still counts. Check it, or ask at the counter for a new slip.
     .not-a-stripe-method = A method_token is the id of a Stripe PaymentMethod, which starts with pm_. Never send a card number: call pay with no method_token, and give the citizen the payment_url.
     .no-such-language = Choose a language.
     .clerks-have-a-provider = Clerks sign in at the provider in [sign_in.clerks], so add them there.
+    .area = The area must be more than 0 and at most { $most } m², such as 12 or 7.5.
+    .needs-area = This permit needs the area that will be used: give area_m2.
+    .uses-too-little = This permit is for at least { $least } m², not { $area } m².
+    .uses-too-much = This permit is for at most { $most } m², not { $area } m².
+    .crowded-area = { $people } people need { $room } m², and the application is for { $area } m².
+    .no-room-for-area = This place has { $usable } m² that can be used, which is less than { $area } m².
+    .unpriced = The town has no price for this permit at this place. Choose another place, or contact the office.
+    .retired = The town no longer gives permits for this place.
+    .no-claims = Nothing can be claimed for this permit.
+    .no-such-claim = For this permit, the claims can be: { $known }.
+    .not-claimed = This application does not claim that.
+    .too-late-to-strike = A claim can be struck out only before the application is decided.
+    .unreadable-day = { $name } needs a date such as 2027-06-12.
+    .no-such-weekday = “{ $typed }” is no day of the week. Write it like saturday, or from 1 for Monday to 7 for Sunday.
+    .weekdays-alone = With weekdays, give repeat_until too.
+    .repeats-backwards = The repeats cannot end before the first day, { $first }.
+    .repeats-too-far = Applications open { $most } days ahead, so the last date must be { $latest } or earlier.
+    .too-many-occasions = That makes { $occasions } dates, and the most for this permit is { $most }.
+    .occasions-overlap = The times of { $one } and of { $other } would overlap.
+    .no-occasion = That would leave no date at all.
+    .no-such-occasion = { $day } is not one of the dates.
+    .full = Only { $left } m² of this place are free { $period }.
+    .dates-taken = The place is taken, full or closed on these dates: { $dates }. To do without them, give them as leave_out.
+    .all-dates-taken = The place is taken, full or closed on all these dates: { $dates }. Choose another place, or other times.
+    .changing-the-past = Only what is still to come can be changed.
+    .nothing-to-change = Give at least one of starts_at, ends_at, leave_out, parcel_id, area_m2 and attendees.
+    .no-difference = That is the plan as it stands. Change something, or go back.
+    .no-longer-issued = The town no longer issues this kind of permit, so it cannot be changed.
+    .discount-too-large = A discount cannot be more than the fees of its kind.
 
 page-refusal =
     .not-now = { $what }: { $explained }.
@@ -235,3 +301,23 @@ page-refusal =
     .has-an-address = The office keeps no email addresses, so leave that out.
     .too-many-holds = You can hold at most { $most } places without having paid. Pay for one of your applications first, or withdraw it.
     .must-be-a-file = { $kind } must be a file.
+    .needs-area = Give the area that you will use.
+    .weekdays-alone = Give the last day to repeat on.
+    .dates-taken = The place is taken, full or closed on these dates: { $dates }. You can leave them out.
+
+## Times, and changes of plan
+
+times =
+    .day = { $day }
+    .days = { $day } – { $last }
+    .hours = { $day }, { $from }–{ $until }
+    .long = { $from } – { $until }
+    .many = { $count } dates ({ $first } to { $last })
+
+difference =
+    .times = { $new }, instead of { $old }
+    .dropped = No longer on { $old }
+    .place = { $new }, instead of { $old }
+    .area = { $new } m², instead of { $old } m²
+    .area-stated = { $new } m²
+    .attendees = { $new } people, instead of { $old }

@@ -5,6 +5,24 @@ bill =
     .holiday = festivo
     .times = { $count } × { $price }
     .share = { $percent } % de { $base }
+    .m2-days = { $area } m² × { $count ->
+            [one] 1 día
+           *[other] { $count } días
+        } × { $price }
+    .m2-months = { $area } m² × { $count ->
+            [one] 1 mes
+           *[other] { $count } meses
+        } × { $price }
+    .months = { $count ->
+            [one] 1 mes
+           *[other] { $count } meses
+        } × { $price }
+    .m2 = { $area } m² × { $price }
+    .from = desde el { $day }
+    .minimum = Hasta la tasa mínima ({ $minimum } − { $so_far })
+    .with-vat = { $line }, con { $vat } de IVA al { $percent } %
+    .carried-over = Ajuste de la factura anterior
+    .cancelled = Fechas anuladas por el ayuntamiento ({ $count } de { $all })
 
 price =
     .once = { $price }
@@ -16,6 +34,21 @@ price =
     .half-day = Medio día: { $price }
     .holiday = En festivo: el { $percent } %
     .by-size = Según el tamaño del lugar
+    .per-occasion = { $price } cada vez
+    .per-month = { $price } por mes iniciado
+    .per-m2 = { $price } por m²
+    .per-m2-day = { $price } por m² y día
+    .per-m2-month = { $price } por m² y mes iniciado
+    .discount = { $percent } % de descuento sobre las tasas anteriores
+    .first = Hasta { $area } m²
+    .beyond = Por lo que exceda de { $area } m²
+    .whole-m2 = Cada m² iniciado cuenta entero
+    .only-on = En lugares con { $name } { $wanted }
+    .only-if = Si declara: { $claim }
+    .from = Desde el { $day }: { $price }
+    .with-vat = { $price }, con el { $percent } % de IVA incluido
+    .plus-vat = { $price }, más el { $percent } % de IVA
+    .minimum = Tasa mínima
 
 consent =
     .heading = { $permit }, { $place } ({ $reference })
@@ -43,6 +76,9 @@ field =
     .attendees = El número de personas
     .setup_days = El número de días de montaje
     .takedown_days = El número de días de desmontaje
+    .repeat_until = El último día de repetición
+    .leave_out = Una fecha que se omite
+    .occasion = La fecha que se cambia
 
 meaning =
     .holder = el nombre de la persona o del grupo titular
@@ -60,6 +96,7 @@ cannot =
     .reassess = No se pueden recalcular las tasas
     .file = No se pueden presentar documentos
     .decide = No se puede decidir
+    .change = No se puede modificar
 
 standing =
     .documents = faltan documentos, que hay que presentar primero
@@ -88,7 +125,7 @@ refusal =
     .ambiguous-time = { $name } se salta o se repite con el cambio de hora. Añada el desfase, como 2027-10-31T02:30+02:00.
     .backwards = { $end } debe ser posterior a { $start }.
     .end-before-start = El fin debe ser posterior al inicio.
-    .over-a-year = Un evento puede durar un año como máximo.
+    .over-a-year = Un permiso puede abarcar como máximo un año.
     .out-of-range = { $name } debe estar entre { $least } y { $most }.
     .out-of-season = Este permiso es para eventos del { $from } al { $until }.
     .too-short = El evento dura { $length } y el mínimo para este permiso es de { $least }h.
@@ -216,12 +253,41 @@ refusal =
     .erasure-open = { $reference } sigue abierta. Antes hay que resolverla o retirarla.
     .erasure-valid = El permiso { $reference } es válido hasta el { $until }.
     .erasure-owed = La oficina aún debe { $amount } por { $reference }.
-    .erasure-unsettled = El dinero de { $reference } no está liquidado: hay un pago en curso o un descuadre.
+    .money-unsettled = El dinero de { $reference } no está liquidado: hay un pago en curso o un descuadre.
     .not-at-the-counter = Solo hay resguardo para una solicitud abierta en ventanilla, y solo hasta que su titular la asuma.
     .wrong-slip = Ese código no figura en ningún resguardo vigente. Compruébelo o pida otro en ventanilla.
     .not-a-stripe-method = Un method_token es el identificador de un PaymentMethod de Stripe y empieza por pm_. Nunca envíe un número de tarjeta: llame a pay sin method_token y facilite la payment_url.
     .no-such-language = Elija un idioma.
     .clerks-have-a-provider = El personal inicia sesión en el proveedor de [sign_in.clerks]. Añádalo allí.
+    .area = La superficie debe ser mayor que 0 y como máximo de { $most } m², por ejemplo 12 o 7,5.
+    .needs-area = Este permiso necesita la superficie que se usará: indique area_m2.
+    .uses-too-little = Este permiso es para al menos { $least } m², no para { $area } m².
+    .uses-too-much = Este permiso es para { $most } m² como máximo, no para { $area } m².
+    .crowded-area = { $people } personas necesitan { $room } m², y la solicitud es para { $area } m².
+    .no-room-for-area = Este lugar tiene { $usable } m² utilizables, es decir, menos de { $area } m².
+    .unpriced = El ayuntamiento no tiene precio para este permiso en este lugar. Elija otro lugar o póngase en contacto con la oficina.
+    .retired = El ayuntamiento ya no concede permisos para este lugar.
+    .no-claims = Para este permiso no se puede alegar nada.
+    .no-such-claim = Para este permiso se puede alegar: { $known }.
+    .not-claimed = Esta solicitud no alega eso.
+    .too-late-to-strike = Una alegación solo se puede anular antes de resolver la solicitud.
+    .unreadable-day = { $name } necesita una fecha como 2027-06-12.
+    .no-such-weekday = «{ $typed }» no es un día de la semana. Escriba por ejemplo sábado, o de 1 para el lunes a 7 para el domingo.
+    .weekdays-alone = Con weekdays, indique también repeat_until.
+    .repeats-backwards = La repetición no puede terminar antes del primer día, { $first }.
+    .repeats-too-far = Se puede solicitar con { $most } días de antelación, así que la última fecha debe ser el { $latest } o antes.
+    .too-many-occasions = Eso da { $occasions } fechas, y el máximo para este permiso es { $most }.
+    .occasions-overlap = Los horarios del { $one } y del { $other } se solaparían.
+    .no-occasion = Así no quedaría ninguna fecha.
+    .no-such-occasion = El { $day } no es una de las fechas.
+    .full = En este lugar solo quedan { $left } m² libres { $period }.
+    .dates-taken = El lugar está ocupado, lleno o cerrado en estas fechas: { $dates }. Para prescindir de ellas, indíquelas en leave_out.
+    .all-dates-taken = El lugar está ocupado, lleno o cerrado en todas estas fechas: { $dates }. Elija otro lugar u otro horario.
+    .changing-the-past = Solo se puede modificar lo que aún está por venir.
+    .nothing-to-change = Indique al menos uno: starts_at, ends_at, leave_out, parcel_id, area_m2 o attendees.
+    .no-difference = Ese es el plan actual. Cambie algo o vuelva atrás.
+    .no-longer-issued = El ayuntamiento ya no concede este tipo de permiso, así que no se puede modificar.
+    .discount-too-large = Un descuento no puede superar las tasas de su clase.
 
 page-refusal =
     .not-now = { $what }: { $explained }.
@@ -235,3 +301,23 @@ page-refusal =
     .has-an-address = La oficina no guarda direcciones de correo electrónico. Quítela.
     .too-many-holds = Puede reservar { $most } lugares como máximo sin pagar. Pague antes una de sus solicitudes o retírela.
     .must-be-a-file = { $kind } debe ser un archivo.
+    .needs-area = Indique la superficie que va a usar.
+    .weekdays-alone = Indique el último día de repetición.
+    .dates-taken = El lugar está ocupado, lleno o cerrado en estas fechas: { $dates }. Puede omitirlas.
+
+## Times, and changes of plan
+
+times =
+    .day = { $day }
+    .days = { $day } – { $last }
+    .hours = { $day }, { $from }–{ $until }
+    .long = { $from } – { $until }
+    .many = { $count } fechas ({ $first } a { $last })
+
+difference =
+    .times = { $new }, en lugar de { $old }
+    .dropped = Se suprime: { $old }
+    .place = { $new }, en lugar de { $old }
+    .area = { $new } m², en lugar de { $old } m²
+    .area-stated = { $new } m²
+    .attendees = { $new } personas, en lugar de { $old }

@@ -5,6 +5,24 @@ bill =
     .holiday = jour férié
     .times = { $count } × { $price }
     .share = { $percent } % de { $base }
+    .m2-days = { $area } m² × { $count ->
+            [one] 1 jour
+           *[other] { $count } jours
+        } × { $price }
+    .m2-months = { $area } m² × { $count ->
+            [one] 1 mois
+           *[other] { $count } mois
+        } × { $price }
+    .months = { $count ->
+            [one] 1 mois
+           *[other] { $count } mois
+        } × { $price }
+    .m2 = { $area } m² × { $price }
+    .from = à partir du { $day }
+    .minimum = Complément jusqu’au minimum ({ $minimum } − { $so_far })
+    .with-vat = { $line }, avec { $vat } de TVA à { $percent } %
+    .carried-over = Report de la facture précédente
+    .cancelled = Dates annulées par la ville ({ $count } sur { $all })
 
 price =
     .once = { $price }
@@ -16,6 +34,21 @@ price =
     .half-day = Demi-journée : { $price }
     .holiday = Jour férié : { $percent } % de ce prix
     .by-size = Selon la taille du lieu
+    .per-occasion = { $price } à chaque fois
+    .per-month = { $price } par mois entamé
+    .per-m2 = { $price } par m²
+    .per-m2-day = { $price } par m² et par jour
+    .per-m2-month = { $price } par m² et par mois entamé
+    .discount = { $percent } % de remise sur les frais ci-dessus
+    .first = Jusqu’à { $area } m²
+    .beyond = Pour ce qui dépasse { $area } m²
+    .whole-m2 = Tout m² entamé compte en entier
+    .only-on = Sur les lieux avec { $name } { $wanted }
+    .only-if = Si vous déclarez : { $claim }
+    .from = À partir du { $day } : { $price }
+    .with-vat = { $price }, TVA de { $percent } % comprise
+    .plus-vat = { $price }, plus { $percent } % de TVA
+    .minimum = Minimum de perception
 
 consent =
     .heading = { $permit }, { $place } ({ $reference })
@@ -43,6 +76,9 @@ field =
     .attendees = Le nombre de personnes
     .setup_days = Le nombre de jours de montage
     .takedown_days = Le nombre de jours de démontage
+    .repeat_until = Le dernier jour de répétition
+    .leave_out = Une date à retirer
+    .occasion = La date à déplacer
 
 meaning =
     .holder = le nom de la personne ou du groupe titulaire
@@ -60,6 +96,7 @@ cannot =
     .reassess = Les frais ne peuvent pas être recalculés
     .file = Aucun document ne peut être déposé
     .decide = Aucune décision ne peut être prise
+    .change = Elle ne peut pas être modifiée
 
 standing =
     .documents = il manque des documents, à déposer d’abord
@@ -88,7 +125,7 @@ refusal =
     .ambiguous-time = { $name } tombe dans le changement d’heure. Ajoutez le décalage, par exemple 2027-10-31T02:30+02:00.
     .backwards = { $end } doit venir après { $start }.
     .end-before-start = La fin doit venir après le début.
-    .over-a-year = Un événement peut durer un an au plus.
+    .over-a-year = Une autorisation couvre au plus un an.
     .out-of-range = { $name } doit être compris entre { $least } et { $most }.
     .out-of-season = Cette autorisation vaut pour des événements du { $from } au { $until }.
     .too-short = L’événement dure { $length }, et le minimum pour cette autorisation est de { $least }h.
@@ -216,12 +253,41 @@ refusal =
     .erasure-open = { $reference } est encore ouverte. Elle doit d’abord être tranchée ou retirée.
     .erasure-valid = L’autorisation { $reference } est valable jusqu’au { $until }.
     .erasure-owed = Le bureau doit encore { $amount } pour { $reference }.
-    .erasure-unsettled = Les comptes de { $reference } ne sont pas soldés : un paiement est en cours, ou un écart est signalé.
+    .money-unsettled = Les comptes de { $reference } ne sont pas soldés : un paiement est en cours, ou un écart est signalé.
     .not-at-the-counter = Seule une demande ouverte au guichet a un récépissé, et seulement jusqu’à ce que la personne l’ait reprise.
     .wrong-slip = Ce code ne figure sur aucun récépissé valable. Vérifiez-le ou demandez-en un nouveau au guichet.
     .not-a-stripe-method = Un method_token est l’identifiant d’un PaymentMethod de Stripe et commence par pm_. N’envoyez jamais de numéro de carte : appelez pay sans method_token et donnez la payment_url.
     .no-such-language = Choisissez une langue.
     .clerks-have-a-provider = Les agents se connectent chez le fournisseur de [sign_in.clerks]. Ajoutez-les là-bas.
+    .area = La surface doit être supérieure à 0 et d’au plus { $most } m², par exemple 12 ou 7,5.
+    .needs-area = Cette autorisation exige la surface utilisée : indiquez area_m2.
+    .uses-too-little = Cette autorisation vaut pour au moins { $least } m², et non { $area } m².
+    .uses-too-much = Cette autorisation vaut pour au plus { $most } m², et non { $area } m².
+    .crowded-area = { $people } personnes ont besoin de { $room } m², et la demande porte sur { $area } m².
+    .no-room-for-area = Ce lieu offre { $usable } m² utilisables, soit moins de { $area } m².
+    .unpriced = La ville n’a pas de tarif pour cette autorisation à cet endroit. Choisissez un autre lieu ou contactez le service.
+    .retired = La ville ne délivre plus d’autorisation pour ce lieu.
+    .no-claims = Rien ne peut être invoqué pour cette autorisation.
+    .no-such-claim = Pour cette autorisation, on peut invoquer : { $known }.
+    .not-claimed = Cette demande n’invoque pas cela.
+    .too-late-to-strike = Une déclaration ne peut être rayée qu’avant la décision.
+    .unreadable-day = { $name } exige une date comme 2027-06-12.
+    .no-such-weekday = « { $typed } » n’est pas un jour de la semaine. Écrivez par exemple samedi, ou de 1 pour lundi à 7 pour dimanche.
+    .weekdays-alone = Avec weekdays, indiquez aussi repeat_until.
+    .repeats-backwards = La répétition ne peut pas finir avant le premier jour, { $first }.
+    .repeats-too-far = Les demandes s’ouvrent { $most } jours à l’avance : la dernière date doit donc être le { $latest } au plus tard.
+    .too-many-occasions = Cela fait { $occasions } dates, et le maximum pour cette autorisation est de { $most }.
+    .occasions-overlap = Les horaires du { $one } et du { $other } se chevaucheraient.
+    .no-occasion = Il ne resterait alors aucune date.
+    .no-such-occasion = Le { $day } ne fait pas partie des dates.
+    .full = Seuls { $left } m² de ce lieu sont libres { $period }.
+    .dates-taken = Le lieu est pris, complet ou fermé à ces dates : { $dates }. Pour y renoncer, indiquez-les dans leave_out.
+    .all-dates-taken = Le lieu est pris, complet ou fermé à toutes ces dates : { $dates }. Choisissez un autre lieu ou d’autres horaires.
+    .changing-the-past = Seul ce qui est encore à venir peut être modifié.
+    .nothing-to-change = Indiquez au moins l’un de : starts_at, ends_at, leave_out, parcel_id, area_m2 ou attendees.
+    .no-difference = C’est le projet actuel. Modifiez quelque chose ou revenez en arrière.
+    .no-longer-issued = La ville ne délivre plus ce type d’autorisation : elle ne peut donc pas être modifiée.
+    .discount-too-large = Une remise ne peut pas dépasser les frais de même nature.
 
 page-refusal =
     .not-now = { $what } : { $explained }.
@@ -235,3 +301,23 @@ page-refusal =
     .has-an-address = Le bureau ne garde aucune adresse e-mail. Retirez-la.
     .too-many-holds = Vous pouvez réserver { $most } lieux au plus sans avoir payé. Payez d’abord l’une de vos demandes, ou retirez-la.
     .must-be-a-file = { $kind } doit être un fichier.
+    .needs-area = Indiquez la surface que vous utiliserez.
+    .weekdays-alone = Indiquez le dernier jour de répétition.
+    .dates-taken = Le lieu est pris, complet ou fermé à ces dates : { $dates }. Vous pouvez les retirer.
+
+## Times, and changes of plan
+
+times =
+    .day = { $day }
+    .days = { $day } – { $last }
+    .hours = { $day }, { $from }–{ $until }
+    .long = { $from } – { $until }
+    .many = { $count } dates ({ $first } à { $last })
+
+difference =
+    .times = { $new }, au lieu de { $old }
+    .dropped = Supprimé : { $old }
+    .place = { $new }, au lieu de { $old }
+    .area = { $new } m², au lieu de { $old } m²
+    .area-stated = { $new } m²
+    .attendees = { $new } personnes, au lieu de { $old }

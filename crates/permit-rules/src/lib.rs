@@ -13,15 +13,20 @@ mod case;
 mod catalogue;
 mod documents;
 mod event;
+mod land;
 mod money;
 mod town;
 mod typed_amounts;
 
-pub use billing::{Bill, BillLine, LineKind, Price, Refunds};
-pub use case::{Case, Decision, PaidLine, Ruling, Status};
-pub use catalogue::{Catalogue, Fault, PermitType};
+pub use billing::{Bill, BillLine, LineKind, Price, Refunds, Vat};
+pub use case::{Case, Decision, Offer, PaidLine, Ruling, Status};
+pub use catalogue::{Catalogue, Claim, Fault, PermitType, Setting};
 pub use documents::{DocumentKind, Screening};
-pub use event::{Attributes, Particular, Period, Place, Plan, Statement};
+pub use event::{
+    Area, Attributes, Difference, Occupation, Particular, Period, Place, Plan, Repeats, Revision,
+    Statement,
+};
+pub use land::{Land, Obstacle};
 pub use money::{Amount, Cents, Currency};
 pub use refusal::{Refusal, read_reason};
 pub use town::{Terms, Town, Unanswered};

@@ -1,7 +1,7 @@
 use std::{
     fmt,
     iter::Sum,
-    ops::{Add, Sub},
+    ops::{Add, Neg, Sub},
     str::FromStr,
 };
 
@@ -37,16 +37,18 @@ impl Cents {
 
     /// For a refund, so the result is rounded in the citizen's favour.
     pub(crate) fn percent(self, percent: u8) -> Self {
-        self.share(i128::from(percent) * 100, 9999)
+        Self((self.0.saturating_mul(percent.into()).saturating_add(99)) / 100)
     }
 
-    /// For a fee. The percentage counts to two decimals, and half a cent is rounded up.
+    /// For a fee. The percentage counts to two decimals.
     pub(crate) fn nearest_percent(self, percent: f64) -> Self {
-        self.share((percent * 100.0).round() as i128, 5000)
+        self.share(hundredths(percent), 10_000)
     }
 
-    fn share(self, ten_thousandths: i128, rounding: i128) -> Self {
-        let share = (i128::from(self.0) * ten_thousandths + rounding) / 10_000;
+    /// `part` out of `whole`, where half a cent is rounded away from zero.
+    pub(crate) fn share(self, part: i64, whole: i64) -> Self {
+        let (product, whole) = (i128::from(self.0) * i128::from(part), i128::from(whole));
+        let share = (2 * product + product.signum() * whole) / (2 * whole);
         Self(share.try_into().unwrap_or(i64::MAX))
     }
 
@@ -64,7 +66,15 @@ impl Add for Cents {
     }
 }
 
-/// Saturates at zero: no amount here is negative.
+impl Neg for Cents {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(self.0.saturating_neg())
+    }
+}
+
+/// Saturates at zero, since only a line of a bill can be negative.
 impl Sub for Cents {
     type Output = Self;
 
@@ -77,6 +87,11 @@ impl Sum for Cents {
     fn sum<I: Iterator<Item = Self>>(amounts: I) -> Self {
         amounts.fold(Self::ZERO, Add::add)
     }
+}
+
+/// A percentage counts to two decimals.
+pub(crate) fn hundredths(percent: f64) -> i64 {
+    (percent * 100.0).round() as i64
 }
 
 /// An ISO 4217 currency.
@@ -97,9 +112,10 @@ impl Currency {
 
     /// The amount with no currency sign, as [`Self::read`] accepts it from a form.
     pub fn figure(self, Cents(minor): Cents) -> String {
+        let (sign, size) = (if minor < 0 { "-" } else { "" }, minor.abs());
         match self.decimals() {
             0 => minor.to_string(),
-            width => format!("{}.{:0width$}", minor / self.unit(), minor % self.unit()),
+            width => format!("{sign}{}.{:0width$}", size / self.unit(), size % self.unit()),
         }
     }
 

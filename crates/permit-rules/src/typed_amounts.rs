@@ -21,6 +21,14 @@ impl Currency {
         amount.and_then(|amount| self.exactly(amount)).ok_or_else(|| self.form().into())
     }
 
+    /// For a line of a bill, which is negative if it is a discount.
+    pub fn read_signed(self, typed: &str) -> Result<Cents, Refusal> {
+        match typed.trim().strip_prefix(['-', '−']) {
+            Some(size) => self.read(size).map(|amount| -amount),
+            None => self.read(typed),
+        }
+    }
+
     /// What to tell someone whose amount was refused.
     pub fn form(self) -> Phrase {
         let range = self.range();

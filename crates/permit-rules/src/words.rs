@@ -2,10 +2,10 @@
 
 use std::{fmt, sync::LazyLock};
 
-use jiff::civil::{Date, DateTime};
+use jiff::civil::{Date, DateTime, Time};
 use lasthop_wording::{Language, Text, Variables, Wording};
 
-use crate::money::Amount;
+use crate::money::{Amount, hundredths};
 
 /// The built-in language files, which a town's own may add to.
 pub const LANGUAGES: &[(&str, &str)] = &[
@@ -56,6 +56,7 @@ pub enum Value {
     Date(Date),
     DayOfYear(Date),
     Time(DateTime),
+    TimeOfDay(Time),
     Phrase(Phrase),
     List(Vec<Value>),
     /// An argument's name. A person gets the message `field.NAME`.
@@ -93,12 +94,11 @@ impl fmt::Display for Phrase {
 }
 
 impl Value {
-    /// A percentage counts to two decimals.
     pub(crate) fn percent(percent: f64) -> Self {
-        Self::Decimal((percent * 100.0).round() as i64)
+        Self::Decimal(hundredths(percent))
     }
 
-    fn worded(&self, language: Language, audience: Audience) -> String {
+    pub(crate) fn worded(&self, language: Language, audience: Audience) -> String {
         match (self, audience) {
             (Self::Plain(text), _) | (Self::Titled(text, _), Audience::Program) => text.clone(),
             (Self::Titled(_, title), Audience::Person) => title.of(language).to_owned(),
@@ -114,6 +114,8 @@ impl Value {
             (Self::DayOfYear(day), _) => language.formats.day_and_month(*day),
             (Self::Time(time), Audience::Program) => time.strftime("%F %R").to_string(),
             (Self::Time(time), Audience::Person) => language.date_and_time(*time),
+            (Self::TimeOfDay(time), Audience::Program) => time.strftime("%R").to_string(),
+            (Self::TimeOfDay(time), Audience::Person) => language.formats.time(*time),
             (Self::Phrase(phrase), _) => phrase.worded(language, audience),
             (Self::Field(name), Audience::Program) => (*name).to_owned(),
             (Self::Field(name), Audience::Person) => {
@@ -141,7 +143,7 @@ macro_rules! values {
 values! {
     String => Plain, &str => Plain, &String => Plain,
     u8 => Number, u16 => Number, u32 => Number, i64 => Number,
-    Amount => Amount, Date => Date, DateTime => Time, Phrase => Phrase,
+    Amount => Amount, Date => Date, DateTime => Time, Time => TimeOfDay, Phrase => Phrase,
 }
 
 impl From<usize> for Value {

@@ -28,6 +28,9 @@ validity =
     .takedown-until = Abbau bis
     .compare = Prüfen Sie, ob Nummer, Ort und Zeiten mit dem Dokument übereinstimmen.
     .checked = Geprüft am { $time }, Ortszeit.
+    .today = Heute ist einer ihrer Termine.
+    .not-today = Heute ist keiner ihrer Termine.
+    .all-dates = Alle Termine
 validity-not-yet = Diese Genehmigung gilt noch nicht
     .why = Sie ist erteilt, aber ihr Zeitraum hat noch nicht begonnen.
 validity-setting-up = Diese Genehmigung gilt jetzt für den Aufbau
@@ -36,6 +39,8 @@ validity-valid = Diese Genehmigung ist jetzt gültig
     .why = Der Ort darf bis zum unten genannten Ende genutzt werden.
 validity-taking-down = Diese Genehmigung gilt jetzt für den Abbau
     .why = Die Veranstaltung selbst ist vorbei.
+validity-between = Diese Genehmigung gilt gerade nicht
+    .why = Sie gilt für mehrere Termine, und der nächste steht unten.
 validity-over = Diese Genehmigung gilt nicht mehr
     .why = Ihr Zeitraum ist abgelaufen.
 validity-revoked = Diese Genehmigung wurde widerrufen
@@ -49,3 +54,15 @@ validity-unknown = Keine gültige Genehmigung hat diesen Code
 
 bad-export-days = Dieser Zeitraum ist ungültig
     .why = Gehen Sie zurück und geben Sie Tage wie 2027-06-12 an. Der erste darf nicht nach dem letzten liegen.
+
+## Receipts
+
+receipt = Quittung für { $reference }
+    .open = Zur Quittung
+    .how = Drucken Sie diese Seite über das Menü Ihres Browsers, oder speichern Sie sie als PDF.
+    .vat = Die Summe enthält { $vat } USt., das sind { $percent } % von { $net }.
+    .no-vat = Die Summe enthält keine USt.
+    .vat-id = USt-IdNr.: { $id }
+
+no-receipt = Es gibt keine Quittung
+    .why = Eine Quittung gibt es, sobald die Rechnung bezahlt ist, und bis sie erstattet oder der Vorgang gelöscht wird.

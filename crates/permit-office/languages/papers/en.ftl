@@ -28,6 +28,9 @@ validity =
     .takedown-until = Take-down until
     .compare = Check that the reference, the place and the times match the paper.
     .checked = Checked on { $time }, local time.
+    .today = Today is one of its days.
+    .not-today = Today is not one of its days.
+    .all-dates = All its dates
 validity-not-yet = This permit is not valid yet
     .why = It has been granted, but its time has not begun.
 validity-setting-up = This permit is valid now for setting up
@@ -36,6 +39,8 @@ validity-valid = This permit is valid now
     .why = The place may be used until the end shown below.
 validity-taking-down = This permit is valid now for taking down
     .why = The event itself is over.
+validity-between = This permit is not valid just now
+    .why = It is for several dates, and the next is shown below.
 validity-over = This permit is no longer valid
     .why = Its time is over.
 validity-revoked = This permit has been revoked
@@ -49,3 +54,15 @@ validity-unknown = No valid permit has this code
 
 bad-export-days = These dates cannot be used
     .why = Go back and give dates such as 2027-06-12. The first must not be after the last.
+
+## Receipts
+
+receipt = Receipt for { $reference }
+    .open = Get the receipt
+    .how = Print this page, or save it as a PDF, from your browser’s menu.
+    .vat = The total includes { $vat } VAT, which is { $percent }% of { $net }.
+    .no-vat = The total includes no VAT.
+    .vat-id = VAT number: { $id }
+
+no-receipt = There is no receipt to show
+    .why = A receipt is here once the bill is paid, and until it is refunded or the case is erased.

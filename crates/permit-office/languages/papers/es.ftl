@@ -28,6 +28,9 @@ validity =
     .takedown-until = Desmontaje hasta
     .compare = Compruebe que la referencia, el lugar y el horario coinciden con el documento.
     .checked = Comprobado el { $time }, hora local.
+    .today = Hoy es uno de sus días.
+    .not-today = Hoy no es uno de sus días.
+    .all-dates = Todas sus fechas
 validity-not-yet = Este permiso aún no es válido
     .why = Está concedido, pero su periodo no ha comenzado.
 validity-setting-up = Este permiso es válido ahora para el montaje
@@ -36,6 +39,8 @@ validity-valid = Este permiso es válido ahora
     .why = El lugar puede usarse hasta el fin indicado abajo.
 validity-taking-down = Este permiso es válido ahora para el desmontaje
     .why = El evento ya ha terminado.
+validity-between = Este permiso no es válido en este momento
+    .why = Vale para varias fechas, y la próxima figura abajo.
 validity-over = Este permiso ya no es válido
     .why = Su periodo ha terminado.
 validity-revoked = Este permiso ha sido revocado
@@ -49,3 +54,15 @@ validity-unknown = Ningún permiso válido tiene este código
 
 bad-export-days = No se pueden usar estas fechas
     .why = Vuelva atrás e indique fechas como 2027-06-12. La primera no puede ser posterior a la última.
+
+## Receipts
+
+receipt = Recibo de { $reference }
+    .open = Obtener el recibo
+    .how = Imprima esta página o guárdela como PDF desde el menú del navegador.
+    .vat = El total incluye { $vat } de IVA, el { $percent } % de { $net }.
+    .no-vat = El total no incluye IVA.
+    .vat-id = NIF-IVA: { $id }
+
+no-receipt = No hay recibo que mostrar
+    .why = Hay recibo cuando la factura está pagada, y hasta que se devuelva o se borre el expediente.

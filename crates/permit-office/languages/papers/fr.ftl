@@ -28,6 +28,9 @@ validity =
     .takedown-until = Démontage jusqu’au
     .compare = Vérifiez que la référence, le lieu et les horaires correspondent au document.
     .checked = Vérifié le { $time }, heure locale.
+    .today = Aujourd’hui est l’un de ses jours.
+    .not-today = Aujourd’hui n’est pas l’un de ses jours.
+    .all-dates = Toutes ses dates
 validity-not-yet = Cette autorisation n’est pas encore valable
     .why = Elle est accordée, mais sa période n’a pas commencé.
 validity-setting-up = Cette autorisation est actuellement valable pour le montage
@@ -36,6 +39,8 @@ validity-valid = Cette autorisation est actuellement valable
     .why = Le lieu peut être occupé jusqu’à la fin indiquée ci-dessous.
 validity-taking-down = Cette autorisation est actuellement valable pour le démontage
     .why = L’événement lui-même est terminé.
+validity-between = Cette autorisation n’est pas valable en ce moment
+    .why = Elle vaut pour plusieurs dates, et la prochaine figure ci-dessous.
 validity-over = Cette autorisation n’est plus valable
     .why = Sa période est terminée.
 validity-revoked = Cette autorisation a été révoquée
@@ -49,3 +54,15 @@ validity-unknown = Aucune autorisation valable ne porte ce code
 
 bad-export-days = Ces dates ne peuvent pas être utilisées
     .why = Revenez en arrière et indiquez des dates comme 2027-06-12. La première ne doit pas être après la dernière.
+
+## Receipts
+
+receipt = Reçu pour { $reference }
+    .open = Obtenir le reçu
+    .how = Imprimez cette page ou enregistrez-la en PDF depuis le menu du navigateur.
+    .vat = Le total comprend { $vat } de TVA, soit { $percent } % de { $net }.
+    .no-vat = Le total ne comprend pas de TVA.
+    .vat-id = Numéro de TVA : { $id }
+
+no-receipt = Il n’y a pas de reçu
+    .why = Le reçu est disponible dès que la facture est payée, et jusqu’à son remboursement ou l’effacement du dossier.

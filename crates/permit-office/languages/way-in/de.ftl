@@ -45,7 +45,7 @@ assistant-powers = Er könnte Ihre Anträge sehen, stellen und zurückziehen, Un
 ## The front page, and applying on the pages
 
 front = Öffentliche Flächen nutzen
-    .why = Für eine Veranstaltung auf öffentlichem Grund brauchen Sie eine Genehmigung. Stellen Sie den Antrag hier, über Ihren KI-Assistenten oder am Schalter.
+    .why = Eine Veranstaltung, ein Stand oder ein Gerüst auf öffentlichem Grund braucht eine Genehmigung. Beantragen Sie sie hier, über Ihren Assistenten oder am Schalter.
     .slip = Ich habe einen Code vom Schalter
     .assistant = Mit Ihrem KI-Assistenten
     .address = Geben Sie ihm diese Adresse als MCP-Server und sagen Sie ihm, was Sie vorhaben:
@@ -66,12 +66,16 @@ question-language = Welche Sprache liest die Person?
 question-permit = Welche Genehmigung brauchen Sie?
     .hint = Sie sehen den Preis, bevor etwas abgeschickt wird.
 
-question-dates = Wann findet die Veranstaltung statt?
+question-dates = Wann brauchen Sie den Ort?
     .hint = Lassen Sie den letzten Tag leer, wenn es derselbe ist, und die Uhrzeiten, wenn Sie ganze Tage brauchen.
     .first-day = Erster Tag
     .last-day = Letzter Tag
     .from = Von
     .until = Bis
+    .repeat = Es wiederholt sich jede Woche
+    .repeat-hint = Geben Sie oben den ersten Termin an. Die weiteren haben dieselbe Uhrzeit.
+    .repeat-until = Bis einschließlich
+    .weekdays = An diesen Tagen, falls nicht nur an dem des ersten Termins
 
 question-people = Wie viele Personen erwarten Sie?
     .hint = Geben Sie eine ganze Zahl nur in Ziffern an, etwa 1500.
@@ -88,13 +92,14 @@ question-purpose = Worum geht es bei der Veranstaltung?
 question-address = Wohin kann das Amt einen Brief schicken?
     .hint = Dorthin geht eine Entscheidung, wenn sie Sie auf keinem anderen Weg erreicht.
 
-question-place = Wo findet die Veranstaltung statt?
+question-place = Welcher Ort?
     .free = Orte, die passen und dann frei sind
     .none = Kein passender Ort ist dann frei. Versuchen Sie einen anderen Namen, andere Tage oder weniger Personen.
     .unfit = Für diese Veranstaltung nicht verfügbar
     .why = Warum nicht?
     .other = Anderen Ort wählen
     .other-dates = Andere Tage wählen
+    .leave-out = Diese Termine auslassen und weiter
 
 question-check = Prüfen Sie Ihre Angaben
     .then = Sie zahlen noch nichts. Als Nächstes senden Sie die Unterlagen, danach stimmen Sie den Gebühren zu.
@@ -144,3 +149,9 @@ data-requests = Datenanfragen
     .erase-hint = Das lässt sich nicht rückgängig machen. Konto, Unterlagen, Name, Anschrift und alle Texte der Person werden gelöscht. Aktenzeichen, Orte, Daten und Beträge bleiben für die Buchhaltung.
     .confirm = Ja, alles löschen
     .erased = Die Daten sind gelöscht.
+
+question-area = Wie viele Quadratmeter nutzen Sie?
+    .hint = Länge mal Breite: Ein Stand von 3 mal 2,5 Metern hat 7,5.
+
+question-claims = Trifft etwas davon auf Sie zu?
+    .hint = Es ändert die Gebühren. Das Amt prüft es und kann einen Nachweis verlangen.

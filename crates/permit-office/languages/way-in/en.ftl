@@ -45,7 +45,7 @@ assistant-powers = It could see your applications, make and withdraw them, send 
 ## The front page, and applying on the pages
 
 front = Use public land
-    .why = An event on public land needs a permit. Apply here, through your assistant, or at the counter.
+    .why = An event, a stall or a scaffold on public land needs a permit. Apply here, through your assistant, or at the counter.
     .slip = I have a code from the counter
     .assistant = With your assistant
     .address = Give it this address as an MCP server, and tell it what you plan:
@@ -66,12 +66,16 @@ question-language = Which language does the citizen read?
 question-permit = Which permit do you need?
     .hint = You will see the price before anything is sent.
 
-question-dates = When is the event?
+question-dates = When do you need the place?
     .hint = Leave out the last day if it is the same, and the times if you need whole days.
     .first-day = First day
     .last-day = Last day
     .from = From
     .until = Until
+    .repeat = It repeats every week
+    .repeat-hint = Give the first date above. The others keep its hours.
+    .repeat-until = Up to and including
+    .weekdays = On these days, if not only on the first date’s
 
 question-people = How many people do you expect?
     .hint = Give a whole number, in digits alone, such as 1500.
@@ -88,13 +92,14 @@ question-purpose = What is the event?
 question-address = Where can the office send a letter?
     .hint = A decision is posted there if it reaches you in no other way.
 
-question-place = Where is the event?
+question-place = Which place?
     .free = Places that fit and are free then
     .none = No place that fits is free then. Try another name, other dates or fewer people.
     .unfit = Not available for this event
     .why = Why not?
     .other = Choose another place
     .other-dates = Choose other dates
+    .leave-out = Leave those dates out, and go on
 
 question-check = Check your answers
     .then = You pay nothing yet. Next you send the documents, and then you agree to the fees.
@@ -144,3 +149,9 @@ data-requests = Data requests
     .erase-hint = This cannot be undone. Their account, documents, name, address and all that they wrote go. References, places, dates and amounts stay, for the books.
     .confirm = Yes, erase it all
     .erased = The data is erased.
+
+question-area = How many square metres will you use?
+    .hint = Length times width: a stall of 3 by 2.5 metres has 7.5.
+
+question-claims = Does any of this apply to you?
+    .hint = It changes the fees. A clerk checks it, and may ask for proof.

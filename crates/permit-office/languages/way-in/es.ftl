@@ -45,7 +45,7 @@ assistant-powers = Podría ver, presentar y retirar sus solicitudes, enviar docu
 ## The front page, and applying on the pages
 
 front = Usar el espacio público
-    .why = Un acto en el espacio público necesita un permiso. Solicítelo aquí, con su asistente de IA o en la ventanilla.
+    .why = Un acto, un puesto o un andamio en suelo público necesita permiso. Solicítelo aquí, con su asistente o en ventanilla.
     .slip = Tengo un código de la ventanilla
     .assistant = Con su asistente de IA
     .address = Dele esta dirección como servidor MCP y cuéntele su plan:
@@ -66,12 +66,16 @@ question-language = ¿En qué idioma lee la persona?
 question-permit = ¿Qué permiso necesita?
     .hint = Verá el precio antes de enviar nada.
 
-question-dates = ¿Cuándo es el acto?
+question-dates = ¿Cuándo necesita el lugar?
     .hint = Deje en blanco el último día si es el mismo, y las horas si necesita días completos.
     .first-day = Primer día
     .last-day = Último día
     .from = Desde las
     .until = Hasta las
+    .repeat = Se repite cada semana
+    .repeat-hint = Indique arriba la primera fecha. Las demás tienen el mismo horario.
+    .repeat-until = Hasta el día, incluido
+    .weekdays = En estos días, si no es solo el de la primera fecha
 
 question-people = ¿Cuántas personas espera?
     .hint = Escriba un número entero, solo con cifras, como 1500.
@@ -88,13 +92,14 @@ question-purpose = ¿En qué consiste el acto?
 question-address = ¿Adónde puede enviar una carta la oficina?
     .hint = La decisión se envía allí si no le llega por otro medio.
 
-question-place = ¿Dónde es el acto?
+question-place = ¿Qué lugar?
     .free = Lugares adecuados y libres en esas fechas
     .none = Ningún lugar adecuado está libre en esas fechas. Pruebe con otro nombre, otras fechas o menos personas.
     .unfit = No disponibles para este acto
     .why = ¿Por qué no?
     .other = Elegir otro lugar
     .other-dates = Elegir otras fechas
+    .leave-out = Omitir esas fechas y continuar
 
 question-check = Revise sus respuestas
     .then = Todavía no paga nada. Ahora enviará los documentos y después aceptará las tasas.
@@ -144,3 +149,9 @@ data-requests = Protección de datos
     .erase-hint = No se puede deshacer. Se suprimen su cuenta, documentos, nombre, dirección y todo lo que escribió. Las referencias, lugares, fechas e importes se conservan para la contabilidad.
     .confirm = Sí, suprimirlo todo
     .erased = Los datos se han suprimido.
+
+question-area = ¿Cuántos metros cuadrados va a usar?
+    .hint = Largo por ancho: un puesto de 3 por 2,5 metros tiene 7,5.
+
+question-claims = ¿Se le aplica algo de esto?
+    .hint = Cambia las tasas. La oficina lo comprueba y puede pedir un justificante.

@@ -45,7 +45,7 @@ assistant-powers = Il pourrait voir, déposer et retirer vos demandes, envoyer d
 ## The front page, and applying on the pages
 
 front = Occuper le domaine public
-    .why = Un événement sur le domaine public demande une autorisation. Faites la demande ici, par votre assistant IA ou au guichet.
+    .why = Un événement, un étal ou un échafaudage sur le domaine public exige une autorisation. Demandez-la ici, par votre assistant ou au guichet.
     .slip = J’ai un code remis au guichet
     .assistant = Avec votre assistant IA
     .address = Donnez-lui cette adresse comme serveur MCP et décrivez-lui votre projet :
@@ -66,12 +66,16 @@ question-language = Quelle langue la personne lit-elle ?
 question-permit = De quelle autorisation avez-vous besoin ?
     .hint = Vous verrez le prix avant tout envoi.
 
-question-dates = Quand a lieu l’événement ?
+question-dates = Quand avez-vous besoin du lieu ?
     .hint = Laissez vide le dernier jour si c’est le même, et les heures s’il vous faut des journées entières.
     .first-day = Premier jour
     .last-day = Dernier jour
     .from = De
     .until = À
+    .repeat = Cela se répète chaque semaine
+    .repeat-hint = Indiquez ci-dessus la première date. Les autres gardent ses horaires.
+    .repeat-until = Jusqu’au jour, inclus
+    .weekdays = Ces jours-là, si ce n’est pas seulement celui de la première date
 
 question-people = Combien de personnes attendez-vous ?
     .hint = Indiquez un nombre entier, en chiffres seulement, comme 1500.
@@ -88,13 +92,14 @@ question-purpose = En quoi consiste l’événement ?
 question-address = Où le bureau peut-il envoyer un courrier ?
     .hint = La décision y est envoyée si elle ne vous parvient pas autrement.
 
-question-place = Où a lieu l’événement ?
+question-place = Quel lieu ?
     .free = Lieux adaptés et libres à ces dates
     .none = Aucun lieu adapté n’est libre à ces dates. Essayez un autre nom, d’autres dates ou moins de personnes.
     .unfit = Indisponibles pour cet événement
     .why = Pourquoi ?
     .other = Choisir un autre lieu
     .other-dates = Choisir d’autres dates
+    .leave-out = Retirer ces dates et continuer
 
 question-check = Vérifiez vos réponses
     .then = Vous ne payez rien pour l’instant. Vous enverrez les documents, puis vous accepterez les frais.
@@ -144,3 +149,9 @@ data-requests = Données personnelles
     .erase-hint = C’est irréversible. Son compte, ses documents, son nom, son adresse et tous ses textes sont effacés. Références, lieux, dates et montants restent pour la comptabilité.
     .confirm = Oui, tout effacer
     .erased = Les données sont effacées.
+
+question-area = Combien de mètres carrés utiliserez-vous ?
+    .hint = Longueur fois largeur : un étal de 3 mètres sur 2,5 en fait 7,5.
+
+question-claims = L’un de ces cas vous concerne-t-il ?
+    .hint = Cela modifie les frais. Un agent le vérifie et peut demander un justificatif.

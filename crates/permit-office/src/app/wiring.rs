@@ -17,7 +17,9 @@ use crate::{
     identity::{
         Authenticator, Clerks, Connections, Issuers, Members, Sessions, Tokens, UsedRequestStates,
     },
-    intake::{Applications, Documents, Drafts, Interviews, Languages, Slips, places::Places},
+    intake::{
+        Applications, Changes, Documents, Drafts, Interviews, Languages, Slips, places::Places,
+    },
     mcp,
     model::principal::Role,
     operating::{citizens::Citizens, import, metrics::Metrics, restores},
@@ -148,6 +150,7 @@ fn citizen_handles(
         catalogue: cases.catalogue.clone(),
         views,
         applications: Applications::new(database.clone(), cases.clone()),
+        changes: Changes::new(database.clone(), cases.clone()),
         documents: documents(parts),
         payments: parts.payments.clone(),
         tickets: tickets(parts),
@@ -183,6 +186,7 @@ fn desk_handles(parts: &Parts, views: CaseViews) -> web::DeskHandles {
 fn api_handles(parts: &Parts) -> web::ApiHandles {
     let Parts { database, clock, cases, .. } = parts;
     web::ApiHandles {
+        changes: Changes::new(database.clone(), cases.clone()),
         cases: cases.clone(),
         decisions: Decisions::new(database.clone(), cases.clone()),
         bookkeeping: Bookkeeping::new(database.clone(), cases.clone()),
@@ -210,6 +214,7 @@ pub async fn mcp_server(parts: &Parts, subscriptions: Subscriptions) -> Result<m
         places: parts.places.clone(),
         documents: documents(parts),
         applications: Applications::new(database.clone(), cases.clone()),
+        changes: Changes::new(database.clone(), cases.clone()),
         payments: parts.payments.clone(),
         tickets: tickets(parts),
         used_states: UsedRequestStates::new(database.clone()),
@@ -238,6 +243,7 @@ pub fn cli_handles(parts: &Parts) -> cli::Handles {
         cases: cases.clone(),
         decisions: Decisions::new(database.clone(), cases.clone()),
         calendar: Calendar::new(database.clone(), cases.clone()),
+        changes: Changes::new(database.clone(), cases.clone()),
         permits: permits(parts),
         payments: parts.payments.clone(),
         bookkeeping: Bookkeeping::new(database.clone(), cases.clone()),

@@ -6,10 +6,10 @@ use jiff::{Timestamp, civil::DateTime};
 use lasthop_db::{Clock, Reader, Result, Transaction};
 use lasthop_serve::public_url::PublicUrl;
 use lasthop_wording::Language;
-use permit_rules::{Case, Catalogue, Status};
+use permit_rules::{Case, Catalogue, Status, Terms};
 
 use crate::{
-    cases::{closures, events, money, queue},
+    cases::{closures, events, holds, money, queue},
     model::{
         application::Application,
         history::Change,
@@ -18,7 +18,7 @@ use crate::{
         report::{self, Report},
     },
     store::{
-        applications, bookings,
+        applications,
         counters::{CHANGES, LEAST_REVISION},
         desk_queue, history,
         locks::APPLICATION,
@@ -36,10 +36,11 @@ pub struct Cases {
 }
 
 impl Cases {
-    /// Stores a transition. Its deadline, its history entry, its event, its refund and the freeing
-    /// of its place are part of the same transaction, so no caller can forget them.
+    /// Stores a transition. Its deadline, its history entry, its event, its refund and its hold
+    /// are part of the same transaction, so no caller can forget them.
     ///
-    /// The caller has locked the application, and has read it since.
+    /// The caller has locked the application, and has read it since. If the transition takes more
+    /// land, the caller has locked that too, and has found it free.
     pub async fn advance(
         &self,
         transaction: &Transaction,
@@ -50,18 +51,20 @@ impl Cases {
     ) -> Result<Application> {
         debug_assert!(APPLICATION.is_held(transaction, &application.id));
         let (before, now) = (application.case.clone(), self.clock.now());
-        let terms = self.catalogue.terms(&application.permit_type);
-        let case = closures::waive_fees_if_closed(transaction, &application, case).await?;
+        let (town, terms) = (&self.catalogue.town, self.catalogue.terms(&application.permit_type));
+        let case = closures::waive_fees_if_closed(transaction, &application, case, town).await?;
         let case = money::offset(transaction, &application, case, &change, now).await?;
-        let case = case.timed(&before, &application.plan, &terms, now);
 
         let read_revision = application.revision;
         let revision = next_revision(transaction, &application).await?;
-        let after = Application { case, revision, ..application };
+        let mut after = Application { revision, ..application.after(case, &change) };
+        let timed = if change.is_to_the_plan() { Terms::retimed } else { Terms::timed };
+        after.case = timed(&terms, after.case.clone(), &before, after.in_hand().0, now);
         history::append(transaction, &after, actor, &change, now).await?;
 
-        if before.status().holds_the_place() && !after.case.status().holds_the_place() {
-            bookings::remove_hold(transaction, &after.id).await?;
+        let holds_of = |case: &Case| (case.status().holds_the_place(), case.is_changing());
+        if change.is_to_the_plan() || holds_of(&before) != holds_of(&after.case) {
+            holds::renew(transaction, &after, town).await?;
         }
         if after.case.lapses_at() != before.lapses_at() {
             schedule_lapse(transaction, &after).await?;
@@ -76,7 +79,8 @@ impl Cases {
         // What draws a number comes last, since other writers wait from then on.
         let closure_lifted =
             matches!(change, Change::ClosureLifted) && after.case.pay_by().is_some();
-        let told = if after.case.is_news_since(&before) || closure_lifted {
+        let told = if after.case.is_news_since(&before) || change.is_to_the_plan() || closure_lifted
+        {
             let translations = report::translations(&after, &self.catalogue);
             let report = Report { closure_lifted, translations, ..self.report(&after) };
             events::publish(transaction, &report, now).await?;

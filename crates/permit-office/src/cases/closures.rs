@@ -1,9 +1,9 @@
-//! What a closure means for a case that it falls on: no money is asked for it, a clerk must say so
-//! to approve it, and however it ends, the town keeps nothing.
+//! What a closure means for a case that it falls on: a clerk must say so to approve it. If it falls
+//! on every occasion, no money is asked for the case, and however that ends, the town keeps nothing.
 
 use jiff::Timestamp;
 use lasthop_db::{Reader, Transaction};
-use permit_rules::{Case, phrase};
+use permit_rules::{Case, Period, Plan, Town, phrase};
 
 use crate::{
     cases::holds,
@@ -12,24 +12,52 @@ use crate::{
         application::Application,
         booking::{Booking, Holder},
         error::{Result, refuse},
+        ids::ParcelId,
     },
-    store::{approved_despite, bookings},
+    store::approved_despite,
 };
 
-/// The closures on the land and the time that the application holds, except those in spite of which
-/// a clerk has approved it.
-pub async fn on(reader: &Reader, application: &Application) -> lasthop_db::Result<Vec<Booking>> {
-    let mut closures = bookings::around_hold(reader, &application.id).await?;
-    closures.retain(Booking::is_closure);
-    without_approved(reader, application, closures).await
+/// The closures on a plan, except those in spite of which a clerk has approved it.
+pub struct Closures {
+    pub all: Vec<Booking>,
+    /// The plan's occasions that they fall on.
+    pub occasions: Vec<Period>,
+    /// Whether those are all of its occasions.
+    pub is_whole: bool,
 }
 
-pub async fn is_closed(reader: &Reader, application: &Application) -> lasthop_db::Result<bool> {
-    Ok(!on(reader, application).await?.is_empty())
+/// Those on the plan that the application has in hand.
+pub async fn on(
+    reader: &Reader,
+    application: &Application,
+    town: &Town,
+) -> lasthop_db::Result<Closures> {
+    on_plan(reader, application, application.in_hand(), town).await
 }
 
-pub async fn refuse_money_if_closed(reader: &Reader, application: &Application) -> Result<()> {
-    if is_closed(reader, application).await? {
+/// Those on the plan that stands, whatever change is open.
+pub async fn on_what_stands(
+    reader: &Reader,
+    application: &Application,
+    town: &Town,
+) -> lasthop_db::Result<Closures> {
+    on_plan(reader, application, (&application.plan, &application.parcel_id), town).await
+}
+
+pub async fn is_closed(
+    reader: &Reader,
+    application: &Application,
+    town: &Town,
+) -> lasthop_db::Result<bool> {
+    Ok(on(reader, application, town).await?.is_whole)
+}
+
+pub async fn refuse_money_if_closed(
+    reader: &Reader,
+    application: &Application,
+    town: &Town,
+) -> Result<()> {
+    if is_closed(reader, application, town).await? {
         return refuse(phrase!("refusal.closed-no-money"));
     }
     Ok(())
@@ -40,12 +68,15 @@ pub async fn refuse_money_if_closed(reader: &Reader, application: &Application) 
 pub async fn obstacles(
     reader: &Reader,
     application: &Application,
+    town: &Town,
     now: Timestamp,
 ) -> lasthop_db::Result<Vec<Booking>> {
-    let overlapping = bookings::around_hold(reader, &application.id).await?;
+    let overlapping = around(reader, application, application.in_hand(), town).await?;
     let (closures, holds) = overlapping.into_iter().partition(Booking::is_closure);
     let mut obstacles = without_approved(reader, application, closures).await?;
-    obstacles.extend(holds::against_among(reader, &application.booking_id(), holds, now).await?);
+    for hold in holds::against_among(reader, &application.booking_id(), holds, now).await? {
+        obstacles.extend(Some(hold).filter(|hold| obstacles.iter().all(|it| it.id != hold.id)));
+    }
     Ok(obstacles)
 }
 
@@ -54,9 +85,10 @@ pub async fn approve_despite(
     transaction: &Transaction,
     application: &Application,
     despite: &Despite,
+    town: &Town,
     now: Timestamp,
 ) -> Result<()> {
-    for Booking { id, holder, .. } in obstacles(transaction, application, now).await? {
+    for Booking { id, holder, .. } in obstacles(transaction, application, town, now).await? {
         if !despite.covers(&id) {
             return refuse(match holder {
                 Holder::Closure { .. } => phrase!("refusal.approving-a-closed-place"),
@@ -76,11 +108,39 @@ pub async fn waive_fees_if_closed(
     reader: &Reader,
     application: &Application,
     next: Case,
+    town: &Town,
 ) -> lasthop_db::Result<Case> {
-    let gives_up_the_place =
-        application.case.status().holds_the_place() && !next.status().holds_the_place();
-    let is_waived = gives_up_the_place && is_closed(reader, application).await?;
+    let is_waived = !next.status().holds_the_place()
+        && on_what_stands(reader, application, town).await?.is_whole;
     Ok(if is_waived { next.at_the_towns_cost() } else { next })
+}
+
+async fn on_plan(
+    reader: &Reader,
+    application: &Application,
+    (plan, parcel_id): (&Plan, &ParcelId),
+    town: &Town,
+) -> lasthop_db::Result<Closures> {
+    let mut closures = around(reader, application, (plan, parcel_id), town).await?;
+    closures.retain(Booking::is_closure);
+    let all = without_approved(reader, application, closures).await?;
+    let is_closed =
+        |it: &Period| all.iter().any(|closure| closure.period.overlaps(&plan.held(*it, town)));
+    let occasions = Vec::from_iter(plan.occasions().filter(is_closed));
+    Ok(Closures { is_whole: occasions.len() == plan.occasions().count(), occasions, all })
+}
+
+/// Empty if the application holds no place.
+async fn around(
+    reader: &Reader,
+    application: &Application,
+    (plan, parcel_id): (&Plan, &ParcelId),
+    town: &Town,
+) -> lasthop_db::Result<Vec<Booking>> {
+    if !application.case.status().holds_the_place() {
+        return Ok(Vec::new());
+    }
+    holds::excluded_by(reader, parcel_id, &plan.occupations(town)).await
 }
 
 async fn without_approved(

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use lasthop_db::{Job, Next, Queue, Reader, Result, Transaction, Work};
+use permit_rules::Town;
 
 use crate::{
     cases::{advance::Cases, closures, money},
@@ -65,7 +66,7 @@ impl Work for Lapses {
         let Some(lapsed) = application.case.lapse(&terms, now) else {
             return Ok(application.case.lapses_at().map_or(Next::Done, Next::Wait));
         };
-        let excuse = excuse(transaction, &application).await?;
+        let excuse = excuse(transaction, &application, &catalogue.town).await?;
         match Lapse::decide(&application, lapsed, excuse, &catalogue.town, now) {
             Lapse::WaitUntil(time) => Ok(Next::Wait(time)),
             Lapse::Advance(case, change) => {
@@ -77,13 +78,14 @@ impl Work for Lapses {
     }
 }
 
-async fn excuse(reader: &Reader, application: &Application) -> Result<Option<Excuse>> {
+async fn excuse(reader: &Reader, application: &Application, town: &Town) -> Result<Option<Excuse>> {
     if money::is_being_confirmed(reader, application).await?
         || restores::unsettled_since(reader).await?.is_some()
     {
         return Ok(Some(Excuse::MayHavePaid));
     }
-    let cannot_pay =
-        application.case.pay_by().is_some() && closures::is_closed(reader, application).await?;
+    // A change that lapses costs the citizen nothing, since their permit stands.
+    let is_at_stake = application.case.pay_by().is_some() && !application.case.is_changing();
+    let cannot_pay = is_at_stake && closures::is_closed(reader, application, town).await?;
     Ok(cannot_pay.then_some(Excuse::PlaceClosed))
 }

@@ -1,13 +1,16 @@
 //! Locks what a use case is about to change, and only then reads it.
 
-use std::time::{Duration, Instant};
+use std::{
+    collections::BTreeSet,
+    time::{Duration, Instant},
+};
 
 use jiff::Timestamp;
 use lasthop_db::{Database, Error, Result, Transaction};
-use permit_rules::Period;
+use permit_rules::Occupation;
 
 use crate::{
-    cases::lookup,
+    cases::{holds, lookup},
     model::{
         application::Application,
         booking::Booking,
@@ -16,7 +19,7 @@ use crate::{
         principal::{Citizen, Principal},
     },
     store::{
-        applications, bookings,
+        applications,
         locks::{APPLICATION, LAND, PRINCIPAL, REGISTER, WHOLE},
         overlaps,
     },
@@ -76,26 +79,47 @@ pub async fn begin_for_land(database: &Database) -> Result<Transaction> {
     }
 }
 
-/// The parcel and those that overlap it. Nobody else can then add a booking on that land.
-pub async fn land(transaction: &Transaction, parcel_id: &ParcelId) -> Result<()> {
+/// The parcels and those that overlap them. Nobody else can then add a booking on that land.
+pub async fn land(transaction: &Transaction, parcels: &[&ParcelId]) -> Result<()> {
     debug_assert!(REGISTER.is_held(transaction, WHOLE[0]), "use `begin_for_land`");
-    let parcel_id = ParcelId::from(parcel_id.as_str().trim());
-    let overlapping = overlaps::of(transaction, &parcel_id).await?;
-    LAND.take(transaction, overlapping.into_iter().chain([parcel_id])).await
+    let mut all = Vec::new();
+    for parcel_id in
+        BTreeSet::from_iter(parcels.iter().map(|id| ParcelId::from(id.as_str().trim())))
+    {
+        all.extend(overlaps::of(transaction, &parcel_id).await?.into_iter().chain([parcel_id]));
+    }
+    LAND.take(transaction, all).await
 }
 
-/// The land, and every application that holds a part of it in what is left of the period. Says how
-/// many those are.
+/// An application, with the land that it is to take: `wanted`, or else what it has in hand.
+pub async fn with_land(
+    transaction: &Transaction,
+    id: &ApplicationRef,
+    wanted: Option<&ParcelId>,
+) -> error::Result<Application> {
+    let seen = lookup::named(transaction, id).await?;
+    land(transaction, &[wanted.unwrap_or(seen.in_hand().1)]).await?;
+    let application = existing(transaction, &seen.id).await?;
+    // It may have moved before it was locked.
+    let is_on_that_land = wanted.is_some() || application.in_hand().1 == seen.in_hand().1;
+    is_on_that_land.then_some(application).ok_or(error::Error::Stale)
+}
+
+/// The land of these parts of a booking, and every application whose hold cannot go with what is
+/// left of them. Says how many those are.
 pub async fn land_and_holders(
     transaction: &Transaction,
-    parcel_id: &ParcelId,
-    period: Period,
+    parts: &[(&ParcelId, Occupation)],
     now: Timestamp,
 ) -> Result<usize> {
-    land(transaction, parcel_id).await?;
-    let left = Period { starts_at: period.starts_at.max(now), ..period };
-    let mut holds = bookings::during(transaction, parcel_id, left).await?;
-    holds.retain(|it| !it.is_closure());
-    APPLICATION.take(transaction, holds.iter().map(Booking::application_id)).await?;
-    Ok(holds.len())
+    let parcels = BTreeSet::from_iter(parts.iter().map(|(parcel_id, _)| *parcel_id));
+    land(transaction, &Vec::from_iter(parcels.clone())).await?;
+    let (all, mut holders) = (Vec::from_iter(parts.iter().map(|(_, it)| *it)), BTreeSet::new());
+    for parcel_id in parcels {
+        let found = holds::excluded_by(transaction, parcel_id, &all).await?;
+        let live = found.iter().filter(|it| !it.is_closure() && it.period.ends_at > now);
+        holders.extend(live.map(Booking::application_id));
+    }
+    APPLICATION.take(transaction, &holders).await?;
+    Ok(holders.len())
 }

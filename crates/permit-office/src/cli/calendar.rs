@@ -3,15 +3,15 @@
 use anyhow::{Result, bail, ensure};
 use clap::Subcommand;
 use lasthop_serve::process::{print, printable};
+use permit_rules::Town;
 
 use super::handles::Handles;
 use crate::{
-    desk::Calendar,
     intake::places,
     model::{
         application::Application,
         booking::{Booking, Holder},
-        cancellation::{Choice, Offer},
+        cancellation::{Choice, Loss, Offer},
         error::Error,
         ids::{BookingId, ParcelId},
         principal::Principal,
@@ -63,11 +63,12 @@ impl Command {
     pub async fn execute(self, handles: &Handles, clerk: &Principal) -> Result<()> {
         let Handles { database, catalogue, calendar, .. } = handles;
         let now = handles.clock.now();
-        let line = |Booking { id, period, place, holder, .. }: &Booking| {
+        let line = |Booking { id, period, place, area, holder, .. }: &Booking| {
             let (period, place) = (period.in_words(&catalogue.town), printable(place));
             match holder {
                 Holder::Application { reference } => {
-                    format!("{id}  {period}  {place}  {reference}")
+                    let area = area.map(|area| format!("  {} m²", area.m2())).unwrap_or_default();
+                    format!("{id}  {period}  {place}  {reference}{area}")
                 }
                 Holder::Closure { reason, closed_by } => {
                     format!("{id}  {period}  {place}  closed by {closed_by}: {reason}")
@@ -83,24 +84,21 @@ impl Command {
             Self::Close { parcel_id, from, until, reason } => {
                 let id = calendar.close(clerk, &parcel_id, &from, &until, &reason).await?;
                 print(&id)?;
-                show(&calendar.offer_to_cancel(&id).await?)
+                show(&calendar.offer_to_cancel(&id).await?, &catalogue.town)
             }
             Self::Cancel { standing, shown, reason, keep } => {
                 let offer = calendar.offer_to_cancel(&standing).await?;
                 match shown.zip(reason) {
-                    _ if offer.applications.is_empty() => print("no booking is left to cancel"),
-                    None => show(&offer),
+                    _ if offer.losses.is_empty() => print("no booking is left to cancel"),
+                    None => show(&offer, &catalogue.town),
                     Some((shown, reason)) => {
-                        cancel(calendar, clerk, &offer, [&shown, &reason], &keep).await
+                        cancel(handles, clerk, &offer, [&shown, &reason], &keep).await
                     }
                 }
             }
             Self::Clashes => {
-                for [one, other] in bookings::double_bookings(database, now).await? {
-                    let one = bookings::find(database, &(&one).into()).await?;
-                    if let Some((one, other)) =
-                        one.zip(bookings::find(database, &(&other).into()).await?)
-                    {
+                for clash in bookings::clashes(database, now).await? {
+                    if let Some([one, other]) = clash.parts(database, now).await? {
                         print(format_args!("{}  clashes with  {}", line(&other), line(&one)))?;
                     }
                 }
@@ -116,18 +114,25 @@ impl Command {
     }
 }
 
-fn with_refund(Application { reference, place, case, .. }: &Application) -> String {
-    format!("{reference}  {}  refund {}", printable(place), case.currency().of(case.paid()))
+fn with_refund(loss: &Loss, town: &Town) -> String {
+    let Application { reference, place, case, .. } = &loss.application;
+    let days = Vec::from_iter(loss.occasions.iter().map(|it| it.day(town).to_string()));
+    let part = match days[..] {
+        _ if loss.is_whole() => String::new(),
+        [] => "  only its open change".into(),
+        _ => format!("  only {}", days.join(", ")),
+    };
+    format!("{reference}  {}{part}  refund {}", printable(place), case.currency().of(loss.refund))
 }
 
-fn show(offer: &Offer) -> Result<()> {
-    if offer.applications.is_empty() {
+fn show(offer: &Offer, town: &Town) -> Result<()> {
+    if offer.losses.is_empty() {
         return Ok(());
     }
     offer
-        .applications
+        .losses
         .iter()
-        .try_for_each(|it| print(format_args!("still held: {}", with_refund(it))))?;
+        .try_for_each(|it| print(format_args!("still held: {}", with_refund(it, town))))?;
     let (id, shown) = (&offer.stays.id, offer.fingerprint());
     print(format_args!(
         "to cancel them: permit-office calendar cancel {id} --shown {shown} --reason TEXT"
@@ -135,31 +140,39 @@ fn show(offer: &Offer) -> Result<()> {
 }
 
 async fn cancel(
-    calendar: &Calendar,
+    Handles { calendar, catalogue, .. }: &Handles,
     clerk: &Principal,
     offer: &Offer,
     [shown, reason]: [&str; 2],
     keep: &[String],
 ) -> Result<()> {
-    let is_named = |it: &Application, name: &str| [it.id.as_str(), &it.reference].contains(&name);
+    let town = &catalogue.town;
+    let is_named = |Loss { application: it, .. }: &Loss, name: &str| {
+        [it.id.as_str(), &it.reference].contains(&name)
+    };
     for name in keep {
-        let is_listed = offer.applications.iter().any(|it| is_named(it, name));
+        let is_listed = offer.losses.iter().any(|it| is_named(it, name));
         ensure!(is_listed, "--keep: {name:?} is not among the bookings, so nothing was cancelled");
     }
-    let chosen = offer.applications.iter().filter(|it| !keep.iter().any(|name| is_named(it, name)));
+    let chosen = offer.losses.iter().filter(|it| !keep.iter().any(|name| is_named(it, name)));
     let chosen = Vec::from_iter(chosen);
     if chosen.is_empty() {
         return print("no booking is left to cancel");
     }
-    let choice =
-        Choice { shown, reason, application_ids: chosen.iter().map(|it| it.id.clone()).collect() };
+    let choice = Choice {
+        shown,
+        reason,
+        application_ids: chosen.iter().map(|it| it.application.id.clone()).collect(),
+    };
     let booking_id = &offer.stays.id;
     match calendar.cancel_holds(clerk, booking_id, choice).await {
         Err(Error::Stale) => {
-            show(&calendar.offer_to_cancel(booking_id).await?)?;
+            show(&calendar.offer_to_cancel(booking_id).await?, town)?;
             bail!("the bookings or their refunds have changed, so nothing was cancelled");
         }
         outcome => outcome?,
     }
-    chosen.into_iter().try_for_each(|it| print(format_args!("cancelled: {}", with_refund(it))))
+    chosen
+        .into_iter()
+        .try_for_each(|it| print(format_args!("cancelled: {}", with_refund(it, town))))
 }

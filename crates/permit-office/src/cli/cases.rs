@@ -6,7 +6,7 @@ use jiff::civil::Date;
 use lasthop_serve::process::print;
 use permit_rules::{BillLine, Cents, Currency, Decision, DocumentKind, LineKind};
 
-use super::handles::Handles;
+use super::{handles::Handles, new_plan::NewPlan};
 use crate::{
     cases::lookup,
     model::{
@@ -51,6 +51,15 @@ pub enum Command {
         /// The same for a deposit
         #[arg(long, value_name = "TEXT=AMOUNT")]
         deposit: Vec<String>,
+    },
+    /// Change an application's or a permit's plan. Only the difference is charged or refunded
+    Change(NewPlan),
+    /// Strike out what an applicant claims, and work out the fees without it
+    Strike {
+        #[command(flatten)]
+        step: Step,
+        /// Its name in the catalogue, from `show`
+        claim: String,
     },
     /// Revoke a permit, which frees its place
     Revoke(Step),
@@ -162,6 +171,10 @@ impl Command {
                 }
                 act(&id, Action::Reassess { lines, reason }).await?
             }
+            Self::Change(plan) => plan.make(handles, clerk).await?,
+            Self::Strike { step: Step { id, detail: reason }, claim } => {
+                act(&id, Action::Strike { claim, reason }).await?
+            }
             Self::Revoke(Step { id, detail: reason }) => {
                 act(&id, Action::Revoke { reason }).await?
             }
@@ -193,12 +206,13 @@ impl Command {
             }
         };
         let [paid, due] = [case.paid(), case.due()].map(|amount| case.currency().of(amount));
-        print(format_args!("{reference}: {}, {paid} paid, {due} due", case.status()))
+        let of = if case.is_changing() { "its change is " } else { "" };
+        print(format_args!("{reference}: {of}{}, {paid} paid, {due} due", case.status()))
     }
 }
 
 fn read_line(typed: &str, kind: LineKind, currency: Currency) -> Result<BillLine> {
     let (description, amount) =
         typed.rsplit_once('=').context("expected a description, = and an amount")?;
-    Ok(BillLine::new(description, currency.read(amount)?, kind))
+    Ok(BillLine::new(description, currency.read_signed(amount)?, kind))
 }

@@ -9,6 +9,7 @@ use crate::{
     cases::Cases,
     desk::{Calendar, Decisions, Permits},
     identity::{Clerks, Tokens},
+    intake::Changes,
     operating::citizens::Citizens,
     payments::{Bookkeeping, Payments},
 };
@@ -20,6 +21,7 @@ pub struct Handles {
     pub cases: Cases,
     pub decisions: Decisions,
     pub calendar: Calendar,
+    pub changes: Changes,
     pub permits: Permits,
     pub payments: Payments,
     pub bookkeeping: Bookkeeping,

@@ -8,6 +8,7 @@ mod citizens;
 mod clerks;
 mod discrepancies;
 mod handles;
+mod new_plan;
 mod papers;
 mod parcels;
 mod show;

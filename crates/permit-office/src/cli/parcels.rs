@@ -8,7 +8,11 @@ use lasthop_serve::process::{print, printable};
 use permit_register::{ColumnFlags, Register};
 
 use super::handles::Handles;
-use crate::{model::parcel::Parcel, operating::import, store::parcels};
+use crate::{
+    model::{ids::ParcelId, parcel::Parcel},
+    operating::import,
+    store::parcels,
+};
 
 #[derive(Subcommand)]
 pub enum Parcels {
@@ -24,6 +28,10 @@ pub enum Parcels {
         #[arg(long)]
         dry_run: bool,
     },
+    /// Take a parcel out of searches and new applications. Its bookings stand
+    Retire { parcel_id: ParcelId },
+    /// Offer a retired parcel again
+    Reinstate { parcel_id: ParcelId },
     /// List every parcel
     List {
         /// Print JSON
@@ -59,7 +67,7 @@ impl From<Columns> for ColumnFlags {
 }
 
 impl Parcels {
-    pub async fn execute(self, Handles { database, clock, .. }: &Handles) -> Result<()> {
+    pub async fn execute(self, Handles { database, clock, calendar, .. }: &Handles) -> Result<()> {
         match self {
             Self::Import { file, columns, encoding, dry_run } => {
                 let register = Register::read(&file, &columns.into(), encoding.as_deref())?;
@@ -72,13 +80,23 @@ impl Parcels {
                 };
                 print(format_args!("{report}\n{}{ending}", register.columns_used()))
             }
+            Self::Retire { parcel_id } => {
+                let holders = calendar.set_retired(&parcel_id, true).await?;
+                print(format_args!("retired: {parcel_id}"))?;
+                holders.iter().try_for_each(|it| print(format_args!("still held: {it}")))
+            }
+            Self::Reinstate { parcel_id } => {
+                calendar.set_retired(&parcel_id, false).await?;
+                print(format_args!("offered again: {parcel_id}"))
+            }
             Self::List { json: true } => {
                 print(serde_json::to_string_pretty(&parcels::all(database).await?)?)
             }
             Self::List { json: false } => {
                 parcels::all(database).await?.iter().try_for_each(|parcel| {
-                    let Parcel { parcel_id, area_m2, name, .. } = parcel;
-                    print(format_args!("{parcel_id}  {area_m2:>9} m²  {}", printable(name)))
+                    let Parcel { parcel_id, area_m2, name, retired, .. } = parcel;
+                    let note = if *retired { "  (retired)" } else { "" };
+                    print(format_args!("{parcel_id}  {area_m2:>9} m²  {}{note}", printable(name)))
                 })
             }
         }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use lasthop_serve::process::{print, printable};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::handles::Handles;
 use crate::{cases::lookup, desk, model::ids::ApplicationRef};
@@ -17,8 +17,10 @@ pub fn print_outline(dossier: &Value) -> Result<()> {
     let text =
         |value: &Value| printable(&value.as_str().map_or_else(|| value.to_string(), String::from));
     let facts = "reference application_id citizen holder purpose postal_address permit place parcel_id starts_at \
-        ends_at attendees status pay_by decide_by decision detail notice currency pretend";
-    for fact in facts.split(' ').filter(|&fact| !dossier[fact].is_null()) {
+        ends_at dates area_m2 claims attendees status change what_changes due pay_by decide_by decision detail notice currency pretend";
+    for fact in
+        facts.split(' ').filter(|&fact| !dossier[fact].is_null() && dossier[fact] != json!([]))
+    {
         print(format_args!("{fact:<15} {}", text(&dossier[fact])))?;
     }
     for (list, columns) in [

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use lasthop_db::{Database, Transaction};
 use lasthop_serve::tokens::sha256_hex;
-use permit_rules::{Decision, Status};
+use permit_rules::{Decision, Period, Refusal, Status};
 use serde_json::json;
 
 use crate::{
-    cases::{Cases, closures, holds, locking, lookup, opening},
+    cases::{Cases, closures, holds, locking, opening},
+    intake::places,
     model::{
         action::Action,
         application::Application,
@@ -39,15 +40,15 @@ impl Decisions {
         seen_revision: Option<i64>,
         action: Action,
     ) -> Result<Application> {
-        let transaction = if matches!(action, Action::Reopen { .. }) {
+        let (transaction, application) = if matches!(action, Action::Reopen { .. }) {
             let transaction = locking::begin_for_land(&self.database).await?;
-            // An application never moves to another parcel, so this may be read before the lock.
-            locking::land(&transaction, &lookup::named(&transaction, id).await?.parcel_id).await?;
-            transaction
+            let application = locking::with_land(&transaction, id, None).await?;
+            (transaction, application)
         } else {
-            self.database.write().await?
+            let transaction = self.database.write().await?;
+            let application = locking::named(&transaction, id).await?;
+            (transaction, application)
         };
-        let application = locking::named(&transaction, id).await?;
         let application =
             act_in(&self.cases, &transaction, clerk, application, seen_revision, action).await?;
         Ok(transaction.commit().await.map(|()| application)?)
@@ -61,7 +62,7 @@ pub async fn act_in(
     clerk: &Principal,
     mut application: Application,
     seen_revision: Option<i64>,
-    action: Action,
+    mut action: Action,
 ) -> Result<Application> {
     let form = sha256_hex(json!([clerk.to_string(), seen_revision, action]).to_string());
     if seen_revision.is_some_and(|seen| seen != application.revision) {
@@ -71,23 +72,34 @@ pub async fn act_in(
     application.refuse_if_erased()?;
 
     let (town, now) = (&cases.catalogue.town, cases.clock.now());
+    let is_to_decide =
+        application.case.status() == Status::UnderReview || application.case.is_changing();
     match &action {
-        Action::Decide { decision: Decision::Approved, despite, .. }
-            if application.case.status() == Status::UnderReview =>
-        {
-            closures::approve_despite(transaction, &application, despite, now).await?;
+        Action::Decide { decision: Decision::Approved, despite, .. } if is_to_decide => {
+            closures::approve_despite(transaction, &application, despite, town, now).await?;
         }
-        Action::Cancel { .. } => {
-            let is_closed = closures::is_closed(transaction, &application).await?;
-            application.may_cancel(is_closed, town, now)?;
+        Action::Cancel { reason } => {
+            let closed = closures::on_what_stands(transaction, &application, town).await?.occasions;
+            application.may_cancel(!closed.is_empty(), town, now)?;
+            if application.plan.is_repeated() && application.case.permit().is_some() {
+                // The occasions that have been used stay paid for.
+                let is_lost = |it: &Period| it.ends_at > now || closed.contains(it);
+                let occasions = application.plan.occasions().filter(is_lost).collect();
+                action = Action::CancelOccasions { occasions, reason: reason.clone() };
+            }
         }
         _ => {}
     }
-    let (case, change) = action.outcome(&application, &cases.catalogue, now)?;
+    let parcel = match action.reprices() {
+        true => Some(places::find(transaction, &application.parcel_id).await?),
+        false => None,
+    };
+    let (case, change) = action.outcome(&application, parcel.as_ref(), &cases.catalogue, now)?;
 
     application.last_form = Some(form);
     if matches!(change, Change::Reopened { .. }) {
-        holds::take(transaction, &application, town).await?;
+        let wanted = (&application.plan, &places::find(transaction, &application.parcel_id).await?);
+        Refusal::if_any(holds::why_unavailable(transaction, wanted, None, town, now).await?)?;
         // A permit that was printed before must not read as valid if the case is approved anew.
         application.code = opening::new_permit_code();
     }

@@ -25,6 +25,7 @@ pub async fn dossier(
     dossier["setup_days"] = json!(application.plan.setup_days);
     dossier["takedown_days"] = json!(application.plan.takedown_days);
     dossier["attendees"] = json!(application.plan.attendees);
+    dossier["claims"] = json!(application.plan.claims);
     dossier["bill"] = json!(application.case.bill().ok());
     dossier["documents"] = json!(documents::of(database, &application.id).await?);
     dossier["payments"] = json!(store::payments::of(database, &application.id).await?);

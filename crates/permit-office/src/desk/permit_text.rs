@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use lasthop_serve::public_url::PublicUrl;
 use lasthop_wording::{Variables, Wording};
 use permit_pdf::{Content, Phrase};
-use permit_rules::{Ruling, Town};
+use permit_rules::{Case, Ruling, Town};
 
 use crate::model::{application::Application, permit::last_minute};
 
@@ -18,21 +18,26 @@ pub fn content(
     let Application { reference, plan, statement, case, .. } = application;
     let messages =
         Messages { wording: wording.clone(), town: name.to_owned(), reference: reference.clone() };
-    let (language, held) = (wording.usual(), plan.held(town));
+    let (language, held) = (wording.usual(), plan.held(plan.first(), town));
     let when = |time| language.date_and_time(town.local(time).datetime());
     let extra_days = |message, days: u16, limit| {
         let variables = [("days", days.to_string()), ("time", when(limit))];
-        (days > 0).then(|| messages.text(message, variables))
+        (days > 0).then(|| {
+            if plan.is_repeated() { days.to_string() } else { messages.text(message, variables) }
+        })
     };
+    let dates = plan.occasions().map(|it| it.as_an_item(town).for_a_person(language));
     let facts = [
         ("paper.holder", statement.holder.clone()),
         ("paper.purpose", statement.purpose.clone()),
         ("event.place", Some(application.place.clone())),
-        ("event.starts", Some(when(plan.starts_at))),
-        ("event.ends", Some(when(plan.ends_at))),
+        ("event.area", plan.area.map(|area| area.written(language))),
+        ("event.starts", (!plan.is_repeated()).then(|| when(plan.starts_at()))),
+        ("event.ends", (!plan.is_repeated()).then(|| when(plan.ends_at()))),
+        ("event.dates", plan.is_repeated().then(|| Vec::from_iter(dates).join("\n"))),
         ("paper.setup", extra_days("paper.from", plan.setup_days, held.starts_at)),
         ("paper.takedown", extra_days("paper.until", plan.takedown_days, last_minute(held))),
-        ("event.attendees", Some(plan.attendees.to_string())),
+        ("event.attendees", (plan.attendees > 0).then(|| plan.attendees.to_string())),
         ("paper.issued", Some(language.date(town.local(approved_at).datetime()))),
     ];
     let stated =
@@ -43,7 +48,7 @@ pub fn content(
         reference: reference.clone(),
         title: application.permit.clone(),
         facts: stated.collect(),
-        conditions: case.ruling().map_or("", Ruling::detail).to_owned(),
+        conditions: case.permit().and_then(Case::ruling).map_or("", Ruling::detail).to_owned(),
         validity_url: public_url.join(&format!("/permits/{}", application.code)),
         translate: Box::new(move |phrase| messages.phrase(phrase)),
     }

@@ -67,7 +67,8 @@ impl Applications {
         let transaction = self.database.write().await?;
         let application = locking::owned(&transaction, citizen, id).await?;
         let case = application.case.consent(bill_version)?;
-        closures::refuse_money_if_closed(&transaction, &application).await?;
+        closures::refuse_money_if_closed(&transaction, &application, &self.cases.catalogue.town)
+            .await?;
         let change = Change::FeesAgreed { bill_version, amount_minor: case.due(), how };
         let application =
             self.cases.advance(&transaction, application, case, citizen.actor(), change).await?;
@@ -111,7 +112,7 @@ impl Applications {
         match case.status() {
             Status::Withdrawn => Ok((application, Cents::ZERO)),
             // Otherwise a repeated call would go on to the citizen's next application.
-            Status::Approved if !is_named => {
+            _ if case.permit().is_some() && !is_named => {
                 refuse(phrase!("refusal.name-the-permit", reference, id = id.as_str()))
             }
             _ => self.withdraw(citizen, id, None).await,
@@ -119,8 +120,9 @@ impl Applications {
     }
 
     async fn withdrawal(&self, reader: &Reader, application: &Application) -> Result<Withdrawal> {
-        let case = application.as_withdrawn(&self.cases.catalogue.town, self.cases.clock.now())?;
-        let case = closures::waive_fees_if_closed(reader, application, case).await?;
+        let town = &self.cases.catalogue.town;
+        let case = application.as_withdrawn(town, self.cases.clock.now())?;
+        let case = closures::waive_fees_if_closed(reader, application, case, town).await?;
         let missing = money::missing(reader, application).await?;
         Ok(Withdrawal::new(&application.case, case, missing))
     }

@@ -3,7 +3,7 @@
 use std::{num::NonZeroU32, sync::Arc};
 
 use lasthop_db::{Database, Reader};
-use permit_rules::{DocumentKind, Refusal, Screening, phrase};
+use permit_rules::{DocumentKind, Screening, phrase};
 
 use crate::{
     cases::{Cases, locking, next_revision},
@@ -30,11 +30,6 @@ impl Documents {
         Self { database, cases, stored_mib_per_citizen }
     }
 
-    /// Everything that can be checked before the documents are screened.
-    pub fn check(&self, application: &Application, filings: &[Filing]) -> Result<(), Refusal> {
-        filing::check(application, filings, &self.cases.catalogue)
-    }
-
     pub async fn file(
         &self,
         citizen: &Citizen,
@@ -48,7 +43,7 @@ impl Documents {
         if is_repeat(&transaction, &application, filings, after).await? {
             return Ok(transaction.commit().await.map(|()| application)?);
         }
-        self.check(&application, filings)?;
+        filing::check(&application.case, filings, &self.cases.catalogue)?;
         if matches!(after, AfterFiling::SendOn(shown) if shown != application.revision) {
             return Err(Error::Stale);
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use lasthop_db::{Database, Reader, Transaction};
-use permit_rules::{Plan, Refusal, Statement, phrase};
+use permit_rules::{Plan, Refusal, Setting, Statement, phrase};
 
 use crate::{
     cases::{Cases, holds, locking, opening},
@@ -16,7 +16,7 @@ use crate::{
         ids::ParcelId,
         principal::Citizen,
     },
-    store::{applications, bookings, drafts},
+    store::{applications, drafts, land},
 };
 
 #[derive(Clone)]
@@ -58,9 +58,10 @@ impl Drafts {
         Ok(transaction.commit().await?)
     }
 
-    pub async fn check_eligibility(&self, citizen: &Citizen, parcel_id: &ParcelId) -> Result<()> {
+    /// What [`Self::commit`] would open now.
+    pub async fn offer(&self, citizen: &Citizen, parcel_id: &ParcelId) -> Result<Eligible<'_>> {
         let draft = stored(&self.database, citizen).await?;
-        eligible(&self.database, &self.cases, citizen, draft, parcel_id).await.map(drop)
+        eligible(&self.database, &self.cases, citizen, draft, parcel_id).await
     }
 
     /// Checks again, whatever an earlier check said, and turns the draft into an application that
@@ -87,7 +88,7 @@ pub(super) async fn open(
     draft: Draft,
     parcel_id: &ParcelId,
 ) -> Result<Application> {
-    locking::land(transaction, parcel_id).await?;
+    locking::land(transaction, &[parcel_id]).await?;
     let eligible = eligible(transaction, cases, citizen, draft, parcel_id).await?;
     opening::open(transaction, citizen, eligible, &cases.catalogue.town, cases.clock.now()).await
 }
@@ -100,20 +101,24 @@ pub(super) async fn eligible<'a>(
     parcel_id: &ParcelId,
 ) -> Result<Eligible<'a>> {
     let permit = cases.catalogue.permit_type(&draft.permit_type)?;
-    let (parcel, plan) = (places::find(reader, parcel_id).await?, &draft.plan);
+    let (parcel, plan) = (places::find(reader, parcel_id).await?, permit.completed(draft.plan));
     let (town, now) = (&cases.catalogue.town, cases.clock.now());
-    let case = permit.open_case(plan, &parcel.place(), town, now);
+    let case =
+        permit.open_case(Setting { plan: &plan, place: parcel.place() }, &cases.catalogue, now);
 
-    let mut reasons = holds::why_unavailable(reader, &parcel.parcel_id, plan, town).await?;
-    if !reasons.is_empty() && permit.suits(plan, &parcel.place()) {
-        let searched = availability::searched_period(plan, town, now);
-        let taken = bookings::during(reader, &parcel.parcel_id, searched).await?;
-        reasons.push(availability::suggest_dates(permit, plan, &taken, town, now));
+    let mut reasons = holds::why_unavailable(reader, (&plan, &parcel), None, town, now).await?;
+    let suits =
+        permit.has_room(&plan, &parcel.place()) && permit.is_allowed_by(&parcel.attributes, town);
+    if !reasons.is_empty() && suits && !plan.is_repeated() && !parcel.retired {
+        let (id, searched) = (&parcel.parcel_id, availability::searched_period(&plan, town, now));
+        let land = land::around(reader, &[id], (searched, plan.is_shared), None).await?;
+        reasons.push(availability::suggest_dates(permit, &plan, (&land, id), town, now));
     }
     let unfinished = applications::unfinished_cases(reader, citizen).await?;
     reasons.extend(too_many_holds(&unfinished, town));
     // The catalogue may ask for more than it did when the draft was made.
     let stated = permit.check_statement(draft.statement.clone());
-    let ((case, _), ()) = Refusal::both(Refusal::both(case, stated), Refusal::if_any(reasons))?;
-    Ok(Eligible { permit, draft, parcel, case })
+    let (((plan, case), _), ()) =
+        Refusal::both(Refusal::both(case, stated), Refusal::if_any(reasons))?;
+    Ok(Eligible { permit, draft: Draft { plan, ..draft }, parcel, case })
 }

@@ -1,8 +1,9 @@
 //! The citizen's side, in order: `drafts` and `places`, then `documents`, then consent to the fees
-//! or a withdrawal in `applications`. On the pages a draft comes from `interviews`, and `slips` hand
+//! or a withdrawal in `applications`, and `changes` of plan. On the pages a draft comes from `interviews`, and `slips` hand
 //! a case over from the counter.
 
 mod applications;
+mod changes;
 mod documents;
 mod drafts;
 mod interviews;
@@ -11,6 +12,7 @@ pub mod places;
 mod slips;
 
 pub use applications::Applications;
+pub use changes::Changes;
 pub use documents::Documents;
 pub use drafts::Drafts;
 pub use interviews::Interviews;

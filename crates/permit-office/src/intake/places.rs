@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lasthop_db::{Database, Reader};
 use permit_register::searchable;
-use permit_rules::{Catalogue, refusal};
+use permit_rules::{Catalogue, Land, refusal};
 use tokio::{sync::Mutex, try_join};
 
 use crate::{
@@ -14,10 +14,10 @@ use crate::{
         ids::ParcelId,
         parcel::{Parcel, fill_with_nulls},
         place_index::{IndexBuilder, PlaceIndex},
-        place_search::{Booked, Candidates, Found, Search},
+        place_search::{Candidates, Found, Search},
         principal::Citizen,
     },
-    store::{booked_parcels, counters::IMPORTS, drafts, parcel_columns, parcels},
+    store::{booked_parcels, counters::IMPORTS, drafts, land, parcel_columns, parcels},
 };
 
 /// The parcel with all the attributes that a rule may ask for.
@@ -53,9 +53,8 @@ impl Places {
     }
 
     /// As a clerk searches.
-    pub async fn search_by_name(&self, query: &str, limit: usize) -> Result<Vec<Parcel>> {
-        let found = self.search(None, &Search::by_name(query, limit)).await?;
-        Ok(found.into_iter().map(|found| found.parcel).collect())
+    pub async fn search_by_name(&self, query: &str, limit: usize) -> Result<Vec<Found>> {
+        self.search(None, &Search { with_retired: true, ..Search::by_name(query, limit) }).await
     }
 
     /// Reads the index now, so that the first search need not wait for it.
@@ -71,22 +70,32 @@ impl Places {
             return Ok(Vec::new());
         }
         let (database, index) = (&self.database, self.index().await?);
-        let candidates = Candidates::new(search, &query, &index, draft.as_ref(), &self.catalogue);
-        let held = draft.map(|draft| draft.plan.held(&self.catalogue.town));
+        let mut candidates =
+            Candidates::new(search, &query, &index, draft.as_ref(), &self.catalogue);
+        let (town, plan) = (&self.catalogue.town, draft.map(|draft| draft.plan));
+        let wanted = plan.as_ref().map(|plan| plan.occupations(town)).unwrap_or_default();
 
-        let shortlist = candidates.shortlist();
-        let (for_draft, for_search) = try_join!(
-            booked_parcels::among(database, held, &shortlist),
-            booked_parcels::among(database, search.free, &shortlist)
-        )?;
-        if let Some(found) = candidates.best_of_shortlist(&Booked { for_draft, for_search }) {
-            return Ok(found);
+        for round in 0.. {
+            let shortlist = candidates.shortlist();
+            if shortlist.is_empty() {
+                break;
+            }
+            let not_free = async {
+                match round {
+                    0 => booked_parcels::among(database, search.free, &shortlist).await,
+                    // Many are booked, so it is quicker to take all of those out at once.
+                    1 => booked_parcels::all(database, search.free).await,
+                    _ => Ok(String::new()),
+                }
+            };
+            let land = async {
+                let Some(plan) = &plan else { return Ok(Land::default()) };
+                land::around(database, &shortlist, (plan.span(town), plan.is_shared), None).await
+            };
+            let (not_free, land) = try_join!(not_free, land)?;
+            candidates.check(&not_free, |id| !land.is_free(id.as_str(), &wanted));
         }
-        let (for_draft, for_search) = try_join!(
-            booked_parcels::all(database, held),
-            booked_parcels::all(database, search.free)
-        )?;
-        Ok(candidates.best_of_all(&Booked { for_draft, for_search }))
+        Ok(candidates.found())
     }
 
     /// Reads the register again if any process has imported since the last time.

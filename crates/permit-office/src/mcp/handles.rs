@@ -8,7 +8,7 @@ use crate::{
     cases::Cases,
     feed::{Events, Listeners, Subscriptions, Tickets},
     identity::{Authenticator, UsedRequestStates},
-    intake::{Applications, Documents, Drafts, Languages, places::Places},
+    intake::{Applications, Changes, Documents, Drafts, Languages, places::Places},
     payments::Payments,
 };
 
@@ -26,6 +26,7 @@ pub struct ToolHandles {
     pub places: Places,
     pub documents: Documents,
     pub applications: Applications,
+    pub changes: Changes,
     pub payments: Payments,
     pub tickets: Tickets,
     pub used_states: UsedRequestStates,

@@ -34,7 +34,8 @@ const INSTRUCTIONS: &str = "A town's permit office: the citizen you are helping 
     Some steps are the citizen's own, on the office's pages: hand over upload_url, consent_url or payment_url, and call \
     check_status when they are back. You cannot agree to fees for them. A clerk decides days later, so do not keep \
     checking: give the citizen the reference and the status_url, and offer notify_me, so that they hear of the decision \
-    after this conversation. list_applications and check_status resume any application later. \
+    after this conversation. list_applications and check_status resume any application later, and \
+    change_application changes its times, place or size. \
     Give select_permit_type the `language` that the citizen speaks. \
     Never send an email address or a card number: the office takes neither.";
 

@@ -1,14 +1,18 @@
 //! What a clerk can do to an application, and what each action makes of its case.
 
 use jiff::{Timestamp, civil::Date};
-use permit_rules::{BillLine, Case, Catalogue, Cents, Decision, DocumentKind, Ruling};
+use permit_rules::{
+    BillLine, Case, Catalogue, Cents, Decision, DocumentKind, Period, Ruling, Setting, refusal,
+};
 use serde::Serialize;
 
 use crate::model::{
     application::Application,
+    cancellation,
     error::{Error, Result},
     history::Change,
     ids::BookingId,
+    parcel::Parcel,
 };
 
 /// Its JSON goes into the stored hash by which a repeated form is recognised.
@@ -31,6 +35,16 @@ pub enum Action {
     },
     /// The town cannot give the place, so all that was paid goes back.
     Cancel {
+        reason: String,
+    },
+    /// The same for some of its occasions. With none, only its open change is denied.
+    CancelOccasions {
+        occasions: Vec<Period>,
+        reason: String,
+    },
+    /// The applicant has no right to what they claim, so the fees are worked out without it.
+    Strike {
+        claim: String,
         reason: String,
     },
     Reopen {
@@ -64,11 +78,18 @@ impl Despite {
 }
 
 impl Action {
+    /// Whether the tariff is asked again, which goes by the parcel.
+    pub fn reprices(&self) -> bool {
+        matches!(self, Self::CancelOccasions { .. } | Self::Strike { .. })
+    }
+
     /// The case after this action, and its history entry. What depends on the calendar is checked
-    /// by the caller: the obstacles to an approval, and [`Application::may_cancel`].
+    /// by the caller: the obstacles to an approval, and [`Application::may_cancel`]. `parcel` is
+    /// the application's, if the action [`Self::reprices`].
     pub fn outcome(
         self,
         application: &Application,
+        parcel: Option<&Parcel>,
         catalogue: &Catalogue,
         now: Timestamp,
     ) -> Result<(Case, Change)> {
@@ -76,10 +97,11 @@ impl Action {
         let rule = |decision, detail: &str, request| {
             Ruling::new(decision, detail, request, catalogue, now).map_err(Error::Invalid)
         };
+        let parcel = || parcel.expect("the caller has read it");
         Ok(match self {
             Self::Decide { decision, detail, needs, respond_by, .. } => {
-                let ruling =
-                    rule(decision, &detail, (&needs, respond_by))?.due_before(plan.starts_at);
+                let ruling = rule(decision, &detail, (&needs, respond_by))?
+                    .due_before(application.needed_by());
                 let decided = case.decide(ruling.clone())?;
                 application.may_decide(decision, now)?;
                 (decided, Change::Decided(ruling))
@@ -101,6 +123,31 @@ impl Action {
             Self::Cancel { reason } => {
                 let denial = rule(Decision::Denied, &reason, (&[], None))?;
                 (case.cancel(denial)?, Change::Cancelled { reason: reason.trim().into() })
+            }
+            Self::CancelOccasions { occasions, reason } => {
+                let denial = rule(Decision::Denied, &reason, (&[], None))?;
+                let reason = reason.trim().into();
+                match cancellation::what_is_left(application, &occasions, parcel(), catalogue) {
+                    None => (case.cancel(denial)?, Change::Cancelled { reason }),
+                    Some(_) if occasions.is_empty() => {
+                        (case.decide(denial.clone())?, Change::Decided(denial))
+                    }
+                    Some(left) => (left, Change::DatesCancelled { occasions, reason }),
+                }
+            }
+            Self::Strike { claim, reason } => {
+                case.may_strike()?;
+                let claim = plan.claims.iter().find(|it| it.eq_ignore_ascii_case(claim.trim()));
+                let claim = claim.ok_or_else(|| refusal!("refusal.not-claimed"))?.clone();
+                let mut without = plan.clone();
+                without.claims.retain(|it| *it != claim);
+                let settings =
+                    [plan, &without].map(|plan| Setting { plan, place: parcel().place() });
+                let permit = catalogue.permit_type(&application.permit_type)?;
+                // The claim was wrong from the start, so no part of the plan keeps its price.
+                let offer = permit.offer_change(case, settings, catalogue, Timestamp::UNIX_EPOCH);
+                let case = case.strike(offer, &reason).map_err(Error::Invalid)?;
+                (case, Change::ClaimStruck { claim, reason: reason.trim().into() })
             }
             Self::Reopen { reason } => {
                 application.may_reopen(town, now)?;
@@ -127,14 +174,14 @@ mod tests {
     fn decide(decision: Decision, now: Timestamp) -> Result<Status> {
         let (detail, despite) = ("As discussed.".into(), Despite::Any);
         let action = Action::Decide { decision, detail, needs: vec![], respond_by: None, despite };
-        Ok(action.outcome(&under_review(), &catalogue(), now)?.0.status())
+        Ok(action.outcome(&under_review(), None, &catalogue(), now)?.0.status())
     }
 
     #[test]
     fn an_event_that_is_over_can_only_be_denied() {
         let plan = under_review().plan;
-        assert_eq!(decide(Decision::Approved, plan.starts_at).unwrap(), Status::Approved);
-        assert!(matches!(decide(Decision::Approved, plan.ends_at), Err(Error::Refused(_))));
-        assert_eq!(decide(Decision::Denied, plan.ends_at).unwrap(), Status::Denied);
+        assert_eq!(decide(Decision::Approved, plan.starts_at()).unwrap(), Status::Approved);
+        assert!(matches!(decide(Decision::Approved, plan.ends_at()), Err(Error::Refused(_))));
+        assert_eq!(decide(Decision::Denied, plan.ends_at()).unwrap(), Status::Denied);
     }
 }

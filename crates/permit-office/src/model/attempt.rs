@@ -87,7 +87,7 @@ pub enum Request {
 
 impl Current {
     pub fn new(application: Application, payment: Payment, method: &str, is_new: bool) -> Self {
-        let is_asked_for = payment.method == method && payment.is_wanted(&application);
+        let is_asked_for = payment.method == method && payment.is_wanted(&application.case);
         Self { application, payment, is_new, is_asked_for }
     }
 

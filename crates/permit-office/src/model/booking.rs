@@ -2,16 +2,21 @@
 //! share land with it.
 
 use jiff::Timestamp;
-use permit_rules::Period;
+use permit_rules::{Area, Occupation, Period};
 
 use crate::model::ids::{ApplicationId, BookingId, ParcelId};
 
+/// A closure, or one occasion of a hold.
 pub struct Booking {
     pub id: BookingId,
+    /// Tells it from the others with that id.
+    pub part: i64,
     pub parcel_id: ParcelId,
     /// The parcel's name.
     pub place: String,
     pub period: Period,
+    /// `None` for the whole parcel.
+    pub area: Option<Area>,
     pub holder: Holder,
 }
 
@@ -21,6 +26,10 @@ pub enum Holder {
 }
 
 impl Booking {
+    pub fn occupation(&self) -> Occupation {
+        Occupation { period: self.period, area: self.area }
+    }
+
     pub fn is_closure(&self) -> bool {
         matches!(self.holder, Holder::Closure { .. })
     }

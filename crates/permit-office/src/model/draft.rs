@@ -2,7 +2,9 @@
 
 use jiff::Timestamp;
 use lasthop_db::FromRow;
-use permit_rules::{Case, Catalogue, PermitType, Phrase, Plan, Refusal, Statement, Town, phrase};
+use permit_rules::{
+    Area, Case, Catalogue, PermitType, Phrase, Plan, Refusal, Repeats, Statement, Town, phrase,
+};
 use serde::Serialize;
 
 use crate::model::parcel::Parcel;
@@ -35,12 +37,12 @@ impl Draft {
     ) -> Result<Self, Refusal> {
         let (plan, statement) = match catalogue.permit_type(permit_type) {
             Ok(permit) => Refusal::both(
-                plan.and_then(|plan| permit.check_plan(&plan, &catalogue.town, now).map(|()| plan)),
+                plan.and_then(|plan| permit.adopt(plan, &catalogue.town, now)),
                 permit.check_statement(statement),
             ),
             Err(unknown) => Refusal::both(Err(unknown), plan.map(|_| statement)),
         }?;
-        Ok(Self { permit_type: permit_type.into(), plan, statement })
+        Ok(Self { permit_type: catalogue.permit_type(permit_type)?.id.clone(), plan, statement })
     }
 }
 
@@ -49,4 +51,18 @@ pub fn too_many_holds(unfinished: &[Case], town: &Town) -> Option<Phrase> {
     let most = town.max_unpaid_holds;
     let unpaid = unfinished.iter().filter(|case| case.pay_by().is_some()).count();
     (unpaid >= most as usize).then(|| phrase!("refusal.too-many-holds", most, unpaid))
+}
+
+/// `first` with what else the applicant has stated. A refusal gives every reason.
+pub fn whole_plan(
+    first: Result<Plan, Refusal>,
+    repeats: &Repeats,
+    area_m2: Option<f64>,
+    claims: Vec<String>,
+    town: &Town,
+) -> Result<Plan, Refusal> {
+    let repeated = first.and_then(|first| repeats.of(&first, town));
+    let (mut plan, area) = Refusal::both(repeated, area_m2.map(Area::read).transpose())?;
+    (plan.area, plan.claims) = (area, claims);
+    Ok(plan)
 }

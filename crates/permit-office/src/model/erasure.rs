@@ -33,7 +33,7 @@ pub fn obstacles(
         case.deposit_held() + money.refunds.iter().filter(is_owed).map(|it| it.amount_minor).sum();
     let is_unsettled = !money.discrepancies.is_empty()
         || money.payments.iter().any(|it| it.state == PaymentState::Unresolved);
-    let (held, amount) = (plan.held(town), case.currency().of(owed));
+    let (held, amount) = (plan.span(town), case.currency().of(owed));
     let until = town.local(last_minute(held)).datetime();
     let all = [
         (!case.status().is_finished(), phrase!("refusal.erasure-open", reference)),
@@ -42,7 +42,7 @@ pub fn obstacles(
             phrase!("refusal.erasure-valid", reference, until),
         ),
         (owed > Cents::ZERO, phrase!("refusal.erasure-owed", amount, reference)),
-        (is_unsettled, phrase!("refusal.erasure-unsettled", reference)),
+        (is_unsettled, phrase!("refusal.money-unsettled", reference)),
     ];
     all.into_iter().filter_map(|(holds, reason)| holds.then_some(reason)).collect()
 }

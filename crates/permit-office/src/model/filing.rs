@@ -1,12 +1,11 @@
 //! Which filings an application takes, what they do to its case, and how much room they have.
 
-use std::{collections::BTreeSet, num::NonZeroU32};
+use std::num::NonZeroU32;
 
 use lasthop_db::FromRow;
-use permit_rules::{Case, Catalogue, Decision, Refusal, phrase, refusal};
+use permit_rules::{Case, Catalogue, Decision, Phrase, Refusal, phrase};
 
 use crate::model::{
-    application::Application,
     document::{AfterFiling, Filing, LONGEST_TEXT},
     history::Change,
 };
@@ -24,33 +23,40 @@ pub struct Counts {
 }
 
 /// Everything that can be checked before the documents are screened.
-pub fn check(
-    Application { case, .. }: &Application,
-    filings: &[Filing],
-    catalogue: &Catalogue,
-) -> Result<(), Refusal> {
+pub fn check(case: &Case, filings: &[Filing], catalogue: &Catalogue) -> Result<(), Refusal> {
+    check_together(case, filings)?;
+    Refusal::if_any(filings.iter().flat_map(|filing| faults(filing, filings, case, catalogue)))
+}
+
+/// What would refuse them all.
+pub fn check_together(case: &Case, filings: &[Filing]) -> Result<(), Refusal> {
     case.may_file()?;
-    if filings.len() > MOST_PER_FILING {
-        return Err(refusal!("refusal.too-many-at-once", most = MOST_PER_FILING));
+    let are_too_many = filings.len() > MOST_PER_FILING;
+    Refusal::if_any(
+        are_too_many.then(|| phrase!("refusal.too-many-at-once", most = MOST_PER_FILING)),
+    )
+}
+
+/// What is wrong with one out of `all`.
+pub fn faults(filing: &Filing, all: &[Filing], case: &Case, catalogue: &Catalogue) -> Vec<Phrase> {
+    let Filing { kind, text, file, .. } = filing;
+    let is_an_answer = case.decision() == Decision::MoreInfo && filing.is_an_answer();
+    if !is_an_answer && let Err(unknown) = catalogue.check_kinds([kind]) {
+        return unknown.reasons;
     }
-    let is_asked = case.decision() == Decision::MoreInfo;
-    let documents = filings.iter().filter(|filing| !(is_asked && filing.is_an_answer()));
-    catalogue.check_kinds(documents.map(|filing| &filing.kind))?;
-    let mut seen = BTreeSet::new();
-    Refusal::if_any(filings.iter().filter_map(|Filing { kind, text, file, .. }| {
-        let named = catalogue.named(kind);
-        if !seen.insert(kind) {
-            Some(phrase!("refusal.given-twice", kind = named))
-        } else if file.is_none() && catalogue.needs_file(kind) {
-            Some(phrase!("refusal.must-be-a-file", kind = named))
-        } else if file.is_none() && text.trim().is_empty() {
-            Some(phrase!("refusal.no-text", kind = named))
-        } else if text.chars().count() > LONGEST_TEXT {
-            Some(phrase!("refusal.text-too-long", kind = named, most = LONGEST_TEXT))
-        } else {
-            None
-        }
-    }))
+    let named = catalogue.named(kind);
+    let fault = if all.iter().filter(|other| other.kind == *kind).count() > 1 {
+        phrase!("refusal.given-twice", kind = named)
+    } else if file.is_none() && catalogue.needs_file(kind) {
+        phrase!("refusal.must-be-a-file", kind = named)
+    } else if file.is_none() && text.trim().is_empty() {
+        phrase!("refusal.no-text", kind = named)
+    } else if text.chars().count() > LONGEST_TEXT {
+        phrase!("refusal.text-too-long", kind = named, most = LONGEST_TEXT)
+    } else {
+        return Vec::new();
+    };
+    vec![fault]
 }
 
 /// A file that is still missing is taken even beyond the limit on files.

@@ -3,7 +3,7 @@
 #![cfg(test)]
 
 use jiff::Timestamp;
-use permit_rules::{Attributes, Catalogue, Place, Plan, Screening, Statement};
+use permit_rules::{Attributes, Catalogue, Place, Plan, Screening, Setting, Statement};
 
 use crate::model::application::Application;
 
@@ -15,14 +15,10 @@ pub fn catalogue() -> Catalogue {
 pub fn opened() -> Application {
     let time = |text: &str| text.parse::<Timestamp>().unwrap();
     let (catalogue, opened_at) = (catalogue(), time("2027-03-01T09:00:00Z"));
-    let plan = Plan {
-        starts_at: time("2027-06-05T10:00:00Z"),
-        ends_at: time("2027-06-05T16:00:00Z"),
-        attendees: 40,
-        setup_days: 0,
-        takedown_days: 0,
-    };
-    let place = Place { area_m2: 5000, attributes: &Attributes::new() };
+    let hours = ["2027-06-05T10:00Z", "2027-06-05T16:00Z"];
+    let plan = Plan::read(&catalogue.town, hours, 40, [0, 0]).unwrap();
+    let attributes = Attributes::new();
+    let setting = Setting { plan: &plan, place: Place::new(5000, &attributes) };
     let permit = catalogue.permit_type("gathering").unwrap();
     Application {
         id: "app_1".into(),
@@ -35,7 +31,8 @@ pub fn opened() -> Application {
         parcel_id: "green".into(),
         permit: permit.title.of(catalogue.town.language()).into(),
         place: "The Green".into(),
-        case: permit.open_case(&plan, &place, &catalogue.town, opened_at).unwrap(),
+        case: permit.open_case(setting, &catalogue, opened_at).unwrap().1,
+        amendment: None,
         plan,
         revision: 1,
         opened_at,

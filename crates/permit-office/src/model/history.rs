@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use lasthop_db::FromRow;
 use lasthop_wire::handoff::NoticeState;
-use permit_rules::{Bill, Case, Cents, DocumentKind, Ruling};
+use permit_rules::{Bill, Case, Cents, Difference, DocumentKind, Period, Ruling};
 use serde::{Deserialize, Serialize};
 
 use crate::model::payment::Provider;
@@ -65,6 +65,23 @@ pub enum Change {
     Reopened {
         reason: String,
     },
+    PlanChanged {
+        difference: Difference,
+    },
+    /// A change to a permit, which stands meanwhile.
+    ChangeAsked {
+        difference: Difference,
+    },
+    ChangeWithdrawn,
+    /// The town cannot give the place on some of the occasions.
+    DatesCancelled {
+        occasions: Vec<Period>,
+        reason: String,
+    },
+    ClaimStruck {
+        claim: String,
+        reason: String,
+    },
     PlaceClosed,
     ClosureLifted,
     /// The citizen's time ran out.
@@ -92,6 +109,14 @@ impl Change {
         Self::DepositReturned { amount_minor, kept_minor, reason: reason.trim().into() }
     }
 
+    /// Whether the application's holds and deadlines follow another plan after it.
+    pub fn is_to_the_plan(&self) -> bool {
+        matches!(
+            self,
+            Self::PlanChanged { .. } | Self::ChangeAsked { .. } | Self::DatesCancelled { .. }
+        )
+    }
+
     /// Whether the case's payments, refunds and ledger must be balanced after this change.
     pub fn affects_money(&self, before: &Case, after: &Case) -> bool {
         match self {
@@ -109,7 +134,9 @@ impl Change {
         match self {
             Self::Decided(ruling) => ruling.erase_words(),
             Self::Reassessed { bill } => bill.erase_words(),
+            Self::ClaimStruck { claim, reason } => (*claim, *reason) = Default::default(),
             Self::Revoked { reason }
+            | Self::DatesCancelled { reason, .. }
             | Self::Cancelled { reason }
             | Self::Reopened { reason }
             | Self::Reversed { reason, .. }
@@ -153,6 +180,7 @@ impl Entry {
                 | Change::Paid { provider: Provider::Cash, .. }
                 | Change::Answered
                 | Change::FeesAgreed { how: Consent::Counter, .. }
+                | Change::ChangeWithdrawn
                 | Change::Withdrawn
         );
         is_the_citizens && self.actor.starts_with("clerk:")

@@ -4,12 +4,16 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use lasthop_serve::tokens::sha256_hex;
-use permit_rules::{Catalogue, Particular, PermitType, Plan, Refusal, Statement, phrase};
+use permit_rules::{Catalogue, Particular, PermitType, Plan, Refusal, Repeats, Statement, phrase};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use strum::VariantArray;
 
-use crate::model::{draft::Draft, ids::ParcelId};
+use crate::model::{
+    draft::{Draft, whole_plan},
+    ids::ParcelId,
+    typed::{moment, square_metres, whole_number},
+};
 
 /// In the order in which they are asked.
 #[derive(
@@ -29,8 +33,10 @@ pub enum Question {
     Language,
     Permit,
     Dates,
+    Area,
     People,
     Setup,
+    Claims,
     Holder,
     Purpose,
     Address,
@@ -45,14 +51,26 @@ impl Question {
         match self {
             Self::Language => &["language"],
             Self::Permit => &["permit_type"],
-            Self::Dates => &["first_day", "from", "last_day", "until"],
+            Self::Dates => &["first_day", "from", "last_day", "until", "repeat_until", "weekdays"],
+            Self::Area => &["area_m2"],
+            Self::Claims => &["claims"],
             Self::People => &["attendees"],
             Self::Setup => &["setup_days", "takedown_days"],
             Self::Holder => &["holder"],
             Self::Purpose => &["purpose"],
             Self::Address => &["postal_address"],
-            Self::Place => &["parcel_id"],
+            Self::Place => &["parcel_id", "leave_out"],
             Self::Check => &[],
+        }
+    }
+
+    fn is_for(self, permit: &PermitType) -> bool {
+        match self {
+            Self::Area => permit.needs_area(),
+            Self::People => permit.needs_attendees(),
+            Self::Setup => permit.has_setup_days(),
+            Self::Claims => !permit.claims().is_empty(),
+            _ => true,
         }
     }
 }
@@ -62,11 +80,30 @@ impl Question {
 pub struct Answers(BTreeMap<String, String>);
 
 impl Answers {
+    /// A field that is a list has a checkbox for each item, named `FIELD.ITEM`.
     pub fn set(&mut self, question: Question, mut form: BTreeMap<String, String>) {
         for &field in question.fields() {
-            let typed = form.remove(field).unwrap_or_default();
+            let typed = form.remove(field).unwrap_or_else(|| {
+                let ticked =
+                    form.keys().filter_map(|name| name.strip_prefix(field)?.strip_prefix('.'));
+                Vec::from_iter(ticked).join("\n")
+            });
             self.0.insert(field.to_owned(), typed.trim().replace("\r\n", "\n"));
         }
+        if question == Question::Dates {
+            *self = self.with_every_date();
+        }
+    }
+
+    /// Dates are left out for one place, and only out of the series as it was.
+    pub fn with_every_date(&self) -> Self {
+        let mut answers = self.clone();
+        answers.0.remove("leave_out");
+        answers
+    }
+
+    pub fn list(&self, field: &str) -> Vec<String> {
+        self.get(field).lines().map(String::from).collect()
     }
 
     pub fn get(&self, field: &str) -> &str {
@@ -90,8 +127,10 @@ impl Answers {
     pub fn questions(&self, catalogue: &Catalogue, is_at_the_counter: bool) -> Vec<Question> {
         let is_asked = |question: &Question| match question {
             Question::Language => is_at_the_counter,
-            Question::Setup => self.permit(catalogue).is_ok_and(PermitType::has_setup_days),
-            _ => true,
+            question => {
+                self.permit(catalogue).is_ok_and(|it| question.is_for(it))
+                    || *question == Question::Permit
+            }
         };
         Question::VARIANTS.iter().copied().filter(is_asked).collect()
     }
@@ -125,8 +164,17 @@ impl Answers {
                 Refusal::if_any(is_unknown.then(|| phrase!("refusal.no-such-language")))
             }
             Question::Permit => self.permit(catalogue).map(drop),
-            Question::Dates | Question::People | Question::Setup => {
-                self.permit(catalogue)?.check_plan(&self.plan(question, catalogue)?, town, now)
+            Question::Dates
+            | Question::Area
+            | Question::People
+            | Question::Setup
+            | Question::Claims => {
+                let adopted =
+                    self.permit(catalogue)?.adopt(self.plan(question, catalogue)?, town, now);
+                let mut reasons = adopted.err().map_or(Vec::new(), |it| it.reasons);
+                // That is the fault of an answer which is yet to come.
+                reasons.retain(|it| question >= Question::Area || it.id != "refusal.needs-area");
+                Refusal::if_any(reasons)
             }
             Question::Holder => particular(Particular::Holder),
             Question::Purpose => particular(Particular::Purpose),
@@ -149,23 +197,32 @@ impl Answers {
 
     /// From the answers up to `question`. For later ones it takes the least that is allowed.
     fn plan(&self, question: Question, catalogue: &Catalogue) -> Result<Plan, Refusal> {
-        let moment = |day: &str, time| match self.get(time) {
-            "" => day.to_owned(),
-            time => format!("{day}T{time:0>5}"),
-        };
+        let (town, permit) = (&catalogue.town, self.permit(catalogue)?);
+        let counts = |asked: Question| asked <= question && asked.is_for(permit);
         let first_day = self.get("first_day");
         let last_day =
             Some(self.get("last_day")).filter(|day| !day.is_empty()).unwrap_or(first_day);
-        let (starts_at, ends_at) = (moment(first_day, "from"), moment(last_day, "until"));
-        // What is no number is out of every range.
-        let number = |field| match self.get(field) {
-            "" => 0,
-            typed => typed.replace(char::is_whitespace, "").parse().unwrap_or(-1),
+        let times = [moment(first_day, self.get("from")), moment(last_day, self.get("until"))];
+        let number =
+            |field| if self.get(field).is_empty() { 0 } else { whole_number(self.get(field)) };
+        let attendees = permit
+            .needs_attendees()
+            .then(|| if counts(Question::People) { number("attendees") } else { 1 });
+        let working_days = if counts(Question::Setup) {
+            ["setup_days", "takedown_days"].map(number)
+        } else {
+            [0; 2]
         };
-        let attendees = if question >= Question::People { number("attendees") } else { 1 };
-        let has_setup = question >= Question::Setup && self.permit(catalogue)?.has_setup_days();
-        let working_days =
-            if has_setup { ["setup_days", "takedown_days"].map(number) } else { [0; 2] };
-        Plan::read(&catalogue.town, [&starts_at, &ends_at], attendees, working_days)
+        let first = Plan::read(town, [&times[0], &times[1]], attendees, working_days);
+
+        let leave_out = if counts(Question::Place) { self.list("leave_out") } else { Vec::new() };
+        let repeats = Repeats {
+            until: self.get("repeat_until").into(),
+            weekdays: self.list("weekdays"),
+            leave_out,
+        };
+        let area_m2 = counts(Question::Area).then(|| square_metres(self.get("area_m2")));
+        let claims = if counts(Question::Claims) { self.list("claims") } else { Vec::new() };
+        whole_plan(first, &repeats, area_m2, claims, town)
     }
 }

@@ -33,7 +33,9 @@ impl Lapse {
     ) -> Self {
         match excuse {
             Some(Excuse::MayHavePaid) => Self::WaitUntil(now + RECHECK_PAYMENT_AFTER),
-            Some(Excuse::PlaceClosed) if now < plan.starts_at => Self::WaitUntil(plan.starts_at),
+            Some(Excuse::PlaceClosed) if now < plan.starts_at() => {
+                Self::WaitUntil(plan.starts_at())
+            }
             // The day has come and the place is still closed, so it is the town that has failed.
             Some(Excuse::PlaceClosed) => {
                 let cancelled = case.cancel_as_closed(town, now);
@@ -77,10 +79,10 @@ mod tests {
         let (Application { case, plan, .. }, closed) = (opened(), Some(Excuse::PlaceClosed));
         assert!(matches!(
             unpaid_at(case.pay_by().unwrap(), closed),
-            Lapse::WaitUntil(time) if time == plan.starts_at
+            Lapse::WaitUntil(time) if time == plan.starts_at()
         ));
         assert!(matches!(
-            unpaid_at(plan.starts_at, closed),
+            unpaid_at(plan.starts_at(), closed),
             Lapse::Advance(case, Change::Cancelled { .. }) if case.is_cancelled()
         ));
     }

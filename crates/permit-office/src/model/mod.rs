@@ -1,6 +1,7 @@
 //! Ids, records and the decisions that need no I/O. The permit rules are in `permit-rules`.
 
 pub mod action;
+pub mod amendment;
 pub mod application;
 pub mod attempt;
 pub mod availability;
@@ -35,6 +36,7 @@ pub mod place_index;
 pub mod place_names;
 pub mod place_search;
 pub mod principal;
+pub mod proposal;
 pub mod queue;
 pub mod queue_words;
 pub mod refund;
@@ -51,5 +53,6 @@ pub mod subscription;
 pub mod ticket;
 pub mod token;
 pub mod transfer;
+pub mod typed;
 pub mod webhook;
 pub mod withdrawal;

@@ -33,7 +33,7 @@ pub struct Circumstances {
 impl NextStep {
     pub fn of(application: &Application, circumstances: Circumstances, now: Timestamp) -> Self {
         let Circumstances { is_place_closed, is_payment_being_confirmed } = circumstances;
-        let (case, is_over) = (&application.case, application.plan.ends_at <= now);
+        let (case, is_over) = (&application.case, application.plan.ends_at() <= now);
         match case.status() {
             _ if is_payment_being_confirmed => Self::AwaitPaymentConfirmation,
             Status::Approved if is_place_closed && is_over => Self::ClaimRefund,

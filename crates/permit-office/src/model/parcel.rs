@@ -14,6 +14,12 @@ pub struct Parcel {
     pub parcel_id: ParcelId,
     pub name: String,
     pub area_m2: i64,
+    /// What shared permits may take together, unless that is all of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usable_m2: Option<i64>,
+    /// It takes no new booking.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub retired: bool,
     /// Some registers have no coordinates.
     pub lon: Option<f64>,
     pub lat: Option<f64>,
@@ -25,7 +31,8 @@ pub struct Parcel {
 
 impl Parcel {
     pub fn place(&self) -> Place<'_> {
-        Place { area_m2: self.area_m2, attributes: &self.attributes }
+        let usable_m2 = usable(self.area_m2, self.usable_m2);
+        Place { area_m2: self.area_m2, usable_m2, attributes: &self.attributes }
     }
 
     pub fn centre(&self) -> Option<Point> {
@@ -33,11 +40,17 @@ impl Parcel {
     }
 }
 
+pub fn usable(area_m2: i64, stated: Option<i64>) -> i64 {
+    stated.map_or(area_m2, |usable_m2| usable_m2.min(area_m2))
+}
+
 /// What the desk shows of a parcel.
 #[derive(FromRow)]
 pub struct Drawing {
     pub name: String,
     pub area_m2: i64,
+    pub usable_m2: Option<i64>,
+    pub retired: bool,
     pub lon: Option<f64>,
     pub lat: Option<f64>,
     /// GeoJSON, or null.

@@ -3,13 +3,10 @@
 use jiff::Timestamp;
 use lasthop_db::{Cell, Column, FromRow};
 use permit_providers::{Attempt, CHECKOUT};
-use permit_rules::{Cents, Currency};
+use permit_rules::{Case, Cents, Currency};
 use serde::{Deserialize, Serialize};
 
-use crate::model::{
-    application::Application,
-    ids::{ApplicationId, PaymentId},
-};
+use crate::model::ids::{ApplicationId, PaymentId};
 
 #[derive(
     Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Column, strum::Display, strum::EnumString,
@@ -79,7 +76,7 @@ pub struct Payment {
 
 impl Payment {
     /// Whether it is still for just what the citizen has agreed to and owes.
-    pub fn is_wanted(&self, Application { case, .. }: &Application) -> bool {
+    pub fn is_wanted(&self, case: &Case) -> bool {
         case.bill_to_pay().is_ok_and(|bill| bill.version == self.bill_version)
             && case.due() == self.amount_minor
     }

@@ -1,4 +1,4 @@
-//! Matches a query against every parcel's name. Each distinct word is compared only once.
+//! Matches a query against every parcel's name and address. Each distinct word is compared only once.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -8,18 +8,26 @@ pub type Mismatch = u32;
 const WHOLE_WORD: u8 = 0;
 const START_OF_WORD: u8 = 1;
 const INSIDE_WORD: u8 = 2;
+/// So that a place with the word in its name comes first.
+const IN_ADDRESS: u8 = 3;
 const PER_TYPO: u8 = 4;
+
+const DIGITS: u64 = (1 << 10) - 1;
 
 /// All text here is as `searchable` gives it.
 #[derive(Default)]
 pub struct Names {
+    /// A word that is in both a name and an address is here twice.
     vocabulary: Vec<Word>,
+    /// Indices into the vocabulary: of each parcel in turn, those of its name and of its address.
+    words: Vec<u32>,
+    /// Where each parcel's part of `words` ends.
+    ends: Vec<u32>,
     names: Vec<Name>,
 }
 
 struct Name {
-    /// Indices into the vocabulary.
-    words: Box<[u32]>,
+    word_count: usize,
     without_spaces: Word,
 }
 
@@ -27,12 +35,14 @@ struct Word {
     text: Box<str>,
     /// A bit for each character that occurs, which rules out most words at a glance.
     characters: u64,
+    is_of_an_address: bool,
 }
 
 impl Word {
     fn new(text: &str) -> Self {
         let bit = |c: char| 1 << c.to_digit(36).unwrap_or(36);
-        Self { text: text.into(), characters: text.chars().fold(0, |bits, c| bits | bit(c)) }
+        let characters = text.chars().fold(0, |bits, c| bits | bit(c));
+        Self { text: text.into(), characters, is_of_an_address: false }
     }
 
     fn contains(&self, part: &Self) -> bool {
@@ -40,6 +50,14 @@ impl Word {
     }
 
     fn fit_as_typed(&self, typed: &Self) -> Option<u8> {
+        if self.is_of_an_address {
+            // House 1 is not house 12, and a letter inside a street's name says nothing.
+            let could_be = typed.characters & !self.characters == 0;
+            return match could_be.then(|| self.text.strip_prefix(&*typed.text))?? {
+                "" => Some(IN_ADDRESS + WHOLE_WORD),
+                _ => (typed.characters & DIGITS == 0).then_some(IN_ADDRESS + START_OF_WORD),
+            };
+        }
         self.contains(typed).then(|| match self.text.strip_prefix(&*typed.text) {
             Some("") => WHOLE_WORD,
             Some(_) => START_OF_WORD,
@@ -48,7 +66,6 @@ impl Word {
     }
 
     fn fit_with_typos(&self, typed: &Self) -> Option<u8> {
-        const DIGITS: u64 = (1 << 10) - 1;
         let forgiven = match self.text.len().max(typed.text.len()) {
             // Plot 112 is not plot 113.
             _ if self.characters & DIGITS != 0 => return None,
@@ -60,27 +77,39 @@ impl Word {
             && (self.characters & !typed.characters).count_ones() as usize <= forgiven
             && (typed.characters & !self.characters).count_ones() as usize <= forgiven;
         let typos = could_be.then(|| strsim::osa_distance(&self.text, &typed.text))?;
-        (typos <= forgiven).then(|| typos as u8 * PER_TYPO)
+        (typos <= forgiven)
+            .then(|| typos as u8 * PER_TYPO + u8::from(self.is_of_an_address) * IN_ADDRESS)
     }
 }
 
 impl Names {
-    pub fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
-        let (mut all, mut known) = (Self::default(), HashMap::new());
-        for name in names {
-            let words = name.split(' ').map(|word| {
-                *known.entry(word).or_insert_with(|| {
-                    all.vocabulary.push(Word::new(word));
-                    all.vocabulary.len() as u32 - 1
-                })
-            });
+    /// Takes each parcel's name and its address.
+    pub fn new<'a>(parcels: impl Iterator<Item = (&'a str, String)>) -> Self {
+        let (mut all, mut known) = (Self::default(), [HashMap::new(), HashMap::new()]);
+        for (name, address) in parcels {
+            for (text, is_of_an_address) in [(name, false), (&address, true)] {
+                let known: &mut HashMap<Box<str>, u32> = &mut known[usize::from(is_of_an_address)];
+                for word in text.split_whitespace() {
+                    if !known.contains_key(word) {
+                        known.insert(word.into(), all.vocabulary.len() as u32);
+                        all.vocabulary.push(Word { is_of_an_address, ..Word::new(word) });
+                    }
+                    all.words.push(known[word]);
+                }
+            }
+            all.ends.push(all.words.len() as u32);
             let without_spaces = Word::new(&name.replace(' ', ""));
-            all.names.push(Name { words: words.collect(), without_spaces });
+            all.names.push(Name { word_count: name.split(' ').count(), without_spaces });
         }
         all
     }
 
-    /// The names that hold every word of the query, by their index. Typos are forgiven only if
+    fn words_of(&self, at: usize) -> &[u32] {
+        let start = at.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.words[start as usize..self.ends[at] as usize]
+    }
+
+    /// The parcels that have every word of the query, by their index. Typos are forgiven only if
     /// there is none, so that Hill Common is never offered in place of a Mill Common that exists.
     pub fn matching(&self, query: &str) -> Vec<(usize, Mismatch)> {
         let whole = Word::new(&query.replace(' ', ""));
@@ -100,7 +129,7 @@ impl Names {
             let name = &self.names[*at];
             *mismatch = match name.without_spaces.text == whole.text {
                 true => 0,
-                false => 2 * *mismatch + Mismatch::from(name.words.len() > typed_words),
+                false => 2 * *mismatch + Mismatch::from(name.word_count > typed_words),
             };
         }
         found
@@ -120,7 +149,7 @@ impl Names {
                     let word = *word as usize;
                     *fits[word].get_or_insert_with(|| fit(&self.vocabulary[word], &typed))
                 };
-                let best = self.names[*at].words.iter().filter_map(fit_of).min();
+                let best = self.words_of(*at).iter().filter_map(fit_of).min();
                 best.inspect(|best| *mismatch += Mismatch::from(*best)).is_some()
             });
         }

@@ -19,6 +19,8 @@ use crate::model::{
 /// A booking can only lower a rank, so the bookings of this many of the best mostly settle a search.
 pub const SHORTLIST: usize = 300;
 
+pub const LONGEST_QUERY: usize = 200;
+
 pub struct Search {
     pub query: String,
     pub area_m2: RangeInclusive<i64>,
@@ -26,10 +28,13 @@ pub struct Search {
     pub within_m: Option<f64>,
     pub free: Option<Period>,
     pub limit: usize,
+    /// Only a clerk finds those.
+    pub with_retired: bool,
 }
 
 pub struct Found {
     pub parcel: Parcel,
+    pub address: Option<String>,
     /// `None` if the citizen has no draft.
     pub eligible: Option<bool>,
     pub distance_m: Option<u32>,
@@ -46,22 +51,17 @@ struct Rank {
     at: usize,
 }
 
-/// Parcel ids, one a line.
-pub struct Booked {
-    /// Those that are taken at the draft's times.
-    pub for_draft: String,
-    /// Those that are not free when the search asks for them.
-    pub for_search: String,
-}
-
-/// The parcels that match a search, ranked as if none were booked.
+/// The parcels that match a search. They are checked against the calendar a shortlist at a time,
+/// the best first, until no further one could be among the best.
 pub struct Candidates<'a> {
     search: &'a Search,
     index: &'a PlaceIndex,
     has_draft: bool,
-    all: Vec<Rank>,
-    /// The best of them, in order.
+    /// Ranked as if none were booked.
+    unchecked: Vec<Rank>,
+    /// The best of those, in order.
     shortlist: Vec<Rank>,
+    best: Vec<Rank>,
 }
 
 impl<'a> Candidates<'a> {
@@ -77,51 +77,50 @@ impl<'a> Candidates<'a> {
         let wanted = draft.and_then(|draft| {
             Some((permits.iter().position(|permit| permit.id == draft.permit_type)?, &draft.plan))
         });
-        let suits = |Listing { parcel, allows }: &Listing| {
+        let suits = |Listing { parcel, allows, .. }: &Listing| {
             wanted.is_some_and(|(permit, plan)| {
-                allows[permit] && permits[permit].has_room(plan, parcel.area_m2)
+                allows[permit] && permits[permit].has_room(plan, &parcel.place())
             })
         };
-        let all =
+        let unchecked =
             Vec::from_iter(index.names.matching(query).into_iter().filter_map(|(at, mismatch)| {
                 let listing = &index.listings[at];
                 let rank = search.rank(&listing.parcel, at, mismatch)?;
                 Some(Rank { ineligible: draft.is_some() && !suits(listing), ..rank })
             }));
-        let shortlist = lowest(all.iter().copied(), SHORTLIST);
-        Self { search, index, has_draft: draft.is_some(), all, shortlist }
+        let (shortlist, best) = (lowest(unchecked.iter().copied(), SHORTLIST), Vec::new());
+        Self { search, index, has_draft: draft.is_some(), unchecked, shortlist, best }
     }
 
+    /// Empty once the search is settled.
     pub fn shortlist(&self) -> Vec<&'a ParcelId> {
         self.shortlist.iter().map(|rank| &self.parcel(rank).parcel_id).collect()
     }
 
-    /// Needs only the shortlist's bookings. `None` if a parcel outside it could be among the best.
-    pub fn best_of_shortlist(&self, booked: &Booked) -> Option<Vec<Found>> {
-        let best = self.best(&self.shortlist, booked);
-        let is_settled = best.len() == self.search.limit && best.last() <= self.shortlist.last();
-        (is_settled || self.all.len() <= SHORTLIST).then(|| self.found(best))
+    /// Takes the shortlist's bookings into account, and makes the next. `not_free` has the ids, one a
+    /// line, that are booked when the search asks for them. It may have others than the shortlist's.
+    pub fn check(&mut self, not_free: &str, is_taken: impl Fn(&ParcelId) -> bool) {
+        let (index, not_free) = (self.index, HashSet::<&str>::from_iter(not_free.lines()));
+        let id_of = |rank: &Rank| &index.listings[rank.at].parcel.parcel_id;
+        let is_free = |rank: &Rank| !not_free.contains(id_of(rank).as_str());
+        let checked = self.shortlist.iter().filter(|rank| is_free(rank));
+        let checked =
+            checked.map(|it| Rank { ineligible: it.ineligible || is_taken(id_of(it)), ..*it });
+        self.best = lowest(checked.chain(self.best.iter().copied()), self.search.limit);
+
+        let last = self.shortlist.last().copied();
+        if self.best.len() == self.search.limit && self.best.last().copied() <= last {
+            return self.shortlist.clear();
+        }
+        self.unchecked.retain(|rank| Some(*rank) > last && is_free(rank));
+        self.shortlist = lowest(self.unchecked.iter().copied(), SHORTLIST);
     }
 
-    pub fn best_of_all(&self, booked: &Booked) -> Vec<Found> {
-        self.found(self.best(&self.all, booked))
-    }
-
-    fn best(&self, ranks: &[Rank], booked: &Booked) -> Vec<Rank> {
-        let [taken, not_free] = [&booked.for_draft, &booked.for_search]
-            .map(|ids| HashSet::<&str>::from_iter(ids.lines()));
-        let id_of = |rank: &Rank| self.parcel(rank).parcel_id.as_str();
-        let free = ranks.iter().filter(|rank| !not_free.contains(id_of(rank)));
-        let is_ineligible = |rank: &Rank| rank.ineligible || taken.contains(id_of(rank));
-        lowest(
-            free.map(|rank| Rank { ineligible: is_ineligible(rank), ..*rank }),
-            self.search.limit,
-        )
-    }
-
-    fn found(&self, best: Vec<Rank>) -> Vec<Found> {
-        let found = best.into_iter().map(|rank| Found {
-            parcel: self.parcel(&rank).clone(),
+    pub fn found(self) -> Vec<Found> {
+        let found = self.best.iter().map(|rank| Found {
+            parcel: self.parcel(rank).clone(),
+            address: Some(self.index.listings[rank.at].address.to_string())
+                .filter(|it| !it.is_empty()),
             eligible: self.has_draft.then_some(!rank.ineligible),
             distance_m: rank.distance_m,
         });
@@ -135,13 +134,13 @@ impl<'a> Candidates<'a> {
 
 impl Search {
     pub fn by_name(query: &str, limit: usize) -> Self {
-        let (query, area_m2) = (query.into(), 0..=i64::MAX);
-        Self { query, area_m2, near: None, within_m: None, free: None, limit }
+        let (query, area_m2) = (format!("{query:.LONGEST_QUERY$}"), 0..=i64::MAX);
+        Self { query, area_m2, near: None, within_m: None, free: None, limit, with_retired: false }
     }
 
-    /// As if the parcel were eligible. `None` if it is of the wrong size, or too far away.
+    /// As if the parcel were eligible. `None` if it is of the wrong size, too far away or retired.
     fn rank(&self, parcel: &Parcel, at: usize, mismatch: Mismatch) -> Option<Rank> {
-        if !self.area_m2.contains(&parcel.area_m2) {
+        if !self.area_m2.contains(&parcel.area_m2) || (parcel.retired && !self.with_retired) {
             return None;
         }
         let distance = self.near.zip(parcel.centre()).map(|(a, b)| distance_m(a, b));
@@ -183,24 +182,32 @@ mod tests {
         for area_m2 in 1..=SHORTLIST as i64 + 1 {
             let (parcel_id, name) = (area_m2.to_string().into(), "Green".into());
             let attributes = Attributes::new();
-            let parcel = Parcel { parcel_id, name, area_m2, lon: None, lat: None, attributes };
+            let parcel = Parcel {
+                parcel_id,
+                name,
+                area_m2,
+                usable_m2: None,
+                retired: false,
+                lon: None,
+                lat: None,
+                attributes,
+            };
             builder.add(parcel, "green".into(), Attributes::new());
         }
         let (index, search) = (builder.finish(), Search::by_name("Green", 1));
-        let candidates = Candidates::new(&search, "green", &index, None, &catalogue);
-        let booked = |count| Booked {
-            for_draft: String::new(),
-            for_search: candidates.shortlist()[..count]
-                .iter()
-                .map(|id| format!("{id}\n"))
-                .collect(),
+        let best_and_rounds = |booked: usize| {
+            let mut candidates = Candidates::new(&search, "green", &index, None, &catalogue);
+            let not_free = String::from_iter(
+                candidates.shortlist()[..booked].iter().map(|id| format!("{id}\n")),
+            );
+            let mut rounds = 0;
+            while !candidates.shortlist().is_empty() {
+                candidates.check(&not_free, |_| false);
+                rounds += 1;
+            }
+            (candidates.found()[0].parcel.area_m2, rounds)
         };
 
-        assert_eq!(
-            candidates.best_of_shortlist(&booked(SHORTLIST - 1)).unwrap()[0].parcel.area_m2,
-            2
-        );
-        assert!(candidates.best_of_shortlist(&booked(SHORTLIST)).is_none());
-        assert_eq!(candidates.best_of_all(&booked(SHORTLIST))[0].parcel.area_m2, 1);
+        assert_eq!([SHORTLIST - 1, SHORTLIST].map(best_and_rounds), [(2, 1), (1, 2)]);
     }
 }

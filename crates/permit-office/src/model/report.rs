@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use lasthop_serve::public_url::PublicUrl;
 use lasthop_wire::events::Object;
 use lasthop_wording::Language;
-use permit_rules::{Catalogue, Decision, DocumentKind, Ruling, Status};
+use permit_rules::{Area, Catalogue, Decision, DocumentKind, Period, Plan, Ruling, Status, Town};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 use strum::VariantNames;
 
-use crate::model::{application::Application, ids::ApplicationId};
+use crate::model::{amendment::ChangeState, application::Application, ids::ApplicationId, permit};
 
 /// Both the result of `check_status` and the data of `permit.decision`, so the two cannot disagree.
 /// It leaves the office, so it holds nothing about the citizen.
@@ -32,8 +32,36 @@ pub struct Report {
     pub detail: Option<String>,
     pub permit: String,
     pub place: String,
+    /// Of the first occasion.
     pub starts_at: String,
     pub ends_at: String,
+    /// These three only where there are several occasions: when the last one ends, the series in
+    /// words, and each of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub last_ends_at: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dates: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schemars(default)]
+    pub occasions: Vec<Occasion>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub area_m2: Option<f64>,
+    /// What is still to pay, in the currency's minor unit.
+    pub due_minor: i64,
+    pub currency: &'static str,
+    /// The same in words, once it is time to agree and pay.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due: Option<String>,
+    /// Where a change of plan stands. Until it is `made`, the other fields are the old permit's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<ChangeState>,
+    /// What that change is, in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub what_changes: Option<String>,
+    /// A clerk has approved the open change, which counts once it is complete and paid.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(default)]
+    pub change_approved: bool,
     /// The application's page, where the citizen signs in.
     pub status_url: String,
     /// The kinds of document that are still missing.
@@ -71,11 +99,31 @@ pub struct Report {
     /// The permit as a PDF, for the citizen once they have signed in.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub permit_url: Option<String>,
-    /// Only in an event: by language, those of `permit`, `needs_titles`, `appeal` and `detail` that
-    /// read otherwise there.
+    /// The receipt for a bill that is paid, for the citizen once they have signed in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub receipt_url: Option<String>,
+    /// Only in an event: by language, the fields that read otherwise there.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[schemars(default)]
     pub translations: BTreeMap<String, Object>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(inline)]
+pub struct Occasion {
+    starts_at: String,
+    ends_at: String,
+}
+
+impl Occasion {
+    /// Empty if the plan has only one.
+    pub fn all_of(plan: &Plan, town: &Town) -> Vec<Self> {
+        let each = |it: Period| Self {
+            starts_at: town.rfc3339(it.starts_at),
+            ends_at: town.rfc3339(it.ends_at),
+        };
+        plan.occasions().filter(|_| plan.is_repeated()).map(each).collect()
+    }
 }
 
 /// The fields that depend on the reader's language.
@@ -85,13 +133,23 @@ struct Words {
     needs_titles: Vec<String>,
     appeal: Option<String>,
     detail: Option<String>,
+    dates: Option<String>,
+    due: Option<String>,
+    what_changes: Option<String>,
 }
 
 impl Words {
     fn of(application: &Application, catalogue: &Catalogue, language: Language) -> Self {
         let (case, town) = (&application.case, &catalogue.town);
         let appeal = case.ruling().and_then(Ruling::appeal);
+        let (amendment, due) = (application.amendment.as_ref(), case.currency().of(case.due()));
+        let detail = amendment.and_then(|it| it.reason.as_deref()).or(case.detail());
+        let detail = detail.or_else(|| case.permit()?.detail());
+        let is_to_pay = matches!(case.status(), Status::FeesAssessed | Status::AwaitingPayment);
         Self {
+            dates: application.plan.series(town).map(|it| it.for_a_person(language)),
+            due: is_to_pay.then(|| due.written(language)),
+            what_changes: amendment.map(|it| it.difference.worded(town, language).join("; ")),
             permit: application.title(catalogue, language).to_owned(),
             needs_titles: case
                 .missing()
@@ -99,7 +157,7 @@ impl Words {
                 .map(|it| catalogue.document_title(it, language))
                 .collect(),
             appeal: appeal.map(|appeal| town.appeal.translate(appeal, language).to_owned()),
-            detail: case.detail().map(|detail| Ruling::translate_detail(detail, town, language)),
+            detail: detail.map(|detail| Ruling::translate_detail(detail, town, language)),
         }
     }
 }
@@ -126,20 +184,32 @@ impl Report {
         public_url: &PublicUrl,
         language: Language,
     ) -> Self {
-        let Words { permit, needs_titles, appeal, detail } =
+        let Words { permit, needs_titles, appeal, detail, dates, due, what_changes } =
             Words::of(application, catalogue, language);
         let (case, local) = (&application.case, |time| catalogue.town.rfc3339(time));
+        let (plan, shown) = (&application.plan, case.permit().unwrap_or(case));
+        let page = |path| application.status_url(public_url) + path;
         Self {
             application_id: application.id.clone(),
             reference: application.reference.clone(),
             revision: application.revision,
-            decision: case.decision(),
-            status: case.status(),
+            decision: shown.decision(),
+            status: shown.status(),
             detail,
             permit,
             place: application.place.clone(),
-            starts_at: local(application.plan.starts_at),
-            ends_at: local(application.plan.ends_at),
+            starts_at: local(plan.first().starts_at),
+            ends_at: local(plan.first().ends_at),
+            last_ends_at: plan.is_repeated().then(|| local(plan.ends_at())),
+            dates,
+            occasions: Occasion::all_of(plan, &catalogue.town),
+            area_m2: plan.area.map(Area::m2),
+            due_minor: case.due().0,
+            currency: case.currency().code(),
+            due,
+            change: application.amendment.as_ref().map(|it| it.state(case)),
+            what_changes,
+            change_approved: case.is_change_approved(),
             status_url: application.status_url(public_url),
             needs: case.missing().to_vec(),
             needs_titles,
@@ -152,8 +222,8 @@ impl Report {
             cancelled: case.is_cancelled(),
             closure_lifted: false,
             translations: BTreeMap::new(),
-            permit_url: (case.status() == Status::Approved && !application.is_erased())
-                .then(|| application.status_url(public_url) + "/permit.pdf"),
+            permit_url: permit::is_issued(application).then(|| page("/permit.pdf")),
+            receipt_url: application.paid_bill().map(|_| page("/receipt")),
         }
     }
 }

@@ -43,7 +43,7 @@ pub async fn import_parcels(
     let overlaps = search.finish(&transaction).await?;
     if overlaps > 0 {
         report.remark(format!("{overlaps} pairs share land, and exclude each other"));
-        let clashes = bookings::double_bookings(&transaction, now).await?.len();
+        let clashes = bookings::clashes(&transaction, now).await?.len();
         if clashes > 0 {
             let advice = "see `permit-office calendar clashes`";
             report.remark(format!("{clashes} pairs of bookings clash: {advice}"));

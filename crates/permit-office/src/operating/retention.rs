@@ -76,8 +76,9 @@ pub(super) async fn erase(
     }
     // These come last, since other writers wait once the first has drawn a number.
     let citizens = BTreeSet::from_iter(applications.iter().map(|it| it.citizen.clone()));
-    for application in applications {
+    for mut application in applications {
         let case = application.case.erased();
+        application.plan.claims.clear();
         let anonymous = Application {
             citizen: String::new(),
             statement: Statement::default(),

@@ -19,7 +19,7 @@ use crate::{
 pub async fn settle(payments: &Payments, payment: &Payment) -> Result<Option<PaymentState>> {
     let application = applications::existing(&payments.database, &payment.application_id).await?;
     let answer = match payments.providers.look_up(payment).await? {
-        Answer::Open { .. } if !payment.is_wanted(&application) => {
+        Answer::Open { .. } if !payment.is_wanted(&application.case) => {
             payments.providers.close_checkout(payment).await?
         }
         answer => answer,

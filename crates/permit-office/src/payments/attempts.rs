@@ -111,7 +111,8 @@ impl Payments {
             return refuse(phrase!("refusal.payments-paused"));
         }
         let version = application.case.bill_to_pay()?.version;
-        closures::refuse_money_if_closed(&transaction, &application).await?;
+        closures::refuse_money_if_closed(&transaction, &application, &self.cases.catalogue.town)
+            .await?;
         if shown.differs_from(version, application.case.due()) {
             return Err(Error::Stale);
         }

@@ -22,9 +22,9 @@ pub struct PaymentsConfig {
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct BankAccount {
-    holder: String,
+    pub holder: String,
     pub iban: String,
-    bic: Option<String>,
+    pub bic: Option<String>,
 }
 
 impl PaymentsConfig {

@@ -3,11 +3,12 @@
 use jiff::Timestamp;
 use lasthop_db::{Json, Reader, Result, Transaction, sql};
 use permit_rules::Case;
+use serde_json::json;
 
 use crate::model::{
     application::Application,
     draft::Eligible,
-    ids::{ApplicationId, ApplicationRef, PermitCode},
+    ids::{ApplicationId, ApplicationRef, ParcelId, PermitCode},
     principal::Citizen,
 };
 
@@ -52,16 +53,18 @@ pub async fn list(
     offset: i64,
     now: Timestamp,
 ) -> Result<Vec<Application>> {
-    sql("SELECT applications.* FROM applications
-         LEFT JOIN bookings ON application_id = applications.id AND (ends_at > $2 OR finished = 0)
-         WHERE citizen = $1 ORDER BY finished * $3, starts_at IS NULL, starts_at, number DESC LIMIT $4 OFFSET $5")
-        .bind(citizen.name())
-        .bind(now)
-        .bind(order == Order::UnfinishedFirst)
-        .bind(limit)
-        .bind(offset)
-        .all(reader)
-        .await
+    sql("SELECT * FROM (
+             SELECT applications.*, (SELECT MIN(starts_at) FROM bookings
+                 WHERE bookings.id = applications.id AND (ends_at > $2 OR finished = 0)) AS next_at
+             FROM applications WHERE citizen = $1
+         ) AS own ORDER BY finished * $3, next_at IS NULL, next_at, number DESC LIMIT $4 OFFSET $5")
+    .bind(citizen.name())
+    .bind(now)
+    .bind(order == Order::UnfinishedFirst)
+    .bind(limit)
+    .bind(offset)
+    .all(reader)
+    .await
 }
 
 pub async fn unfinished_cases(reader: &Reader, citizen: &Citizen) -> Result<Vec<Case>> {
@@ -119,8 +122,9 @@ pub async fn update(
     changed: i64,
     now: Timestamp,
 ) -> Result<()> {
-    let code: PermitCode = sql("UPDATE applications SET state = $1, finished = $2, closed_at = $3, citizen = $4, statement = $5,
-             last_form = $6, changed = $7, revision = $8 WHERE id = $9 AND revision = $10 RETURNING code")
+    let stored: (PermitCode, ParcelId) = sql("UPDATE applications SET state = $1, finished = $2, closed_at = $3,
+             citizen = $4, statement = $5, last_form = $6, changed = $7, revision = $8, plan = $11, place = $12, amendment = $13
+         WHERE id = $9 AND revision = $10 RETURNING code, parcel_id")
         .bind_json(&application.case)
         .bind(application.case.status().is_finished())
         .bind(application.closed_at(now))
@@ -131,12 +135,17 @@ pub async fn update(
         .bind(application.revision)
         .bind(&application.id)
         .bind(read_revision)
+        .bind_json(&application.plan)
+        .bind(&application.place)
+        .bind(application.amendment.as_ref().map(|it| json!(it).to_string()))
         .one(transaction)
         .await?;
-    // SQLite rewrites the index of each column that is set, and this one's order is random.
-    if code != application.code {
-        let update = sql("UPDATE applications SET code = $1 WHERE id = $2");
-        update.bind(&application.code).bind(&application.id).execute(transaction).await?;
+    // Setting these two is work even if they stay the same: one has an index in random order, and
+    // the other refers to a row.
+    let Application { id, code, parcel_id, .. } = application;
+    if (&stored.0, &stored.1) != (code, parcel_id) {
+        let update = sql("UPDATE applications SET code = $1, parcel_id = $2 WHERE id = $3");
+        update.bind(code).bind(parcel_id).bind(id).execute(transaction).await?;
     }
     Ok(())
 }

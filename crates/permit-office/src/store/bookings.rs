@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use lasthop_db::{FromRow, Reader, Result, Row, Transaction, sql};
-use permit_rules::Period;
+use permit_rules::{Area, Occupation, Period};
 
 use crate::model::{
     booking::{Booking, Holder},
@@ -18,6 +18,8 @@ struct BookingRow {
     starts_at: Timestamp,
     ends_at: Timestamp,
     application_id: Option<ApplicationId>,
+    part: i64,
+    area: Option<i64>,
 }
 
 #[derive(FromRow)]
@@ -33,7 +35,7 @@ struct ClosureRow {
 
 impl FromRow for Booking {
     fn from_row(row: &Row) -> Result<Self> {
-        let BookingRow { id, parcel_id, name, starts_at, ends_at, application_id } =
+        let BookingRow { id, parcel_id, name, starts_at, ends_at, application_id, part, area } =
             BookingRow::from_row(row)?;
         let holder = if application_id.is_some() {
             Holder::Application { reference: HoldRow::from_row(row)?.reference }
@@ -41,17 +43,18 @@ impl FromRow for Booking {
             let ClosureRow { reason, closed_by } = ClosureRow::from_row(row)?;
             Holder::Closure { reason, closed_by }
         };
-        Ok(Self { id, parcel_id, place: name, period: Period { starts_at, ends_at }, holder })
+        let (period, area) = (Period { starts_at, ends_at }, area.map(Area));
+        Ok(Self { id, part, parcel_id, place: name, period, area, holder })
     }
 }
 
-/// A closure by its id, or a hold by its application's id or reference.
-pub async fn find(reader: &Reader, id: &BookingId) -> Result<Option<Booking>> {
+/// A closure by its id, or the parts of a hold by its application's id or reference.
+pub async fn find(reader: &Reader, id: &BookingId) -> Result<Vec<Booking>> {
     sql("SELECT bookings.*, name, reference FROM bookings JOIN parcels ON parcels.id = bookings.parcel_id
          LEFT JOIN applications ON applications.id = application_id
-         WHERE bookings.id = COALESCE((SELECT id FROM applications WHERE reference = $1), $1)")
+         WHERE bookings.id = COALESCE((SELECT id FROM applications WHERE reference = $1), $1) ORDER BY part")
         .bind(id.as_str().trim())
-        .optional(reader)
+        .all(reader)
         .await
 }
 
@@ -61,48 +64,40 @@ pub async fn upcoming(
     parcel_id: &ParcelId,
     now: Timestamp,
 ) -> Result<Vec<Booking>> {
-    during(reader, parcel_id, Period { starts_at: now, ends_at: Timestamp::MAX }).await
+    let period = Period { starts_at: now, ends_at: Timestamp::MAX };
+    excluded_by(reader, parcel_id, Occupation { period, area: None }).await
 }
 
-/// The bookings on the parcel's land that overlap the period, the earliest first.
-pub async fn during(reader: &Reader, parcel_id: &ParcelId, period: Period) -> Result<Vec<Booking>> {
+/// The bookings on the parcel's land that cannot go with `occupation`, the earliest first.
+pub async fn excluded_by(
+    reader: &Reader,
+    parcel_id: &ParcelId,
+    Occupation { period, area }: Occupation,
+) -> Result<Vec<Booking>> {
     // `+ 0` keeps the planner from the index by time, which would read a whole season.
-    sql("SELECT bookings.*, name, reference FROM bookings JOIN parcels ON parcels.id = bookings.parcel_id
-         LEFT JOIN applications ON applications.id = application_id
-         WHERE bookings.parcel_id IN (SELECT CAST($1 AS TEXT) UNION ALL SELECT other_id FROM parcel_overlaps WHERE parcel_id = $1)
-             AND ends_at + 0 > $2 AND starts_at < $3 ORDER BY starts_at, bookings.id")
-        .bind(parcel_id)
-        .bind(period.starts_at)
-        .bind(period.ends_at)
-        .all(reader)
-        .await
-}
-
-/// The other bookings on the land and in the time of the application's hold, the earliest first. Empty
-/// if it holds no place.
-pub async fn around_hold(reader: &Reader, id: &ApplicationId) -> Result<Vec<Booking>> {
-    macro_rules! joined_to_the_hold {
-        ($joins:literal) => {
+    macro_rules! in_that_time {
+        ($from:literal, $where:literal) => {
             concat!(
-                "SELECT bookings.*, name, reference FROM bookings AS own ",
-                $joins,
+                "SELECT bookings.*, name, reference FROM ",
+                $from,
                 " JOIN parcels ON parcels.id = bookings.parcel_id
                  LEFT JOIN applications ON applications.id = bookings.application_id
-                 WHERE own.id = $1 AND bookings.id <> $1
-                     AND bookings.ends_at + 0 > own.starts_at AND bookings.starts_at < own.ends_at"
+                 WHERE ends_at + 0 > $2 AND starts_at < $3 AND ($4 = 1 OR area IS NULL) AND ",
+                $where
             )
         };
     }
-    // There is nearly never one, and `IN` or `ORDER BY` would build a table each time all the same.
+    // There is seldom more than one, and `IN` or `ORDER BY` would build a table each time.
     let query = sql(concat!(
-        joined_to_the_hold!("JOIN bookings ON bookings.parcel_id = own.parcel_id"),
+        in_that_time!("bookings", "bookings.parcel_id = $1"),
         " UNION ALL ",
-        joined_to_the_hold!(
-            "JOIN parcel_overlaps ON parcel_overlaps.parcel_id = own.parcel_id
-             JOIN bookings ON bookings.parcel_id = other_id"
+        in_that_time!(
+            "parcel_overlaps JOIN bookings ON bookings.parcel_id = other_id",
+            "parcel_overlaps.parcel_id = $1"
         ),
     ));
-    let mut found: Vec<Booking> = query.bind(id).all(reader).await?;
+    let query = query.bind(parcel_id).bind(period.starts_at).bind(period.ends_at);
+    let mut found: Vec<Booking> = query.bind(area.is_none()).all(reader).await?;
     found.sort_by_cached_key(|it| (it.period.starts_at, it.id.to_string()));
     Ok(found)
 }
@@ -110,38 +105,60 @@ pub async fn around_hold(reader: &Reader, id: &ApplicationId) -> Result<Vec<Book
 pub async fn add_hold(
     transaction: &Transaction,
     id: &ApplicationId,
-    parcel_id: &ParcelId,
-    period: Period,
+    parts: &[(&ParcelId, Occupation)],
 ) -> Result<()> {
-    sql("INSERT INTO bookings (id, parcel_id, starts_at, ends_at, application_id) VALUES ($1, $2, $3, $4, $1)")
-        .bind(id)
-        .bind(parcel_id)
-        .bind(period.starts_at)
-        .bind(period.ends_at)
-        .execute(transaction)
-        .await
+    sql("INSERT INTO bookings (id, application_id, part, parcel_id, starts_at, ends_at, area)
+         VALUES ($1, $1, $2, $3, $4, $5, $6)")
+    .on_postgres(
+        "INSERT INTO bookings (id, application_id, part, parcel_id, starts_at, ends_at, area)
+             SELECT $1, $1, * FROM unnest($2, $3, $4, $5, $6)",
+    )
+    .bind(id)
+    .bind_each(0..parts.len() as i64)
+    .bind_each(parts.iter().map(|(parcel_id, _)| *parcel_id))
+    .bind_each(parts.iter().map(|(_, it)| it.period.starts_at))
+    .bind_each(parts.iter().map(|(_, it)| it.period.ends_at))
+    .bind_each(parts.iter().map(|(_, it)| it.area.map(|area| area.0)))
+    .execute(transaction)
+    .await
 }
 
-pub async fn remove_hold(transaction: &Transaction, id: &ApplicationId) -> Result<()> {
-    sql("DELETE FROM bookings WHERE application_id = $1").bind(id).execute(transaction).await
+/// Two holds that cannot both go ahead.
+#[derive(FromRow)]
+pub struct Clash {
+    /// The one that was made first.
+    earlier: BookingId,
+    later: BookingId,
 }
 
-/// The ids of two holds on the same land at the same time, the one that was made first in front.
-/// The soonest pair comes first.
-pub async fn double_bookings(reader: &Reader, now: Timestamp) -> Result<Vec<[ApplicationId; 2]>> {
-    let pairs: Vec<(ApplicationId, ApplicationId)> =
-        sql("SELECT earlier.id AS earlier, later.id AS later FROM parcel_overlaps
-         JOIN bookings AS one ON one.parcel_id = parcel_overlaps.parcel_id
-         JOIN bookings AS other ON other.parcel_id = other_id
+impl Clash {
+    /// A part of each, of which the two clash. `None` if they no longer do.
+    pub async fn parts(&self, reader: &Reader, now: Timestamp) -> Result<Option<[Booking; 2]>> {
+        let (earlier, mut later) =
+            (find(reader, &self.earlier).await?, find(reader, &self.later).await?);
+        Ok(earlier.into_iter().filter(|one| one.period.ends_at > now).find_map(|one| {
+            let at =
+                later.iter().position(|other| other.occupation().excludes(&one.occupation()))?;
+            Some([one, later.swap_remove(at)])
+        }))
+    }
+}
+
+/// The soonest comes first.
+pub async fn clashes(reader: &Reader, now: Timestamp) -> Result<Vec<Clash>> {
+    sql("SELECT earlier.id AS earlier, later.id AS later FROM parcel_overlaps
+         JOIN bookings AS one ON one.parcel_id = parcel_overlaps.parcel_id AND one.area IS NULL
+         JOIN bookings AS other ON other.parcel_id = other_id AND other.id <> one.id
              AND other.ends_at > one.starts_at AND other.starts_at < one.ends_at
-         JOIN applications AS earlier ON earlier.id = one.application_id
-         JOIN applications AS later ON later.id = other.application_id
-         WHERE one.ends_at > $1 AND other.ends_at > $1 AND earlier.number < later.number
-         ORDER BY one.starts_at, earlier.number, later.number")
+         JOIN applications AS a ON a.id = one.application_id
+         JOIN applications AS b ON b.id = other.application_id
+         JOIN applications AS earlier ON earlier.id = CASE WHEN a.number < b.number THEN a.id ELSE b.id END
+         JOIN applications AS later ON later.id = CASE WHEN a.number < b.number THEN b.id ELSE a.id END
+         WHERE one.ends_at > $1 AND other.ends_at > $1
+         GROUP BY earlier.id, later.id ORDER BY MIN(one.starts_at), MIN(earlier.number), MIN(later.number)")
         .bind(now)
         .all(reader)
-        .await?;
-    Ok(pairs.into_iter().map(Into::into).collect())
+        .await
 }
 
 /// The closures that have not ended, the soonest first.

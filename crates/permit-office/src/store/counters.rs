@@ -13,7 +13,7 @@ pub const LEAST_REVISION: Counter = Counter("least_revision", NUMBERING);
 pub const POSITIONS: Counter = Counter("events", NUMBERING);
 /// Rises with each change to any application, so that listeners can find what is new.
 pub const CHANGES: Counter = Counter("changes", NUMBERING);
-/// Rises with each import that changes the register, which tells other processes to read it again.
+/// Rises with each change to the register, which tells other processes to read it again.
 pub const IMPORTS: Counter = Counter("imports", REGISTER);
 
 /// Its name, and the lock that a transaction holds from when it draws a number until it ends.

@@ -14,9 +14,9 @@ use crate::{
 /// Each statement costs a round trip, but SQLite's time to bind grows with the square of its values.
 const ROWS_PER_STATEMENT: usize = 32;
 #[rustfmt::skip]
-const COLUMNS: [&str; 11] = [
+const COLUMNS: [&str; 12] = [
     "id", "name", "search_name", "area_m2", "lon", "lat", "register_id", "ground_hash", "content_hash",
-    "attributes", "geometry",
+    "attributes", "geometry", "usable_m2",
 ];
 
 /// The parcels with a booking that has not ended.
@@ -35,7 +35,7 @@ pub async fn for_each_stored(reader: &Reader, mut visit: impl FnMut(&StoredParce
     }
     let mut after = ParcelId::from("");
     loop {
-        let page = sql("SELECT id, name, area_m2, lon, lat, register_id, ground_hash, content_hash
+        let page = sql("SELECT id, name, area_m2, usable_m2, retired, lon, lat, register_id, ground_hash, content_hash
              FROM parcels WHERE id > $1 ORDER BY id LIMIT $2");
         let page: Vec<Stored> = page.bind(&after).bind(ROWS_PER_PAGE).all(reader).await?;
         if page.is_empty() {
@@ -92,7 +92,8 @@ async fn upsert(transaction: &Transaction, records: &[ParcelRecord<'_>]) -> Resu
             .bind(record.ground_hash)
             .bind(record.content_hash)
             .bind_json(&record.attributes)
-            .bind(record.outline.unwrap_or("null"));
+            .bind(record.outline.unwrap_or("null"))
+            .bind(record.usable_m2);
     }
     query.execute(transaction).await
 }

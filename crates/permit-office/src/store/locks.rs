@@ -19,7 +19,7 @@ pub const PRINCIPAL: Lock = Lock::named(2, "principal");
 /// A line of the bank statement pays a second application only if a clerk was warned of the first.
 pub const STATEMENT_LINE: Lock = Lock::named(3, "statement line");
 
-/// No hold is made on land that is taken, and a closure reaches every hold in it. A parcel is
+/// No hold is made on land that is taken or full, and a closure reaches every hold in it. A parcel is
 /// locked together with those that overlap it.
 pub const LAND: Lock = row_lock!(4, "parcels", "id");
 

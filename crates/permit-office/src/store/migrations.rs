@@ -10,4 +10,5 @@ pub const MIGRATIONS: &[Migration] = &[
     lasthop_signin::CONNECTIONS,
     lasthop_signin::ACCOUNTS,
     migration!("0007_citizens"),
+    migration!("0008_streets"),
 ];

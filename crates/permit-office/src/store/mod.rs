@@ -16,6 +16,7 @@ pub mod exports;
 pub mod history;
 pub mod imports;
 pub mod interviews;
+pub mod land;
 pub mod languages;
 pub mod ledger;
 pub mod letters;

@@ -1,6 +1,6 @@
-//! Reading the `parcels` table.
+//! The `parcels` table, apart from imports.
 
-use lasthop_db::{Error, FromRow, Reader, Result, sql};
+use lasthop_db::{Error, FromRow, Reader, Result, Transaction, sql};
 use permit_rules::Attributes;
 
 use crate::model::{
@@ -20,21 +20,30 @@ pub async fn find(reader: &Reader, id: &ParcelId) -> Result<Option<Parcel>> {
         #[row(json)]
         attributes: Attributes,
     }
-    let query = sql("SELECT id, name, area_m2, lon, lat, attributes FROM parcels WHERE id = $1");
+    let query = sql(
+        "SELECT id, name, area_m2, usable_m2, retired, lon, lat, attributes FROM parcels WHERE id = $1",
+    );
     let found = query.bind(id.as_str().trim()).optional(reader).await?;
     Ok(found.map(|Found { parcel, attributes }| Parcel { attributes, ..parcel }))
 }
 
 pub async fn drawing(reader: &Reader, id: &ParcelId) -> Result<Option<Drawing>> {
-    let query = sql("SELECT name, area_m2, lon, lat, geometry FROM parcels WHERE id = $1");
+    let query = sql(
+        "SELECT name, area_m2, usable_m2, retired, lon, lat, geometry FROM parcels WHERE id = $1",
+    );
     query.bind(id).optional(reader).await
 }
 
 /// In the order of their names.
 pub async fn all(reader: &Reader) -> Result<Vec<Parcel>> {
-    sql("SELECT id, name, area_m2, lon, lat FROM parcels ORDER BY search_name, id")
+    sql("SELECT id, name, area_m2, usable_m2, retired, lon, lat FROM parcels ORDER BY search_name, id")
         .all(reader)
         .await
+}
+
+pub async fn set_retired(transaction: &Transaction, id: &ParcelId, is_retired: bool) -> Result<()> {
+    let update = sql("UPDATE parcels SET retired = $1 WHERE id = $2");
+    update.bind(is_retired).bind(id).execute(transaction).await
 }
 
 pub async fn count(reader: &Reader) -> Result<i64> {
@@ -60,12 +69,13 @@ pub async fn for_each(
     }
     let mut after = ParcelId::from("");
     loop {
-        let page: Vec<Listed> = sql("SELECT id, name, search_name, area_m2, lon, lat, attributes
+        let page: Vec<Listed> =
+            sql("SELECT id, name, search_name, area_m2, usable_m2, retired, lon, lat, attributes
              FROM parcels WHERE id > $1 ORDER BY id LIMIT $2")
-        .bind(&after)
-        .bind(ROWS_PER_PAGE)
-        .all(reader)
-        .await?;
+            .bind(&after)
+            .bind(ROWS_PER_PAGE)
+            .all(reader)
+            .await?;
         let Some(last) = page.last() else { return Ok(()) };
         after = last.parcel.parcel_id.clone();
         for Listed { parcel, search_name, attributes } in page {

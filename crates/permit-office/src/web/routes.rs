@@ -21,7 +21,7 @@ use tower_http::csrf::CsrfLayer;
 use super::{
     access::{oidc, sign_in, unsent},
     api::{bearers, clerks, handoff, stripe},
-    citizen::{application, documents, payment, withdrawal},
+    citizen::{application, apply, change, claim, documents, front, payment, receipt, withdrawal},
     desk,
     files::{downloads, papers},
     links::back_to,
@@ -34,7 +34,6 @@ use crate::{
     payments::PaymentsConfig,
     web::{
         access::{account, connect, joining, language},
-        citizen::{apply, claim, front},
         files::personal_data,
         links::page_of,
     },
@@ -53,7 +52,8 @@ const TEMPLATES: &[(&str, &str)] = lasthop_serve::embed!["../../pages/":
     "desk/not-saved.html", "desk/other-actions.html", "desk/outline.html", "desk/paging.html",
     "desk/parcel.html", "desk/parcels.html", "desk/queue.html", "desk/unseen.html",
     "desk/who-and-what.html", "desk/clashes.html", "desk/cancel-bookings.html",
-    "desk/money-question.html", "desk/discrepancies.html",
+    "desk/money-question.html", "desk/discrepancies.html", "amendment.html", "change/ask.html",
+    "change/confirm.html", "receipt.html",
 ];
 
 const PASSKEY_SCRIPT: &str = include_str!("../../pages/passkey.js");
@@ -105,6 +105,8 @@ pub fn routes(web: &Web) -> anyhow::Result<Router> {
         .route("/applications/{id}/pay", get(payment::show).post(payment::check_out))
         .route("/applications/{id}/withdraw", get(withdrawal::ask).post(withdrawal::withdraw))
         .route("/applications/{id}/notify", get(application::notify))
+        .route("/applications/{id}/receipt", get(receipt::show))
+        .route("/desk/{id}/receipt", get(receipt::show))
         .route("/desk/{id}/send", post(documents::send_on))
         .route("/desk/{id}/insist", post(documents::insist))
         .route("/desk/{id}/withdraw", get(withdrawal::ask).post(withdrawal::withdraw))
@@ -112,6 +114,7 @@ pub fn routes(web: &Web) -> anyhow::Result<Router> {
         .route("/connect/{request}", get(connect::ask).post(connect::answer))
         .merge(account::routes())
         .merge(apply::routes())
+        .merge(change::routes())
         .merge(desk::routes())
         .route_layer(keep_unsent)
         .route("/language", get(sign_in::show).post(language::switch))
@@ -139,6 +142,8 @@ pub fn routes(web: &Web) -> anyhow::Result<Router> {
         .route("/metrics", get(bearers::metrics))
         .route("/v1/applications/{id}/decision", post(clerks::decide))
         .route("/v1/applications/{id}/fees", post(clerks::reassess))
+        .route("/v1/applications/{id}/change", post(clerks::change))
+        .route("/v1/applications/{id}/struck-claims", post(clerks::strike))
         .route("/v1/applications/{id}/transfers", post(clerks::record_transfer))
         .route("/v1/applications/{id}/reversals", post(clerks::reverse))
         .route("/v1/applications/{id}/revocation", post(clerks::revoke))

@@ -12,7 +12,7 @@ use crate::{
     desk::{Calendar, Decisions, Letters, Permits, Queue},
     feed::{Receipts, Tickets},
     identity::{Clerks, Connections, SignInConfig, Tokens},
-    intake::{Applications, Documents, Interviews, Languages, Slips, places::Places},
+    intake::{Applications, Changes, Documents, Interviews, Languages, Slips, places::Places},
     operating::{citizens::Citizens, metrics::Metrics},
     payments::{Bookkeeping, Payments},
 };
@@ -39,6 +39,7 @@ pub struct CitizenHandles {
     pub catalogue: Arc<Catalogue>,
     pub views: CaseViews,
     pub applications: Applications,
+    pub changes: Changes,
     pub documents: Documents,
     pub payments: Payments,
     pub tickets: Tickets,
@@ -77,6 +78,7 @@ pub struct FileHandles {
 
 pub struct ApiHandles {
     pub cases: Cases,
+    pub changes: Changes,
     pub decisions: Decisions,
     pub bookkeeping: Bookkeeping,
     pub payments: Payments,

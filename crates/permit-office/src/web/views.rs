@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lasthop_db::{Database, Result};
 use lasthop_serve::public_url::escape;
-use permit_rules::{Bill, BillLine, Catalogue, Cents, DocumentKind, Ruling};
+use permit_rules::{Bill, BillLine, Case, Catalogue, Cents, DocumentKind, Ruling};
 use serde_json::{Value, json};
 
 use super::visit::Visit;
@@ -16,12 +16,14 @@ use crate::{
     },
     feed::Tickets,
     model::{
+        amendment::Amendment,
         application::Application,
         booking::Booking,
         discrepancy::Discrepancy,
         document::ANSWER,
-        history::Entry,
+        history::{Change, Entry},
         payment::{PaymentState, Provider},
+        place_search::Found,
         refund::RefundState,
         stage::Stage,
     },
@@ -68,11 +70,15 @@ impl CaseViews {
         if is_being_confirmed(&self.database, application).await? {
             view["stage"] = "Confirming".into();
         }
-        view["closures"] = (closures::on(&self.database, application).await?.iter())
-        .map(|Booking { id, period, .. }| {
-            json!({"id": id, "from": visit.date_and_time(period.starts_at), "until": visit.date_and_time(period.ends_at)})
-        })
-        .collect();
+        let closures = closures::on(&self.database, application, town).await?;
+        let closure = |Booking { id, period, .. }: &Booking| json!({"id": id, "from": visit.date_and_time(period.starts_at), "until": visit.date_and_time(period.ends_at)});
+        view["closures"] = closures.all.iter().filter(|_| closures.is_whole).map(closure).collect();
+        let closed = closures.occasions.iter().filter(|_| !closures.is_whole);
+        view["closed_dates"] = closed.map(|it| visit.period(*it)).collect();
+        view["amendment"] =
+            json!(application.amendment.as_ref().map(|it| amendment(visit, it, case)));
+        view["has_receipt"] = (application.paid_bill().is_some() && missing == Cents::ZERO).into();
+        view["can_change"] = application.is_changeable(visit.shared.clock.now()).into();
         view["detail"] =
             json!(case.detail().map(|it| Ruling::translate_detail(it, town, language)));
         view["appeal"] = json!(
@@ -92,6 +98,12 @@ impl CaseViews {
     pub async fn whole(&self, visit: &Visit, application: &Application) -> Result<Value> {
         let case = &application.case;
         let mut view = self.summary(visit, application).await?;
+
+        let plan = &application.plan;
+        view["dates"] =
+            plan.occasions().filter(|_| plan.is_repeated()).map(|it| visit.period(it)).collect();
+        let claim = |id: &String| json!([id, self.catalogue.claim_title(id, visit.language())]);
+        view["claims"] = plan.claims.iter().map(claim).collect();
 
         let filed = documents::of(&self.database, &application.id).await?;
         let mut kinds = Vec::from_iter(case.checklist());
@@ -171,20 +183,24 @@ pub fn headline(visit: &Visit, catalogue: &Catalogue, application: &Application)
         "place": application.place,
         "statement": application.statement,
         "erased": application.is_erased(),
-        "day": visit.date(application.plan.starts_at),
-        "starts": visit.date_and_time(application.plan.starts_at),
-        "ends": visit.date_and_time(application.plan.ends_at),
+        "day": visit.date(application.plan.starts_at()),
+        "starts": visit.date_and_time(application.plan.starts_at()),
+        "ends": visit.date_and_time(application.plan.first().ends_at),
+        "series": application.plan.series(&catalogue.town).map(|it| it.for_a_person(visit.language())),
+        "area": application.plan.area.map(|area| area.written(visit.language())),
+        "is_changing": case.is_changing(),
         "attendees": application.plan.attendees,
         "setup_days": application.plan.setup_days,
         "takedown_days": application.plan.takedown_days,
         "stage": stage,
         "turn": stage.turn(),
         "has_begun": application.has_begun(visit.shared.clock.town(), now),
-        "is_over": application.plan.ends_at <= now,
+        "is_over": application.plan.ends_at() <= now,
         "is_reopened": case.is_just_reopened() && !case.status().is_finished(),
         "is_cancelled": case.is_cancelled(),
         "is_complete": case.is_complete(),
         "are_fees_changed": case.bill_version() > 1 && !case.was_reopened(),
+        "are_fees_the_clerks": case.quote().reason.is_some(),
         "may_appeal": case.ruling().and_then(Ruling::appeal_by).is_some_and(|time| now <= time),
         "deadline": case.deadline().map(|time| visit.date(time)),
         "deadline_time": case.deadline().map(|time| visit.date_and_time(time)),
@@ -199,7 +215,7 @@ pub fn bill(visit: &Visit, bill: &Bill) -> Value {
     let written = |amount| visit.amount(bill.currency.of(amount));
     let line = |line: &BillLine| {
         json!({
-            "text": line.described(visit.language()),
+            "text": line.worded(bill.currency, visit.language()),
             "description": line.description,
             "amount": written(line.amount),
             "figure": bill.currency.figure(line.amount),
@@ -212,6 +228,27 @@ pub fn bill(visit: &Visit, bill: &Bill) -> Value {
         "total": written(bill.total()),
         "deposit": (bill.deposit() > Cents::ZERO).then(|| written(bill.deposit())),
         "refunds": bill.refunds,
+    })
+}
+
+fn amendment(visit: &Visit, amendment: &Amendment, case: &Case) -> Value {
+    json!({
+        "state": amendment.state(case),
+        "changes": amendment.difference.worded(visit.shared.clock.town(), visit.language()),
+        "reason": amendment.reason,
+        "is_approved": case.is_change_approved(),
+        "lapses": case.change_lapses_at().map(|time| visit.date_and_time(time)),
+    })
+}
+
+pub fn place(visit: &Visit, Found { parcel, address, eligible, .. }: &Found) -> Value {
+    json!({
+        "id": parcel.parcel_id,
+        "name": parcel.name,
+        "address": address,
+        "area": visit.area(parcel.area_m2),
+        "is_eligible": eligible,
+        "is_retired": parcel.retired,
     })
 }
 
@@ -228,13 +265,23 @@ fn happening(visit: &Visit, application: &Application, entry: &Entry) -> Value {
         amount.map(|amount| visit.amount(application.case.currency().of(amount)))
     };
     let words = [&stored["detail"], &stored["reason"], &stored["bill"]["reason"]];
+    let changes = match &entry.change {
+        Change::PlanChanged { difference } | Change::ChangeAsked { difference } => {
+            difference.worded(visit.shared.clock.town(), visit.language())
+        }
+        Change::DatesCancelled { occasions, .. } => {
+            occasions.iter().map(|it| visit.period(*it)).collect()
+        }
+        _ => Vec::new(),
+    };
     json!({
+        "changes": changes,
         "when": visit.date_and_time(entry.at),
         "actor": visit.actor(stored["actor"].as_str().unwrap_or_default()),
         "amount": amount("amount_minor"),
         "kept": amount("kept_minor"),
         "words": words.into_iter().find_map(Value::as_str).map(|it| Ruling::translate_detail(it, visit.shared.clock.town(), visit.language())),
-    "is_on_behalf": entry.is_on_behalf(),
+        "is_on_behalf": entry.is_on_behalf(),
         "entry": stored,
     })
 }

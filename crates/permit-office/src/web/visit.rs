@@ -7,7 +7,7 @@ use axum::{
 };
 use jiff::Timestamp;
 use lasthop_wording::{Language, Variables};
-use permit_rules::{Amount, Audience, Refusal};
+use permit_rules::{Amount, Audience, Period, Refusal};
 use serde_json::{Value, json};
 
 use super::{
@@ -76,6 +76,10 @@ impl Visit {
 
     pub fn area(&self, square_metres: i64) -> String {
         format!("{}\u{a0}m²", self.language().formats.number(square_metres, 0))
+    }
+
+    pub fn period(&self, period: Period) -> String {
+        period.as_an_item(self.shared.clock.town()).for_a_person(self.language())
     }
 
     pub fn reasons(&self, refusal: &Refusal) -> Vec<String> {

@@ -18,6 +18,8 @@ pub struct Columns {
     pub name: Option<Column>,
     pub id: Option<Column>,
     pub area: Option<Area>,
+    /// It stays an attribute too.
+    pub usable: Option<(Column, Unit)>,
     pub position: Option<Position>,
 }
 
@@ -39,7 +41,10 @@ impl Columns {
         let name = headers.flagged("--name", &flags.name)?.or_else(|| headers.known(NAMES).next());
         let id = headers.flagged("--id", &flags.id)?.or_else(|| headers.known(IDS).next());
         let area = find_area(table, &headers, flags)?;
-        Ok(Self { name, id, area, position: find_position(table, &headers, flags)? })
+        let usable = headers
+            .usable_area()
+            .map(|(column, unit)| (column, unit.unwrap_or(numbers::SQUARE_METRES)));
+        Ok(Self { name, id, area, usable, position: find_position(table, &headers, flags)? })
     }
 
     /// The columns that are not among these are attributes.
@@ -73,7 +78,14 @@ impl Columns {
             None if has_shapes => "the geometry".into(),
             None => "none".into(),
         };
-        format!("name: {name}; id: {id}; area: {area}; position: {position}")
+        let usable = self
+            .usable
+            .iter()
+            .map(|(it, unit)| format!("; usable area: {} in {}", of(it), unit.name));
+        format!(
+            "name: {name}; id: {id}; area: {area}; position: {position}{}",
+            String::from_iter(usable)
+        )
     }
 }
 

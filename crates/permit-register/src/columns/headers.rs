@@ -18,6 +18,15 @@ pub const IDS: &str = "parcelid id siteid parkid assetid parcelnumber parcelno r
     idu dossier identificador referencia referenciacatastral codigo";
 const AREAS: &str = "area parcelarea sitearea totalarea landarea size flache flaeche grosse groesse \
     flachengrosse amtlicheflache surface superficie surfacetotale contenance extension";
+const USABLE_AREAS: &str = "usable usablearea nutzflache nutzflaeche nutzbareflache surfaceutile \
+    superficieutil";
+/// Words of a header, in the order in which an address has them.
+const WHEREABOUTS: &str = "housenumber hausnummer address addr adresse anschrift direccion street \
+    streetname road strasse rue voie calle postcode zip plz codepostal district ward neighbourhood \
+    neighborhood quarter borough locality suburb stadtteil ortsteil bezirk stadtbezirk quartier \
+    arrondissement barrio distrito";
+/// Words of a header that has a number or someone's contact, and no place's name.
+const NOT_WHEREABOUTS: &str = "id code email mail web url ip owner contact type class";
 pub const LONGITUDES: &str = "lon lng long longitude langengrad laengengrad longitud x xcoord \
     xcoordinate coordx pointx xwgs84 easting eastings rechtswert";
 pub const LATITUDES: &str = "lat latitude breitengrad latitud y ycoord ycoordinate coordy pointy ywgs84 \
@@ -60,6 +69,14 @@ impl<'a> Headers<'a> {
         ranked.into_iter().filter_map(|(_, key)| self.with_key(key))
     }
 
+    /// The column with the area that shared permits may take, and its unit.
+    pub fn usable_area(&self) -> Option<(Column, Option<Unit>)> {
+        self.written.iter().find_map(|header| {
+            let (rest, unit) = split_unit(header);
+            Some((self.with_key(&key(header)).filter(|_| is_among(&rest, USABLE_AREAS))?, unit))
+        })
+    }
+
     fn named(&self, typed: &str) -> Option<Column> {
         let header = without_dbase_type(typed.trim());
         let exact = self.written.iter().position(|written| written == header);
@@ -100,6 +117,14 @@ pub fn area_index(written: &[String], flags: &ColumnFlags) -> Option<usize> {
     let headers = Headers::new(written);
     let flagged = flags.area.as_ref().and_then(|typed| headers.named(typed));
     flagged.or_else(|| headers.areas().next())?.indices.first().copied()
+}
+
+/// For a column with an address or a district, a number by which to order it among the others.
+pub fn whereabouts_rank(header: &str) -> Option<usize> {
+    let (plain, joined) = (searchable(header), key(header));
+    let rank = |word: &str| WHEREABOUTS.split(' ').position(|known| known == word);
+    let is_other = plain.split(' ').any(|word| is_among(word, NOT_WHEREABOUTS));
+    rank(&joined).or_else(|| plain.rsplit(' ').find_map(rank).filter(|_| !is_other))
 }
 
 pub fn holds_shapes(header: &str) -> bool {

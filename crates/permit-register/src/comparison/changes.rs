@@ -23,6 +23,7 @@ pub struct ParcelRecord<'a> {
     pub id: String,
     pub name: String,
     pub area_m2: i64,
+    pub usable_m2: Option<i64>,
     pub centre: Option<Point>,
     /// The town's own id, which may be missing or repeated.
     pub register_id: Option<&'a str>,
@@ -45,6 +46,7 @@ impl<'a> Changes<'a> {
                 name: identity.name.map_or_else(|| placeholder_name(&id), str::to_owned),
                 id,
                 area_m2: identity.area_m2,
+                usable_m2: entries.usable_m2(&row).expect("the row was checked"),
                 centre: identity.centre,
                 register_id: identity.register_id,
                 ground_hash: identity.ground.0,

@@ -36,8 +36,12 @@ pub fn read(table: Table, columns: &Columns) -> Result<(Entries, Notes)> {
         .as_ref()
         .map(|area| Areas::new(area.unit, rows.iter().filter_map(|row| area.column.value(&row))));
     let mut seen = HashSet::with_capacity(rows.count());
-    let entries =
-        Entries { identities: Identities::default(), rows, headers, used: columns.used_indices() };
+    let usable = columns.usable.clone().map(|(column, unit)| {
+        let areas = Areas::new(unit, rows.iter().filter_map(|row| column.value(&row)));
+        (column, areas)
+    });
+    let (identities, used) = (Identities::default(), columns.used_indices());
+    let entries = Entries { identities, rows, headers, used, usable };
     let reader = RowReader { entries: &entries, columns, areas };
     let (mut identities, mut sum_m2, mut tiny) = (Identities::with_room_for(&entries.rows), 0, 0);
 
@@ -58,6 +62,9 @@ pub fn read(table: Table, columns: &Columns) -> Result<(Entries, Notes)> {
         } else {
             if name.is_none() {
                 notes.count("without a name", origin);
+            }
+            if entries.usable_m2(&row)?.is_some_and(|usable_m2| usable_m2 > area_m2) {
+                notes.count("with more usable area than area, which counts instead", origin);
             }
             sum_m2 += area_m2;
             tiny += u32::from(area_m2 < TINY_M2);
@@ -106,7 +113,10 @@ impl RowReader<'_> {
             (None, None) => Hash::of(serde_json::to_vec(&(&name, area_m2))?),
         };
         let content = (&register_id, &name, area_m2, centre, ground.0, &attributes);
-        let content = Hash::of(serde_json::to_vec(&content)?);
+        let usable_m2 = self.entries.usable_m2(row)?;
+        let mut content = serde_json::to_vec(&content)?;
+        content.extend(usable_m2.iter().flat_map(|m2| m2.to_le_bytes()));
+        let content = Hash::of(content);
         let centre = centre.map(Point::from);
         Ok(Identity { register_id, name, area_m2, centre, ground, content })
     }

@@ -1,9 +1,9 @@
 use std::collections::BTreeMap;
 
-use lasthop_wording::Language;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    billing::{BillLine, LineKind, Vat},
     money::{Cents, Currency},
     refusal::{Refusal, read_reason},
 };
@@ -40,49 +40,6 @@ pub struct Bill {
     pub reason: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct BillLine {
-    /// In the town's language, as the books have it.
-    pub description: String,
-    /// By language, where it reads otherwise.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub translations: BTreeMap<String, String>,
-    #[serde(rename = "amount_minor")]
-    pub amount: Cents,
-    pub kind: LineKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum LineKind {
-    /// Refunded by the bill's [`Refunds`].
-    Refundable,
-    Kept,
-    /// Refunded in full, unless a clerk keeps a part after the event.
-    Deposit,
-}
-
-impl BillLine {
-    pub fn new(description: &str, amount: Cents, kind: LineKind) -> Self {
-        Self { description: description.trim().into(), translations: BTreeMap::new(), amount, kind }
-    }
-
-    pub fn described(&self, language: Language) -> &str {
-        self.translations.get(language.tag).unwrap_or(&self.description)
-    }
-}
-
-impl LineKind {
-    /// From the `refundable` and `deposit` flags of the catalogue and the clerks' API.
-    pub fn of(is_refundable: bool, is_deposit: bool) -> Self {
-        match (is_deposit, is_refundable) {
-            (true, _) => Self::Deposit,
-            (false, true) => Self::Refundable,
-            (false, false) => Self::Kept,
-        }
-    }
-}
-
 impl Bill {
     pub(crate) fn reassessed(
         &self,
@@ -92,6 +49,9 @@ impl Bill {
         for line in &mut lines {
             if let Some(old) = self.lines.iter().find(|old| old.description == line.description) {
                 line.translations = old.translations.clone();
+                let at_its_rate = |vat: Vat| Vat::within(line.amount, vat.hundredths);
+                line.vat =
+                    if line.amount == old.amount { old.vat } else { old.vat.map(at_its_rate) };
             }
         }
         let is_line = |BillLine { description, .. }: &BillLine| {
@@ -108,8 +68,12 @@ impl Bill {
                 phrase!("refusal.line-description", most = LONGEST_DESCRIPTION),
             ),
             (
-                !lines.iter().all(|line| line.amount.is_a_price()),
+                !lines.iter().all(|line| line.amount.max(-line.amount).is_a_price()),
                 phrase!("refusal.line-amount", range = self.currency.range()),
+            ),
+            (
+                lines.iter().any(|line| sum_of(&lines, line.kind) < Cents::ZERO),
+                phrase!("refusal.discount-too-large"),
             ),
             (lines == self.lines, phrase!("refusal.same-fees")),
         ];
@@ -122,21 +86,31 @@ impl Bill {
         Self { version: self.version + 1, reason: Some(reason), ..self.clone() }
     }
 
+    /// A new version for a changed plan, unless the lines are the same.
+    pub(crate) fn with_lines(&self, lines: Vec<BillLine>) -> Self {
+        if lines == self.lines {
+            return self.clone();
+        }
+        Self { version: self.version + 1, lines, reason: None, ..*self }
+    }
+
     /// A clerk's reason or lines may name a person. The first version's lines come from the
     /// catalogue, so they stay.
     pub fn erase_words(&mut self) {
         self.reason = None;
         if self.version > 1 {
-            self.lines.iter_mut().for_each(|it| *it = BillLine::new("", it.amount, it.kind));
+            self.lines.iter_mut().for_each(|it| {
+                *it = BillLine { vat: it.vat, ..BillLine::new("", it.amount, it.kind) }
+            });
         }
     }
 
     pub(crate) fn not_refundable(&self) -> Cents {
-        self.sum_of(LineKind::Kept)
+        sum_of(&self.lines, LineKind::Kept)
     }
 
     pub fn deposit(&self) -> Cents {
-        self.sum_of(LineKind::Deposit)
+        sum_of(&self.lines, LineKind::Deposit)
     }
 
     /// With the deposit.
@@ -144,7 +118,34 @@ impl Bill {
         self.lines.iter().map(|line| line.amount).sum()
     }
 
-    fn sum_of(&self, kind: LineKind) -> Cents {
-        self.lines.iter().filter(|line| line.kind == kind).map(|line| line.amount).sum()
+    /// The VAT in the total for each rate, with the sum of the lines that have that rate.
+    pub fn vat(&self) -> Vec<(Vat, Cents)> {
+        let mut by_rate = BTreeMap::<i64, (Cents, Cents)>::new();
+        for (vat, amount) in self.lines.iter().filter_map(|line| Some((line.vat?, line.amount))) {
+            let sums = by_rate.entry(vat.hundredths).or_default();
+            *sums = (sums.0 + vat.amount, sums.1 + amount);
+        }
+        let total = |(hundredths, (amount, gross))| (Vat { hundredths, amount }, gross);
+        by_rate.into_iter().map(total).collect()
     }
+
+    /// The lines of one kind, with each discount taken off those that it is for, the last first.
+    pub(crate) fn net_lines(&self, kind: LineKind) -> Vec<(&str, Cents)> {
+        let of_the_kind = self.lines.iter().filter(|line| line.kind == kind);
+        let (discounts, fees): (Vec<_>, Vec<_>) =
+            of_the_kind.partition(|line| line.amount < Cents::ZERO);
+        let mut net = Vec::from_iter(fees.iter().map(|line| (&*line.description, line.amount)));
+        for discount in discounts {
+            let (mut rest, mut order) = (-discount.amount, Vec::from_iter((0..fees.len()).rev()));
+            order.sort_by_key(|&at| fees[at].group() != discount.group());
+            for at in order {
+                (net[at].1, rest) = (net[at].1 - rest, rest - net[at].1);
+            }
+        }
+        net
+    }
+}
+
+fn sum_of(lines: &[BillLine], kind: LineKind) -> Cents {
+    lines.iter().filter(|line| line.kind == kind).map(|line| line.amount).sum()
 }

@@ -1,8 +1,17 @@
 //! Fees, and the bill that they add up to.
 
 mod bill;
-pub(crate) mod fees;
+mod fee;
+mod line;
 mod prices;
+mod rate;
+mod repricing;
+mod tariff;
+mod units;
 
-pub use bill::{Bill, BillLine, LineKind, Refunds};
+pub use bill::{Bill, Refunds};
+pub(crate) use fee::Fee;
+pub use line::{BillLine, LineKind, Vat};
 pub use prices::Price;
+pub(crate) use repricing::{Repricing, without_occasions};
+pub(crate) use tariff::{LaterMinimum, Tariff};

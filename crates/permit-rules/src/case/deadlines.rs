@@ -1,17 +1,19 @@
-//! Whose turn it is, until when, and what happens if that time passes.
+//! Whose turn it is, and until when.
+
+use std::mem::discriminant;
 
 use jiff::Timestamp;
 
-use super::{Case, ruling::UNANSWERED};
+use super::Case;
 use crate::{
     case::{Ruling, Status},
     event::Plan,
     money::Cents,
-    town::{Terms, Town, Unanswered},
+    town::Terms,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Awaited {
+pub(super) enum Awaited {
     /// Includes the documents and the consent that come before the payment.
     Payment {
         bill_version: u32,
@@ -23,74 +25,54 @@ enum Awaited {
     ReturnOfDeposit,
 }
 
-impl Case {
-    /// When the next step of an unfinished case is due: the clerk's or the citizen's.
-    pub fn deadline(&self) -> Option<Timestamp> {
-        self.deadline.filter(|_| !self.status.is_finished())
+impl Awaited {
+    pub fn of(case: &Case) -> Option<Self> {
+        match (case.status, case.ruling().and_then(Ruling::respond_by)) {
+            (_, Some(respond_by)) => Some(Self::Documents { respond_by }),
+            (Status::UnderReview, _) => Some(Self::Decision),
+            (status, _) if status.is_finished() => {
+                (case.deposit_held > Cents::ZERO).then_some(Self::ReturnOfDeposit)
+            }
+            _ => Some(Self::Payment { bill_version: case.bill.version }),
+        }
     }
+}
 
-    /// Until when the place is held without payment.
-    pub fn pay_by(&self) -> Option<Timestamp> {
-        self.deadline.filter(|_| matches!(self.awaited(), Some(Awaited::Payment { .. })))
-    }
-
-    pub fn decide_by(&self) -> Option<Timestamp> {
-        self.deadline.filter(|_| self.awaited() == Some(Awaited::Decision))
-    }
-
-    /// When the case changes with nobody acting. A late decision only makes the case overdue.
-    pub fn lapses_at(&self) -> Option<Timestamp> {
-        self.deadline.filter(|_| self.awaited() != Some(Awaited::Decision))
-    }
-
+impl Terms<'_> {
     /// Call this after each transition. It sets a new deadline if the case now awaits something
     /// other than it did `before`.
-    pub fn timed(self, before: &Self, plan: &Plan, terms: &Terms, now: Timestamp) -> Self {
-        if self.awaited() == before.awaited() {
-            return self;
+    pub fn timed(&self, case: Case, before: &Case, plan: &Plan, now: Timestamp) -> Case {
+        if Awaited::of(&case) == Awaited::of(before) {
+            return case;
         }
-        let town = terms.town;
-        let deadline = self.awaited().map(|awaited| match awaited {
-            Awaited::Payment { .. } => plan.deadline(town, now, town.days_to_pay),
-            Awaited::Documents { respond_by } => respond_by,
-            Awaited::Decision => plan.deadline(town, now, terms.days_to_decide),
-            Awaited::ReturnOfDeposit => {
-                town.deadline(plan.held(town).ends_at.max(now), town.days_to_return_deposit)
-            }
-        });
-        Self { deadline, ..self }
+        Case { deadline: self.new_deadline(&case, plan, now), ..case }
+    }
+
+    /// [`Self::timed`], after a change of plan. A step may fall due sooner, but never later, or a
+    /// place could be held for ever without payment.
+    pub fn retimed(&self, case: Case, before: &Case, plan: &Plan, now: Timestamp) -> Case {
+        let [step, old_step] = [&case, before].map(|it| Awaited::of(it).as_ref().map(discriminant));
+        let kept = before.deadline().filter(|_| step == old_step);
+        let new = self.new_deadline(&case, plan, now);
+        Case { deadline: new.map(|new| kept.map_or(new, |it| it.min(new))), ..case }
     }
 
     /// For a hold that could not be paid for until now.
-    pub fn with_new_time_to_pay(&self, plan: &Plan, town: &Town, now: Timestamp) -> Self {
-        let anew = self.pay_by().map(|_| plan.deadline(town, now, town.days_to_pay));
-        Self { deadline: self.deadline.max(anew), ..self.clone() }
+    pub fn with_new_time_to_pay(&self, case: &Case, plan: &Plan, now: Timestamp) -> Case {
+        let anew = case.pay_by().and_then(|_| self.new_deadline(case, plan, now));
+        Case { deadline: case.deadline.max(anew), ..case.clone() }
     }
 
-    /// The case after its deadline has passed, or `None` until then.
-    pub fn lapse(&self, terms: &Terms, now: Timestamp) -> Option<Self> {
-        self.lapses_at().filter(|&at| at <= now)?;
-        let in_review = || Self { status: Status::UnderReview, ruling: None, ..self.clone() };
-        match (self.awaited()?, terms.when_unanswered) {
-            (Awaited::ReturnOfDeposit, _) => self.return_deposit(Cents::ZERO, "").ok(),
-            // Everything is filed, and the citizen only forgot to send the case on.
-            (Awaited::Documents { .. }, _) if self.is_complete() => self.send_on().ok(),
-            (Awaited::Documents { .. }, Unanswered::Review) => Some(in_review()),
-            (Awaited::Documents { .. }, Unanswered::Deny) => {
-                in_review().decide(Ruling::automatic(UNANSWERED, terms.town, now)).ok()
+    fn new_deadline(&self, case: &Case, plan: &Plan, now: Timestamp) -> Option<Timestamp> {
+        let town = self.town;
+        let deadline = match Awaited::of(case)? {
+            Awaited::Payment { .. } => plan.deadline(town, now, town.days_to_pay),
+            Awaited::Documents { respond_by } => respond_by,
+            Awaited::Decision => plan.deadline(town, now, self.days_to_decide),
+            Awaited::ReturnOfDeposit => {
+                town.deadline(plan.span(town).ends_at.max(now), town.days_to_return_deposit)
             }
-            _ => Some(self.given_up(Status::Expired, self.bill.refunds.withdrawn)),
-        }
-    }
-
-    fn awaited(&self) -> Option<Awaited> {
-        match (self.status, self.ruling().and_then(Ruling::respond_by)) {
-            (_, Some(respond_by)) => Some(Awaited::Documents { respond_by }),
-            (Status::UnderReview, _) => Some(Awaited::Decision),
-            (status, _) if status.is_finished() => {
-                (self.deposit_held > Cents::ZERO).then_some(Awaited::ReturnOfDeposit)
-            }
-            _ => Some(Awaited::Payment { bill_version: self.bill.version }),
-        }
+        };
+        Some(case.change_lapses_at().map_or(deadline, |until| deadline.min(until)))
     }
 }

@@ -2,22 +2,51 @@
 
 use jiff::Timestamp;
 
-use super::{Case, WrittenOff, ruling::STILL_CLOSED};
+use super::{
+    Case, WrittenOff,
+    deadlines::Awaited,
+    ruling::{STILL_CLOSED, UNANSWERED},
+};
 use crate::{
     case::{Ruling, Status},
     money::Cents,
     refusal::{Refusal, read_reason},
-    town::Town,
+    town::{Terms, Town, Unanswered},
 };
 
 impl Case {
     pub fn withdraw(&self) -> Result<Self, Refusal> {
+        if let Some(permit) = self.without_change() {
+            return permit.withdraw();
+        }
         let percent = match self.status {
             Status::Approved => self.bill.refunds.withdrawn_after_approval,
             status if status.is_finished() => return Err(self.not_now("cannot.withdraw")),
             _ => self.bill.refunds.withdrawn,
         };
         Ok(self.given_up(Status::Withdrawn, percent))
+    }
+
+    /// The case after its deadline has passed, or `None` until then.
+    pub fn lapse(&self, terms: &Terms, now: Timestamp) -> Option<Self> {
+        self.lapses_at().filter(|&at| at <= now)?;
+        if self.change_lapses_at().is_some_and(|until| until <= now) {
+            return self.without_change();
+        }
+        let in_review = || Self { status: Status::UnderReview, ruling: None, ..self.clone() };
+        match (Awaited::of(self)?, terms.when_unanswered) {
+            (Awaited::ReturnOfDeposit, _) => self.return_deposit(Cents::ZERO, "").ok(),
+            // Everything is filed, and the citizen only forgot to send the case on.
+            (Awaited::Documents { .. }, _) if self.is_complete() => self.send_on().ok(),
+            (Awaited::Documents { .. }, Unanswered::Review) => {
+                Some(Self { status: self.status_once_complete(), ..in_review() })
+            }
+            (Awaited::Documents { .. }, Unanswered::Deny) => {
+                in_review().decide(Ruling::automatic(UNANSWERED, terms.town, now)).ok()
+            }
+            _ if self.is_changing() => self.without_change(),
+            _ => Some(self.given_up(Status::Expired, self.bill.refunds.withdrawn)),
+        }
     }
 
     pub(super) fn given_up(&self, status: Status, refunded_percent: u8) -> Self {
@@ -28,13 +57,16 @@ impl Case {
     }
 
     pub fn may_revoke(&self) -> Result<(), Refusal> {
-        self.require(Status::Approved, "cannot.revoke")
+        self.permit().map(drop).ok_or_else(|| self.not_now("cannot.revoke"))
     }
 
     /// A revocation is stored as a denial, so that the case no longer reads as approved and the
     /// citizen can appeal. Once the place has been used, a deposit is still held against damage.
     pub fn revoke(&self, denial: Ruling, has_begun: bool) -> Result<Self, Refusal> {
         self.may_revoke()?;
+        if let Some(permit) = self.without_change() {
+            return permit.revoke(denial, has_begun);
+        }
         let deposit_held = if has_begun { self.deposit_held } else { Cents::ZERO };
         let revoked = self.given_up(Status::Revoked, self.bill.refunds.revoked);
         Ok(Self {
@@ -64,9 +96,15 @@ impl Case {
     }
 
     fn cancelled(&self, denial: Ruling) -> Self {
-        let status = if self.status == Status::Approved { Status::Revoked } else { Status::Denied };
-        Self { status, ruling: Some(denial), reopened_as: None, is_cancelled: true, ..self.clone() }
-            .at_the_towns_cost()
+        let status = if self.permit().is_some() { Status::Revoked } else { Status::Denied };
+        Self {
+            status,
+            ruling: Some(denial),
+            reopened_as: None,
+            is_cancelled: true,
+            ..self.unchanged()
+        }
+        .at_the_towns_cost()
     }
 
     /// For a case that has just ended through no fault of the citizen's: the town keeps nothing.

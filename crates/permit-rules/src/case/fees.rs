@@ -36,7 +36,7 @@ impl WrittenOff {
 impl Case {
     /// The bill, once the documents have cleared for the first time.
     pub fn bill(&self) -> Result<&Bill, Refusal> {
-        if self.status == Status::ChecklistIssued && self.ruling.is_none() {
+        if self.status == Status::ChecklistIssued && self.ruling.is_none() && !self.is_changing() {
             return Err(self.not_now("cannot.show-fees"));
         }
         Ok(&self.bill)
@@ -97,8 +97,7 @@ impl Case {
     pub fn reassess(&self, lines: Vec<BillLine>, reason: &str) -> Result<Self, Refusal> {
         self.may_reassess()?;
         let bill = self.bill.reassessed(lines, reason)?;
-        let next =
-            Self { paid: self.paid.min(bill.total()), bill, reopened_as: None, ..self.clone() };
+        let next = Self { paid: self.paid_towards(&bill), bill, reopened_as: None, ..self.clone() };
         Ok(Self { status: next.status_once_complete(), ..next })
     }
 
@@ -119,15 +118,16 @@ impl Case {
     }
 
     pub fn is_paid(&self) -> bool {
-        self.paid == self.bill.total()
+        self.paid >= self.bill.total()
     }
 
     /// The part of `paid` that is a deposit. The rest is the town's.
     pub fn deposit_paid(&self) -> Cents {
-        if self.status.is_finished() {
-            return self.deposit_held.min(self.paid);
+        let case = self.as_paid();
+        if case.status.is_finished() {
+            return case.deposit_held.min(case.paid);
         }
-        self.bill.deposit().min(self.paid - self.kept())
+        case.bill.deposit().min(case.paid - case.kept())
     }
 
     /// The lines add up to `paid`. Fees count first for the lines that are not refundable.
@@ -140,10 +140,10 @@ impl Case {
             (LineKind::Deposit, "deposit"),
         ] {
             let rest = if kind == LineKind::Deposit { &mut deposit } else { &mut fees };
-            for line in self.bill.lines.iter().filter(|line| line.kind == kind) {
-                let amount = line.amount.min(*rest);
+            for (description, amount) in self.as_paid().bill.net_lines(kind) {
+                let amount = amount.min(*rest);
                 *rest = *rest - amount;
-                paid.push(PaidLine { kind: name, description: line.description.clone(), amount });
+                paid.push(PaidLine { kind: name, description: description.to_owned(), amount });
             }
         }
         paid.push(PaidLine { kind: "deposit_kept", description: String::new(), amount: fees });

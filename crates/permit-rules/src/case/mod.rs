@@ -11,20 +11,26 @@
 //! open or Approved  withdraw ─▶ Withdrawn
 //! steps 1 to 3 ──── lapse ────▶ Expired; for MORE_INFO also Denied or UnderReview
 //! Approved ──────── revoke ───▶ Revoked
+//! any open case ─── change ───▶ the first step that is not done
+//! Approved ──────── change ───▶ the same, while the permit stands; then Approved again
 //! all other ends ── reopen ───▶ the first step that is not done
 //! ```
 //!
 //! Whatever a transition takes off `paid` is owed to the citizen.
 //!
-//! This file has the documents and the decision. The other steps are in `fees`, `deadlines` and
+//! This file has the documents and the decision. The other steps are in `fees`, `changes` and
 //! `endings`.
 
+mod changes;
 mod deadlines;
 mod endings;
 mod fees;
 mod ruling;
 mod status;
 
+pub use changes::Offer;
+use changes::Standing;
+use deadlines::Awaited;
 pub use fees::PaidLine;
 use fees::WrittenOff;
 use jiff::Timestamp;
@@ -67,6 +73,8 @@ pub struct Case {
     has_replied: bool,
     #[serde(default, skip_serializing_if = "WrittenOff::is_nothing")]
     written_off: WrittenOff,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    standing: Option<Box<Standing>>,
 }
 
 impl Case {
@@ -91,6 +99,7 @@ impl Case {
             is_cancelled: false,
             has_replied: false,
             written_off: WrittenOff::default(),
+            standing: None,
         }
     }
 
@@ -139,6 +148,11 @@ impl Case {
     }
 
     pub fn decide(&self, ruling: Ruling) -> Result<Self, Refusal> {
+        match (&ruling, self.without_change()) {
+            (Ruling::Approved { detail }, Some(_)) => return Ok(self.approve_change(detail)),
+            (Ruling::Denied { .. }, Some(permit)) => return Ok(permit),
+            _ => {}
+        }
         if self.status.is_finished() || ruling.decision() != Decision::Denied {
             self.require(Status::UnderReview, "cannot.decide")?;
         }
@@ -164,6 +178,26 @@ impl Case {
 
     pub fn status(&self) -> Status {
         self.status
+    }
+
+    /// When the next step of an unfinished case is due: the clerk's or the citizen's.
+    pub fn deadline(&self) -> Option<Timestamp> {
+        self.deadline.filter(|_| !self.status.is_finished())
+    }
+
+    /// Until when the place is held without payment.
+    pub fn pay_by(&self) -> Option<Timestamp> {
+        self.deadline.filter(|_| matches!(Awaited::of(self), Some(Awaited::Payment { .. })))
+    }
+
+    pub fn decide_by(&self) -> Option<Timestamp> {
+        self.deadline.filter(|_| Awaited::of(self) == Some(Awaited::Decision))
+    }
+
+    /// When the case changes with nobody acting. A late decision only makes the case overdue.
+    pub fn lapses_at(&self) -> Option<Timestamp> {
+        let own = self.deadline.filter(|_| Awaited::of(self) != Some(Awaited::Decision));
+        own.or(self.change_lapses_at())
     }
 
     pub fn checklist(&self) -> &[DocumentKind] {
@@ -193,10 +227,12 @@ impl Case {
         let has_become = |status| self.status == status && before.status != status;
         self.decision() != before.decision()
             || self.bill.version != before.bill.version
+            || self.is_changing() != before.is_changing()
+            || self.is_change_approved() != before.is_change_approved()
             || has_become(Status::Withdrawn)
             || has_become(Status::Expired)
             || (before.status == Status::UnderReview && self.due() > Cents::ZERO)
-            || (has_become(Status::UnderReview) && self.bill.reason.is_some())
+            || (has_become(Status::UnderReview) && self.bill.version > 1)
     }
 
     pub fn ruling(&self) -> Option<&Ruling> {

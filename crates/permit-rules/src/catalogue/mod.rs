@@ -1,6 +1,8 @@
 //! `catalogue.toml`: what a town permits, and on what terms.
 
 mod eligibility;
+mod misfit;
+mod offers;
 mod permit_type;
 mod rulings;
 
@@ -16,6 +18,7 @@ use crate::{
     words::Value,
 };
 
+pub use offers::Setting;
 pub use permit_type::PermitType;
 
 #[derive(Debug, Deserialize)]
@@ -23,7 +26,19 @@ pub use permit_type::PermitType;
 pub struct Catalogue {
     pub town: Town,
     documents: BTreeMap<DocumentKind, Document>,
+    #[serde(default)]
+    pub claims: BTreeMap<String, Claim>,
     pub permit_types: Vec<PermitType>,
+}
+
+/// Something that an applicant may claim, and that a fee depends on.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Claim {
+    pub title: Text,
+    /// The proof that is then asked for.
+    #[serde(default)]
+    pub documents: Vec<DocumentKind>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -44,6 +59,16 @@ pub struct Fault {
 
 impl Catalogue {
     pub fn check(&self) -> Result<(), Fault> {
+        let unknown = |kind: &&DocumentKind| !self.documents.contains_key(kind);
+        for (id, claim) in &self.claims {
+            if let Some(kind) = claim.documents.iter().find(unknown) {
+                let key = ["claims", id, "documents"].map(String::from).into();
+                return Err(Fault {
+                    key,
+                    message: format!("there is no [documents.{kind}] table"),
+                });
+            }
+        }
         for (position, permit) in self.permit_types.iter().enumerate() {
             let fault = |key: &str, message: String| {
                 let path = format!("permit_types.{position}.{key}");
@@ -58,7 +83,14 @@ impl Catalogue {
                     format!("`{}` is the id of an earlier permit type too", permit.id),
                 );
             }
-            let unknown = |kind: &&DocumentKind| !self.documents.contains_key(kind);
+            for (at, fee) in permit.fees.iter().enumerate() {
+                if let Some(id) = fee.only_if.as_ref().filter(|id| !self.claims.contains_key(*id)) {
+                    return fault(
+                        &format!("fees.{at}.only_if"),
+                        format!("there is no [claims.{id}] table"),
+                    );
+                }
+            }
             for (key, kind) in [
                 ("documents", permit.documents.iter().find(unknown)),
                 ("documents_above", permit.documents_above.iter().map(|it| &it.kind).find(unknown)),
@@ -120,6 +152,11 @@ impl Catalogue {
         title.map_or_else(|| kind.to_string(), str::to_owned)
     }
 
+    /// Falls back on the claim's name, as [`Self::document_title`] does.
+    pub fn claim_title<'a>(&'a self, id: &'a str, language: Language) -> &'a str {
+        self.claims.get(id).map_or(id, |claim| claim.title.of(language))
+    }
+
     /// A kind of document as a reason names it.
     pub fn named(&self, kind: &DocumentKind) -> Value {
         match self.documents.get(kind) {
@@ -139,7 +176,12 @@ impl Catalogue {
         let of_documents =
             self.documents.values().flat_map(|it| [&it.title].into_iter().chain(&it.screening));
         let of_permits = self.permit_types.iter().flat_map(PermitType::texts);
-        [&self.town.name, &self.town.appeal].into_iter().chain(of_documents).chain(of_permits)
+        let of_claims = self.claims.values().map(|claim| &claim.title);
+        [&self.town.name, &self.town.appeal]
+            .into_iter()
+            .chain(of_documents)
+            .chain(of_claims)
+            .chain(of_permits)
     }
 
     /// Whether a document of this kind must be a file, and cannot be a typed text.

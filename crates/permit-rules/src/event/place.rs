@@ -4,17 +4,29 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
+use crate::words;
+
+pub(crate) const PLAIN: &str =
+    "give each attribute a value or a list of them, such as kind = [\"park\"]";
+
 /// The register's other columns.
 pub type Attributes = BTreeMap<String, Value>;
 
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
     pub area_m2: i64,
+    /// What shared permits may take together.
+    pub usable_m2: i64,
     /// Null for a column that only other parcels have.
     pub attributes: &'a Attributes,
 }
 
-impl Place<'_> {
+impl<'a> Place<'a> {
+    /// All of it is usable.
+    pub fn new(area_m2: i64, attributes: &'a Attributes) -> Self {
+        Self { area_m2, usable_m2: area_m2, attributes }
+    }
+
     pub(crate) fn attribute(&self, name: &str) -> Option<String> {
         let mut filled = self.attributes.iter().filter(|(_, value)| !value.is_null());
         filled.find(|(key, _)| is_same(key, name)).map(|(_, value)| text_of(value))
@@ -35,7 +47,22 @@ impl Place<'_> {
     }
 }
 
-pub(crate) fn choices(wanted: &Value) -> impl Iterator<Item = String> {
+/// Whether each has a value or a list of them, and nothing more deeply nested.
+pub(crate) fn are_plain(attributes: &Attributes) -> bool {
+    let is_one = |value: &Value| !value.is_array() && !value.is_object();
+    attributes.values().all(|wanted| match wanted.as_array() {
+        Some(list) => !list.is_empty() && list.iter().all(is_one),
+        None => is_one(wanted),
+    })
+}
+
+/// The values that an attribute may have, as in "park or field".
+pub(crate) fn in_words(wanted: &Value) -> words::Value {
+    let either = |one: words::Value, other| phrase!("refusal.either", one, other).into();
+    choices(wanted).map(words::Value::from).reduce(either).expect("the catalogue was checked")
+}
+
+fn choices(wanted: &Value) -> impl Iterator<Item = String> {
     wanted.as_array().map_or(std::slice::from_ref(wanted), Vec::as_slice).iter().map(text_of)
 }
 

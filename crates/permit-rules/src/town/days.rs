@@ -1,18 +1,25 @@
-//! Days as a catalogue names them: holidays, and the two ends of a season.
+//! Days as a catalogue names them: holidays, the two ends of a season, and the first day of a
+//! price.
 
 use jiff::civil::Date;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::words::{Phrase, Value};
 
 /// A day in any year, written `MM-DD`. Held as a date in a leap year, so that 02-29 is valid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 struct DayOfYear(Date);
 
 impl From<Date> for DayOfYear {
     fn from(date: Date) -> Self {
         Self(jiff::civil::date(2000, date.month(), date.day()))
+    }
+}
+
+impl From<DayOfYear> for String {
+    fn from(DayOfYear(date): DayOfYear) -> Self {
+        date.strftime("%m-%d").to_string()
     }
 }
 
@@ -26,7 +33,7 @@ impl TryFrom<String> for DayOfYear {
 }
 
 /// A season includes its first and last day, and may run over New Year.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Season {
     from: DayOfYear,
@@ -59,16 +66,32 @@ impl Holiday {
     }
 }
 
-/// TOML has dates both with and without quotes.
 impl TryFrom<toml::Value> for Holiday {
     type Error = &'static str;
 
     fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
-        let text = value.as_str().map_or_else(|| value.to_string(), String::from);
-        if let Ok(date) = text.trim().parse::<Date>() {
+        let text = text_of(&value);
+        if let Ok(Day(date)) = Day::try_from(value) {
             return Ok(Self { year: Some(date.year()), day: date.into() });
         }
         let form = "expected a date such as 2027-03-29, or \"12-25\" for one that comes every year";
         Ok(Self { year: None, day: text.try_into().map_err(|_| form)? })
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub(crate) struct Day(pub Date);
+
+impl TryFrom<toml::Value> for Day {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        text_of(&value).trim().parse().map(Self).map_err(|_| "expected a date such as 2028-01-01")
+    }
+}
+
+/// TOML has dates both with and without quotes.
+fn text_of(value: &toml::Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
 }

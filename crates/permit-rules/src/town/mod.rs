@@ -32,6 +32,11 @@ pub struct Town {
     pub appeal: Text,
     #[serde(default)]
     pub currency: Currency,
+    /// Otherwise a fee's VAT comes on top of its price.
+    #[serde(default)]
+    pub(crate) prices_include_vat: bool,
+    /// For receipts.
+    pub vat_id: Option<String>,
     /// From committing to having paid.
     #[serde(default = "usually::<7>")]
     pub(crate) days_to_pay: u16,
@@ -101,6 +106,12 @@ impl Town {
     pub(crate) fn days_after(&self, time: Timestamp, days: i32) -> Option<Timestamp> {
         let local = self.local(time).datetime().checked_add(days.days()).ok()?;
         self.time_zone.to_ambiguous_timestamp(local).unambiguous().ok()
+    }
+
+    /// The same time of day, or the next that the clocks show.
+    pub(crate) fn about_days_after(&self, time: Timestamp, days: i32) -> Timestamp {
+        let local = self.local(time).datetime().saturating_add(days.days());
+        self.time_zone.to_timestamp(local).unwrap_or(Timestamp::MAX)
     }
 
     pub(crate) fn last_second_of(&self, day: Date) -> Timestamp {

@@ -24,7 +24,7 @@ impl Fair {
 
     fn then(self, step: impl FnOnce(&Case) -> Case) -> Self {
         let terms = self.catalogue.terms("fair");
-        Self { case: step(&self.case).timed(&self.case, &self.plan, &terms, now()), ..self }
+        Self { case: terms.timed(step(&self.case), &self.case, &self.plan, now()), ..self }
     }
 
     fn ruling(&self, decision: Decision) -> Ruling {
@@ -60,7 +60,7 @@ fn a_clerk_who_is_late_changes_nothing() {
     assert_eq!(fair.day(fair.case.decide_by()), "2027-03-11");
     assert_eq!(fair.case.lapse(&fair.catalogue.terms("fair"), Timestamp::MAX), None);
     let slow = Fair::paid("days_to_decide = 200");
-    assert_eq!(slow.case.decide_by(), Some(slow.plan.starts_at));
+    assert_eq!(slow.case.decide_by(), Some(slow.plan.starts_at()));
 }
 
 #[test]

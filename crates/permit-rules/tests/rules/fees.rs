@@ -2,14 +2,13 @@
 
 use permit_rules::{Bill, Case, Catalogue, Cents, Currency, Place, Plan, Screening};
 
-use crate::{now, read};
+use crate::{apply, read};
 
 const KINGSTON: &str = include_str!("../../../../examples/kingston.toml");
 
 pub fn open(catalogue: &Catalogue, permit: &str, plan: &Plan, area_m2: i64) -> Case {
-    let (permit, town) = (catalogue.permit_type(permit).unwrap(), &catalogue.town);
-    let place = Place { area_m2, attributes: &Default::default() };
-    let case = permit.open_case(plan, &place, town, now()).unwrap();
+    let (_, case) =
+        apply(catalogue, permit, plan, Place::new(area_m2, &Default::default())).unwrap();
     let filed = case.checklist().iter().map(|kind| (kind.clone(), Screening::Unscreened));
     case.file(&Vec::from_iter(filed)).unwrap()
 }

@@ -6,9 +6,9 @@ use jiff::Timestamp;
 use permit_rules::{
     BillLine, Case, Cents, Decision, DocumentKind, LineKind, Refusal, Ruling, Screening, Status,
 };
-use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+use proptest::{collection::vec, prelude::*, sample::select};
 
-use crate::{catalogue, now, open};
+use crate::{catalogue, now, open, seeded};
 
 #[derive(Clone, Debug)]
 enum Step {
@@ -82,7 +82,7 @@ fn walk(steps: Vec<Step>) -> Vec<(Case, Step, Case)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(2027), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn a_case_moves_only_along_the_diagram(steps in steps()) {

@@ -1,10 +1,15 @@
+mod changes;
 mod deadlines;
 mod fees;
+mod land;
 mod machine;
+mod repeats;
+mod streets;
 mod terms;
 
 use jiff::Timestamp;
-use permit_rules::{Attributes, Case, Catalogue, Place, Plan, Refusal};
+use permit_rules::{Attributes, Audience, Case, Catalogue, Place, Plan, Refusal, Setting};
+use proptest::{prelude::ProptestConfig, test_runner::RngSeed};
 
 const CATALOGUE: &str = r#"
 town = { name = "Sample", time_zone = "Europe/Berlin", reference_prefix = "S", days_to_respond = 14, days_to_appeal = 28 }
@@ -29,6 +34,14 @@ min_area_m2 = 1000
 min_area_per_attendee_m2 = 4
 "#;
 
+fn seeded() -> ProptestConfig {
+    ProptestConfig {
+        rng_seed: RngSeed::Fixed(2027),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
 fn catalogue() -> Catalogue {
     read(CATALOGUE)
 }
@@ -47,6 +60,18 @@ fn now() -> Timestamp {
 fn open(starts_at: &str, ends_at: &str, attendees: i64, area_m2: i64) -> Result<Case, Refusal> {
     let catalogue = catalogue();
     let plan = Plan::read(&catalogue.town, [starts_at, ends_at], attendees, [0, 0])?;
-    let place = Place { area_m2, attributes: &Attributes::new() };
-    catalogue.permit_type("fair")?.open_case(&plan, &place, &catalogue.town, now())
+    apply(&catalogue, "fair", &plan, Place::new(area_m2, &Attributes::new())).map(|(_, case)| case)
+}
+
+fn apply(
+    catalogue: &Catalogue,
+    permit: &str,
+    plan: &Plan,
+    place: Place,
+) -> Result<(Plan, Case), Refusal> {
+    catalogue.permit_type(permit)?.open_case(Setting { plan, place }, catalogue, now())
+}
+
+fn in_english(refusal: Refusal) -> Vec<String> {
+    refusal.worded(catalogue().town.language(), Audience::Program)
 }

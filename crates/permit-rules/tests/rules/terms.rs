@@ -1,11 +1,9 @@
 //! Eligibility, fees, times and deadlines.
 
-use permit_rules::{
-    Audience, Cents, Decision, Period, Place, Plan, Refusal, Ruling, Screening, Statement,
-};
+use permit_rules::{Cents, Decision, Period, Place, Plan, Ruling, Screening, Statement};
 use serde_json::json;
 
-use crate::{CATALOGUE, catalogue, now, open, read};
+use crate::{CATALOGUE, apply, catalogue, in_english, now, open, read};
 
 #[test]
 fn each_limit_allows_its_own_value_and_refuses_the_next() {
@@ -85,7 +83,7 @@ fn days_are_billed_by_the_towns_calendar() {
 fn a_time_without_an_offset_is_the_towns_unless_the_clocks_make_it_ambiguous() {
     let start = |text| {
         Plan::read(&catalogue().town, [text, "2028-01-01"], 1, [0, 0])
-            .map(|plan| plan.starts_at.to_string())
+            .map(|plan| plan.starts_at().to_string())
     };
     assert_eq!(start("2027-06-12T14:00").unwrap(), "2027-06-12T12:00:00Z");
     assert_eq!(start(" 2027-12-12 14:00:00 ").unwrap(), "2027-12-12T13:00:00Z");
@@ -122,9 +120,10 @@ fn only_a_clear_no_rejects_a_document() {
 fn reasons(rules: &str, times: [&str; 2], attributes: serde_json::Value) -> Vec<String> {
     let catalogue = read(&format!("{CATALOGUE}{rules}"));
     let plan = Plan::read(&catalogue.town, times, 100, [0, 0]).unwrap();
-    let place = Place { area_m2: 5000, attributes: &serde_json::from_value(attributes).unwrap() };
-    let (fair, town) = (&catalogue.permit_types[0], &catalogue.town);
-    fair.open_case(&plan, &place, town, now()).err().map_or(Vec::new(), in_english)
+    let attributes = serde_json::from_value(attributes).unwrap();
+    apply(&catalogue, "fair", &plan, Place::new(5000, &attributes))
+        .err()
+        .map_or(Vec::new(), in_english)
 }
 
 #[test]
@@ -182,9 +181,8 @@ fn a_document_is_needed_only_above_its_size() {
     let catalogue = read(&CATALOGUE.replace("fees = [", above));
     let count = |attendees, area_m2| {
         let plan = Plan::read(&catalogue.town, ["2027-06-12"; 2], attendees, [0, 0]).unwrap();
-        let place = Place { area_m2, attributes: &Default::default() };
-        let case = catalogue.permit_types[0].open_case(&plan, &place, &catalogue.town, now());
-        case.unwrap().checklist().len()
+        let opened = apply(&catalogue, "fair", &plan, Place::new(area_m2, &Default::default()));
+        opened.unwrap().1.checklist().len()
     };
     assert_eq!([count(100, 5000), count(101, 5000), count(100, 5001)], [2, 3, 3]);
 }
@@ -213,13 +211,10 @@ fn the_nearest_free_dates_are_ones_that_the_permit_allows() {
     let taken = [["2027-03-12", "2027-03-26"], ["2027-03-27T18:00", "2027-03-28T14:01"]];
     let taken = taken.map(|[from, until]| Period::read(town, from, until).unwrap());
     let plan = Plan::read(town, hours, 100, [0, 0]).unwrap();
-    let free = catalogue.permit_types[0].nearest_free(&plan, &taken, town, now());
+    let is_free = |plan: &Plan| taken.iter().all(|it| !it.overlaps(&plan.span(town)));
+    let free = catalogue.permit_types[0].nearest_free(&plan, is_free, town, now());
     assert_eq!(
-        Vec::from_iter(free.iter().map(|plan| town.rfc3339(plan.starts_at))),
+        Vec::from_iter(free.iter().map(|plan| town.rfc3339(plan.starts_at()))),
         ["2027-03-11T14:00:00+01:00", "2027-03-27T14:00:00+01:00", "2027-03-29T14:00:00+02:00"]
     );
-}
-
-fn in_english(refusal: Refusal) -> Vec<String> {
-    refusal.worded(catalogue().town.language(), Audience::Program)
 }

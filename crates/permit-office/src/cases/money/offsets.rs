@@ -52,15 +52,19 @@ pub async fn cover_loss(
     let lacking = (case.paid() - holdings.held()) + holdings.deficit();
     offset_refunds(transaction, application, case, lacking, now).await?;
     let missing = missing(transaction, application).await?;
-    if !case.status().is_finished() {
+    let permit = case.without_change().filter(|permit| permit.paid() > case.paid() - missing);
+    if !case.status().is_finished() && permit.is_none() {
         return Ok(case.without(missing));
     }
+    // If the permit itself lacks money, an open change to it ends.
+    let case = permit.unwrap_or_else(|| case.clone());
+    let missing = case.paid() - held(transaction, application).await?;
     if missing > Cents::ZERO {
         let kind = DiscrepancyKind::Shortfall;
         let shortfall = Discrepancy::of(application, &application.id, kind, cause, missing);
         list_discrepancy(transaction, &shortfall).await?;
     }
-    Ok(case.clone())
+    Ok(case)
 }
 
 /// Takes up to `amount` off the refunds that a clerk has yet to send.

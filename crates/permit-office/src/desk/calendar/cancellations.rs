@@ -1,20 +1,21 @@
 //! Cancelling the holds that clash with a closure, or with a hold that is to stay.
 
-use jiff::Timestamp;
 use lasthop_db::Reader;
-use permit_rules::phrase;
+use permit_rules::{Cents, Period, phrase, refusal};
 
 use super::{
     clashes::{applications_in, lock_booking},
     handle::Calendar,
 };
 use crate::{
-    cases::{locking, money},
+    cases::{Cases, locking, money},
     desk::decisions::act_in,
+    intake::places,
     model::{
         action::Action,
+        application::Application,
         booking::Booking,
-        cancellation::{Choice, Offer},
+        cancellation::{Choice, Loss, Offer, what_is_left},
         error::{Error, Result, refuse},
         ids::BookingId,
         principal::Principal,
@@ -26,7 +27,7 @@ impl Calendar {
     /// `booking_id` names the closure or the hold that stays.
     pub async fn offer_to_cancel(&self, booking_id: &BookingId) -> Result<Offer> {
         let stays = bookings::find(&self.database, booking_id).await?;
-        offer(&self.database, stays, self.cases.clock.now()).await
+        offer(&self.database, &self.cases, stays).await
     }
 
     /// Cancels all that were chosen, or none. It is [`Error::Stale`] if the offer has changed.
@@ -39,7 +40,7 @@ impl Calendar {
         let transaction = locking::begin_for_land(&self.database).await?;
         let now = self.cases.clock.now();
         let stays = lock_booking(&transaction, booking_id, now).await?;
-        let offer = offer(&transaction, stays, now).await?;
+        let offer = offer(&transaction, &self.cases, stays).await?;
         if !offer.allows(&choice) {
             return if is_repeat(&transaction, &choice).await? {
                 Ok(transaction.commit().await?)
@@ -50,11 +51,9 @@ impl Calendar {
         if choice.application_ids.is_empty() {
             return refuse(phrase!("refusal.choose-a-booking"));
         }
-        for id in offer.applications.iter().map(|it| &it.id) {
-            if choice.application_ids.contains(id) {
-                // The offer's copy leaves out the money that the office lacks.
-                let application = applications::existing(&transaction, id).await?;
-                let action = Action::Cancel { reason: choice.reason.into() };
+        for Loss { application, occasions, .. } in offer.losses {
+            if choice.application_ids.contains(&application.id) {
+                let action = Action::CancelOccasions { occasions, reason: choice.reason.into() };
                 act_in(&self.cases, &transaction, clerk, application, None, action).await?;
             }
         }
@@ -62,15 +61,23 @@ impl Calendar {
     }
 }
 
-async fn offer(reader: &Reader, stays: Option<Booking>, now: Timestamp) -> Result<Offer> {
-    let Some(stays) = stays else {
-        return refuse(phrase!("refusal.no-such-booking"));
-    };
-    let mut applications = applications_in(reader, &stays, now).await?;
-    for application in &mut applications {
-        application.case = application.case.without(money::missing(reader, application).await?);
+async fn offer(reader: &Reader, cases: &Cases, stays: Vec<Booking>) -> Result<Offer> {
+    let (town, now, mut losses) = (&cases.catalogue.town, cases.clock.now(), Vec::new());
+    for (application, clashing) in applications_in(reader, &stays, now).await? {
+        let Application { plan, parcel_id, .. } = &application;
+        let is_lost = |occasion: &Period| {
+            let held = plan.held(*occasion, town);
+            clashing.iter().any(|it| (&it.parcel_id, it.period) == (parcel_id, held))
+        };
+        let occasions = Vec::from_iter(plan.occasions().filter(is_lost));
+        let parcel = places::find(reader, parcel_id).await?;
+        let left = what_is_left(&application, &occasions, &parcel, &cases.catalogue);
+        let held = application.case.paid() - money::missing(reader, &application).await?;
+        let refund = held - left.map_or(Cents::ZERO, |case| case.paid());
+        losses.push(Loss { application, occasions, refund });
     }
-    Ok(Offer { stays, applications })
+    let stays = stays.into_iter().next().ok_or_else(|| refusal!("refusal.no-such-booking"))?;
+    Ok(Offer { stays, losses })
 }
 
 /// Whether the choice has been carried out already, as after a second click.

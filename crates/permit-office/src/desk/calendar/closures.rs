@@ -1,15 +1,17 @@
 //! Closing a parcel for a period, and lifting the closure. Each is a change to the cases in it, so a
 //! form that was opened before asks again.
 
+use std::slice;
+
 use lasthop_serve::tokens::random_id;
-use permit_rules::phrase;
+use permit_rules::{Occupation, phrase};
 
 use super::{
     clashes::{applications_in, lock_booking},
     handle::Calendar,
 };
 use crate::{
-    cases::{closures, locking},
+    cases::{closures, holds, locking},
     intake::places,
     model::{
         booking::Booking,
@@ -43,7 +45,8 @@ impl Calendar {
 
         let transaction = locking::begin_for_land(database).await?;
         let parcel_id = places::find(&transaction, parcel_id).await?.parcel_id;
-        let holds = locking::land_and_holders(&transaction, &parcel_id, period, now).await?;
+        let taken = [(&parcel_id, Occupation { period, area: None })];
+        let holds = locking::land_and_holders(&transaction, &taken, now).await?;
         if holds > MOST_HOLDS {
             return refuse(phrase!("refusal.closure-too-large", holds, most = MOST_HOLDS));
         }
@@ -52,8 +55,8 @@ impl Calendar {
         }
         let id = BookingId::from(random_id("closure"));
         bookings::add_closure(&transaction, &id, &parcel_id, period, reason, clerk).await?;
-        let closure = bookings::find(&transaction, &id).await?.expect("it was just added");
-        for application in applications_in(&transaction, &closure, now).await? {
+        let closure = bookings::find(&transaction, &id).await?;
+        for (application, _) in applications_in(&transaction, &closure, now).await? {
             let case = application.case.clone();
             cases.advance(&transaction, application, case, clerk, Change::PlaceClosed).await?;
         }
@@ -65,21 +68,40 @@ impl Calendar {
     pub async fn lift(&self, clerk: &Principal, closure_id: &BookingId) -> Result<()> {
         let Self { database, cases } = self;
         let (transaction, now) = (locking::begin_for_land(database).await?, cases.clock.now());
-        let found = lock_booking(&transaction, closure_id, now).await?;
-        let Some(closure) = found.filter(Booking::is_closure) else {
+        let closure = lock_booking(&transaction, closure_id, now).await?;
+        let Some(id) = closure.first().filter(|it| it.is_closure()).map(|it| &it.id) else {
             return refuse(phrase!("refusal.no-such-closure"));
         };
-        let applications = applications_in(&transaction, &closure, now).await?;
-        bookings::remove(&transaction, &closure.id).await?;
-        for application in applications {
-            if !closures::is_closed(&transaction, &application).await? {
-                let (plan, town) = (&application.plan, &cases.catalogue.town);
-                let case = application.case.with_new_time_to_pay(plan, town, now);
+        let (town, mut applications) = (&cases.catalogue.town, Vec::new());
+        for (application, _) in applications_in(&transaction, &closure, now).await? {
+            let was_closed = closures::is_closed(&transaction, &application, town).await?;
+            applications.push((application, was_closed));
+        }
+        bookings::remove(&transaction, id).await?;
+        for (application, was_closed) in applications {
+            if was_closed && !closures::is_closed(&transaction, &application, town).await? {
+                let case = self
+                    .cases
+                    .catalogue
+                    .terms(&application.permit_type)
+                    .with_new_time_to_pay(&application.case, application.in_hand().0, now);
                 cases
                     .advance(&transaction, application, case, clerk, Change::ClosureLifted)
                     .await?;
             }
         }
         Ok(transaction.commit().await?)
+    }
+
+    /// Each closure that has holds in it, with those holds. The soonest comes first.
+    pub async fn closures_with_holds(&self) -> lasthop_db::Result<Vec<(Booking, Vec<Booking>)>> {
+        let (now, mut found) = (self.cases.clock.now(), Vec::new());
+        for closure in bookings::upcoming_closures(&self.database, now).await? {
+            let holds = holds::against(&self.database, slice::from_ref(&closure), now).await?;
+            if !holds.is_empty() {
+                found.push((closure, holds));
+            }
+        }
+        Ok(found)
     }
 }

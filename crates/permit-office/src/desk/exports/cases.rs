@@ -7,25 +7,26 @@ use crate::{model::application::Application, store::exports::CaseRow};
 
 pub const CASE_COLUMNS: &str = "reference application_id status decision permit_type permit parcel_id \
     place starts_at ends_at setup_days takedown_days attendees opened_at deadline citizen holder \
-    purpose postal_address detail currency total deposit paid due erased pretend";
+    purpose postal_address detail currency total deposit paid due erased pretend \
+    area_m2 occasions last_ends_at claims vat";
 
 pub fn case_row(town: &Town, CaseRow { application, pretend_payments }: CaseRow) -> Vec<Cell> {
     let (erased, currency) = (application.is_erased(), application.case.currency());
     let Application { case, plan, statement, .. } = &application;
     let stated = |fact: &Option<String>| text(fact.as_deref().unwrap_or_default());
     let amount = |cents: Option<Cents>| cents.map_or(text(""), |it| number(currency.figure(it)));
-    let bill = case.bill().ok();
+    let (bill, shown) = (case.bill().ok(), case.permit().unwrap_or(case));
     vec![
         text(&application.reference),
         text(&application.id),
-        text(case.status()),
-        text(case.decision()),
+        text(shown.status()),
+        text(shown.decision()),
         text(&application.permit_type),
         text(&application.permit),
         text(&application.parcel_id),
         text(&application.place),
-        time(town, plan.starts_at),
-        time(town, plan.ends_at),
+        time(town, plan.starts_at()),
+        time(town, plan.first().ends_at),
         number(plan.setup_days),
         number(plan.takedown_days),
         number(plan.attendees),
@@ -43,5 +44,10 @@ pub fn case_row(town: &Town, CaseRow { application, pretend_payments }: CaseRow)
         amount(bill.map(|_| case.due())),
         text(erased),
         text(pretend_payments > 0),
+        plan.area.map_or(text(""), |area| number(area.m2())),
+        number(plan.occasions().count()),
+        time(town, plan.ends_at()),
+        text(plan.claims.join(" ")),
+        amount(bill.map(|bill| bill.vat().iter().map(|(vat, _)| vat.amount).sum())),
     ]
 }

@@ -63,6 +63,5 @@ pub fn fee_row(town: &Town, row: EntryRow) -> Vec<Cell> {
 }
 
 fn signed(currency: Currency, minor: i64) -> Cell {
-    let figure = currency.figure(Cents(minor.abs()));
-    number(format_args!("{}{figure}", if minor < 0 { "-" } else { "" }))
+    number(currency.figure(Cents(minor)))
 }

@@ -44,10 +44,9 @@ impl Tool for ListApplications {
     ) -> Result<Applications, Stop> {
         let (page, order) = (self.page.unwrap_or(NonZeroU32::MIN), Order::UnfinishedFirst);
         let (listed, next_page) = handles.applications.page(&citizen, order, page).await?;
-        Ok(Applications {
-            applications: listed.iter().map(|one| handles.cases.report_in(one, language)).collect(),
-            next_page,
-        })
+        let brief =
+            |one| Report { occasions: Vec::new(), ..handles.cases.report_in(one, language) };
+        Ok(Applications { applications: listed.iter().map(brief).collect(), next_page })
     }
 }
 

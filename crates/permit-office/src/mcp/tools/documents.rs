@@ -13,7 +13,7 @@ use super::{
 };
 use crate::model::{
     application::Application,
-    document::{AfterFiling, Filing},
+    document::Filing,
     submission::{SCREENER, Submission},
 };
 
@@ -53,7 +53,7 @@ pub struct Review {
 impl Tool for SubmitDocuments {
     const NAME: &str = "submit_documents";
     const DESCRIPTION: &str = "File documents from the checklist, or those that a clerk asked for. They add up over \
-        several calls: file what `missing` names until `accepted` is true. It takes text: for a photo or a PDF, give the \
+        several calls: file what `missing` names until `accepted` is true. One that is refused does not undo the others. It takes text: for a photo or a PDF, give the \
         citizen the upload_url.";
     const EFFECT: Effect = Effect::Adds;
     type Output = Review;
@@ -67,14 +67,11 @@ impl Tool for SubmitDocuments {
         let texts = self.filed.into_iter();
         let texts =
             texts.map(|Filed { kind, text, insist }| (Filing::text(kind.into(), text), insist));
-        let checked =
-            Submission::new(&application.case, texts, self.answer).and_then(|submission| {
-                documents.check(&application, submission.filings()).map(|()| submission)
-            });
-        let submission = match checked {
+        let submission = match Submission::new(&application.case, texts, self.answer, catalogue) {
             Ok(submission) => submission,
             Err(refusal) => return Ok(review(&application, refusal.reasons)),
         };
+        let (faults, after) = (submission.faults.clone(), submission.after_filing());
 
         let prompts = submission.screening_prompts(catalogue, call.language);
         let subject =
@@ -82,16 +79,16 @@ impl Tool for SubmitDocuments {
         let verdicts = call.host.sample(&subject, SCREENER, &prompts).await?;
         let filings = submission.screened(catalogue, verdicts);
 
-        match documents
-            .file(&call.citizen, &application.id, &filings, AfterFiling::SendOnIfComplete)
-            .await
-        {
+        match documents.file(&call.citizen, &application.id, &filings, after).await {
             Ok(filed) => {
                 let missing = filed.case.missing().iter();
                 let why = |kind| why_missing(kind, &filings, catalogue, call.language);
-                Ok(review(&filed, missing.map(why).collect()))
+                let reasons = faults.into_iter().chain(missing.map(why)).collect();
+                Ok(Review { accepted: filed.case.may_file().is_err(), ..review(&filed, reasons) })
             }
-            Err(error) => Ok(review(&application, error.into_refusal()?.reasons)),
+            Err(error) => {
+                Ok(review(&application, [faults, error.into_refusal()?.reasons].concat()))
+            }
         }
     }
 
@@ -104,7 +101,7 @@ impl Review {
     fn of(application: &Application, reasons: Vec<String>) -> Self {
         let case = &application.case;
         Self {
-            accepted: reasons.is_empty(),
+            accepted: false,
             missing: names(case.missing()),
             status: case.status().to_string(),
             reasons,

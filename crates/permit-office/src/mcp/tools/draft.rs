@@ -1,95 +1,37 @@
 //! The draft: choosing a permit, trying places for it, and committing to one.
 
-use permit_rules::{Plan, Refusal, Statement};
+use permit_rules::{Plan, Refusal, Repeats, Statement};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{
     tool::{Call, Effect, Stop, Tool},
-    values::names,
+    values::{FeeLine, names},
 };
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ListPermitTypes {
-    /// The citizen's language, such as de.
-    #[expect(dead_code, reason = "the registry has read it")]
-    language: Option<String>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct PermitTypes {
-    permit_types: Vec<PermitType>,
-    /// The time in the town.
-    now: String,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct PermitType {
-    id: String,
-    title: String,
-    description: String,
-    documents: Vec<String>,
-    /// Needed too if the event has more attendees, or the place more area, than this.
-    documents_above: Vec<DocumentAbove>,
-    /// The optional arguments of select_permit_type that this permit requires.
-    must_state: Vec<String>,
-    /// Whether it takes setup_days and takedown_days.
-    has_setup_days: bool,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct DocumentAbove {
-    kind: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    attendees: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    area_m2: Option<i64>,
-}
-
-impl Tool for ListPermitTypes {
-    const NAME: &str = "list_permit_types";
-    const DESCRIPTION: &str =
-        "List the permits that this town issues, with the documents each one needs. Start here.";
-    const EFFECT: Effect = Effect::Reads;
-    const NEXT: &str =
-        "Ask the citizen which permit, when and for how many people, then call select_permit_type.";
-    type Output = PermitTypes;
-
-    async fn call(self, Call { handles, language, .. }: Call<'_>) -> Result<PermitTypes, Stop> {
-        let permit_types = handles.cases.catalogue.permit_types.iter().map(|permit| PermitType {
-            id: permit.id.clone(),
-            title: permit.title.of(language).to_owned(),
-            description: permit.description.of(language).to_owned(),
-            documents: names(&permit.documents),
-            documents_above: Vec::from_iter(permit.documents_above.iter().map(|it| {
-                DocumentAbove {
-                    kind: it.kind.to_string(),
-                    attendees: it.attendees,
-                    area_m2: it.area_m2,
-                }
-            })),
-            must_state: permit.must_state.iter().map(ToString::to_string).collect(),
-            has_setup_days: permit.has_setup_days(),
-        });
-        Ok(PermitTypes {
-            permit_types: permit_types.collect(),
-            now: handles.cases.catalogue.town.rfc3339(handles.cases.clock.now()),
-        })
-    }
-}
+use crate::model::{draft::whole_plan, report::Occasion};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SelectPermitType {
     /// An id from list_permit_types.
     permit_type: String,
-    /// Such as 2027-06-12 14:00, in the town's time, or 2027-06-12 for the whole day.
+    /// Such as 2027-06-12 14:00, in the town's time, or 2027-06-12 for the whole day. With
+    /// repeat_until, this and ends_at are the first occasion.
     starts_at: String,
     ends_at: String,
-    /// How many people are expected.
-    attendees: i64,
+    /// How many people are expected. A shared permit may do without.
+    attendees: Option<i64>,
+    /// The square metres that will be used, where must_state names it.
+    area_m2: Option<f64>,
+    /// The ids of the permit's claims that the citizen says hold for them.
+    claims: Option<Vec<String>>,
+    /// Repeats the first occasion weekly at the same hours, up to and including this date.
+    repeat_until: Option<String>,
+    /// With repeat_until: the days to repeat on, such as ["tuesday", "saturday"].
+    weekdays: Option<Vec<Weekday>>,
+    /// Dates of the series to do without, such as those that are taken.
+    leave_out: Option<Vec<String>>,
     /// Whole days before the event on which the place is needed for setting up.
     setup_days: Option<i64>,
     /// The same after it, for taking down.
@@ -104,17 +46,29 @@ pub struct SelectPermitType {
     language: Option<String>,
 }
 
+/// A name, or 1 for Monday to 7 for Sunday.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+enum Weekday {
+    Name(String),
+    Number(u8),
+}
+
 #[derive(Serialize, JsonSchema)]
 pub struct Selection {
     selected: bool,
     /// The times as the office understood them.
     starts_at: String,
     ends_at: String,
+    /// Each of them, if there are several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    occasions: Vec<Occasion>,
 }
 
 impl Tool for SelectPermitType {
     const NAME: &str = "select_permit_type";
-    const DESCRIPTION: &str = "Start a draft, or replace it: the permit type, the times and the number of people. \
+    const DESCRIPTION: &str = "Start a draft, or replace it: the permit type, the times with any repeats, the area and the number of people. \
         It commits the citizen to nothing. Next: search_location.";
     const EFFECT: Effect = Effect::Sets;
     const NEXT: &str = "Call search_location to find a place.";
@@ -129,14 +83,26 @@ impl Tool for SelectPermitType {
             handles.languages.choose(&citizen, language).await?;
         }
         let working_days = [self.setup_days, self.takedown_days].map(Option::unwrap_or_default);
-        let plan = Plan::read(town, [&self.starts_at, &self.ends_at], self.attendees, working_days);
+        let first =
+            Plan::read(town, [&self.starts_at, &self.ends_at], self.attendees, working_days);
+        let weekdays = self.weekdays.into_iter().flatten().map(|day| match day {
+            Weekday::Name(name) => name,
+            Weekday::Number(number) => number.to_string(),
+        });
+        let repeats = Repeats {
+            until: self.repeat_until.unwrap_or_default(),
+            weekdays: weekdays.collect(),
+            leave_out: self.leave_out.unwrap_or_default(),
+        };
+        let plan = whole_plan(first, &repeats, self.area_m2, self.claims.unwrap_or_default(), town);
         let Self { holder, purpose, postal_address, .. } = self;
         let statement = Statement { holder, purpose, postal_address };
         let plan = handles.drafts.save(&citizen, &self.permit_type, plan, statement).await?;
         Ok(Selection {
             selected: true,
-            starts_at: town.rfc3339(plan.starts_at),
-            ends_at: town.rfc3339(plan.ends_at),
+            starts_at: town.rfc3339(plan.first().starts_at),
+            ends_at: town.rfc3339(plan.first().ends_at),
+            occasions: Occasion::all_of(&plan, town),
         })
     }
 
@@ -159,19 +125,40 @@ pub struct CheckEligibility {
 #[derive(Serialize, JsonSchema)]
 pub struct Eligibility {
     eligible: bool,
+    /// What the bill will come to, with any deposit, in the currency's minor unit.
+    quote_minor: i64,
+    currency: &'static str,
+    /// The same in words.
+    total: String,
+    /// The bill's lines.
+    quote: Vec<FeeLine>,
+    /// The kinds of document that will be needed.
+    checklist: Vec<String>,
 }
 
 impl Tool for CheckEligibility {
     const NAME: &str = "check_eligibility";
-    const DESCRIPTION: &str = "Check whether the draft could take place on a parcel. Try as many as you like. \
+    const DESCRIPTION: &str = "Check whether the draft could take place on a parcel, and what it would cost there. Try as many as you like. \
         Next, once the citizen has chosen: commit_location.";
     const EFFECT: Effect = Effect::Reads;
-    const NEXT: &str = "If the citizen chooses this place, call commit_location.";
+    const NEXT: &str =
+        "Tell the citizen the quote. If they choose this place, call commit_location.";
     type Output = Eligibility;
 
-    async fn call(self, Call { handles, citizen, .. }: Call<'_>) -> Result<Eligibility, Stop> {
-        handles.drafts.check_eligibility(&citizen, &self.parcel_id.into()).await?;
-        Ok(Eligibility { eligible: true })
+    async fn call(
+        self,
+        Call { handles, citizen, language, .. }: Call<'_>,
+    ) -> Result<Eligibility, Stop> {
+        let case = handles.drafts.offer(&citizen, &self.parcel_id.into()).await?.case;
+        let bill = case.quote();
+        Ok(Eligibility {
+            eligible: true,
+            quote_minor: bill.total().0,
+            currency: bill.currency.code(),
+            total: bill.currency.of(bill.total()).written(language),
+            quote: FeeLine::all_of(bill, language),
+            checklist: names(case.checklist()),
+        })
     }
 
     fn refused(_: &[String]) -> Value {

@@ -8,7 +8,7 @@ use serde_json::{Number, Value, json};
 use super::{
     host::Agreement,
     tool::{Call, Effect, Stop, Tool},
-    values::euros,
+    values::{FeeLine, euros},
 };
 use crate::{
     cases::closures,
@@ -44,16 +44,6 @@ pub struct FeeSchedule {
     sandbox: bool,
 }
 
-#[derive(Serialize, JsonSchema)]
-struct FeeLine {
-    description: String,
-    amount_minor: i64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    amount_eur: Option<Number>,
-    refundable: bool,
-    deposit: bool,
-}
-
 impl Tool for GetFeeSchedule {
     const NAME: &str = "get_fee_schedule";
     const DESCRIPTION: &str = "Show the application's fees, line by line, once its documents are complete. Relay them \
@@ -64,17 +54,9 @@ impl Tool for GetFeeSchedule {
     async fn call(self, call: Call<'_>) -> Result<FeeSchedule, Stop> {
         let application = call.application(self.application_id).await?;
         let bill = application.case.bill()?;
-        let (lines, currency, due) = (bill.lines.iter(), bill.currency, application.case.due());
+        let (currency, due) = (bill.currency, application.case.due());
         Ok(FeeSchedule {
-            lines: lines
-                .map(|line| FeeLine {
-                    description: line.described(call.language).to_owned(),
-                    amount_minor: line.amount.0,
-                    amount_eur: euros(line.amount, currency),
-                    refundable: line.kind != LineKind::Kept,
-                    deposit: line.kind == LineKind::Deposit,
-                })
-                .collect(),
+            lines: FeeLine::all_of(bill, call.language),
             currency: currency.code(),
             amount_minor: bill.total().0,
             total: currency.of(bill.total()).written(call.language),
@@ -135,7 +117,12 @@ impl Tool for AcknowledgeFees {
                 ));
             }
         };
-        closures::refuse_money_if_closed(&call.handles.database, &application).await?;
+        closures::refuse_money_if_closed(
+            &call.handles.database,
+            &application,
+            &call.handles.cases.catalogue.town,
+        )
+        .await?;
         let subject =
             format!("consent {} {} {}", application.id, application.revision, bill.version);
 
@@ -180,9 +167,12 @@ fn question(call: &Call, application: &Application, bill: &Bill) -> String {
     let permit = application.title(&call.handles.cases.catalogue, language);
     let [total, paid, due] = [bill.total(), case.paid(), case.due()].map(|it| bill.currency.of(it));
     let mut lines = vec![call.say(phrase!("consent.heading", permit, place, reference))];
+    if let Some(amendment) = &application.amendment {
+        lines.extend(amendment.difference.worded(&call.handles.cases.catalogue.town, language));
+    }
     for line in &bill.lines {
         let amount = bill.currency.of(line.amount).written(language);
-        lines.push(format!("{}: {amount}", line.described(language)));
+        lines.push(format!("{}: {amount}", line.worded(bill.currency, language)));
     }
     lines.extend(bill.reason.iter().map(|reason| call.say(phrase!("consent.reissued", reason))));
     lines.push(refund_terms(call, bill));

@@ -2,6 +2,8 @@
 //! `registry` lists them in the order in which an application needs them.
 
 mod applications;
+mod catalogue;
+mod change;
 mod documents;
 mod draft;
 mod fees;

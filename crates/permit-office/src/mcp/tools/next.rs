@@ -29,13 +29,15 @@ pub async fn for_application(
     let ToolHandles { database, cases, tickets, .. } = handles;
     let application = &applications::existing(database, id).await?;
     let circumstances = Circumstances {
-        is_place_closed: closures::is_closed(database, application).await?,
+        is_place_closed: closures::is_closed(database, application, &cases.catalogue.town).await?,
         is_payment_being_confirmed: is_being_confirmed(database, application).await?,
     };
     let step = NextStep::of(application, circumstances, cases.clock.now());
-    let next = instruction(step, tickets.handoff().is_some());
+    let stands = "The permit stands as it was until the change is approved and paid. ";
+    let stands = if application.case.is_changing() { stands } else { "" };
+    let next = format!("{stands}{}", instruction(step, tickets.handoff().is_some()));
     let page = page(step).map(|(field, path)| (field, cases.status_url(application) + path));
-    Ok([("next", next.to_owned())].into_iter().chain(page).collect())
+    Ok([("next", next)].into_iter().chain(page).collect())
 }
 
 fn instruction(step: NextStep, has_watcher: bool) -> &'static str {
@@ -65,7 +67,7 @@ fn instruction(step: NextStep, has_watcher: bool) -> &'static str {
             "Relay the fees from get_fee_schedule, then call acknowledge_fees. The citizen can also agree at the consent_url."
         }
         NextStep::Pay => {
-            "Call pay if the citizen has a method_token. Otherwise give them the payment_url."
+            "Call pay, with the citizen's method_token if they have one. Otherwise give them the payment_url."
         }
         NextStep::AwaitDecision if has_watcher => {
             "A clerk decides later, so do not keep checking. Give the citizen the reference, and offer notify_me."

@@ -12,7 +12,7 @@ use crate::model::attempt::Outcome;
 #[serde(deny_unknown_fields)]
 pub struct Pay {
     /// A payment provider's token, never a card number. Leave it out to get a page on which the
-    /// citizen pays. On the sandbox: sandbox_ok.
+    /// citizen pays, and any bank details. On the sandbox: sandbox_ok.
     method_token: Option<String>,
     /// Needed only if the citizen has several unfinished applications.
     application_id: Option<String>,
@@ -31,9 +31,28 @@ pub struct Receipt {
     /// Where the citizen can sign up to be told of the decision.
     #[serde(skip_serializing_if = "Option::is_none")]
     notify_url: Option<String>,
+    /// Once the bill is paid: its receipt, for the citizen once they have signed in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    receipt_url: Option<String>,
+    /// While it is not paid, if the office takes transfers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bank_transfer: Option<BankTransfer>,
     #[serde(skip_serializing_if = "Option::is_none")]
     next: Option<&'static str>,
     reasons: Vec<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct BankTransfer {
+    holder: String,
+    iban: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bic: Option<String>,
+    /// What the transfer must quote.
+    reference: String,
+    amount_minor: i64,
+    /// The same in words, with its currency.
+    amount: String,
 }
 
 #[derive(Clone, Copy, Serialize, JsonSchema)]
@@ -69,13 +88,30 @@ impl Tool for Pay {
         }
         .unzip();
         let reason = reason.map(|reason| call.say(reason));
+        let (due, settings) = (application.case.due(), handles.payments.settings());
+        let is_to_pay = matches!(retry, Some(Retry::OtherMethod | Retry::PaymentUrl));
+        let bank_transfer =
+            settings.transfer.clone().filter(|_| is_to_pay).map(|account| BankTransfer {
+                holder: account.holder,
+                iban: account.iban,
+                bic: account.bic,
+                reference: application.reference.clone(),
+                amount_minor: due.0,
+                amount: application.case.currency().of(due).written(call.language),
+            });
+        let application = call.application(Some(application.id.to_string())).await?;
         Ok(Receipt {
+            receipt_url: application
+                .paid_bill()
+                .filter(|_| reason.is_none())
+                .map(|_| handles.cases.status_url(&application) + "/receipt"),
             paid: reason.is_none(),
             sandbox: handles.payments.is_pretend(&application).await?,
             status_url: handles.cases.status_url(&application),
             notify_url: handles.tickets.notify_url(&application),
             reference: application.reference,
-            next: retry.map(Retry::explained),
+            next: retry.map(|it| it.explained(bank_transfer.is_some())),
+            bank_transfer,
             reasons: Vec::from_iter(reason.clone()),
             reason,
             retry,
@@ -93,13 +129,16 @@ impl Tool for Pay {
 }
 
 impl Retry {
-    fn explained(self) -> &'static str {
+    fn explained(self, takes_transfers: bool) -> &'static str {
         match self {
             Self::SameCall => {
                 "Call pay again with the same arguments. If that says the same, stop: the office finds out by itself, and check_status shows it later."
             }
             Self::OtherMethod => {
                 "Ask the citizen for another method_token, or give them the payment_url."
+            }
+            Self::PaymentUrl if takes_transfers => {
+                "Give the citizen the details in bank_transfer, and the payment_url. A transfer takes some days to be recorded, and check_status then shows it."
             }
             Self::PaymentUrl => {
                 "Give the citizen the payment_url. When they say that they have paid there, call check_status."

@@ -14,7 +14,7 @@ use rmcp::{
 use serde_json::{Value, json};
 
 use super::{
-    applications, documents, draft, fees,
+    applications, catalogue, change, documents, draft, fees,
     host::{AskAgain, Host},
     next, pay, search, status,
     tool::{Call, Effect, Stop, Tool},
@@ -50,7 +50,7 @@ macro_rules! tools {
 }
 
 tools![
-    draft::ListPermitTypes,
+    catalogue::ListPermitTypes,
     draft::SelectPermitType,
     search::SearchLocation,
     draft::CheckEligibility,
@@ -62,6 +62,7 @@ tools![
     status::CheckStatus,
     status::NotifyMe,
     applications::ListApplications,
+    change::ChangeApplication,
     applications::WithdrawApplication,
 ];
 

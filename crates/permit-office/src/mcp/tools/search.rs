@@ -7,16 +7,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::tool::{Call, Effect, Stop, Tool};
-use crate::model::place_search::{Found, Search};
+use crate::model::place_search::{Found, LONGEST_QUERY, Search};
 
 const USUAL_LIMIT: u64 = 10;
 const LARGEST_LIMIT: u64 = 100;
-const LONGEST_QUERY: usize = 200;
+const NONE_ELIGIBLE: &str = "None of these is eligible for the draft. Call check_eligibility with a parcel_id to \
+    learn why and when it is free, or search more widely.";
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SearchLocation {
-    /// Words from the place's name. Leave it empty to list the largest places, or the nearest.
+    /// Words from the place's name, address or district. Leave it empty to list the largest places, or the nearest.
     #[serde(default)]
     query: String,
     /// 10 if left out, and at most 100.
@@ -37,13 +38,21 @@ pub struct SearchLocation {
 #[derive(Serialize, JsonSchema)]
 pub struct Locations {
     locations: Vec<Location>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct Location {
     parcel_id: String,
     name: String,
+    /// With its district, if the register has either.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    address: Option<String>,
     area_m2: i64,
+    /// What shared permits may take together, if that is not all of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    usable_m2: Option<i64>,
     /// Left out if the register has no coordinates for it.
     #[serde(skip_serializing_if = "Option::is_none")]
     lon: Option<f64>,
@@ -59,7 +68,7 @@ struct Location {
 
 impl Tool for SearchLocation {
     const NAME: &str = "search_location";
-    const DESCRIPTION: &str = "Find parcels of public land by name, size, distance and free dates. Those that are \
+    const DESCRIPTION: &str = "Find parcels of public land by name, address, size, distance and free dates. Those that are \
         eligible for the draft come first. Next: check_eligibility with a parcel_id.";
     const EFFECT: Effect = Effect::Reads;
     const NEXT: &str =
@@ -67,18 +76,25 @@ impl Tool for SearchLocation {
     type Output = Locations;
 
     async fn call(self, Call { handles, citizen, .. }: Call<'_>) -> Result<Locations, Stop> {
+        let if_none = self.how_to_widen();
         let search = self.parse(&handles.cases.catalogue.town)?;
         let found = handles.places.search_for(&citizen, &search).await?;
-        let location = |Found { parcel, eligible, distance_m }| Location {
+        let next = match found.first() {
+            None => Some(if_none),
+            Some(best) => (best.eligible == Some(false)).then(|| NONE_ELIGIBLE.to_owned()),
+        };
+        let location = |Found { parcel, address, eligible, distance_m }| Location {
             parcel_id: parcel.parcel_id.to_string(),
             name: parcel.name,
+            address,
             area_m2: parcel.area_m2,
+            usable_m2: parcel.usable_m2,
             lon: parcel.lon,
             lat: parcel.lat,
             eligible,
             distance_m,
         };
-        Ok(Locations { locations: found.into_iter().map(location).collect() })
+        Ok(Locations { locations: found.into_iter().map(location).collect(), next })
     }
 
     fn refused(_: &[String]) -> Value {
@@ -87,6 +103,26 @@ impl Tool for SearchLocation {
 }
 
 impl SearchLocation {
+    fn how_to_widen(&self) -> String {
+        let ways = [
+            (
+                !self.query.trim().is_empty(),
+                "try fewer or other words in query, or an empty query for all places",
+            ),
+            (self.min_area_m2.is_some(), "lower min_area_m2"),
+            (self.max_area_m2.is_some(), "raise max_area_m2"),
+            (self.within_m.is_some(), "raise within_m, or leave it out to get the nearest"),
+            (self.free_from.is_some(), "shorten or leave out free_from and free_until"),
+            (self.limit == Some(0), "raise limit"),
+        ];
+        match Vec::from_iter(ways.into_iter().filter_map(|(is_set, way)| is_set.then_some(way))) {
+            ways if ways.is_empty() => {
+                "The town has no place on offer. Tell the citizen to contact the office.".into()
+            }
+            ways => format!("No place matches. To widen the search: {}.", ways.join("; ")),
+        }
+    }
+
     fn parse(self, town: &Town) -> Result<Search, Refusal> {
         let (least, most) = (self.min_area_m2.unwrap_or(0.0), self.max_area_m2.unwrap_or(f64::MAX));
         let near = self.near_lon.zip(self.near_lat);
@@ -123,6 +159,7 @@ impl SearchLocation {
             within_m: self.within_m,
             free,
             limit: self.limit.unwrap_or(USUAL_LIMIT).min(LARGEST_LIMIT) as usize,
+            with_retired: false,
         })
     }
 }

@@ -44,7 +44,7 @@ impl ApplicationStatus {
 
 impl Tool for CheckStatus {
     const NAME: &str = "check_status";
-    const DESCRIPTION: &str = "See where an application stands, and the decision with its reasons once there is one. \
+    const DESCRIPTION: &str = "See where an application stands, what is still due, and the decision with its reasons once there is one. \
         Use it to resume in a later conversation. On MORE_INFO, call submit_documents with what `needs` names; \
         if it names nothing, file the citizen's answer under the kind of document that `detail` is about.";
     const EFFECT: Effect = Effect::Reads;

@@ -50,7 +50,7 @@ impl Bookkeeping {
         }
         let warnings = warnings(&transaction, &application, &transfer, &of_the_line).await?;
         if transfer::awaits_consent(&application.case)
-            && closures::on(&transaction, &application).await?.is_empty()
+            && !closures::is_closed(&transaction, &application, &self.cases.catalogue.town).await?
         {
             return Err(transfer::refusal_until_agreed(warnings).into());
         }

@@ -40,7 +40,8 @@ pub async fn record_cash(
     }
     let case = &application.case;
     case.bill_to_pay()?;
-    closures::refuse_money_if_closed(&transaction, &application).await?;
+    closures::refuse_money_if_closed(&transaction, &application, &books.cases.catalogue.town)
+        .await?;
     if amount == Cents::ZERO || amount > case.due() {
         return Err(Error::Invalid(refusal!(
             "refusal.cash-amount",

@@ -5,15 +5,16 @@ use std::sync::Arc;
 use axum::{Json, extract::State};
 use jiff::civil::Date;
 use lasthop_serve::problem::{JsonBody, Problem, Segment};
-use permit_rules::{BillLine, Cents, Decision, DocumentKind, LineKind};
+use permit_rules::{BillLine, Cents, Decision, DocumentKind, LineKind, Revision};
 use serde::Deserialize;
 
 use super::bearers::Clerk;
 use crate::{
     model::{
         action::{Action, Despite},
-        ids::{ApplicationRef, PaymentOrRefundId},
+        ids::{ApplicationRef, ParcelId, PaymentOrRefundId},
         principal::Principal,
+        proposal::ChangeRequest,
         report::Report,
         transfer::{self, ConfirmationPolicy},
     },
@@ -133,6 +134,51 @@ pub async fn reopen(
     JsonBody(Reason { detail: reason, revision }): JsonBody<Reason>,
 ) -> Answer {
     act(&handles, &clerk, &id, revision, Action::Reopen { reason }).await
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct NewPlan {
+    starts_at: Option<String>,
+    ends_at: Option<String>,
+    occasion: Option<String>,
+    leave_out: Vec<String>,
+    parcel_id: Option<ParcelId>,
+    attendees: Option<i64>,
+    area_m2: Option<f64>,
+    revision: Option<i64>,
+}
+
+pub async fn change(
+    State(handles): State<Arc<ApiHandles>>,
+    Clerk(clerk): Clerk,
+    Segment(id): Segment<ApplicationRef>,
+    JsonBody(body): JsonBody<NewPlan>,
+) -> Answer {
+    let NewPlan { starts_at, ends_at, occasion, leave_out, parcel_id, attendees, area_m2, .. } =
+        body;
+    let revision = Revision { starts_at, ends_at, occasion, leave_out, attendees, area_m2 };
+    let request = ChangeRequest { revision, parcel_id };
+    Ok(Json(
+        handles.cases.report(&handles.changes.make(&clerk, &id, &request, body.revision).await?),
+    ))
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Struck {
+    claim: String,
+    detail: String,
+    revision: Option<i64>,
+}
+
+pub async fn strike(
+    State(handles): State<Arc<ApiHandles>>,
+    Clerk(clerk): Clerk,
+    Segment(id): Segment<ApplicationRef>,
+    JsonBody(Struck { claim, detail: reason, revision }): JsonBody<Struck>,
+) -> Answer {
+    act(&handles, &clerk, &id, revision, Action::Strike { claim, reason }).await
 }
 
 #[derive(Default, Deserialize)]

@@ -39,13 +39,13 @@ pub async fn show(
 
 pub fn permits(visit: &Visit, catalogue: &Catalogue) -> Value {
     let language = visit.language();
-    let price = |Price { description, kind, terms }| json!({"description": description, "kind": kind, "terms": terms});
+    let price = |Price { description, kind, terms, .. }| json!({"description": description, "kind": kind, "terms": terms});
     let permit = |permit: &PermitType| {
         json!({
             "id": permit.id,
             "title": permit.title.of(language),
             "description": permit.description.of(language),
-            "prices": Value::from_iter(permit.prices(catalogue.town.currency, language).into_iter().map(price)),
+            "prices": Value::from_iter(permit.prices(catalogue, language, visit.shared.clock.now()).into_iter().map(price)),
             "documents": Value::from_iter(permit.documents.iter().map(|it| catalogue.document_title(it, language))),
         })
     };

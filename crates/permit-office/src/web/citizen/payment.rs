@@ -42,9 +42,10 @@ async fn page(
     status: StatusCode,
     error: Option<&str>,
 ) -> Result<Response, Problem> {
-    let closures = closures::on(&handles.database, application).await;
+    let is_closed =
+        closures::is_closed(&handles.database, application, &handles.catalogue.town).await;
     if application.case.bill_to_pay().is_err()
-        || !closures.map_err(Problem::unavailable)?.is_empty()
+        || is_closed.map_err(Problem::unavailable)?
         || is_being_confirmed(handles, application).await?
     {
         return Ok(back_to(&visit.shared, &application.path()).into_response());

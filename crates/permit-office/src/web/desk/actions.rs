@@ -1,4 +1,4 @@
-//! Deciding, revoking, cancelling and reopening.
+//! Deciding, revoking, cancelling, reopening, and striking out a claim.
 
 use axum::response::Response;
 use lasthop_serve::problem::Problem;
@@ -51,10 +51,15 @@ pub async fn reopen(form: Submitted) -> Result<Response, Problem> {
     with_a_reason(form, "reopen", |reason| Action::Reopen { reason }).await
 }
 
+pub async fn strike(form: Submitted) -> Result<Response, Problem> {
+    let claim = form.text("claim");
+    with_a_reason(form, "strike", |reason| Action::Strike { claim, reason }).await
+}
+
 async fn with_a_reason(
     form: Submitted,
     name: &str,
-    action: fn(String) -> Action,
+    action: impl FnOnce(String) -> Action,
 ) -> Result<Response, Problem> {
     let reason = form.text("reason");
     let typed = json!({"form": name, "text": reason});

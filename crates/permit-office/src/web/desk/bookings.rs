@@ -25,12 +25,14 @@ pub async fn parcel(
     reader: &Reader,
     id: &ParcelId,
 ) -> lasthop_db::Result<Option<Value>> {
-    let view = |Drawing { name, area_m2, lon, lat, geometry }| {
+    let view = |Drawing { name, area_m2, usable_m2, retired, lon, lat, geometry }| {
         json!({
             "id": id,
             "path": parcel_path(id),
             "name": name,
             "area": visit.area(area_m2),
+            "usable": usable_m2.map(|usable_m2| visit.area(usable_m2)),
+            "is_retired": retired,
             "position": lat.zip(lon).map(|(lat, lon)| format!("{lat:.5}, {lon:.5}")),
             "outline": Outline::of(&geometry),
         })
@@ -38,7 +40,10 @@ pub async fn parcel(
     Ok(parcels::drawing(reader, id).await?.map(view))
 }
 
-pub fn booking(visit: &Visit, Booking { id, parcel_id, place, period, holder }: &Booking) -> Value {
+pub fn booking(
+    visit: &Visit,
+    Booking { id, parcel_id, place, period, area, holder, .. }: &Booking,
+) -> Value {
     let mut view = match holder {
         Holder::Application { reference } => json!({"reference": reference}),
         Holder::Closure { reason, closed_by } => {
@@ -46,6 +51,7 @@ pub fn booking(visit: &Visit, Booking { id, parcel_id, place, period, holder }: 
         }
     };
     (view["id"], view["place"]) = (json!(id), json!(place));
+    view["area"] = json!(area.map(|area| area.written(visit.language())));
     view["path"] = parcel_path(parcel_id).into();
     view["from"] = visit.date_and_time(period.starts_at).into();
     view["until"] = visit.date_and_time(period.ends_at).into();

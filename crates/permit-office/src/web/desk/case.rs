@@ -16,7 +16,10 @@ use serde_json::{Value, json};
 
 use super::bookings;
 use crate::{
-    cases::{closures, lookup},
+    cases::{
+        closures::{self, Closures},
+        lookup,
+    },
     model::{
         action::Action, application::Application, error::Error, ids::ApplicationRef,
         principal::Principal,
@@ -44,23 +47,25 @@ async fn view(handles: &DeskHandles, visit: &Visit, id: &ApplicationRef) -> Resu
     let (case, catalogue) = (&application.case, &handles.catalogue);
     let mut view = handles.views.whole(visit, &application).await?;
     view["parcel"] =
-        json!(bookings::parcel(visit, &handles.database, &application.parcel_id).await?);
+        json!(bookings::parcel(visit, &handles.database, application.in_hand().1).await?);
     view["kinds"] = catalogue
         .document_kinds()
         .map(|kind| json!([kind, catalogue.document_title(kind, visit.language())]))
         .collect();
-    view["first_day"] = json!(visit.shared.clock.local(application.plan.starts_at).date());
+    view["first_day"] = json!(visit.shared.clock.local(application.plan.starts_at()).date());
     view["currency"] = json!(case.currency().code());
     let now = visit.shared.clock.now();
     view["decisions"] = json!(application.open_decisions(now));
-    let obstacles = closures::obstacles(&handles.database, &application, now).await?;
+    let (database, town) = (&handles.database, &catalogue.town);
+    let obstacles = closures::obstacles(database, &application, town, now).await?;
     view["obstacles"] = obstacles.iter().map(|it| bookings::booking(visit, it)).collect();
-    let (is_closed, town) =
-        (closures::is_closed(&handles.database, &application).await?, &catalogue.town);
+    let Closures { all, is_whole: is_closed, .. } =
+        closures::on(database, &application, town).await?;
     view["offered"] = json!({
         "decision": !case.status().is_finished(),
-        "cancel": application.may_cancel(is_closed, town, now).is_ok(),
+        "cancel": application.may_cancel(!all.is_empty(), town, now).is_ok(),
         "fees": case.may_reassess().is_ok(),
+        "strike": case.may_strike().is_ok() && !application.plan.claims.is_empty(),
         "revoke": application.may_revoke(town, now).is_ok(),
         "reopen": application.may_reopen(town, now).is_ok() && !application.is_erased(),
         "deposit": application.may_return_deposit(now).is_ok(),

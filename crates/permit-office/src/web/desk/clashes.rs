@@ -17,7 +17,12 @@ use serde_json::{Value, json};
 
 use super::bookings::booking;
 use crate::{
-    model::{application::Application, cancellation::Choice, error::Error, ids::BookingId},
+    model::{
+        application::Application,
+        cancellation::{Choice, Loss, reason_given},
+        error::Error,
+        ids::BookingId,
+    },
     store::{applications, bookings},
     web::{
         access::visitors::AtTheDesk, links::link, problems::unless_refused, state::DeskHandles,
@@ -49,13 +54,12 @@ async fn listed(
     Done { cancelled }: Done,
 ) -> lasthop_db::Result<Value> {
     let (database, now) = (&handles.database, visit.shared.clock.now());
-    let all = bookings::double_bookings(database, now).await?;
+    let all = bookings::clashes(database, now).await?;
     let mut pairs = Vec::new();
-    for [one, other] in all.iter().take(MOST_PAIRS_LISTED) {
-        let pair = bookings::find(database, &one.into())
-            .await?
-            .zip(bookings::find(database, &other.into()).await?);
-        pairs.extend(pair.map(|(one, other)| [booking(visit, &one), booking(visit, &other)]));
+    for clash in all.iter().take(MOST_PAIRS_LISTED) {
+        pairs.extend(
+            clash.parts(database, now).await?.map(|pair| pair.map(|it| booking(visit, &it))),
+        );
     }
     let closures = handles.calendar.closures_with_holds().await?;
     let closures = Value::from_iter(closures.iter().map(|(closure, holds)| {
@@ -63,12 +67,11 @@ async fn listed(
         json!({"closure": booking(visit, closure), "holds": holds})
     }));
     let cancelled = applications::find(database, &cancelled.unwrap_or_default().into()).await?;
-    let told = cancelled.as_ref().map(|it| &it.case).filter(|case| case.is_cancelled());
     Ok(json!({
         "pairs": pairs,
         "has_more": all.len() > MOST_PAIRS_LISTED,
         "closures": closures,
-        "told": told.and_then(|case| case.detail()),
+        "told": cancelled.as_ref().and_then(reason_given),
     }))
 }
 
@@ -125,22 +128,24 @@ async fn form(
     let Some(offer) = unless_refused(handles.calendar.offer_to_cancel(id).await)? else {
         return Ok(json!({"standing": null, "bookings": [], "error": null, "typed": ""}));
     };
-    let row = |application: &Application| {
+    let row = |loss @ Loss { application, occasions, refund }: &Loss| {
         let Application { id, reference, place, plan, case, .. } = application;
         json!({
             "id": id,
             "reference": reference,
             "permit": application.title(&handles.catalogue, visit.language()),
             "place": place,
-            "from": visit.date_and_time(plan.starts_at),
-            "until": visit.date_and_time(plan.ends_at),
-            "refund": visit.amount(case.currency().of(case.paid())),
+            "from": visit.date_and_time(plan.starts_at()),
+            "until": visit.date_and_time(plan.ends_at()),
+            "is_whole": loss.is_whole(),
+            "dates": Value::from_iter(occasions.iter().map(|it| visit.period(*it))),
+            "refund": visit.amount(case.currency().of(*refund)),
             "ticked": ticked.is_none_or(|ticked| ticked.contains(&id.as_str())),
         })
     };
     Ok(json!({
         "standing": booking(visit, &offer.stays),
-        "bookings": Value::from_iter(offer.applications.iter().map(row)),
+        "bookings": Value::from_iter(offer.losses.iter().map(row)),
         "shown": offer.fingerprint(),
         "error": null,
         "typed": "",

@@ -97,7 +97,7 @@ pub async fn queue(
             .iter()
             .map(|it| json!([it.id, it.reference, visit.amount(it.currency.of(it.amount_minor))]))
             .collect();
-        let clashes = bookings::double_bookings(&handles.database, now).await;
+        let clashes = bookings::clashes(&handles.database, now).await;
         view["clashes"] = clashes.map_err(Problem::unavailable)?.len().into();
         let unexplained = discrepancies::all(&handles.database).await;
         view["discrepancies"] = unexplained

@@ -43,6 +43,7 @@ pub fn routes() -> Router<Web> {
         .route("/desk/{id}/letter", get(letter::show).post(letter::record))
         .route("/desk/{id}/reopen", post(actions::reopen))
         .route("/desk/{id}/revoke", post(actions::revoke))
+        .route("/desk/{id}/strike", post(actions::strike))
         .merge(money::routes())
         .merge(parcels::routes())
 }

@@ -1,6 +1,6 @@
 //! Finding a parcel, and the parcel's page, with its calendar and its closures.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{collections::HashSet, slice, sync::Arc};
 
 use axum::{
     Form, Router,
@@ -23,6 +23,7 @@ use crate::{
     model::{
         error::Error,
         ids::{BookingId, ParcelId},
+        typed::moment,
     },
     store,
     web::{
@@ -30,6 +31,7 @@ use crate::{
         links::link,
         problems::unless_refused,
         state::{DeskHandles, Web},
+        views,
         visit::Visit,
     },
 };
@@ -42,6 +44,7 @@ pub fn routes() -> Router<Web> {
         .route("/desk/parcels", get(search))
         .route("/desk/parcels/{id}", get(show).post(close))
         .route("/desk/parcels/{id}/lift", post(lift))
+        .route("/desk/parcels/{id}/retire", post(retire))
         .route("/desk/clashes", get(clashes::list))
         .route("/desk/clashes/{id}", get(clashes::offer).post(clashes::cancel))
 }
@@ -60,7 +63,9 @@ pub async fn search(
 ) -> Result<Response, Problem> {
     let found = handles.places.search_by_name(&q, MOST_FOUND).await?;
     let found = Value::from_iter(found.iter().map(|it| {
-        json!({"id": it.parcel_id, "path": parcel_path(&it.parcel_id), "name": it.name, "area": visit.area(it.area_m2)})
+        let mut place = views::place(&visit, it);
+        place["path"] = parcel_path(&it.parcel.parcel_id).into();
+        place
     }));
     let view = json!({"q": q, "parcels": found, "most": MOST_FOUND});
     Ok(visit.page(StatusCode::OK, "desk/parcels.html", view))
@@ -98,10 +103,6 @@ pub async fn close(
     Segment(id): Segment<ParcelId>,
     Form(typed): Form<Closure>,
 ) -> Result<Response, Problem> {
-    let moment = |date: &str, time: &str| match time.trim() {
-        "" => date.to_owned(),
-        time => format!("{}T{time}", date.trim()),
-    };
     let from = moment(&typed.from, &typed.from_time);
     let until = moment(&typed.until, &typed.until_time);
     let closing = handles.calendar.close(&clerk, &id, &from, &until, &typed.reason).await;
@@ -133,6 +134,22 @@ pub async fn lift(
     Ok(Redirect::to(&link(&visit.shared, &parcel_path(&id))))
 }
 
+#[derive(Deserialize)]
+pub struct Retirement {
+    retired: bool,
+}
+
+pub async fn retire(
+    State(handles): State<Arc<DeskHandles>>,
+    visit: Visit,
+    _: AtTheDesk,
+    Segment(id): Segment<ParcelId>,
+    Form(Retirement { retired }): Form<Retirement>,
+) -> Result<Redirect, Problem> {
+    unless_refused(handles.calendar.set_retired(&id, retired).await)?;
+    Ok(Redirect::to(&link(&visit.shared, &parcel_path(&id))))
+}
+
 async fn page(
     handles: &DeskHandles,
     visit: &Visit,
@@ -148,17 +165,19 @@ async fn page(
     let (mut rows, mut offers, mut closed_holds) = (Vec::new(), Vec::new(), HashSet::new());
     let closures = Vec::from_iter(bookings.iter().filter(|it| it.is_closure()));
     for closure in closures {
-        let holds = holds::against(&handles.database, closure, visit.shared.clock.now()).await;
+        let holds =
+            holds::against(&handles.database, slice::from_ref(closure), visit.shared.clock.now())
+                .await;
         let holds = holds.map_err(Problem::unavailable)?;
         if !holds.is_empty() {
             offers.push(bookings::booking(visit, closure));
         }
-        closed_holds.extend(holds.into_iter().map(|hold| hold.id));
+        closed_holds.extend(holds.into_iter().map(|hold| (hold.id, hold.part)));
     }
     for (number, booking) in bookings.iter().enumerate() {
         if number < MOST_HOLDS_LISTED || booking.is_closure() {
             let mut row = bookings::booking(visit, booking);
-            row["clashes"] = closed_holds.contains(&booking.id).into();
+            row["clashes"] = closed_holds.contains(&(booking.id.clone(), booking.part)).into();
             row["is_here"] = (booking.parcel_id == *id).into();
             rows.push(row);
         }

@@ -23,7 +23,7 @@ use crate::{
         application::Application,
         export::{Days, Decimal, Table},
         ids::{ApplicationRef, PermitCode},
-        permit::{Validity, last_minute},
+        permit::{Validity, at_hand, is_for_today, last_minute},
     },
     web::{
         access::visitors::{AtTheDesk, Own},
@@ -90,10 +90,15 @@ async fn validity(
     };
     let (plan, when) =
         (&application.plan, |time| language.date_and_time(visit.shared.clock.local(time)));
-    let held = plan.held(&handles.catalogue.town);
+    let (town, now) = (&handles.catalogue.town, visit.shared.clock.now());
+    let occasion = at_hand(plan, town, now);
+    let held = plan.held(occasion, town);
+    let is_a_series = plan.is_repeated() && application.case.permit().is_some();
     let tone = match validity {
         Validity::Valid => "good",
-        Validity::NotYet | Validity::SettingUp | Validity::TakingDown => "attention",
+        Validity::NotYet | Validity::Between | Validity::SettingUp | Validity::TakingDown => {
+            "attention"
+        }
         Validity::Over | Validity::Revoked | Validity::Withdrawn => "bad",
     };
     let view = json!({
@@ -102,11 +107,14 @@ async fn validity(
         "reference": application.reference,
         "permit": application.title(&handles.catalogue, language),
         "place": application.place,
-        "starts": when(plan.starts_at),
-        "ends": when(plan.ends_at),
+        "starts": when(occasion.starts_at),
+        "ends": when(occasion.ends_at),
+        "area": plan.area.map(|area| area.written(language)),
+        "is_for_today": is_a_series.then(|| is_for_today(plan, town, now)),
+        "dates": Vec::from_iter(plan.occasions().filter(|_| is_a_series).map(|it| visit.period(it))),
         "setup_from": (plan.setup_days > 0).then(|| when(held.starts_at)),
         "takedown_until": (plan.takedown_days > 0).then(|| when(last_minute(held))),
-        "now": when(visit.shared.clock.now()),
+        "now": when(now),
     });
     Ok(visit.page(StatusCode::OK, "validity.html", view))
 }

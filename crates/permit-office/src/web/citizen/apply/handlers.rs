@@ -15,9 +15,7 @@ use serde::Deserialize;
 use super::{applicant::Applicant, views};
 use crate::{
     model::{error::Error, interview::Question, principal::Citizen},
-    web::{
-        access::visitors::AtTheDesk, links::back_to, problems::explained, state::Web, visit::Visit,
-    },
+    web::{access::visitors::AtTheDesk, links::back_to, state::Web, visit::Visit},
 };
 
 pub fn routes() -> Router<Web> {
@@ -51,8 +49,8 @@ async fn ask(
     let Applicant { handles, visit, answers, .. } = &applicant;
     // An answer may have stopped fitting, since an earlier one has changed or time has passed.
     let fault = answers.check(question, &handles.catalogue, visit.shared.clock.now()).err();
-    let reasons = fault.filter(|_| answers.has(question)).map(|it| visit.reasons(&it));
-    views::page(&applicant, question, &q, StatusCode::OK, reasons.unwrap_or_default()).await
+    views::page(&applicant, question, &q, StatusCode::OK, fault.filter(|_| answers.has(question)))
+        .await
 }
 
 async fn answer(
@@ -65,12 +63,19 @@ async fn answer(
     let Some(question) = applicant.reachable_question() else { return Ok(begin(applicant).await) };
     let searched = form.remove("q").unwrap_or_default();
     applicant.answers.set(question, form);
-    let Applicant { handles, visit, citizen, answers, .. } = &applicant;
+    let Applicant { handles, citizen, answers, .. } = &applicant;
     match handles.interviews.save(citizen, answers, question).await {
         Ok(()) => Ok(begin(applicant).await),
         Err(error) => {
-            let (status, reasons) = (StatusCode::UNPROCESSABLE_ENTITY, explained(visit, error)?.1);
-            views::page(&applicant, question, &searched, status, reasons).await
+            let refusal = error.into_refusal().map_err(Problem::unavailable)?;
+            views::page(
+                &applicant,
+                question,
+                &searched,
+                StatusCode::UNPROCESSABLE_ENTITY,
+                Some(refusal),
+            )
+            .await
         }
     }
 }
@@ -85,8 +90,8 @@ async fn finish(applicant: Applicant, shown: &str) -> Result<Response, Problem> 
         Err(Error::Database(cause)) => Err(Problem::unavailable(cause)),
         Err(_) if applicant.first_open() != Question::Check => Ok(begin(applicant).await),
         Err(error) => {
-            let (status, reasons) = explained(visit, error)?;
-            views::page(&applicant, Question::Check, "", status, reasons).await
+            let refusal = error.into_refusal().map_err(Problem::unavailable)?;
+            views::page(&applicant, Question::Check, "", StatusCode::CONFLICT, Some(refusal)).await
         }
     }
 }

@@ -1,30 +1,29 @@
 //! Each question's page.
 
 use axum::{http::StatusCode, response::Response};
+use jiff::{ToSpan, civil::Date};
 use lasthop_serve::problem::Problem;
-use permit_rules::PermitType;
+use permit_rules::{PermitType, Refusal};
 use serde_json::{Value, json};
 
 use super::applicant::Applicant;
 use crate::{
     model::{
-        draft::Eligible,
-        error::Error,
-        interview::Question,
-        place_search::{Found, Search},
+        availability::dates_to_leave_out, draft::Eligible, error::Error, interview::Question,
+        place_search::Search,
     },
     web::{citizen::front, problems::explained, views},
 };
 
+const A_MONDAY: Date = Date::constant(2024, 1, 1);
 const MOST_PLACES: usize = 20;
-const LONGEST_QUERY: usize = 200;
 
 pub async fn page(
     applicant: &Applicant,
     question: Question,
     searched: &str,
     status: StatusCode,
-    reasons: Vec<String>,
+    refusal: Option<Refusal>,
 ) -> Result<Response, Problem> {
     let Applicant { handles, visit, citizen, answers, path, .. } = applicant;
     let questions = applicant.questions();
@@ -43,7 +42,9 @@ pub async fn page(
         "permits": front::permits(visit, &handles.catalogue),
         "town_language": handles.catalogue.town.language().tag,
         "today": visit.shared.clock.local(visit.shared.clock.now()).date(),
-        "reasons": reasons,
+        "reasons": refusal.as_ref().map(|it| visit.reasons(it)).unwrap_or_default(),
+        "to_leave_out": refusal.as_ref().map(dates_to_leave_out).unwrap_or_default(),
+        "ticked": Vec::from_iter(question.fields().iter().flat_map(|field| answers.list(field))),
     });
     let template = match question {
         Question::Place => {
@@ -58,6 +59,23 @@ pub async fn page(
             }
             "apply/check.html"
         }
+        Question::Dates => {
+            view["may_repeat"] =
+                answers.permit(&handles.catalogue).is_ok_and(PermitType::may_repeat).into();
+            let names = A_MONDAY
+                .series(1.day())
+                .take(7)
+                .map(|day| visit.language().formats.weekday(day)[0].clone());
+            view["weekdays"] = names.collect();
+            "apply/question.html"
+        }
+        Question::Claims => {
+            let claims =
+                answers.permit(&handles.catalogue).map(PermitType::claims).unwrap_or_default();
+            let titled = |id| json!([id, handles.catalogue.claim_title(id, visit.language())]);
+            view["claims"] = claims.into_iter().map(titled).collect();
+            "apply/question.html"
+        }
         _ => "apply/question.html",
     };
     view["error"] = (view["reasons"] != json!([])).into();
@@ -68,10 +86,9 @@ async fn places(
     Applicant { handles, visit, answers, .. }: &Applicant,
     searched: &str,
 ) -> Result<Value, Error> {
-    let draft = answers.draft(&handles.catalogue, visit.shared.clock.now())?;
-    let search = Search::by_name(&format!("{searched:.LONGEST_QUERY$}"), MOST_PLACES);
-    let place = |Found { parcel, eligible, .. }| json!({"id": parcel.parcel_id, "name": parcel.name, "area": visit.area(parcel.area_m2), "is_eligible": eligible});
-    Ok(handles.places.search(Some(draft), &search).await?.into_iter().map(place).collect())
+    let draft = answers.with_every_date().draft(&handles.catalogue, visit.shared.clock.now())?;
+    let found = handles.places.search(Some(draft), &Search::by_name(searched, MOST_PLACES)).await?;
+    Ok(found.iter().map(|it| views::place(visit, it)).collect())
 }
 
 async fn summary(
@@ -85,8 +102,11 @@ async fn summary(
         "shown": answers.fingerprint(),
         "language": catalogue.town.wording.find(answers.get("language")).map(|it| it.name()),
         "permit": permit.title.of(language),
-        "starts": visit.date_and_time(plan.starts_at),
-        "ends": visit.date_and_time(plan.ends_at),
+        "starts": visit.date_and_time(plan.starts_at()),
+        "ends": visit.date_and_time(plan.first().ends_at),
+        "dates": Value::from_iter(plan.occasions().filter(|_| plan.is_repeated()).map(|it| visit.period(it))),
+        "area": plan.area.map(|area| area.written(language)),
+        "claims": (!permit.claims().is_empty()).then(|| Value::from_iter(plan.claims.iter().map(|id| catalogue.claim_title(id, language)))),
         "attendees": plan.attendees,
         "setup": permit.has_setup_days().then_some([plan.setup_days, plan.takedown_days]),
         "statement": draft.statement,

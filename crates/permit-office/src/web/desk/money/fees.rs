@@ -40,7 +40,7 @@ pub async fn reassess(form: Submitted) -> Result<Response, Problem> {
     let reason = form.text("reason");
     let currency = current(&form).await?.case.currency();
     let line = |Row { description, figure, kind }: &Row| {
-        let amount = currency.read(figure).map_err(Error::Invalid)?;
+        let amount = currency.read_signed(figure).map_err(Error::Invalid)?;
         Ok(BillLine::new(description, amount, *kind))
     };
     let outcome = match rows.iter().map(line).collect::<Result<_, Error>>() {
@@ -67,7 +67,7 @@ fn merge(rows: &mut Vec<Row>, shown: &[BillLine], bill: &Bill) -> Vec<Row> {
     let is_among = |lines: &[BillLine], row: &Row| {
         lines.iter().any(|line| {
             (line.description.as_str(), line.kind) == (row.description.trim(), row.kind)
-                && bill.currency.read(&row.figure) == Ok(line.amount)
+                && bill.currency.read_signed(&row.figure) == Ok(line.amount)
         })
     };
     let added = Vec::from_iter(bill.lines.iter().filter(|line| !shown.contains(line)));
