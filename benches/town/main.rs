@@ -104,11 +104,16 @@ async fn report_searches(office: &Office, plots: &[Plot]) {
     ];
 
     // With a draft, each search also works out what is eligible.
-    call("select_permit_type", office.assistant().await.festival()).await;
+    let festival = office.assistant().await.festival();
+    call("select_permit_type", festival.clone()).await;
     report_first("search", call("search_location", json!({}))).await;
-    for (kind, arguments) in kinds {
-        let search = async |plot: &Plot| call("search_location", arguments(plot)).await;
-        report_latency(&format!("search, {kind}"), plots, search).await;
+    let stall = merged(stand(12.0, 6..19), json!({"permit_type": "market_stall", "attendees": 2}));
+    for (draft, plan) in [("festival", festival), ("weekly stall", stall)] {
+        call("select_permit_type", plan).await;
+        for (kind, arguments) in kinds {
+            let search = async |plot: &Plot| call("search_location", arguments(plot)).await;
+            report_latency(&format!("search for a {draft}, {kind}"), plots, search).await;
+        }
     }
 }
 

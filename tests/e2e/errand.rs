@@ -73,7 +73,7 @@ async fn the_tools_have_schemas_and_say_which_only_read() {
             "list_applications"
         ]
     );
-    assert_eq!(each(&tools, "/outputSchema/required"), json!(vec![["reasons", "next"]; 13]));
+    assert_eq!(each(&tools, "/outputSchema/required"), json!(vec![["reasons", "next"]; 14]));
 }
 
 #[tokio::test]
@@ -153,7 +153,10 @@ async fn a_wrong_argument_gets_a_refusal_that_says_what_to_change() {
         assert_mentions(&refusal["reasons"], advice);
     }
     let application = assistant.apply().await;
-    assert_mentions(assistant.file(&application, &["PASSPORT"]).await, "Use one of: IDENTITY");
+    assert_mentions(
+        assistant.file(&application, &["PASSPORT"]).await,
+        "Use one of: CHARITY_PROOF, IDENTITY",
+    );
     assert_mentions(assistant.file(&application, &[]).await, "Nothing was filed");
 }
 

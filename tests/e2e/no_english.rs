@@ -26,7 +26,7 @@ fn crates() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
-/// Every word of that language's files and of its part of the catalogue, and the names of places.
+/// Every word of that language's files and of its part of the catalogue, and the register's names.
 /// So English that is written in the code is found as well as a message that fell back.
 fn vocabulary(language: &str) -> BTreeSet<String> {
     let messages = files_in(crates(), &format!("/{language}.ftl"));
@@ -37,7 +37,7 @@ fn vocabulary(language: &str) -> BTreeSet<String> {
         .filter_map(|line| Some(line.split_once(&format!(".{language} = "))?.1));
     let places =
         SAMPLE_PARCELS.split("\"name\":").skip(1).map(|rest| rest.split('"').nth(1).unwrap());
-    let names = ["Riverton Permits RIV Festival CET CEST", CALENDAR];
+    let names = ["Riverton Permits RIV Festival CET CEST zone", CALENDAR];
     texts.chain(catalogue).chain(places).chain(names).flat_map(words).collect()
 }
 

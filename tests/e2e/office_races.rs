@@ -105,6 +105,32 @@ async fn shared_land_goes_to_one_citizen_and_a_draft_becomes_one_application() {
 }
 
 #[tokio::test]
+async fn the_last_room_on_a_square_goes_to_one_trader_whether_they_apply_or_grow() {
+    let nodes = Nodes::start().await;
+    let Office { citizen: ada, neighbour: ben, .. } = &nodes.office;
+    let first = Trader::at(&nodes.office, ada).await;
+    let square = text(&first.square["parcel_id"]);
+
+    for round in 0..ROUNDS as i32 {
+        let weeks = round * 3..round * 3 + 3;
+        let there = first.book(stand(200.0, weeks.clone())).await;
+        for (token, weeks) in [(ada, weeks.clone()), (ben, weeks.start + 2..weeks.end)] {
+            nodes.call(0, token, "select_permit_type", stand(150.0, weeks)).await;
+        }
+        let grow = json!({"application_id": there.id, "area_m2": 350});
+        let (one, other, grown) = tokio::join!(
+            nodes.commit(0, ada, &square),
+            nodes.commit(1, ben, &square),
+            nodes.call(round as usize, ada, "change_application", grow),
+        );
+
+        assert_eq!(winners(&[one, other]) + usize::from(grown["changed"] == true), 1, "{grown}");
+    }
+    let fullest = "SELECT CAST(MAX(used) AS BIGINT) FROM (SELECT SUM(area) AS used FROM bookings GROUP BY starts_at) AS days";
+    assert_eq!(nodes.count(fullest).await, 35_000);
+}
+
+#[tokio::test]
 async fn a_booking_is_refused_by_a_closure_or_is_told_of_it() {
     let nodes = Nodes::start().await;
     import(&nodes.office, &[PARK, LAWN]).await;

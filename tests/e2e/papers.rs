@@ -35,7 +35,7 @@ async fn approved(office: &Office) -> Application {
 }
 
 /// Only the paper has it, and reading that takes a scanner.
-async fn validity_url(office: &Office, application: &Application) -> String {
+pub async fn validity_url(office: &Office, application: &Application) -> String {
     let query = sql("SELECT code FROM applications WHERE id = $1").bind(&application.id);
     let database = office.open_database().await;
     let code: String = query.one(&database).await.unwrap();
@@ -54,7 +54,7 @@ async fn time_of(office: &Office, application: &Application, field: &str) -> Tim
     text(&office.show(application).await[field]).parse().unwrap()
 }
 
-fn move_to(office: &Office, time: Timestamp) {
+pub fn move_to(office: &Office, time: Timestamp) {
     office.clock.advance(time.duration_since(office.clock.now()));
 }
 

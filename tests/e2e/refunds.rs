@@ -57,7 +57,8 @@ async fn a_changed_bill_voids_a_yes_that_was_given_or_is_on_its_way() {
     send(office.visit(Method::POST, &application, "/consent").form(&[("bill_version", "1")])).await;
     office.page(&application, "").await.says(200, "Agree to pay €100.00");
     office.reassess(&application, 10_000).await.is_problem(422, "stand already");
-    office.reassess(&application, -1).await.is_problem(422, "Each amount is from 0");
+    office.reassess(&application, -1).await.is_problem(422, "cannot be more than the fees");
+    office.reassess(&application, 100_000_001).await.is_problem(422, "Each amount is from 0");
 }
 
 #[tokio::test]

@@ -70,7 +70,8 @@ async fn importing_again_changes_nothing_and_keeps_the_ids() {
         run(OFFICE, folder.path(), &Vec::from_iter(line.split(' '))).await.stdout
     };
     let import = async || office("parcels import sample-parcels.geojson").await;
-    let reading = "name: \"name\"; id: none; area: the geometry; position: the geometry\n";
+    let reading = "name: \"name\"; id: none; area: the geometry; position: the geometry; \
+        usable area: \"usable_m2\" in m²\n";
     office("init .").await;
 
     assert_eq!(import().await, format!("8 parcels added, 0 changed, 0 unchanged\n{reading}"));
