@@ -59,6 +59,10 @@ async fn the_old_permit_and_the_new_plan_both_hold_their_place_until_a_clerk_dec
         [&status["status"], &status["decision"], &status["change"]],
         ["Approved", "APPROVED", "denied"]
     );
+    assert_eq!(
+        [&status["detail"], &status["change_reason"]],
+        ["Music ends at 22:00.", "The fair is on."]
+    );
     office.page(&application, "").await.says(200, "The fair is on.");
 
     trader.change(&application, moved).await;
@@ -126,9 +130,11 @@ async fn a_change_that_breaks_a_rule_or_is_not_ones_own_changes_nothing() {
     for (arguments, cause) in [
         (json!({}), "Give at least one"),
         (json!({"area_m2": 20}), "taken, full or closed"),
+        (json!({"leave_out": [saturday(1).tomorrow().unwrap()]}), "not one of the dates"),
+        (json!({"occasion": saturday(1), "area_m2": 5}), "hold for every date"),
         (json!({"area_m2": -1}), "more than 0"),
         (json!({"parcel_id": "nowhere"}), "no such parcel_id"),
-        (json!({"starts_at": "2020-01-04T08:00"}), "notice"),
+        (json!({"starts_at": saturday(-4)}), "still to come"),
         (merged(market_hours(saturday(2)), json!({"occasion": saturday(1)})), "would overlap"),
     ] {
         let refused = trader.change(&application, arguments).await;
@@ -181,6 +187,31 @@ async fn a_clerks_own_change_needs_no_decision_but_the_citizens_consent_to_pay_m
     let status = office.status(&application).await;
     assert_eq!((&status["change"], &status["area_m2"]), (&json!("made"), &json!(20.0)));
     assert_eq!(payments(&office, &application).await, json!([3600, 3600]));
+}
+
+#[tokio::test]
+async fn a_clerks_edit_does_not_approve_what_the_citizen_has_asked_for() {
+    let (office, trader, application) = with_a_permit(10.0).await;
+    trader.change(&application, trader.parcel("Station Green").await).await;
+
+    let edit = office.cli(&["change", &application.id, "--area-m2", "8"]).await;
+
+    assert_mentions(edit.stdout, "Station Green, instead of Market Square");
+    let status = office.status(&application).await;
+    assert_eq!([&status["place"], &status["change"]], ["Market Square", "under_review"]);
+}
+
+#[tokio::test]
+async fn a_yes_to_a_bill_holds_for_a_cheaper_plan_and_not_for_a_dearer_one() {
+    let office = Office::start().await;
+    let trader = Trader::at(&office, &office.citizen).await;
+    let application = trader.apply_and_agree().await;
+    for (attendees, status) in [(150, "AwaitingPayment"), (151, "FeesAssessed")] {
+        assert_eq!(
+            trader.change(&application, json!({"attendees": attendees})).await["status"],
+            status
+        );
+    }
 }
 
 /// The books are read after each step of seeded random series.

@@ -65,6 +65,7 @@ mod papers;
 mod pauses;
 mod people;
 mod people_races;
+mod permits_in_use;
 mod plans;
 mod policy;
 mod push;

@@ -21,6 +21,8 @@ async fn stands_share_a_square_until_it_is_full_and_the_dates_that_are_taken_can
     let second = ada.book(stand(100.5, 2..6)).await;
 
     assert_eq!(ben.ask(stand(49.5, 0..8)).await["eligible"], true);
+    let that_day = json!({"query": "market", "free_from": saturday(2), "free_until": saturday(2)});
+    assert_eq!(ben.succeed("search_location", that_day).await["locations"][0]["eligible"], true);
     assert_mentions(&ben.ask(stand(50.0, 2..3)).await["reasons"], "Only 49.5 m²");
     let refused = ben.ask(stand(50.0, 0..8)).await;
     for (weeks, is_named) in [(1, false), (2, true), (3, true), (4, false)] {
@@ -90,11 +92,12 @@ async fn a_closure_cancels_and_refunds_only_the_dates_in_it() {
         .iter()
         .map(|it| text(&it["starts_at"])[..10].to_owned());
     assert_eq!(Vec::from_iter(days), [0, 1, 4, 5].map(|weeks| saturday(weeks).to_string()));
-    eventually("the mail", async || {
-        let subjects = watcher.relay.taken(|mail| mail.subject.clone());
-        subjects.into_iter().find(|it| it.starts_with("Dates cancelled by the town"))
+    let told = eventually("the mail", async || {
+        let mails = watcher.relay.taken(Mail::clone);
+        mails.into_iter().find(|it| it.subject.starts_with("Dates cancelled by the town"))
     })
     .await;
+    assert_mentions(told.text, "New paving.");
 }
 
 #[tokio::test]

@@ -66,7 +66,7 @@ impl Profile {
                 "\n\n",
             )
             .into(),
-            quote: rules.quote.as_ref().and_then(|field| writer.fact(field)).into(),
+            quote: rules.quote(news.data).and_then(|field| writer.fact(field)).into(),
             next_heading: part("next-heading").into(),
             next: part("next").into(),
             actions: Value::from_iter(writer.facts(&rules.actions)),
@@ -98,8 +98,7 @@ impl Profile {
         let (writer, link) = (self.writer(news), self.link_in(news.data).unwrap_or_default());
         let quote = self
             .rules
-            .quote
-            .as_ref()
+            .quote(news.data)
             .and_then(|field| writer.in_its_language(field, news.data.get(field)?).as_str());
         let summary = writer.part("summary").unwrap_or_default();
         (writer.title("subject"), joined(&[&summary, quote.unwrap_or_default(), &link], "\n"))
@@ -113,7 +112,7 @@ impl Profile {
 
     /// Whether its letters have details which it keeps out of the brief text.
     pub fn holds_details_back(&self) -> bool {
-        self.rules.quote.is_some() || self.rules.facts.as_ref().is_some_and(|it| !it.is_empty())
+        self.rules.quotes() || self.rules.facts.as_ref().is_some_and(|it| !it.is_empty())
     }
 
     pub fn lists_every_field(&self) -> bool {

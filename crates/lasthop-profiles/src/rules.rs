@@ -14,7 +14,7 @@ pub struct Rules {
     pub check_with: Option<Object>,
     order_by: Option<String>,
     pub(crate) link: Option<String>,
-    pub(crate) quote: Option<String>,
+    quote: Option<String>,
     pub(crate) actions: Vec<String>,
     /// The fields to list. `None` lists every field.
     pub(crate) facts: Option<Vec<String>>,
@@ -44,6 +44,8 @@ pub struct Choice {
     #[serde(default)]
     needs_action: bool,
     ends: Option<Ending>,
+    /// In place of the profile's.
+    quote: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -70,6 +72,15 @@ impl Rules {
 
     pub fn is_silent(&self, data: &Object) -> bool {
         self.choice(data).is_some_and(|choice| choice.silent)
+    }
+
+    /// The field to show whole.
+    pub(crate) fn quote(&self, data: &Object) -> Option<&String> {
+        self.choice(data).and_then(|choice| choice.quote.as_ref()).or(self.quote.as_ref())
+    }
+
+    pub(crate) fn quotes(&self) -> bool {
+        self.quote.is_some() || self.messages.iter().any(|choice| choice.quote.is_some())
     }
 
     pub fn needs_action(&self, data: &Object) -> bool {

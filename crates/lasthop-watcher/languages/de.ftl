@@ -214,6 +214,7 @@ permit =
     .field-ends_at = Ende
     .field-dates = Termine
     .field-what_changes = Die Änderung
+    .field-change_reason = Das Amt schreibt
     .field-due = Noch zu zahlen
 
 permit-approved =

@@ -223,6 +223,7 @@ permit =
     .field-ends_at = Ends
     .field-dates = Dates
     .field-what_changes = The change
+    .field-change_reason = The office wrote
     .field-due = Still to pay
 
 permit-approved =

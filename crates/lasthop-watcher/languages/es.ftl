@@ -214,6 +214,7 @@ permit =
     .field-ends_at = Fin
     .field-dates = Fechas
     .field-what_changes = El cambio
+    .field-change_reason = La oficina ha escrito
     .field-due = Queda por pagar
 
 permit-approved =

@@ -214,6 +214,7 @@ permit =
     .field-ends_at = Fin
     .field-dates = Dates
     .field-what_changes = La modification
+    .field-change_reason = Le bureau a écrit
     .field-due = Reste à payer
 
 permit-approved =

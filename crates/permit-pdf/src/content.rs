@@ -10,6 +10,8 @@ pub struct Content {
     pub facts: Vec<(String, String)>,
     /// Empty if there are none.
     pub conditions: String,
+    /// A long list with its heading, which comes last so that it pushes nothing off the first page.
+    pub annex: Option<(String, String)>,
     /// Where anyone can check the permit. It is printed, and is also the QR code.
     pub validity_url: String,
     /// Gives the words around the facts, in that language.
@@ -51,7 +53,7 @@ impl Content {
             Phrase::MissingGlyphs { sign: ' ' },
             Phrase::PageNumber { page: 1, pages: 1 },
         ];
-        let facts = self.facts.iter().flat_map(|(label, fact)| [label, fact]);
+        let facts = self.facts.iter().chain(&self.annex).flat_map(|(label, fact)| [label, fact]);
         let own = [&self.town, &self.title, &self.conditions].into_iter().chain(facts);
         own.cloned().chain(phrases.map(|phrase| self.say(phrase))).collect()
     }

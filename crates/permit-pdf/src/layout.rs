@@ -70,7 +70,7 @@ pub fn arrange<'a>(content: &Content, lettering: Lettering<'a>) -> Result<Layout
     layout.facts(content);
     // Before the conditions, so that it is on the first page however long they are.
     layout.check(content)?;
-    layout.conditions(content);
+    layout.sections(content);
     layout.footers(content);
     Ok(layout)
 }
@@ -127,14 +127,18 @@ impl Layout<'_> {
         Ok(())
     }
 
-    fn conditions(&mut self, content: &Content) {
-        self.skip(20.0);
-        self.keep_together(HEADING.line_height() + 3.0 * BODY.line_height());
-        self.write(Role::Heading, &content.say(Phrase::ConditionsHeading), HEADING);
-        self.skip(5.0);
-        match content.conditions.as_str() {
-            "" => self.write(Role::Paragraph, &content.say(Phrase::NoConditions), BODY),
-            conditions => self.write(Role::Paragraph, conditions, BODY),
+    fn sections(&mut self, content: &Content) {
+        let conditions = match content.conditions.as_str() {
+            "" => content.say(Phrase::NoConditions),
+            conditions => conditions.to_owned(),
+        };
+        let conditions = (content.say(Phrase::ConditionsHeading), conditions);
+        for (heading, text) in [&conditions].into_iter().chain(&content.annex) {
+            self.skip(20.0);
+            self.keep_together(HEADING.line_height() + 3.0 * BODY.line_height());
+            self.write(Role::Heading, heading, HEADING);
+            self.skip(5.0);
+            self.write(Role::Paragraph, text, BODY);
         }
         if self.has_missing_glyph {
             self.skip(12.0);

@@ -21,6 +21,8 @@ bill =
     .from = ab { $day }
     .minimum = Aufschlag bis zur Mindestgebühr ({ $minimum } − { $so_far })
     .with-vat = { $line }, mit { $vat } USt. zu { $percent } %
+    .past-use = Die Tage vor der Änderung, zum früheren Preis
+    .cancelled-before = Von der Stadt abgesagte Termine
     .carried-over = Übertrag aus der früheren Rechnung
     .cancelled = Von der Stadt abgesagte Termine ({ $count } von { $all })
 
@@ -283,6 +285,7 @@ refusal =
     .full = An diesem Ort sind { $period } nur { $left } m² frei.
     .dates-taken = Der Ort ist an diesen Terminen belegt, voll oder gesperrt: { $dates }. Um auf sie zu verzichten, geben Sie sie als leave_out an.
     .all-dates-taken = Der Ort ist an all diesen Terminen belegt, voll oder gesperrt: { $dates }. Wählen Sie einen anderen Ort oder andere Zeiten.
+    .for-every-date = Ort, Fläche und Personenzahl gelten für alle Termine. Ändern Sie sie, ohne einen Termin zu nennen. Soll nur ein Termin abweichen, geben Sie ihn auf und beantragen Sie ihn gesondert.
     .changing-the-past = Ändern lässt sich nur, was noch bevorsteht.
     .nothing-to-change = Geben Sie mindestens eines an: starts_at, ends_at, leave_out, parcel_id, area_m2 oder attendees.
     .no-difference = Das ist der bisherige Plan. Ändern Sie etwas oder gehen Sie zurück.
@@ -316,6 +319,7 @@ times =
 
 difference =
     .times = { $new }, statt { $old }
+    .ends-a-change = Die beantragte Änderung endet damit und kann neu beantragt werden
     .dropped = Es entfällt: { $old }
     .place = { $new }, statt { $old }
     .area = { $new } m², statt { $old } m²

@@ -21,6 +21,8 @@ bill =
     .from = from { $day }
     .minimum = To reach the minimum fee ({ $minimum } − { $so_far })
     .with-vat = { $line }, with { $vat } VAT at { $percent }%
+    .past-use = The days before the change, at their earlier price
+    .cancelled-before = Dates that the town has cancelled
     .carried-over = Carried over from the earlier bill
     .cancelled = Dates that the town has cancelled ({ $count } of { $all })
 
@@ -283,6 +285,7 @@ refusal =
     .full = Only { $left } m² of this place are free { $period }.
     .dates-taken = The place is taken, full or closed on these dates: { $dates }. To do without them, give them as leave_out.
     .all-dates-taken = The place is taken, full or closed on all these dates: { $dates }. Choose another place, or other times.
+    .for-every-date = The place, the area and the number of people hold for every date, so change them without naming one. To have another for one date, give that date up and apply for it separately.
     .changing-the-past = Only what is still to come can be changed.
     .nothing-to-change = Give at least one of starts_at, ends_at, leave_out, parcel_id, area_m2 and attendees.
     .no-difference = That is the plan as it stands. Change something, or go back.
@@ -316,6 +319,7 @@ times =
 
 difference =
     .times = { $new }, instead of { $old }
+    .ends-a-change = The change that was asked for has ended with this, and can be asked for again
     .dropped = No longer on { $old }
     .place = { $new }, instead of { $old }
     .area = { $new } m², instead of { $old } m²

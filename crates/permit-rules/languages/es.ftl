@@ -21,6 +21,8 @@ bill =
     .from = desde el { $day }
     .minimum = Hasta la tasa mínima ({ $minimum } − { $so_far })
     .with-vat = { $line }, con { $vat } de IVA al { $percent } %
+    .past-use = Los días anteriores al cambio, a su precio de entonces
+    .cancelled-before = Fechas anuladas por el ayuntamiento
     .carried-over = Ajuste de la factura anterior
     .cancelled = Fechas anuladas por el ayuntamiento ({ $count } de { $all })
 
@@ -283,6 +285,7 @@ refusal =
     .full = En este lugar solo quedan { $left } m² libres { $period }.
     .dates-taken = El lugar está ocupado, lleno o cerrado en estas fechas: { $dates }. Para prescindir de ellas, indíquelas en leave_out.
     .all-dates-taken = El lugar está ocupado, lleno o cerrado en todas estas fechas: { $dates }. Elija otro lugar u otro horario.
+    .for-every-date = El lugar, la superficie y el número de personas valen para todas las fechas, así que cámbielos sin indicar ninguna. Para una sola fecha, renuncie a ella y solicítela aparte.
     .changing-the-past = Solo se puede modificar lo que aún está por venir.
     .nothing-to-change = Indique al menos uno: starts_at, ends_at, leave_out, parcel_id, area_m2 o attendees.
     .no-difference = Ese es el plan actual. Cambie algo o vuelva atrás.
@@ -316,6 +319,7 @@ times =
 
 difference =
     .times = { $new }, en lugar de { $old }
+    .ends-a-change = El cambio solicitado queda sin efecto y puede pedirse de nuevo
     .dropped = Se suprime: { $old }
     .place = { $new }, en lugar de { $old }
     .area = { $new } m², en lugar de { $old } m²

@@ -21,6 +21,8 @@ bill =
     .from = à partir du { $day }
     .minimum = Complément jusqu’au minimum ({ $minimum } − { $so_far })
     .with-vat = { $line }, avec { $vat } de TVA à { $percent } %
+    .past-use = Les jours avant la modification, à leur ancien prix
+    .cancelled-before = Dates annulées par la mairie
     .carried-over = Report de la facture précédente
     .cancelled = Dates annulées par la ville ({ $count } sur { $all })
 
@@ -283,6 +285,7 @@ refusal =
     .full = Seuls { $left } m² de ce lieu sont libres { $period }.
     .dates-taken = Le lieu est pris, complet ou fermé à ces dates : { $dates }. Pour y renoncer, indiquez-les dans leave_out.
     .all-dates-taken = Le lieu est pris, complet ou fermé à toutes ces dates : { $dates }. Choisissez un autre lieu ou d’autres horaires.
+    .for-every-date = Le lieu, la surface et le nombre de personnes valent pour toutes les dates : modifiez-les sans en désigner une. Pour une seule date, renoncez-y et faites une demande à part.
     .changing-the-past = Seul ce qui est encore à venir peut être modifié.
     .nothing-to-change = Indiquez au moins l’un de : starts_at, ends_at, leave_out, parcel_id, area_m2 ou attendees.
     .no-difference = C’est le projet actuel. Modifiez quelque chose ou revenez en arrière.
@@ -316,6 +319,7 @@ times =
 
 difference =
     .times = { $new }, au lieu de { $old }
+    .ends-a-change = La modification demandée prend fin, et peut être redemandée
     .dropped = Supprimé : { $old }
     .place = { $new }, au lieu de { $old }
     .area = { $new } m², au lieu de { $old } m²

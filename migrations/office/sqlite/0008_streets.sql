@@ -16,9 +16,9 @@ CREATE TABLE new_bookings (
 INSERT INTO new_bookings SELECT *, 0, NULL FROM bookings;
 DROP TABLE bookings;
 ALTER TABLE new_bookings RENAME TO bookings;
-CREATE INDEX bookings_of_parcel ON bookings (parcel_id, ends_at, starts_at);
+CREATE INDEX bookings_of_parcel ON bookings (parcel_id, ends_at, starts_at, area);
 CREATE INDEX bookings_of_application ON bookings (application_id);
-CREATE INDEX bookings_by_time ON bookings (ends_at, starts_at, parcel_id);
+CREATE INDEX bookings_by_time ON bookings (ends_at, starts_at, parcel_id, area);
 
 -- What shared permits may take together. NULL for all of the parcel.
 ALTER TABLE parcels ADD COLUMN usable_m2 INTEGER;

@@ -9,7 +9,7 @@ use lasthop_wording::Language;
 use permit_rules::{Case, Catalogue, Status, Terms};
 
 use crate::{
-    cases::{closures, events, holds, money, queue},
+    cases::{closures, events, holds, money, queue, repricing},
     model::{
         application::Application,
         history::Change,
@@ -54,6 +54,8 @@ impl Cases {
         let (town, terms) = (&self.catalogue.town, self.catalogue.terms(&application.permit_type));
         let case = closures::waive_fees_if_closed(transaction, &application, case, town).await?;
         let case = money::offset(transaction, &application, case, &change, now).await?;
+        let case =
+            repricing::as_of_today(transaction, &application, case, &self.catalogue, now).await?;
 
         let read_revision = application.revision;
         let revision = next_revision(transaction, &application).await?;

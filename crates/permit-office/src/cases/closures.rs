@@ -1,5 +1,5 @@
 //! What a closure means for a case that it falls on: a clerk must say so to approve it. If it falls
-//! on every occasion, no money is asked for the case, and however that ends, the town keeps nothing.
+//! on all of the plan, no money is asked for the case, and however that ends, the town keeps nothing.
 
 use jiff::Timestamp;
 use lasthop_db::{Reader, Transaction};
@@ -20,9 +20,9 @@ use crate::{
 /// The closures on a plan, except those in spite of which a clerk has approved it.
 pub struct Closures {
     pub all: Vec<Booking>,
-    /// The plan's occasions that they fall on.
+    /// The plan's occasions, or days, that they fall on.
     pub occasions: Vec<Period>,
-    /// Whether those are all of its occasions.
+    /// Whether those are all of it.
     pub is_whole: bool,
 }
 
@@ -124,10 +124,8 @@ async fn on_plan(
     let mut closures = around(reader, application, (plan, parcel_id), town).await?;
     closures.retain(Booking::is_closure);
     let all = without_approved(reader, application, closures).await?;
-    let is_closed =
-        |it: &Period| all.iter().any(|closure| closure.period.overlaps(&plan.held(*it, town)));
-    let occasions = Vec::from_iter(plan.occasions().filter(is_closed));
-    Ok(Closures { is_whole: occasions.len() == plan.occasions().count(), occasions, all })
+    let occasions = plan.lost(|held| all.iter().any(|it| it.period.overlaps(held)), town);
+    Ok(Closures { is_whole: plan.without(&occasions).is_none(), occasions, all })
 }
 
 /// Empty if the application holds no place.

@@ -11,6 +11,7 @@ pub mod lookup;
 pub mod money;
 pub mod opening;
 pub mod queue;
+mod repricing;
 
 pub use advance::{Cases, next_revision};
 pub use lapses::Lapses;

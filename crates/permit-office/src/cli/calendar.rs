@@ -116,11 +116,13 @@ impl Command {
 
 fn with_refund(loss: &Loss, town: &Town) -> String {
     let Application { reference, place, case, .. } = &loss.application;
-    let days = Vec::from_iter(loss.occasions.iter().map(|it| it.day(town).to_string()));
+    let days = Vec::from_iter(
+        loss.occasions.iter().map(|it| it.as_an_item(town).for_a_person(town.language())),
+    );
     let part = match days[..] {
         _ if loss.is_whole() => String::new(),
         [] => "  only its open change".into(),
-        _ => format!("  only {}", days.join(", ")),
+        _ => format!("  only {}", days.join("; ")),
     };
     format!("{reference}  {}{part}  refund {}", printable(place), case.currency().of(loss.refund))
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use clap::{Args, Subcommand, ValueEnum};
 use jiff::civil::Date;
-use lasthop_serve::process::print;
+use lasthop_serve::process::{print, printable};
 use permit_rules::{BillLine, Cents, Currency, Decision, DocumentKind, LineKind};
 
 use super::{handles::Handles, new_plan::NewPlan};
@@ -136,7 +136,7 @@ impl Command {
         let currency_of = async |id: &ApplicationRef| {
             lookup::named(database, id).await.map(|it| it.case.currency())
         };
-        let Application { reference, case, .. } = match self {
+        let Application { reference, case, amendment, .. } = match self {
             Self::Decide { id, verdict, detail, need, by: respond_by, despite_closure } => {
                 let decision = match verdict {
                     Verdict::Approve => Decision::Approved,
@@ -207,7 +207,11 @@ impl Command {
         };
         let [paid, due] = [case.paid(), case.due()].map(|amount| case.currency().of(amount));
         let of = if case.is_changing() { "its change is " } else { "" };
-        print(format_args!("{reference}: {of}{}, {paid} paid, {due} due", case.status()))
+        print(format_args!("{reference}: {of}{}, {paid} paid, {due} due", case.status()))?;
+        let town = &handles.catalogue.town;
+        let mut changes =
+            amendment.iter().flat_map(|it| it.difference.worded(town, town.language()));
+        changes.try_for_each(|line| print(format_args!("  change: {}", printable(&line))))
     }
 }
 

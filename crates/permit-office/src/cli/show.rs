@@ -17,7 +17,7 @@ pub fn print_outline(dossier: &Value) -> Result<()> {
     let text =
         |value: &Value| printable(&value.as_str().map_or_else(|| value.to_string(), String::from));
     let facts = "reference application_id citizen holder purpose postal_address permit place parcel_id starts_at \
-        ends_at dates area_m2 claims attendees status change what_changes due pay_by decide_by decision detail notice currency pretend";
+        ends_at dates area_m2 claims attendees status change what_changes change_reason due pay_by decide_by decision detail notice currency pretend";
     for fact in
         facts.split(' ').filter(|&fact| !dossier[fact].is_null() && dossier[fact] != json!([]))
     {

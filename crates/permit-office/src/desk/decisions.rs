@@ -81,10 +81,11 @@ pub async fn act_in(
         Action::Cancel { reason } => {
             let closed = closures::on_what_stands(transaction, &application, town).await?.occasions;
             application.may_cancel(!closed.is_empty(), town, now)?;
-            if application.plan.is_repeated() && application.case.permit().is_some() {
-                // The occasions that have been used stay paid for.
-                let is_lost = |it: &Period| it.ends_at > now || closed.contains(it);
-                let occasions = application.plan.occasions().filter(is_lost).collect();
+            // The days that have been used stay paid for.
+            let is_lost =
+                |it: &Period| it.ends_at > now || closed.iter().any(|closed| closed.overlaps(it));
+            let occasions = application.plan.lost(is_lost, town);
+            if application.case.permit().is_some() && !occasions.is_empty() {
                 action = Action::CancelOccasions { occasions, reason: reason.clone() };
             }
         }

@@ -34,7 +34,7 @@ pub fn content(
         ("event.area", plan.area.map(|area| area.written(language))),
         ("event.starts", (!plan.is_repeated()).then(|| when(plan.starts_at()))),
         ("event.ends", (!plan.is_repeated()).then(|| when(plan.ends_at()))),
-        ("event.dates", plan.is_repeated().then(|| Vec::from_iter(dates).join("\n"))),
+        ("event.dates", plan.series(town).map(|it| it.for_a_person(language))),
         ("paper.setup", extra_days("paper.from", plan.setup_days, held.starts_at)),
         ("paper.takedown", extra_days("paper.until", plan.takedown_days, last_minute(held))),
         ("event.attendees", (plan.attendees > 0).then(|| plan.attendees.to_string())),
@@ -49,6 +49,9 @@ pub fn content(
         title: application.permit.clone(),
         facts: stated.collect(),
         conditions: case.permit().and_then(Case::ruling).map_or("", Ruling::detail).to_owned(),
+        annex: plan
+            .is_repeated()
+            .then(|| (messages.text("event.dates", []), Vec::from_iter(dates).join("\n"))),
         validity_url: public_url.join(&format!("/permits/{}", application.code)),
         translate: Box::new(move |phrase| messages.phrase(phrase)),
     }

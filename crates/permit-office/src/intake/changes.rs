@@ -114,12 +114,19 @@ impl Changes {
         if *request == ChangeRequest::default() {
             return Err(Error::Invalid(phrase!("refusal.nothing-to-change").into()));
         }
+        let standing = places::find(reader, &application.parcel_id).await?;
         let from = places::find(reader, application.in_hand().1).await?;
         let to =
             places::find(reader, request.parcel_id.as_ref().unwrap_or(&from.parcel_id)).await?;
         let (revision, is_by_a_clerk) = (&request.revision, citizen.is_helped());
-        let proposal =
-            Proposal::new(application, revision, [&from, &to], is_by_a_clerk, catalogue, now)?;
+        let proposal = Proposal::new(
+            application,
+            revision,
+            [&standing, &from, &to],
+            is_by_a_clerk,
+            catalogue,
+            now,
+        )?;
         if let Some(Proposal { wanted, .. }) = &proposal {
             if money::missing(reader, application).await? > Cents::ZERO {
                 return refuse(phrase!(

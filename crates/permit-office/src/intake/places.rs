@@ -74,6 +74,7 @@ impl Places {
             Candidates::new(search, &query, &index, draft.as_ref(), &self.catalogue);
         let (town, plan) = (&self.catalogue.town, draft.map(|draft| draft.plan));
         let wanted = plan.as_ref().map(|plan| plan.occupations(town)).unwrap_or_default();
+        let is_shared = plan.as_ref().is_some_and(|plan| plan.is_shared);
 
         for round in 0.. {
             let shortlist = candidates.shortlist();
@@ -82,15 +83,15 @@ impl Places {
             }
             let not_free = async {
                 match round {
-                    0 => booked_parcels::among(database, search.free, &shortlist).await,
+                    0 => booked_parcels::among(database, search.free, is_shared, &shortlist).await,
                     // Many are booked, so it is quicker to take all of those out at once.
-                    1 => booked_parcels::all(database, search.free).await,
+                    1 => booked_parcels::all(database, search.free, is_shared).await,
                     _ => Ok(String::new()),
                 }
             };
             let land = async {
                 let Some(plan) = &plan else { return Ok(Land::default()) };
-                land::around(database, &shortlist, (plan.span(town), plan.is_shared), None).await
+                land::around(database, &shortlist, (plan.span(town), is_shared), None).await
             };
             let (not_free, land) = try_join!(not_free, land)?;
             candidates.check(&not_free, |id| !land.is_free(id.as_str(), &wanted));

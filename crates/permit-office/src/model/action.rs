@@ -80,7 +80,7 @@ impl Despite {
 impl Action {
     /// Whether the tariff is asked again, which goes by the parcel.
     pub fn reprices(&self) -> bool {
-        matches!(self, Self::CancelOccasions { .. } | Self::Strike { .. })
+        matches!(self, Self::Revoke { .. } | Self::CancelOccasions { .. } | Self::Strike { .. })
     }
 
     /// The case after this action, and its history entry. What depends on the calendar is checked
@@ -115,10 +115,11 @@ impl Action {
             Self::Revoke { reason } => {
                 let denial = rule(Decision::Denied, &reason, (&[], None))?;
                 application.may_revoke(town, now)?;
-                (
-                    case.revoke(denial, application.has_begun(town, now))?,
-                    Change::Revoked { reason: reason.trim().into() },
-                )
+                let to_come = plan.lost(|it| it.ends_at > now, town);
+                let past = cancellation::what_is_left(application, &to_come, parcel(), catalogue);
+                let used = past.map_or(Cents::ZERO, |it| it.paid() - it.deposit_paid());
+                let case = case.revoke(denial, application.has_begun(town, now).then_some(used))?;
+                (case, Change::Revoked { reason: reason.trim().into() })
             }
             Self::Cancel { reason } => {
                 let denial = rule(Decision::Denied, &reason, (&[], None))?;
@@ -142,7 +143,7 @@ impl Action {
                 let mut without = plan.clone();
                 without.claims.retain(|it| *it != claim);
                 let settings =
-                    [plan, &without].map(|plan| Setting { plan, place: parcel().place() });
+                    [plan, plan, &without].map(|plan| Setting { plan, place: parcel().place() });
                 let permit = catalogue.permit_type(&application.permit_type)?;
                 // The claim was wrong from the start, so no part of the plan keeps its price.
                 let offer = permit.offer_change(case, settings, catalogue, Timestamp::UNIX_EPOCH);

@@ -88,11 +88,13 @@ impl Application {
         self.amendment = match (step, amendment) {
             (Change::Erased, _) => None,
             _ if !self.case.status().holds_the_place() => None,
-            (Change::DatesCancelled { occasions, reason }, _) => {
-                let left = self.plan.keeping(|it| !occasions.contains(it)).expect("some are left");
-                let (difference, reason) =
-                    (Difference::between(&self.plan, &left), Some(reason.clone()));
-                self.plan = left;
+            (Change::DatesCancelled { occasions, reason }, open) => {
+                self.plan = self.plan.without(occasions).expect("some are left");
+                let ends_a_change = open.is_some_and(|it| it.wanted.is_some());
+                let (difference, reason) = (
+                    Difference::cancelling(occasions.clone(), ends_a_change),
+                    Some(reason.clone()),
+                );
                 Some(Amendment {
                     difference,
                     wanted: None,

@@ -25,7 +25,7 @@ pub struct Loss {
 
 impl Loss {
     pub fn is_whole(&self) -> bool {
-        self.occasions.len() == self.application.plan.occasions().count()
+        self.application.plan.without(&self.occasions).is_none()
     }
 }
 
@@ -73,7 +73,7 @@ pub fn what_is_left(
     parcel: &Parcel,
     catalogue: &Catalogue,
 ) -> Option<Case> {
-    let (left, place) = (plan.keeping(|it| !cancelled.contains(it))?, parcel.place());
+    let (left, place) = (plan.without(cancelled)?, parcel.place());
     Some(catalogue.with_fewer_occasions(
         permit_type,
         &case.unchanged(),

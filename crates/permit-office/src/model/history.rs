@@ -133,7 +133,7 @@ impl Change {
     pub fn erase_words(&mut self) {
         match self {
             Self::Decided(ruling) => ruling.erase_words(),
-            Self::Reassessed { bill } => bill.erase_words(),
+            Self::Reassessed { bill } => bill.erase_words(false),
             Self::ClaimStruck { claim, reason } => (*claim, *reason) = Default::default(),
             Self::Revoked { reason }
             | Self::DatesCancelled { reason, .. }

@@ -30,12 +30,13 @@ pub struct Proposal {
 }
 
 impl Proposal {
-    /// `None` if the application has that plan already, or awaits it. The parcels are the one in
-    /// hand and the one that is wanted. A clerk's own change needs no further approval.
+    /// `None` if the application has that plan already, or awaits it. The parcels are the one that
+    /// stands, the one in hand and the one that is wanted. A clerk's own change needs no further approval, unless it
+    /// adds to one that the citizen has asked for.
     pub fn new(
         application: &Application,
         revision: &Revision,
-        [from, to]: [&Parcel; 2],
+        [standing, from, to]: [&Parcel; 3],
         is_by_a_clerk: bool,
         catalogue: &Catalogue,
         now: Timestamp,
@@ -44,9 +45,17 @@ impl Proposal {
         application.refuse_if_erased()?;
         case.may_change()?;
         let in_hand = application.in_hand().0;
+        // A date that the last change gave up may be named again, as when a call is repeated.
+        let given_up = application.amendment.iter().flat_map(|it| it.difference.dropped.clone());
+        revision.check_left_out(in_hand.occasions().chain(given_up), town)?;
         let plan = revision.of(in_hand, town, now)?;
         if (&plan, &to.parcel_id) == application.in_hand() {
             return Ok(None);
+        }
+        let is_for_every_date = to.parcel_id != from.parcel_id
+            || (plan.area, plan.attendees) != (in_hand.area, in_hand.attendees);
+        if is_for_every_date && in_hand.is_repeated() && revision.is_for_one_date() {
+            return Err(refusal!("refusal.for-every-date"));
         }
         let mut difference = Difference::between(&application.plan, &plan);
         let is_elsewhere = to.parcel_id != application.parcel_id;
@@ -60,12 +69,13 @@ impl Proposal {
 
         let permit = catalogue.permit_type(&application.permit_type);
         let permit = permit.map_err(|_| refusal!("refusal.no-longer-issued"))?;
-        let settings = [(in_hand, from), (&wanted.plan, to)];
+        let settings = [(&application.plan, standing), (in_hand, from), (&wanted.plan, to)];
         let settings = settings.map(|(plan, parcel)| Setting { plan, place: parcel.place() });
         let until = difference.matters_from(&application.plan, town, now)?;
-        permit.check_change(settings, is_by_a_clerk, catalogue, now)?;
+        permit.check_change([settings[1], settings[2]], is_by_a_clerk, catalogue, now)?;
+        let awaits_a_clerk = case.is_changing() && !case.is_change_approved();
         let mut case = case.change(permit.offer_change(case, settings, catalogue, now), until)?;
-        if is_by_a_clerk {
+        if is_by_a_clerk && !awaits_a_clerk {
             case = case.approve_change("");
         }
         let step = match case.is_changing() && case.with_change_made().is_none() {

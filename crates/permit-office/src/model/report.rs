@@ -58,6 +58,9 @@ pub struct Report {
     /// What that change is, in words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub what_changes: Option<String>,
+    /// The clerk's, for a change that was denied or for dates that were cancelled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change_reason: Option<String>,
     /// A clerk has approved the open change, which counts once it is complete and paid.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[schemars(default)]
@@ -143,8 +146,7 @@ impl Words {
         let (case, town) = (&application.case, &catalogue.town);
         let appeal = case.ruling().and_then(Ruling::appeal);
         let (amendment, due) = (application.amendment.as_ref(), case.currency().of(case.due()));
-        let detail = amendment.and_then(|it| it.reason.as_deref()).or(case.detail());
-        let detail = detail.or_else(|| case.permit()?.detail());
+        let detail = case.detail().or_else(|| case.permit()?.detail());
         let is_to_pay = matches!(case.status(), Status::FeesAssessed | Status::AwaitingPayment);
         Self {
             dates: application.plan.series(town).map(|it| it.for_a_person(language)),
@@ -209,6 +211,7 @@ impl Report {
             due,
             change: application.amendment.as_ref().map(|it| it.state(case)),
             what_changes,
+            change_reason: application.amendment.as_ref().and_then(|it| it.reason.clone()),
             change_approved: case.is_change_approved(),
             status_url: application.status_url(public_url),
             needs: case.missing().to_vec(),

@@ -77,7 +77,7 @@ pub(super) async fn erase(
     // These come last, since other writers wait once the first has drawn a number.
     let citizens = BTreeSet::from_iter(applications.iter().map(|it| it.citizen.clone()));
     for mut application in applications {
-        let case = application.case.erased();
+        let case = application.case.erased(!application.plan.claims.is_empty());
         application.plan.claims.clear();
         let anonymous = Application {
             citizen: String::new(),

@@ -48,7 +48,7 @@ impl Bill {
     ) -> Result<Self, Refusal> {
         for line in &mut lines {
             if let Some(old) = self.lines.iter().find(|old| old.description == line.description) {
-                line.translations = old.translations.clone();
+                (line.translations, line.adjustment) = (old.translations.clone(), old.adjustment);
                 let at_its_rate = |vat: Vat| Vat::within(line.amount, vat.hundredths);
                 line.vat =
                     if line.amount == old.amount { old.vat } else { old.vat.map(at_its_rate) };
@@ -95,10 +95,10 @@ impl Bill {
     }
 
     /// A clerk's reason or lines may name a person. The first version's lines come from the
-    /// catalogue, so they stay.
-    pub fn erase_words(&mut self) {
+    /// catalogue, so they stay, unless they tell what the applicant `has_claimed`.
+    pub fn erase_words(&mut self, has_claimed: bool) {
         self.reason = None;
-        if self.version > 1 {
+        if self.version > 1 || has_claimed {
             self.lines.iter_mut().for_each(|it| {
                 *it = BillLine { vat: it.vat, ..BillLine::new("", it.amount, it.kind) }
             });

@@ -24,6 +24,18 @@ pub struct BillLine {
     pub kind: LineKind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub vat: Option<Vat>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) adjustment: Option<Adjustment>,
+}
+
+/// Why a line is on a bill whose plan has changed, though the tariff has no such fee.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Adjustment {
+    /// The days before a change keep the price of the plan as it was then.
+    PastUse,
+    /// The share of dates that the town has cancelled, for which the tariff gave nothing back.
+    Cancelled,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -57,7 +69,7 @@ pub(super) struct Sum {
 impl BillLine {
     pub fn new(description: &str, amount: Cents, kind: LineKind) -> Self {
         let (description, translations) = (description.trim().into(), BTreeMap::new());
-        Self { description, translations, amount, kind, vat: None }
+        Self { description, translations, amount, kind, vat: None, adjustment: None }
     }
 
     /// With its arithmetic, and without its VAT.
@@ -84,7 +96,7 @@ impl BillLine {
         let all = town.wording.languages().map(|it| (it.tag.to_owned(), describe(it)));
         let translations = all.filter(|(_, text)| *text != description).collect();
         let vat = rate.map(|hundredths| Vat { hundredths, amount: vat });
-        Self { description, translations, amount, kind, vat }
+        Self { description, translations, amount, kind, vat, adjustment: None }
     }
 
     pub(super) fn group(&self) -> Group {
@@ -126,7 +138,7 @@ impl Sum {
         Self { amount: listed + vat, vat }
     }
 
-    pub fn by_group(lines: &[BillLine]) -> BTreeMap<Group, Self> {
+    pub fn by_group<'a>(lines: impl IntoIterator<Item = &'a BillLine>) -> BTreeMap<Group, Self> {
         let mut sums = BTreeMap::<Group, Self>::new();
         for line in lines {
             let sum = sums.entry(line.group()).or_default();
@@ -149,6 +161,14 @@ impl Sum {
 
     pub fn share(self, part: i64, whole: i64) -> Self {
         Self { amount: self.amount.share(part, whole), vat: self.vat.share(part, whole) }
+    }
+
+    pub fn at_least(self, least: Self) -> Self {
+        if self.amount < least.amount { least } else { self }
+    }
+
+    pub fn at_most(self, most: Self) -> Self {
+        if self.amount > most.amount { most } else { self }
     }
 
     pub fn negated(self) -> Self {

@@ -13,5 +13,5 @@ pub use bill::{Bill, Refunds};
 pub(crate) use fee::Fee;
 pub use line::{BillLine, LineKind, Vat};
 pub use prices::Price;
-pub(crate) use repricing::{Repricing, without_occasions};
+pub(crate) use repricing::{Repricing, without_days};
 pub(crate) use tariff::{LaterMinimum, Tariff};

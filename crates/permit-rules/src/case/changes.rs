@@ -64,10 +64,16 @@ impl Case {
         next.missing.extend(new.clone().cloned());
         next.checklist = distinct(next.checklist.iter().chain(new));
 
+        let is_no_dearer = next.bill.total() <= self.bill.total()
+            && next.bill.not_refundable() <= self.bill.not_refundable();
         next.status = match self.status {
             _ if !next.missing.is_empty() => Status::ChecklistIssued,
-            status @ Status::ChecklistIssued => status,
-            status @ Status::AwaitingPayment if next.bill == self.bill => status,
+            status @ Status::ChecklistIssued if self.ruling.is_some() || self.has_replied => status,
+            // The citizen may have sent the money already, so their consent covers a lower bill.
+            status @ Status::AwaitingPayment if is_no_dearer && !next.is_paid() => {
+                next.consented_version = Some(next.bill.version);
+                status
+            }
             _ => next.status_once_complete(),
         };
         Ok(next)
@@ -152,6 +158,13 @@ impl Case {
         }
         next.paid = next.paid_towards(&next.bill);
         next.offset(Cents::ZERO)
+    }
+
+    /// `None` if they come to more than is paid, or a clerk has set the bill.
+    pub(crate) fn with_paid_lines(&self, lines: Vec<BillLine>) -> Option<Self> {
+        let bill = self.bill.with_lines(lines);
+        let is_fit = bill.total() <= self.paid && self.bill.reason.is_none();
+        is_fit.then(|| Self { bill, ..self.clone() })
     }
 
     /// What stays paid under a new bill. A permit that stands keeps its money until it is replaced.

@@ -61,16 +61,19 @@ impl Case {
     }
 
     /// A revocation is stored as a denial, so that the case no longer reads as approved and the
-    /// citizen can appeal. Once the place has been used, a deposit is still held against damage.
-    pub fn revoke(&self, denial: Ruling, has_begun: bool) -> Result<Self, Refusal> {
+    /// citizen can appeal. Once the place has been used, a deposit is still held against damage,
+    /// and the fees for the days that are over, which are `used`, do not come back.
+    pub fn revoke(&self, denial: Ruling, used: Option<Cents>) -> Result<Self, Refusal> {
         self.may_revoke()?;
         if let Some(permit) = self.without_change() {
-            return permit.revoke(denial, has_begun);
+            return permit.revoke(denial, used);
         }
-        let deposit_held = if has_begun { self.deposit_held } else { Cents::ZERO };
+        let deposit_held = if used.is_some() { self.deposit_held } else { Cents::ZERO };
         let revoked = self.given_up(Status::Revoked, self.bill.refunds.revoked);
+        let fees = self.paid - self.deposit_held;
+        let at_least = fees - (fees - used.unwrap_or_default()).percent(self.bill.refunds.revoked);
         Ok(Self {
-            paid: revoked.paid + deposit_held,
+            paid: revoked.paid.max(at_least) + deposit_held,
             deposit_held,
             ruling: Some(denial),
             ..revoked
@@ -183,9 +186,9 @@ impl Case {
     }
 
     /// The case without the clerk's words, which may be about a person.
-    pub fn erased(&self) -> Self {
+    pub fn erased(&self, has_claimed: bool) -> Self {
         let mut next = self.clone();
-        next.bill.erase_words();
+        next.bill.erase_words(has_claimed);
         next.ruling.iter_mut().for_each(Ruling::erase_words);
         next
     }

@@ -229,10 +229,13 @@ impl Case {
             || self.bill.version != before.bill.version
             || self.is_changing() != before.is_changing()
             || self.is_change_approved() != before.is_change_approved()
+            || (self.is_changing()
+                && before.status == Status::ChecklistIssued
+                && self.status != before.status)
             || has_become(Status::Withdrawn)
             || has_become(Status::Expired)
             || (before.status == Status::UnderReview && self.due() > Cents::ZERO)
-            || (has_become(Status::UnderReview) && self.bill.version > 1)
+            || (has_become(Status::UnderReview) && (self.bill.version > 1 || self.is_changing()))
     }
 
     pub fn ruling(&self) -> Option<&Ruling> {

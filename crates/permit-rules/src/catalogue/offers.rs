@@ -5,11 +5,12 @@ use lasthop_wording::Language;
 
 use super::{Catalogue, PermitType};
 use crate::{
-    billing::{Bill, Price, Repricing, without_occasions},
+    billing::{Bill, BillLine, Price, Repricing, without_days},
     case::{Case, Offer},
     documents::{DocumentKind, distinct},
     event::{Area, Difference, Place, Plan},
     refusal::Refusal,
+    town::Town,
     words::Value,
 };
 
@@ -75,29 +76,52 @@ impl PermitType {
         Refusal::if_any(reasons)
     }
 
-    /// `old` is what the case's bill is for.
+    /// `billed` is the plan that stands, and `in_hand` that of any open change, or else the same.
     pub fn offer_change(
         &self,
         case: &Case,
-        [old, new]: [Setting; 2],
+        [billed, in_hand, new]: [Setting; 3],
         catalogue: &Catalogue,
         now: Timestamp,
     ) -> Offer {
-        let (town, tariff) = (&catalogue.town, self.tariff(&catalogue.town));
+        let [before, after] = [in_hand, new].map(|it| self.needed(it, catalogue));
+        let only_in = |one: &[DocumentKind], other: &[DocumentKind]| {
+            distinct(one.iter().filter(|kind| !other.contains(kind)))
+        };
+        Offer {
+            lines: self.repriced(case, [billed, new], &catalogue.town, now),
+            now_needed: only_in(&after, &before),
+            no_longer_needed: only_in(&before, &after),
+        }
+    }
+
+    /// For a change that is about to count. The days since it was asked for were used under the old
+    /// permit, so they keep its price. That never asks for more than has been paid.
+    pub fn priced_as_of(
+        &self,
+        case: Case,
+        settings: [Setting; 2],
+        town: &Town,
+        now: Timestamp,
+    ) -> Case {
+        case.with_paid_lines(self.repriced(&case, settings, town, now)).unwrap_or(case)
+    }
+
+    /// `old` is the plan that stands.
+    fn repriced(
+        &self,
+        case: &Case,
+        [old, new]: [Setting; 2],
+        town: &Town,
+        now: Timestamp,
+    ) -> Vec<BillLine> {
+        let tariff = self.tariff(town);
         let whole = [old, new].map(|it| tariff.assess(it.plan, &it.place));
         let past = [old, new].map(|it| {
             let past = it.plan.on_the_past_of(old.plan, town, now);
             past.map(|plan| tariff.assess_use(&plan, &it.place)).unwrap_or_default()
         });
-        let [before, after] = [old, new].map(|it| self.needed(it, catalogue));
-        let only_in = |one: &[DocumentKind], other: &[DocumentKind]| {
-            distinct(one.iter().filter(|kind| !other.contains(kind)))
-        };
-        Offer {
-            lines: Repricing { whole, past }.lines(&case.quote().lines, town),
-            now_needed: only_in(&after, &before),
-            no_longer_needed: only_in(&before, &after),
-        }
+        Repricing { whole, past }.lines(&case.permit().unwrap_or(case).quote().lines, town)
     }
 
     fn needed(&self, Setting { plan, place }: Setting, catalogue: &Catalogue) -> Vec<DocumentKind> {
@@ -113,7 +137,7 @@ impl PermitType {
 }
 
 impl Catalogue {
-    /// The case once the town has cancelled those occasions of `old` that `left` lacks.
+    /// The case once the town has cancelled those days of `old` that `left` lacks.
     pub fn with_fewer_occasions(
         &self,
         permit_type: &str,
@@ -123,11 +147,11 @@ impl Catalogue {
     ) -> Case {
         let settings = [old, Setting { plan: left, ..old }];
         // An occasion that is cancelled was not used, though its day may have passed.
-        let offer =
-            |permit: &PermitType| permit.offer_change(case, settings, self, Timestamp::UNIX_EPOCH);
-        let repriced = self.permit_type(permit_type).ok().map(|permit| offer(permit).lines);
-        let all = old.plan.occasions().count();
-        let counts = [all - left.occasions().count(), all];
-        case.with_lower_bill(without_occasions(&case.quote().lines, repriced, counts, &self.town))
+        let permit = self.permit_type(permit_type).ok();
+        let repriced =
+            permit.map(|it| it.repriced(case, settings, &self.town, Timestamp::UNIX_EPOCH));
+        let [all, still] = [old.plan, left].map(|plan| plan.days(&self.town).len());
+        let counts = [all.saturating_sub(still), all];
+        case.with_lower_bill(without_days(&case.quote().lines, repriced, counts, &self.town))
     }
 }

@@ -24,6 +24,8 @@ pub struct Difference {
     pub place: Option<[String; 2]>,
     area: Option<(Option<Area>, Area)>,
     attendees: Option<[u32; 2]>,
+    /// Cancelled dates have ended a change that was open.
+    ends_a_change: bool,
 }
 
 impl Difference {
@@ -38,7 +40,12 @@ impl Difference {
             place: None,
             area: new.area.filter(|_| old.area != new.area).map(|area| (old.area, area)),
             attendees: (old.attendees != new.attendees).then_some([old.attendees, new.attendees]),
+            ends_a_change: false,
         }
+    }
+
+    pub fn cancelling(dropped: Vec<Period>, ends_a_change: bool) -> Self {
+        Self { dropped, ends_a_change, ..Self::default() }
     }
 
     pub fn is_nothing(&self) -> bool {
@@ -88,7 +95,8 @@ impl Difference {
             None => phrase!("difference.area-stated", new),
         });
         let attendees = self.attendees.map(|[old, new]| phrase!("difference.attendees", old, new));
-        [times, place, area, attendees]
+        let ended = self.ends_a_change.then(|| phrase!("difference.ends-a-change"));
+        [times, place, area, attendees, ended]
             .into_iter()
             .flatten()
             .map(|it| it.for_a_person(language))

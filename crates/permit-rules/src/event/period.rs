@@ -91,12 +91,17 @@ impl Period {
 
     /// Each of its days, with how long it lasts on that day.
     pub(crate) fn days(self, town: &Town) -> impl Iterator<Item = (Date, SignedDuration)> {
+        self.by_day(town).into_iter().map(|part| (part.day(town), part.length()))
+    }
+
+    /// Its part of each of its days.
+    pub(crate) fn by_day(self, town: &Town) -> Vec<Self> {
         let (first, last) = self.first_and_last_day(town);
-        let length_on = move |date: Date| {
-            let until = if date == last { self.ends_at } else { town.at(date + 1.day(), 0) };
-            (date, until.duration_since(town.at(date, 0).max(self.starts_at)))
+        let part = |date: Date| Self {
+            starts_at: town.at(date, 0).max(self.starts_at),
+            ends_at: if date == last { self.ends_at } else { town.at(date + 1.day(), 0) },
         };
-        first.series(1.day()).take_while(move |&date| date <= last).map(length_on)
+        first.series(1.day()).take_while(|&date| date <= last).map(part).collect()
     }
 
     pub(crate) fn first_and_last_day(&self, town: &Town) -> (Date, Date) {

@@ -66,10 +66,14 @@ fn choices(wanted: &Value) -> impl Iterator<Item = String> {
     wanted.as_array().map_or(std::slice::from_ref(wanted), Vec::as_slice).iter().map(text_of)
 }
 
-/// A CSV file has `3` and `true` as text, where GeoJSON and the catalogue may not.
+/// A CSV file has `3` and `true` as text, where GeoJSON and the catalogue may not, and a spreadsheet
+/// may have written `3.0`.
 fn text_of(value: &Value) -> String {
     match value {
-        Value::String(text) => text.clone(),
+        Value::String(text) => match text.trim().split_once(['.', ',']) {
+            Some((whole, "0" | "00")) if whole.parse::<i64>().is_ok() => whole.into(),
+            _ => text.clone(),
+        },
         _ => value.as_f64().map_or_else(|| value.to_string(), |number| number.to_string()),
     }
 }

@@ -123,9 +123,32 @@ impl Plan {
         self.occasions().map(|it| Occupation { period: self.held(it, town), area }).collect()
     }
 
-    /// `None` if that would leave no occasion.
-    pub fn keeping(&self, keeps: impl Fn(&Period) -> bool) -> Option<Self> {
-        self.on(self.occasions().filter(keeps).collect())
+    /// What it loses if the place is not to be had at the times that `is_taken`, in order. An event
+    /// loses a whole occasion. A shared permit, such as a terrace's, can do without single days.
+    pub fn lost(&self, is_taken: impl Fn(&Period) -> bool, town: &Town) -> Vec<Period> {
+        let is_by_the_day = self.is_shared && self.setup_days + self.takedown_days == 0;
+        let lost_of = |occasion: Period| {
+            let parts = if is_by_the_day { occasion.by_day(town) } else { vec![occasion] };
+            let parts =
+                Vec::from_iter(parts.into_iter().filter(|it| is_taken(&self.held(*it, town))));
+            let runs = parts.chunk_by(|one, next| one.ends_at == next.starts_at);
+            Vec::from_iter(runs.map(|run| Period { ends_at: run[run.len() - 1].ends_at, ..run[0] }))
+        };
+        self.occasions().flat_map(lost_of).collect()
+    }
+
+    /// `lost` are in order. `None` if nothing is left.
+    pub fn without(&self, lost: &[Period]) -> Option<Self> {
+        let mut left = Vec::new();
+        for mut rest in self.occasions() {
+            for gap in Vec::from_iter(lost.iter().filter(|it| it.overlaps(&rest))) {
+                left.push(Period { ends_at: gap.starts_at, ..rest });
+                rest.starts_at = gap.ends_at;
+            }
+            left.push(rest);
+        }
+        left.retain(|it| it.starts_at < it.ends_at);
+        self.on(left)
     }
 
     /// The same on other occasions, which may come in any order.

@@ -55,14 +55,14 @@ impl Repeats {
 }
 
 /// A date that is none of the occasions' is most likely mistyped, and is refused.
-fn without(
+pub(super) fn without(
     mut occasions: Vec<Period>,
     leave_out: &[String],
     town: &Town,
 ) -> Result<Vec<Period>, Refusal> {
     let days = read_days("leave_out", leave_out)?;
     let own = Vec::from_iter(occasions.iter().map(|it| it.day(town)));
-    if let Some(&day) = days.iter().find(|day| own.binary_search(day).is_err()) {
+    if let Some(&day) = days.iter().find(|day| !own.contains(day)) {
         return Err(refusal!("refusal.no-such-occasion", day));
     }
     occasions.retain(|it| !days.contains(&it.day(town)));

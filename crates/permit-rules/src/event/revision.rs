@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::{
     plan::read_attendees,
-    repeats::{read_day, read_days},
+    repeats::{read_day, read_days, without},
 };
 use crate::{
     event::{Area, Period, Plan},
@@ -25,7 +25,7 @@ pub struct Revision {
 }
 
 impl Revision {
-    /// Every occasion that is still to come keeps its day, and gets the new hours.
+    /// Every occasion that is still to come gets the new hours, and the new day of the week.
     pub const ALL: &str = "all";
 
     /// Applied to its own result, it changes nothing more.
@@ -42,17 +42,33 @@ impl Revision {
         Ok(revised)
     }
 
-    /// With no `occasion`, the times are for the occasion on their day, or else for the next one.
-    /// New hours on the next one's own day are for all that follow too.
+    pub fn is_for_one_date(&self) -> bool {
+        self.occasion.as_deref().is_some_and(|it| read_day("occasion", it).is_ok())
+    }
+
+    /// A date that is none of the `known` ones is most likely mistyped.
+    pub fn check_left_out(
+        &self,
+        known: impl Iterator<Item = Period>,
+        town: &Town,
+    ) -> Result<(), Refusal> {
+        without(known.collect(), &self.leave_out, town).map(drop)
+    }
+
+    /// With no `occasion`, the times are for the occasion that is nearest to them. New hours on the
+    /// next one's own day are for all that follow too.
     fn moved(&self, plan: &Plan, town: &Town, now: Timestamp) -> Result<Vec<Period>, Refusal> {
         let mut all = Vec::from_iter(plan.occasions());
         let Some(typed) = self.starts_at.as_ref().or(self.ends_at.as_ref()) else { return Ok(all) };
         let on = |day| all.iter().position(|it| it.day(town) == day);
-        let next = all.iter().position(|it| it.starts_at > now).unwrap_or(all.len() - 1);
-        let of_that_day = read_day("starts_at", typed).ok().and_then(on);
+        let next = all.iter().position(|it| it.ends_at > now).unwrap_or(all.len() - 1);
+        let new_day = read_day("starts_at", typed).ok();
+        let of_that_day = new_day.and_then(on);
+        let distance = |&at: &usize| new_day.map(|day| (day - all[at].day(town)).get_days().abs());
+        let nearest = of_that_day.or((next..all.len()).min_by_key(distance)).unwrap_or(next);
         let (at, is_for_all) = match self.occasion.as_deref().map(str::trim) {
-            None | Some("") => (of_that_day.unwrap_or(next), of_that_day == Some(next)),
-            Some(name) if name.eq_ignore_ascii_case(Self::ALL) => (next, true),
+            None | Some("") => (nearest, of_that_day == Some(next) && all[next].starts_at > now),
+            Some(name) if name.eq_ignore_ascii_case(Self::ALL) => (nearest, true),
             Some(day) => {
                 let day = read_day("occasion", day)?;
                 let is_moved = |&at: &usize| self.times(all[at], town) == Ok(all[at]);
@@ -62,19 +78,27 @@ impl Revision {
         };
         let wanted = self.times(all[at], town)?;
         if is_for_all && plan.is_repeated() && (wanted != all[at] || self.occasion.is_some()) {
-            all[at..].iter_mut().for_each(|it| *it = wanted.on(it.day(town), town));
+            let later_by = wanted.day(town) - all[at].day(town);
+            for occasion in all.iter_mut().filter(|it| it.starts_at > now) {
+                *occasion = wanted.on(occasion.day(town).saturating_add(later_by), town);
+            }
         } else {
             all[at] = wanted;
         }
         Ok(all)
     }
 
-    /// A start on another day takes the end with it, unless that is given too.
+    /// A start alone leaves the end of a longer occasion where it is. Otherwise the end goes to the new
+    /// day with it, and a bare date keeps the hours.
     fn times(&self, old: Period, town: &Town) -> Result<Period, Refusal> {
-        let starts_at = self.starts_at.clone().unwrap_or_else(|| town.rfc3339(old.starts_at));
+        let mut starts_at = self.starts_at.clone().unwrap_or_else(|| town.rfc3339(old.starts_at));
         let ends_at = self.ends_at.clone().unwrap_or_else(|| {
-            let moved = read_day("starts_at", &starts_at).map_or(old, |day| old.on(day, town));
-            town.rfc3339(moved.ends_at)
+            let (first, last) = old.first_and_last_day(town);
+            let day = read_day("starts_at", &starts_at).unwrap_or(first);
+            if starts_at.trim() == day.to_string() {
+                starts_at = town.rfc3339(old.on(day, town).starts_at);
+            }
+            town.rfc3339(if first < last && day <= last { old } else { old.on(day, town) }.ends_at)
         });
         Period::read_as(["starts_at", "ends_at"], town, &starts_at, &ends_at)
     }

@@ -1,14 +1,17 @@
 //! A weekly trader's bill and money, through any series of changes.
 
+use std::ops::Range;
+
 use jiff::{Timestamp, ToSpan, civil::date};
 use permit_rules::{
-    Attributes, Case, Catalogue, Cents, Place, Plan, Ruling, Screening, Setting, Status,
+    Attributes, BillLine, Case, Catalogue, Cents, LineKind, Place, Plan, Ruling, Screening,
+    Setting, Status,
 };
 use proptest::{collection::vec, prelude::*, sample::select};
 
 use crate::{
     apply, now, read, seeded,
-    streets::{SATURDAY, STALLS, lines, plan, zone},
+    streets::{SATURDAY, STALLS, lines, plan, stall, zone},
 };
 
 #[derive(Clone, Debug)]
@@ -87,13 +90,8 @@ fn approved(case: &Case) -> Case {
 }
 
 fn changed(case: &Case, [old, new]: [&Wish; 2], catalogue: &Catalogue, now: Timestamp) -> Case {
-    let permit = case.unchanged();
-    let offer = catalogue.permit_types[0].offer_change(
-        &permit,
-        [old.setting(), new.setting()],
-        catalogue,
-        now,
-    );
+    let settings = [old, old, new].map(Wish::setting);
+    let offer = catalogue.permit_types[0].offer_change(case, settings, catalogue, now);
     case.change(offer, Timestamp::MAX).unwrap()
 }
 
@@ -190,9 +188,51 @@ fn cancelled_dates_come_back_also_under_a_minimum_fee() {
     ] {
         let wish = thirteen_saturdays(&catalogue, m2);
         let permit = approved(&paid(&wish.quoted(&catalogue), 100));
-        let left = wish.plan.keeping(|it| *it != wish.plan.first()).unwrap();
+        let left = wish.plan.without(&[wish.plan.first()]).unwrap();
         let case = catalogue.with_fewer_occasions("stall", &permit, wish.setting(), &left);
         assert_eq!(lines(case.quote(), &catalogue), expected);
         assert_eq!((case.status(), case.paid()), (Status::Approved, case.quote().total()));
     }
+}
+
+/// The permit, once the town has cancelled the dates at these positions.
+fn cancelled(catalogue: &Catalogue, (wish, case): (Wish, Case), at: Range<usize>) -> (Wish, Case) {
+    let left = wish.plan.without(&Vec::from_iter(wish.plan.occasions())[at]).unwrap();
+    let case = catalogue.with_fewer_occasions("stall", &case, wish.setting(), &left);
+    (Wish { plan: left, ..wish }, case)
+}
+
+#[test]
+fn a_month_that_is_cancelled_date_by_date_comes_back_once() {
+    let catalogue = stall("fees = [{ description = 'Pitch', amount = 100, per = 'month' }]");
+    let wish = Wish { plan: plan(&catalogue, SATURDAY, "2027-05-08", 9.0), zone: zone(1) };
+    let permit = approved(&paid(&wish.quoted(&catalogue), 100));
+
+    let three_of_the_second_month = cancelled(&catalogue, (wish, permit), 6..9);
+    assert_eq!(three_of_the_second_month.1.paid(), Cents(13_333));
+    assert_eq!(cancelled(&catalogue, three_of_the_second_month, 5..6).1.paid(), Cents(10_000));
+}
+
+#[test]
+fn cancelled_dates_come_back_at_the_price_that_a_clerk_had_lowered() {
+    let catalogue = read(STALLS);
+    let wish = thirteen_saturdays(&catalogue, 100.0);
+    let lower = vec![BillLine::new("All", Cents(13_000), LineKind::Refundable)];
+    let permit =
+        approved(&paid(&filed(&wish.quoted(&catalogue)).reassess(lower, "why").unwrap(), 100));
+    assert_eq!(cancelled(&catalogue, (wish, permit), 0..4).1.paid(), Cents(9000));
+}
+
+#[test]
+fn a_second_change_leaves_the_past_of_the_first_as_it_was() {
+    let catalogue = read(STALLS);
+    let [small, large, middling] = [6.0, 12.0, 10.0].map(|m2| thirteen_saturdays(&catalogue, m2));
+    let after_ten = "2027-05-17T12:00Z".parse().unwrap();
+    let mut case = approved(&paid(&small.quoted(&catalogue), 100));
+    for wishes in [[&small, &large], [&large, &middling]] {
+        case = approved(&paid(&changed(&case, wishes, &catalogue, after_ten), 100))
+            .with_change_made()
+            .unwrap();
+    }
+    assert_eq!(case.paid(), Cents((10 * 6 + 3 * 10) * 105));
 }

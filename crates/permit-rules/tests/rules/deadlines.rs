@@ -106,9 +106,9 @@ fn a_clerk_keeps_part_of_a_deposit_once_and_with_a_reason() {
 fn a_revoked_case_that_is_reopened_owes_what_was_refunded() {
     let approved = Fair::paid("").decided(Decision::Approved);
     let denial = approved.ruling(Decision::Denied);
-    let too_late = approved.case.revoke(denial.clone(), true).unwrap();
+    let too_late = approved.case.revoke(denial.clone(), Some(Cents::ZERO)).unwrap();
     assert_eq!((too_late.paid(), too_late.deposit_held()), (Cents(15_000), Cents(5000)));
-    let revoked = approved.then(|case| case.revoke(denial, false).unwrap());
+    let revoked = approved.then(|case| case.revoke(denial, None).unwrap());
     assert_eq!((revoked.case.paid(), revoked.case.lapses_at()), (Cents(10_000), None));
     let reopened = revoked.then(|case| case.reopen("The appeal is upheld.").unwrap());
     assert_eq!((reopened.case.status(), reopened.case.due()), (Status::FeesAssessed, Cents(6700)));

@@ -39,7 +39,7 @@ impl Step {
                 .ok_or(permit_rules::refusal!("refusal.not-agreed")),
             Self::Revoke => case.revoke(
                 Ruling::new(Decision::Denied, "why", (&[], None), &catalogue(), now())?,
-                false,
+                None,
             ),
             Self::Reopen => case.reopen("why"),
         }

@@ -68,6 +68,8 @@ fn new_times_move_the_date_that_is_meant_and_a_second_call_changes_nothing() {
         (Some("2027-03-13"), "03-13", ["03-13 09-15", "03-20 08-14", "03-27 08-14"]),
         (Some("all"), "03-13", ["03-13 09-15", "03-20 09-15", "03-27 09-15"]),
         (None, "03-20", ["03-13 08-14", "03-20 09-15", "03-27 08-14"]),
+        (Some("all"), "03-21", ["03-14 09-15", "03-21 09-15", "03-28 09-15"]),
+        (None, "03-21", ["03-13 08-14", "03-21 09-15", "03-27 08-14"]),
         (None, "03-14", ["03-14 09-15", "03-20 08-14", "03-27 08-14"]),
     ] {
         let [starts_at, ends_at] = ["09:00", "15:00"].map(|at| Some(format!("2027-{day}T{at}")));
@@ -80,5 +82,18 @@ fn new_times_move_the_date_that_is_meant_and_a_second_call_changes_nothing() {
         let once = revision.of(&plan, &town, now()).unwrap();
         assert_eq!(shown(&once), expected, "{occasion:?} {day}");
         assert_eq!(revision.of(&once, &town, now()).unwrap(), once, "{occasion:?} {day}");
+    }
+}
+
+#[test]
+fn a_new_first_day_alone_keeps_a_markets_hours_and_a_seasons_end() {
+    let town = catalogue().town;
+    let revision = Revision { starts_at: Some("2027-03-14".into()), ..Default::default() };
+    for (times, expected) in [
+        (SATURDAY, ["2027-03-14T08:00", "2027-03-14T14:00"]),
+        (["2027-03-10", "2027-06-30"], ["2027-03-14", "2027-06-30"]),
+    ] {
+        let [old, new] = [times, expected].map(|times| series(times, "", &[], &[]).unwrap());
+        assert_eq!(revision.of(&old, &town, now()).unwrap(), new);
     }
 }

@@ -62,7 +62,7 @@ fn with_keys(keys: &str) -> String {
     format!("{}{keys}", STALLS.split_once("minimum_fee").unwrap().0)
 }
 
-fn stall(keys: &str) -> Catalogue {
+pub fn stall(keys: &str) -> Catalogue {
     read(&with_keys(keys))
 }
 
@@ -106,6 +106,17 @@ fn a_parcel_in_no_zone_has_no_price_and_is_not_given_away() {
     for attributes in [zone(3), serde_json::from_value(json!({"zone": ""})).unwrap()] {
         let refused = apply(&catalogue, "stall", &plan, Place::new(500, &attributes)).unwrap_err();
         assert!(in_english(refused)[0].starts_with("The town has no price"));
+    }
+}
+
+#[test]
+fn a_zone_is_the_same_however_a_spreadsheet_has_written_its_number() {
+    let catalogue = read(STALLS);
+    let plan = plan(&catalogue, SATURDAY, "", 20.0);
+    for written in [json!(1.0), json!("1"), json!(" 1.0"), json!("1,00")] {
+        let attributes = serde_json::from_value(json!({"Zone": written})).unwrap();
+        let (_, case) = apply(&catalogue, "stall", &plan, Place::new(500, &attributes)).unwrap();
+        assert_eq!(case.quote().total(), Cents(2100));
     }
 }
 

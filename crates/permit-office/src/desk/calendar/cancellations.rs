@@ -65,11 +65,11 @@ async fn offer(reader: &Reader, cases: &Cases, stays: Vec<Booking>) -> Result<Of
     let (town, now, mut losses) = (&cases.catalogue.town, cases.clock.now(), Vec::new());
     for (application, clashing) in applications_in(reader, &stays, now).await? {
         let Application { plan, parcel_id, .. } = &application;
-        let is_lost = |occasion: &Period| {
-            let held = plan.held(*occasion, town);
-            clashing.iter().any(|it| (&it.parcel_id, it.period) == (parcel_id, held))
+        let is_taken = |held: &Period| {
+            clashing.iter().any(|it| it.parcel_id == *parcel_id && it.period.overlaps(held))
+                && stays.iter().any(|it| it.period.overlaps(held))
         };
-        let occasions = Vec::from_iter(plan.occasions().filter(is_lost));
+        let occasions = plan.lost(is_taken, town);
         let parcel = places::find(reader, parcel_id).await?;
         let left = what_is_left(&application, &occasions, &parcel, &cases.catalogue);
         let held = application.case.paid() - money::missing(reader, &application).await?;

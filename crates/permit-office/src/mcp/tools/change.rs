@@ -19,7 +19,8 @@ pub struct ChangeApplication {
     /// Such as 2027-06-12 14:00, in the town's time.
     starts_at: Option<String>,
     ends_at: Option<String>,
-    /// For a series: the date that moves to those times, or "all" to give every date those hours.
+    /// For a series: the date that moves to those times, by default the nearest. "all" gives every date
+    /// those hours and that day of the week. The place, area and attendance are always for every date.
     occasion: Option<String>,
     /// Dates of the series to give up.
     leave_out: Option<Vec<String>>,
@@ -77,6 +78,9 @@ impl Tool for ChangeApplication {
                 .await?;
         }
         let after = proposal.as_ref().map_or(&application.case, |it| &it.case).quote().total();
+        if dry_run && !application.case.is_changing() {
+            application.amendment = None;
+        }
         let town = &handles.cases.catalogue.town;
         Ok(Changed {
             changed: !dry_run,

@@ -5,6 +5,7 @@ use crate::{
     cases::{closures, money::is_being_confirmed},
     mcp::handles::ToolHandles,
     model::{
+        amendment::ChangeState,
         ids::ApplicationId,
         next_step::{Circumstances, NextStep},
     },
@@ -33,9 +34,20 @@ pub async fn for_application(
         is_payment_being_confirmed: is_being_confirmed(database, application).await?,
     };
     let step = NextStep::of(application, circumstances, cases.clock.now());
-    let stands = "The permit stands as it was until the change is approved and paid. ";
-    let stands = if application.case.is_changing() { stands } else { "" };
-    let next = format!("{stands}{}", instruction(step, tickets.handoff().is_some()));
+    let change = application.amendment.as_ref().map(|it| it.state(&application.case));
+    let about_the_change = match change {
+        _ if application.case.is_changing() => {
+            "The permit stands as it was until the change is approved and paid. "
+        }
+        Some(ChangeState::Denied | ChangeState::Lapsed | ChangeState::Withdrawn) => {
+            "The change was not made: the permit stands as it was, and anything paid for the change is refunded. "
+        }
+        Some(ChangeState::DatesCancelled) => {
+            "The town has cancelled the dates in what_changes, and has taken their fees off. The others stand. "
+        }
+        _ => "",
+    };
+    let next = format!("{about_the_change}{}", instruction(step, tickets.handoff().is_some()));
     let page = page(step).map(|(field, path)| (field, cases.status_url(application) + path));
     Ok([("next", next)].into_iter().chain(page).collect())
 }

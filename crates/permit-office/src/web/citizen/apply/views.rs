@@ -104,6 +104,7 @@ async fn summary(
         "permit": permit.title.of(language),
         "starts": visit.date_and_time(plan.starts_at()),
         "ends": visit.date_and_time(plan.first().ends_at),
+        "series": plan.series(&handles.catalogue.town).map(|it| it.for_a_person(visit.language())),
         "dates": Value::from_iter(plan.occasions().filter(|_| plan.is_repeated()).map(|it| visit.period(it))),
         "area": plan.area.map(|area| area.written(language)),
         "claims": (!permit.claims().is_empty()).then(|| Value::from_iter(plan.claims.iter().map(|id| catalogue.claim_title(id, language)))),

@@ -40,8 +40,8 @@ impl Fields {
     }
 
     pub fn request(&self, plan: &Plan, town: &Town, now: Timestamp) -> ChangeRequest {
-        let occasion = self.get("occasion").map(String::from);
         let (starts_at, ends_at) = self.times(plan, town, now).unzip();
+        let occasion = self.get("occasion").filter(|_| starts_at.is_some()).map(String::from);
         let revision = Revision {
             starts_at,
             ends_at,
