@@ -18,7 +18,9 @@ import httpx2
 
 BINARIES = Path(os.environ["LASTHOP_BINARIES"]).resolve()
 REGISTER = Path(os.environ["TRAFFORD_GEOJSON"]).resolve()
-HTTP = httpx2.Client(trust_env=False, timeout=60)
+# A server may close a connection whose request it has refused unread, just as another thread
+# takes that connection from the pool. So none is used twice.
+HTTP = httpx2.Client(trust_env=False, timeout=60, limits=httpx2.Limits(max_keepalive_connections=0))
 
 # A port must stay free until its server starts, or starts again. So ours lie below those that the
 # kernel hands out, and no two workers of pytest-xdist share one.

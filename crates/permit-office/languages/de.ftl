@@ -455,8 +455,8 @@ history = Verlauf
     .on-behalf = { $by }, im Auftrag der antragstellenden Person
     .on-your-behalf = durch die Sachbearbeitung, in Ihrem Auftrag
     .plan_changed = Plan geändert
-    .change_asked = Änderung beantragt
-    .change_withdrawn = Änderung zurückgenommen
+    .new_plan_asked = Änderung beantragt
+    .new_plan_withdrawn = Änderung zurückgenommen
     .dates_cancelled = Termine von der Stadt abgesagt
     .claim_struck = Angabe gestrichen
 

@@ -441,8 +441,8 @@ history = History
     .on-behalf = { $by }, on the citizen’s behalf
     .on-your-behalf = by a clerk, on your behalf
     .plan_changed = Plan changed
-    .change_asked = Change asked for
-    .change_withdrawn = Change taken back
+    .new_plan_asked = Change asked for
+    .new_plan_withdrawn = Change taken back
     .dates_cancelled = Dates cancelled by the town
     .claim_struck = Claim struck out
 

@@ -455,8 +455,8 @@ history = Historial
     .on-behalf = { $by }, en nombre de la persona solicitante
     .on-your-behalf = por el personal, en su nombre
     .plan_changed = Plan modificado
-    .change_asked = Cambio solicitado
-    .change_withdrawn = Cambio retirado
+    .new_plan_asked = Cambio solicitado
+    .new_plan_withdrawn = Cambio retirado
     .dates_cancelled = Fechas anuladas por el ayuntamiento
     .claim_struck = Alegación anulada
 

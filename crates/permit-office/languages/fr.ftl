@@ -455,8 +455,8 @@ history = Historique
     .on-behalf = { $by }, pour le compte de l’usager
     .on-your-behalf = par un agent, pour votre compte
     .plan_changed = Projet modifié
-    .change_asked = Modification demandée
-    .change_withdrawn = Modification retirée
+    .new_plan_asked = Modification demandée
+    .new_plan_withdrawn = Modification retirée
     .dates_cancelled = Dates annulées par la ville
     .claim_struck = Déclaration rayée
 

@@ -97,7 +97,7 @@ impl Changes {
         let transaction = self.database.write().await?;
         let mut application = locking::owned(&transaction, citizen, id).await?;
         if let Some(case) = application.case.without_change() {
-            let (actor, step) = (citizen.actor(), Change::ChangeWithdrawn);
+            let (actor, step) = (citizen.actor(), Change::NewPlanWithdrawn);
             application = self.cases.advance(&transaction, application, case, actor, step).await?;
         }
         Ok(transaction.commit().await.map(|()| application)?)

@@ -57,7 +57,7 @@ impl Amendment {
             _ if is_approved => (ChangeState::Made, None),
             Change::PlanChanged { .. } => (ChangeState::Made, None),
             Change::Decided(ruling) => (ChangeState::Denied, Some(ruling.detail().to_owned())),
-            Change::ChangeWithdrawn => (ChangeState::Withdrawn, None),
+            Change::NewPlanWithdrawn => (ChangeState::Withdrawn, None),
             _ => (ChangeState::Lapsed, None),
         };
         let wanted = self.wanted.take().filter(|_| outcome == ChangeState::Made);

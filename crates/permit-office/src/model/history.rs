@@ -69,10 +69,10 @@ pub enum Change {
         difference: Difference,
     },
     /// A change to a permit, which stands meanwhile.
-    ChangeAsked {
+    NewPlanAsked {
         difference: Difference,
     },
-    ChangeWithdrawn,
+    NewPlanWithdrawn,
     /// The town cannot give the place on some of the occasions.
     DatesCancelled {
         occasions: Vec<Period>,
@@ -113,7 +113,7 @@ impl Change {
     pub fn is_to_the_plan(&self) -> bool {
         matches!(
             self,
-            Self::PlanChanged { .. } | Self::ChangeAsked { .. } | Self::DatesCancelled { .. }
+            Self::PlanChanged { .. } | Self::NewPlanAsked { .. } | Self::DatesCancelled { .. }
         )
     }
 
@@ -180,7 +180,7 @@ impl Entry {
                 | Change::Paid { provider: Provider::Cash, .. }
                 | Change::Answered
                 | Change::FeesAgreed { how: Consent::Counter, .. }
-                | Change::ChangeWithdrawn
+                | Change::NewPlanWithdrawn
                 | Change::Withdrawn
         );
         is_the_citizens && self.actor.starts_with("clerk:")

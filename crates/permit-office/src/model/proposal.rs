@@ -63,7 +63,7 @@ impl Proposal {
         let place = if is_elsewhere { &to.name } else { &application.place }.clone();
         let wanted = Wanted { plan, parcel_id: to.parcel_id.clone(), place };
         if difference.is_nothing() {
-            let (case, step) = (case.unchanged(), Change::ChangeWithdrawn);
+            let (case, step) = (case.unchanged(), Change::NewPlanWithdrawn);
             return Ok(Some(Self { wanted, difference, case, step }));
         }
 
@@ -79,7 +79,7 @@ impl Proposal {
             case = case.approve_change("");
         }
         let step = match case.is_changing() && case.with_change_made().is_none() {
-            true => Change::ChangeAsked { difference: difference.clone() },
+            true => Change::NewPlanAsked { difference: difference.clone() },
             false => Change::PlanChanged { difference: difference.clone() },
         };
         Ok(Some(Self { wanted, difference, case, step }))

@@ -266,7 +266,7 @@ fn happening(visit: &Visit, application: &Application, entry: &Entry) -> Value {
     };
     let words = [&stored["detail"], &stored["reason"], &stored["bill"]["reason"]];
     let changes = match &entry.change {
-        Change::PlanChanged { difference } | Change::ChangeAsked { difference } => {
+        Change::PlanChanged { difference } | Change::NewPlanAsked { difference } => {
             difference.worded(visit.shared.clock.town(), visit.language())
         }
         Change::DatesCancelled { occasions, .. } => {
