@@ -58,7 +58,10 @@ async fn of_two_decisions_at_once_one_stands_and_has_the_only_event() {
 
     let (winner, loser) = if one.status == 200 { (one, other) } else { (other, one) };
     loser.is_problem(409, "No decision can be made");
-    assert_eq!(each(&poll(&cursor).await["events"], "/data"), json!([winner.ok()]));
+    let mut events = each(&poll(&cursor).await["events"], "/data");
+    // Only an event has these, and of the two only the denial's.
+    events[0].as_object_mut().unwrap().remove("translations");
+    assert_eq!(events, json!([winner.ok()]));
 }
 
 #[tokio::test]
