@@ -36,7 +36,7 @@ const TABLES: [(&str, &str, Differences); 7] = [
             ),
         ],
     ),
-    ("bookings", OF_APPLICATION, &[ITS_ID, ("id", "t.id || c.id"), ("parcel_id", "c.parcel_id")]),
+    ("bookings", OF_APPLICATION, &[ITS_ID, ("id", "c.id"), ("parcel_id", "c.parcel_id")]),
     ("history", OF_APPLICATION, &[ITS_ID]),
     ("documents", OF_APPLICATION, &[ITS_ID]),
     ("payments", OF_APPLICATION, &[ITS_ID, ("idempotency_key", "t.idempotency_key || c.id")]),
