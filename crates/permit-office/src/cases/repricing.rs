@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use lasthop_db::{Reader, Result};
-use permit_rules::{Case, Catalogue, Setting};
+use permit_rules::{Case, Catalogue};
 
 use crate::{model::application::Application, store::parcels};
 
@@ -26,6 +26,6 @@ pub async fn as_of_today(
         return Ok(next);
     };
     let settings = [(&application.plan, &from), (wanted, &to)];
-    let settings = settings.map(|(plan, parcel)| Setting { plan, place: parcel.place() });
+    let settings = settings.map(|(plan, parcel)| parcel.setting(plan));
     Ok(permit.priced_as_of(next, settings, &catalogue.town, now))
 }

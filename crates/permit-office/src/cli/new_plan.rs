@@ -21,7 +21,7 @@ pub struct NewPlan {
     starts_at: Option<String>,
     #[arg(long, value_name = "WHEN")]
     ends_at: Option<String>,
-    /// For a series: the date that moves to those times, or `all` to give every date those hours
+    /// For a series: the date that moves to those times, or `all` for those hours and that day of the week
     #[arg(long, value_name = "DATE")]
     occasion: Option<String>,
     /// A date of the series to give up. May be repeated

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use lasthop_db::{Database, Reader, Transaction};
-use permit_rules::{Plan, Refusal, Setting, Statement, phrase};
+use permit_rules::{Plan, Refusal, Statement, phrase};
 
 use crate::{
     cases::{Cases, holds, locking, opening},
@@ -103,8 +103,7 @@ pub(super) async fn eligible<'a>(
     let permit = cases.catalogue.permit_type(&draft.permit_type)?;
     let (parcel, plan) = (places::find(reader, parcel_id).await?, permit.completed(draft.plan));
     let (town, now) = (&cases.catalogue.town, cases.clock.now());
-    let case =
-        permit.open_case(Setting { plan: &plan, place: parcel.place() }, &cases.catalogue, now);
+    let case = permit.open_case(parcel.setting(&plan), &cases.catalogue, now);
 
     let mut reasons = holds::why_unavailable(reader, (&plan, &parcel), None, town, now).await?;
     let suits =

@@ -2,7 +2,7 @@
 
 use jiff::{Timestamp, civil::Date};
 use permit_rules::{
-    BillLine, Case, Catalogue, Cents, Decision, DocumentKind, Period, Ruling, Setting, refusal,
+    BillLine, Case, Catalogue, Cents, Decision, DocumentKind, Period, Ruling, refusal,
 };
 use serde::Serialize;
 
@@ -142,8 +142,7 @@ impl Action {
                 let claim = claim.ok_or_else(|| refusal!("refusal.not-claimed"))?.clone();
                 let mut without = plan.clone();
                 without.claims.retain(|it| *it != claim);
-                let settings =
-                    [plan, plan, &without].map(|plan| Setting { plan, place: parcel().place() });
+                let settings = [plan, plan, &without].map(|plan| parcel().setting(plan));
                 let permit = catalogue.permit_type(&application.permit_type)?;
                 // The claim was wrong from the start, so no part of the plan keeps its price.
                 let offer = permit.offer_change(case, settings, catalogue, Timestamp::UNIX_EPOCH);

@@ -192,7 +192,7 @@ impl Application {
     /// What a clerk can choose from while the case is unfinished.
     pub fn open_decisions(&self, now: Timestamp) -> Vec<Decision> {
         let is_under_review = self.case.status() == Status::UnderReview;
-        let may_approve_early = self.case.is_changing() && !self.case.is_change_approved();
+        let may_approve_early = self.case.has_an_undecided_change();
         let is_open = |&decision: &Decision| {
             (is_under_review
                 || decision == Decision::Denied

@@ -1,7 +1,7 @@
 //! Cancelling the holds that clash with a closure, or with a hold that is to stay.
 
 use aws_lc_rs::digest::{SHA256, digest};
-use permit_rules::{Case, Catalogue, Cents, Period, Setting};
+use permit_rules::{Case, Catalogue, Cents, Period};
 
 use crate::model::{
     application::Application, booking::Booking, ids::ApplicationId, parcel::Parcel,
@@ -73,11 +73,11 @@ pub fn what_is_left(
     parcel: &Parcel,
     catalogue: &Catalogue,
 ) -> Option<Case> {
-    let (left, place) = (plan.without(cancelled)?, parcel.place());
+    let left = plan.without(cancelled)?;
     Some(catalogue.with_fewer_occasions(
         permit_type,
         &case.unchanged(),
-        Setting { plan, place },
+        parcel.setting(plan),
         &left,
     ))
 }

@@ -2,7 +2,7 @@
 
 use lasthop_db::FromRow;
 use permit_register::Point;
-use permit_rules::{Attributes, Place};
+use permit_rules::{Attributes, Place, Plan, Setting};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -30,6 +30,10 @@ pub struct Parcel {
 }
 
 impl Parcel {
+    pub fn setting<'a>(&'a self, plan: &'a Plan) -> Setting<'a> {
+        Setting { plan, place: self.place() }
+    }
+
     pub fn place(&self) -> Place<'_> {
         let usable_m2 = usable(self.area_m2, self.usable_m2);
         Place { area_m2: self.area_m2, usable_m2, attributes: &self.attributes }

@@ -28,7 +28,7 @@ impl Validity {
     ) -> Option<Self> {
         let occasion = at_hand(plan, town, now);
         let held = plan.held(occasion, town);
-        Some(match case.permit().unwrap_or(case).status() {
+        Some(match case.as_it_stands().status() {
             Status::Revoked => Self::Revoked,
             Status::Withdrawn => Self::Withdrawn,
             Status::Approved if now < plan.span(town).starts_at => Self::NotYet,

@@ -1,7 +1,7 @@
 //! What a request for a change would do to an application.
 
 use jiff::Timestamp;
-use permit_rules::{Case, Catalogue, Cents, Difference, Refusal, Revision, Setting, refusal};
+use permit_rules::{Case, Catalogue, Cents, Difference, Refusal, Revision, refusal};
 
 use crate::model::{
     amendment::Wanted, application::Application, history::Change, ids::ParcelId, parcel::Parcel,
@@ -70,10 +70,10 @@ impl Proposal {
         let permit = catalogue.permit_type(&application.permit_type);
         let permit = permit.map_err(|_| refusal!("refusal.no-longer-issued"))?;
         let settings = [(&application.plan, standing), (in_hand, from), (&wanted.plan, to)];
-        let settings = settings.map(|(plan, parcel)| Setting { plan, place: parcel.place() });
+        let settings = settings.map(|(plan, parcel)| parcel.setting(plan));
         let until = difference.matters_from(&application.plan, town, now)?;
         permit.check_change([settings[1], settings[2]], is_by_a_clerk, catalogue, now)?;
-        let awaits_a_clerk = case.is_changing() && !case.is_change_approved();
+        let awaits_a_clerk = case.has_an_undecided_change();
         let mut case = case.change(permit.offer_change(case, settings, catalogue, now), until)?;
         if is_by_a_clerk && !awaits_a_clerk {
             case = case.approve_change("");

@@ -189,7 +189,7 @@ impl Report {
         let Words { permit, needs_titles, appeal, detail, dates, due, what_changes } =
             Words::of(application, catalogue, language);
         let (case, local) = (&application.case, |time| catalogue.town.rfc3339(time));
-        let (plan, shown) = (&application.plan, case.permit().unwrap_or(case));
+        let (plan, shown) = (&application.plan, case.as_it_stands());
         let page = |path| application.status_url(public_url) + path;
         Self {
             application_id: application.id.clone(),

@@ -100,6 +100,11 @@ impl Case {
         self.standing.as_ref().map(|standing| &standing.permit).or(own)
     }
 
+    /// The permit while a change to it is open, and otherwise the case itself.
+    pub fn as_it_stands(&self) -> &Self {
+        self.permit().unwrap_or(self)
+    }
+
     /// Whether a change to its permit is open.
     pub fn is_changing(&self) -> bool {
         self.standing.is_some()
@@ -107,6 +112,10 @@ impl Case {
 
     pub fn is_change_approved(&self) -> bool {
         self.standing.as_ref().is_some_and(|standing| standing.approval.is_some())
+    }
+
+    pub fn has_an_undecided_change(&self) -> bool {
+        self.is_changing() && !self.is_change_approved()
     }
 
     pub fn change_lapses_at(&self) -> Option<Timestamp> {

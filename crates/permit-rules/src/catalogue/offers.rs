@@ -121,7 +121,7 @@ impl PermitType {
             let past = it.plan.on_the_past_of(old.plan, town, now);
             past.map(|plan| tariff.assess_use(&plan, &it.place)).unwrap_or_default()
         });
-        Repricing { whole, past }.lines(&case.permit().unwrap_or(case).quote().lines, town)
+        Repricing { whole, past }.lines(&case.as_it_stands().quote().lines, town)
     }
 
     fn needed(&self, Setting { plan, place }: Setting, catalogue: &Catalogue) -> Vec<DocumentKind> {
@@ -146,8 +146,8 @@ impl Catalogue {
         left: &Plan,
     ) -> Case {
         let settings = [old, Setting { plan: left, ..old }];
-        // An occasion that is cancelled was not used, though its day may have passed.
         let permit = self.permit_type(permit_type).ok();
+        // An occasion that is cancelled was not used, though its day may have passed.
         let repriced =
             permit.map(|it| it.repriced(case, settings, &self.town, Timestamp::UNIX_EPOCH));
         let [all, still] = [old.plan, left].map(|plan| plan.days(&self.town).len());

@@ -15,7 +15,7 @@ pub fn case_row(town: &Town, CaseRow { application, pretend_payments }: CaseRow)
     let Application { case, plan, statement, .. } = &application;
     let stated = |fact: &Option<String>| text(fact.as_deref().unwrap_or_default());
     let amount = |cents: Option<Cents>| cents.map_or(text(""), |it| number(currency.figure(it)));
-    let (bill, shown) = (case.bill().ok(), case.permit().unwrap_or(case));
+    let (bill, shown) = (case.bill().ok(), case.as_it_stands());
     vec![
         text(&application.reference),
         text(&application.id),

@@ -66,7 +66,7 @@ impl Tool for ChangeApplication {
         let leave_out = self.leave_out.unwrap_or_default();
         let revision = Revision { starts_at, ends_at, occasion, leave_out, attendees, area_m2 };
         let request = ChangeRequest { revision, parcel_id: self.parcel_id.map(Into::into) };
-        let before = application.case.permit().unwrap_or(&application.case).quote().total();
+        let before = application.case.as_it_stands().quote().total();
 
         let mut proposal = None;
         if dry_run {

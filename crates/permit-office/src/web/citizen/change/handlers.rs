@@ -135,7 +135,7 @@ fn confirmation(
     (view["bill"], view["total_minor"]) = (views::bill(visit, bill), json!(bill.total()));
     (view["more"], view["refund"]) =
         (json!(if_any(case.due())), json!(if_any(paid - bill.total())));
-    view["needs_a_clerk"] = (case.is_changing() && !case.is_change_approved()).into();
+    view["needs_a_clerk"] = case.has_an_undecided_change().into();
     view["pretend"] = handles.payments.settings().is_pretend().into();
     view
 }
