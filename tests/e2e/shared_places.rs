@@ -122,3 +122,17 @@ async fn a_retired_parcel_keeps_its_bookings_and_takes_no_more() {
     assert!(found().await);
     assert!(!office.cli(&["parcels", "retire", "nowhere"]).await.succeeded);
 }
+
+#[tokio::test]
+async fn a_stand_is_not_reopened_on_a_square_that_has_become_too_small() {
+    let office = Office::start().await;
+    let trader = Trader::at(&office, &office.citizen).await;
+    let application = trader.book(stand(300.0, 0..1)).await;
+    trader.about(&application, "withdraw_application", json!({})).await;
+    let smaller = permit_office::SAMPLE_PARCELS.replace("\"usable_m2\": 400", "\"usable_m2\": 100");
+    assert!(office.import(smaller, &[]).await.succeeded);
+
+    let reopening = office.as_clerk(&application, "reopening", json!({"detail": "Why"})).await;
+
+    reopening.is_problem(409, "100 m² that can be used");
+}

@@ -99,8 +99,13 @@ pub async fn act_in(
 
     application.last_form = Some(form);
     if matches!(change, Change::Reopened { .. }) {
-        let wanted = (&application.plan, &places::find(transaction, &application.parcel_id).await?);
-        Refusal::if_any(holds::why_unavailable(transaction, wanted, None, town, now).await?)?;
+        let (plan, parcel) =
+            (&application.plan, places::find(transaction, &application.parcel_id).await?);
+        // An import may have made the place smaller since.
+        Refusal::if_any(plan.outgrows(&parcel.place()))?;
+        Refusal::if_any(
+            holds::why_unavailable(transaction, (plan, &parcel), None, town, now).await?,
+        )?;
         // A permit that was printed before must not read as valid if the case is approved anew.
         application.code = opening::new_permit_code();
     }

@@ -130,7 +130,7 @@ impl Rules {
         let (people, area) = (plan.attendees, place.area_m2);
         let room = i64::from(self.min_area_per_attendee_m2) * i64::from(people);
         let for_people = plan.area.filter(|_| plan.is_shared).unwrap_or(Area::whole(area));
-        let usable = if plan.is_shared { place.usable_m2 } else { area };
+        let usable = plan.room_on(place);
         let by_size = [
             (area < self.min_area_m2.into()).then_some(Misfit::TooSmall(self.min_area_m2)),
             self.max_area_m2.filter(|&most| area > most.into()).map(Misfit::TooLarge),

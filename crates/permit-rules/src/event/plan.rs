@@ -2,7 +2,7 @@ use jiff::{SignedDuration, Timestamp, ToSpan, civil::Date};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    event::{Area, Occupation, Period},
+    event::{Area, Occupation, Period, Place},
     refusal::Refusal,
     town::Town,
     words::{Phrase, Value},
@@ -121,6 +121,18 @@ impl Plan {
     pub fn occupations(&self, town: &Town) -> Vec<Occupation> {
         let area = self.area.filter(|_| self.is_shared);
         self.occasions().map(|it| Occupation { period: self.held(it, town), area }).collect()
+    }
+
+    /// Why its area does not fit on the place, even with nobody else there.
+    pub fn outgrows(&self, place: &Place) -> Option<Phrase> {
+        let usable = self.room_on(place);
+        let area = self.area.filter(|&area| area > Area::whole(usable))?;
+        Some(phrase!("refusal.no-room-for-area", area, usable))
+    }
+
+    /// In square metres.
+    pub(crate) fn room_on(&self, place: &Place) -> i64 {
+        if self.is_shared { place.usable_m2 } else { place.area_m2 }
     }
 
     /// What it loses if the place is not to be had at the times that `is_taken`, in order. An event
